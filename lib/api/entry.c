@@ -1,7 +1,7 @@
 /* Crossing between the host and the VM, in both directions. */
 #include "api/host.h"
-#include "object/catch.h"
-#include "object/str.h"
+#include "object/text/str.h"
+#include "runtime/catch.h"
 #include "vm/frame.h"
 
 #include <errno.h>

@@ -1,11 +1,11 @@
 /* The host's own functions, modules and classes. */
 #include "api/host.h"
-#include "object/catch.h"
-#include "object/class.h"
-#include "object/dict.h"
-#include "object/module.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "object/class/class.h"
+#include "object/class/module.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/text/str.h"
+#include "runtime/catch.h"
 
 /* The start of both kinds of object that hold user data. */
 typedef struct holder {

@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 #include "gc/home.h"
-#include "object/object.h"
+#include "runtime/object.h"
 
 /* A free slot has no `value`, and keeps the handle that it will give out next. */
 typedef struct mpy__handle_slot {

@@ -1,9 +1,9 @@
 /* Python's operations, on handles. */
 #include "api/host.h"
-#include "object/dict.h"
-#include "object/lookup.h"
+#include "object/class/lookup.h"
+#include "object/container/dict.h"
 #include "vm/frame.h"
-#include "vm/import.h"
+#include "vm/import/import.h"
 
 static mpy__obj operand(mpy_vm *vm, const mpy__request *request, size_t index)
 {

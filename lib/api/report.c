@@ -1,7 +1,7 @@
 /* An exception as a status and an mpy_error. It works, with less to say, in a full heap too. */
 #include "api/host.h"
-#include "object/int.h"
-#include "object/str.h"
+#include "object/number/int.h"
+#include "object/text/str.h"
 
 typedef struct description {
     mpy__obj exception;

@@ -1,12 +1,12 @@
 /* Running code, whole or in slices, and what it can import. */
 #include "api/host.h"
-#include "object/bytes.h"
-#include "object/dict.h"
-#include "object/sequence.h"
-#include "vm/execute.h"
-#include "vm/finder.h"
-#include "vm/import.h"
-#include "vm/load.h"
+#include "object/buffer/bytes.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "vm/import/finder.h"
+#include "vm/import/import.h"
+#include "vm/import/load.h"
+#include "vm/slow_paths.h"
 
 static mpy__obj main_function(mpy_vm *vm, mpy__code *code)
 {

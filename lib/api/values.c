@@ -1,11 +1,11 @@
 /* Making values and reading them. Those that fit in a word need no entry into the VM. */
 #include "api/host.h"
 #include "base/utf8.h"
-#include "object/bytes.h"
-#include "object/dict.h"
-#include "object/float.h"
-#include "object/int.h"
-#include "object/sequence.h"
+#include "object/buffer/bytes.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/number/float.h"
+#include "object/number/int.h"
 
 /* The object, or MPY__NULL for any misuse. */
 static mpy__obj peek(const mpy_vm *vm, mpy_value value)
@@ -177,7 +177,7 @@ typedef struct reading {
     bool is_writable;
 } reading;
 
-static mpy__obj subject_of(mpy_vm *vm, const reading *job)
+static mpy__obj string_view_of(mpy_vm *vm, const reading *job)
 {
     mpy__require(vm, job->output, "the output");
     return mpy__handle_object(vm, job->handle);
@@ -205,7 +205,7 @@ static mpy_status read_value(mpy_vm *vm, mpy__protected_fn reader, reading job, 
 static void read_bool(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    bool truth = mpy__is_true(vm, subject_of(vm, job));
+    bool truth = mpy__is_true(vm, string_view_of(vm, job));
     *(int32_t *)job->output = truth;
 }
 
@@ -217,7 +217,7 @@ mpy_status mpy_value_to_bool(mpy_vm *vm, mpy_value value, int32_t *truth, mpy_er
 static void read_int(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = subject_of(vm, job);
+    mpy__obj value = string_view_of(vm, job);
     int64_t number;
     if (!mpy__is_int(value))
         refuse_type(vm, "an int", value);
@@ -240,12 +240,12 @@ mpy_status mpy_value_to_int(mpy_vm *vm, mpy_value value, int64_t *number, mpy_er
 static void convert_to_float(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    *(double *)job->output = mpy__expect_float(vm, subject_of(vm, job));
+    *(double *)job->output = mpy__expect_float(vm, string_view_of(vm, job));
 }
 
 static void read_float(mpy_vm *vm, void *context)
 {
-    mpy__obj value = subject_of(vm, context);
+    mpy__obj value = string_view_of(vm, context);
     if (!mpy__is_float(value) && !mpy__is_int(value))
         refuse_type(vm, "a float", value);
     if (mpy__catch(vm, &mpy__type_OverflowError, convert_to_float, context))
@@ -280,7 +280,7 @@ static void lend(mpy_vm *vm, mpy_value handle, const void *memory)
 static void read_text(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = subject_of(vm, job);
+    mpy__obj value = string_view_of(vm, job);
     if (!mpy__is_str(value))
         refuse_type(vm, "a str", value);
     mpy__text text = mpy__str_text(vm, value);
@@ -304,7 +304,7 @@ mpy_status mpy_value_to_text(mpy_vm *vm, mpy_value value, const char **text, siz
 static void read_memory(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = subject_of(vm, job);
+    mpy__obj value = string_view_of(vm, job);
     mpy__require(vm, job->size, "size");
     mpy__view view;
     if (mpy__is_str(value) || !mpy__try_view(vm, value, &view) ||
@@ -332,7 +332,7 @@ mpy_status mpy_value_borrow_writable(mpy_vm *vm, mpy_value value, void **bytes, 
 static void read_length(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    size_t length = mpy__length(vm, subject_of(vm, job));
+    size_t length = mpy__length(vm, string_view_of(vm, job));
     *(size_t *)job->output = length;
 }
 

@@ -1,8 +1,8 @@
 /* The life of a VM, and its limits. */
 #include "api/host.h"
-#include "object/dict.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/text/str.h"
 #include "stdlib/modules.h"
 #include "vm/frame.h"
 #include "vm/poll.h"

@@ -87,7 +87,7 @@ static void divide_truncating(mpy__bigint_context *context, mpy__bigint a, mpy__
     }
 }
 
-/* With no quotient to store, this is several times as quick as dividing. */
+/* With no quotient to store, this is several times as fast as dividing. */
 static mpy__bigint remainder_by_limb(mpy__bigint_context *context, mpy__bigint a, mpy__bigint b)
 {
     mpy__limb *rest = mpy__limbs_new(context, 1);

@@ -2,8 +2,8 @@
 #include "compile/compile.h"
 
 #include "base/error.h"
-#include "compile/lexer.h"
-#include "compile/walk.h"
+#include "compile/parse/lexer.h"
+#include "compile/walk/walk.h"
 
 enum {
     DEFAULT_SMALL_INT_BITS = 31,

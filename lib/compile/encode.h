@@ -1,7 +1,7 @@
 /* The format's variable-length integers. Each function returns the end of what it wrote. */
 #pragma once
 
-#include "format/cursor.h"
+#include "format/input.h"
 
 enum { MPY__LONGEST_VUINT = 5, MPY__LONGEST_VSINT = 10 };
 

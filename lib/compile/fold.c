@@ -1,6 +1,6 @@
 /* Replaces nodes by their values: exactly those that mpy-cross does, and at every -O level. */
 #include "compile/arithmetic.h"
-#include "compile/parser.h"
+#include "compile/parse/parser.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * Symbols. Which ones exist shows in the output: mpy-cross stores a long string as a qstr only if
  * it already knows the text, as an earlier name or as one of its own strings.
  */
-#include "compile/token.h"
+#include "compile/parse/token.h"
 
 #define TEXT_OF(literal)             \
     {                                \

@@ -2,77 +2,77 @@
 #include "format/prelude.h"
 
 /* Adds `bits` to a field at `shift`. Padding with zero bits may go on for ever. */
-static void add_bits(mpy__cursor *cursor, uint32_t *field, uint32_t bits, size_t shift)
+static void add_bits(mpy__input *input, uint32_t *field, uint32_t bits, size_t shift)
 {
     enum { FIELD_BITS = 30 }; /* Sums of a few fields then fit in 32 bits. */
     if (bits == 0)
         return;
     if (shift >= FIELD_BITS || bits >> (FIELD_BITS - shift) != 0)
-        mpy__cursor_fail(cursor, MPY__CURSOR_OVERFLOW);
+        mpy__input_fail(input, MPY__CURSOR_OVERFLOW);
     else
         *field |= bits << shift;
 }
 
-static void read_signature(mpy__cursor *cursor, mpy__prelude *prelude)
+static void read_signature(mpy__input *input, mpy__prelude *prelude)
 {
-    uint8_t byte = mpy__cursor_byte(cursor);
+    uint8_t byte = mpy__input_byte(input);
     *prelude = (mpy__prelude){
         .state_size = byte >> 3 & 15,
         .block_depth = byte >> 2 & 1,
         .positional_count = byte & 3,
     };
     for (size_t k = 0; byte & MPY__MORE_BIT; k++) {
-        byte = mpy__cursor_byte(cursor);
-        add_bits(cursor, &prelude->flags, byte >> 6 & 1, k);
-        add_bits(cursor, &prelude->state_size, byte >> 4 & 3, 4 + 2 * k);
-        add_bits(cursor, &prelude->keyword_only_count, byte >> 3 & 1, k);
-        add_bits(cursor, &prelude->positional_count, byte >> 2 & 1, 2 + k);
-        add_bits(cursor, &prelude->block_depth, byte >> 1 & 1, 1 + k);
-        add_bits(cursor, &prelude->default_count, byte & 1, k);
+        byte = mpy__input_byte(input);
+        add_bits(input, &prelude->flags, byte >> 6 & 1, k);
+        add_bits(input, &prelude->state_size, byte >> 4 & 3, 4 + 2 * k);
+        add_bits(input, &prelude->keyword_only_count, byte >> 3 & 1, k);
+        add_bits(input, &prelude->positional_count, byte >> 2 & 1, 2 + k);
+        add_bits(input, &prelude->block_depth, byte >> 1 & 1, 1 + k);
+        add_bits(input, &prelude->default_count, byte & 1, k);
     }
     prelude->state_size++;
 }
 
-mpy__prelude_sizes mpy__prelude_read_headers(mpy__cursor *cursor, mpy__prelude *prelude)
+mpy__prelude_sizes mpy__prelude_read_headers(mpy__input *input, mpy__prelude *prelude)
 {
-    read_signature(cursor, prelude);
+    read_signature(input, prelude);
     mpy__prelude_sizes sizes = { 0 };
     uint8_t byte = MPY__MORE_BIT;
     for (size_t k = 0; byte & MPY__MORE_BIT; k++) {
-        byte = mpy__cursor_byte(cursor);
-        add_bits(cursor, &sizes.info, byte >> 1 & 0x3F, 6 * k);
-        add_bits(cursor, &sizes.cells, byte & 1, k);
+        byte = mpy__input_byte(input);
+        add_bits(input, &sizes.info, byte >> 1 & 0x3F, 6 * k);
+        add_bits(input, &sizes.cells, byte & 1, k);
     }
     return sizes;
 }
 
-static mpy_status read_info(mpy__arena *arena, mpy__cursor info, mpy__prelude *prelude)
+static mpy_status read_info(mpy__arena *arena, mpy__input info, mpy__prelude *prelude)
 {
-    prelude->name = mpy__cursor_vuint(&info);
+    prelude->name = mpy__input_vuint(&info);
     size_t count = mpy__named_parameter_count(prelude);
-    if (count > mpy__cursor_left(&info))
+    if (count > mpy__input_left(&info))
         return MPY_ERR_DAMAGED;
     uint32_t *names = mpy__arena_allocate(arena, count * sizeof *names);
     if (!names)
         return MPY_ERR_NOMEM;
     for (size_t i = 0; i < count; i++)
-        names[i] = mpy__cursor_vuint(&info);
+        names[i] = mpy__input_vuint(&info);
     prelude->parameter_names = names;
-    prelude->line_table = mpy__cursor_text(&info, mpy__cursor_left(&info));
+    prelude->line_table = mpy__input_text(&info, mpy__input_left(&info));
     return info.fault ? MPY_ERR_DAMAGED : MPY_OK;
 }
 
 mpy_status mpy__prelude_decode(mpy__arena *arena, mpy__raw_code *code)
 {
     mpy__prelude *prelude = &code->prelude;
-    mpy__cursor cursor = mpy__cursor_over(code->bytes);
-    mpy__cursor_text(&cursor, code->prelude_offset);
-    mpy__prelude_sizes sizes = mpy__prelude_read_headers(&cursor, prelude);
-    mpy__text info = mpy__cursor_text(&cursor, sizes.info);
-    prelude->cells = mpy__cursor_text(&cursor, sizes.cells);
+    mpy__input input = mpy__input_over(code->bytes);
+    mpy__input_text(&input, code->prelude_offset);
+    mpy__prelude_sizes sizes = mpy__prelude_read_headers(&input, prelude);
+    mpy__text info = mpy__input_text(&input, sizes.info);
+    prelude->cells = mpy__input_text(&input, sizes.cells);
     if (code->kind == MPY_CODE_BYTECODE)
-        prelude->instructions = mpy__cursor_text(&cursor, mpy__cursor_left(&cursor));
-    return cursor.fault ? MPY_ERR_DAMAGED : read_info(arena, mpy__cursor_over(info), prelude);
+        prelude->instructions = mpy__input_text(&input, mpy__input_left(&input));
+    return input.fault ? MPY_ERR_DAMAGED : read_info(arena, mpy__input_over(info), prelude);
 }
 
 uint32_t mpy__prelude_free_count(const mpy_module *module, const mpy__prelude *prelude)
@@ -86,7 +86,7 @@ uint32_t mpy__prelude_free_count(const mpy_module *module, const mpy__prelude *p
 
 uint32_t mpy__line_walk_to(mpy__line_walk *walk, size_t offset)
 {
-    while (mpy__cursor_left(&walk->table) != 0) {
+    while (mpy__input_left(&walk->table) != 0) {
         uint8_t first = *walk->table.next;
         bool is_long = first & 0x80;
         size_t bytes = first & (is_long ? 0x0F : 0x1F);
@@ -94,7 +94,7 @@ uint32_t mpy__line_walk_to(mpy__line_walk *walk, size_t offset)
             break;
         walk->table.next++;
         walk->offset += bytes;
-        walk->line += is_long ? (first & 0x70U) << 4 | mpy__cursor_byte(&walk->table) : first >> 5U;
+        walk->line += is_long ? (first & 0x70U) << 4 | mpy__input_byte(&walk->table) : first >> 5U;
     }
     return walk->line;
 }

@@ -1,7 +1,7 @@
 /* The parts of a prelude, for the readers and the disassembler. */
 #pragma once
 
-#include "format/cursor.h"
+#include "format/input.h"
 #include "format/module.h"
 
 typedef struct mpy__prelude_sizes {
@@ -10,18 +10,18 @@ typedef struct mpy__prelude_sizes {
 } mpy__prelude_sizes;
 
 /* Reads the two bit-packed headers, which versions 5 and 6 share. */
-mpy__prelude_sizes mpy__prelude_read_headers(mpy__cursor *cursor, mpy__prelude *prelude);
+mpy__prelude_sizes mpy__prelude_read_headers(mpy__input *input, mpy__prelude *prelude);
 
 /* A position in a line table. Walking forwards through a function costs linear time. */
 typedef struct mpy__line_walk {
-    mpy__cursor table;
+    mpy__input table;
     size_t offset;
     uint32_t line;
 } mpy__line_walk;
 
 static inline mpy__line_walk mpy__line_walk_start(const mpy__prelude *prelude)
 {
-    return (mpy__line_walk){ mpy__cursor_over(prelude->line_table), 0, 1 };
+    return (mpy__line_walk){ mpy__input_over(prelude->line_table), 0, 1 };
 }
 
 /* The line of the instruction at `offset`, which is not below that of the previous call. */

@@ -42,7 +42,7 @@ static bool read_contents(mpy__reader *reader)
 {
     mpy_module *module = reader->module;
     mpy__reader_mark(reader, MPY__PART_HEADER, NULL);
-    mpy__text header = mpy__cursor_text(&reader->cursor, HEADER_SIZE);
+    mpy__text header = mpy__input_text(&reader->input, HEADER_SIZE);
     if (!mpy__reader_ok(reader))
         return false;
     module->version = (uint8_t)header.bytes[1];
@@ -51,7 +51,7 @@ static bool read_contents(mpy__reader *reader)
     if (!(is_current ? mpy__read_version6(reader) : mpy__read_version5(reader)))
         return false;
     mpy__reader_mark(reader, MPY__PART_TRAILER, NULL);
-    module->irregular |= mpy__cursor_left(&reader->cursor) != 0;
+    module->irregular |= mpy__input_left(&reader->input) != 0;
     return true;
 }
 
@@ -61,12 +61,12 @@ static mpy_status report(const mpy__reader *reader, mpy_error **error)
         return mpy__fail_nomem(error);
     const char *problem = reader->problem;
     if (!problem)
-        problem = reader->cursor.fault == MPY__CURSOR_OVERFLOW ? "an integer is too large"
-                                                               : "the file is cut short";
+        problem = reader->input.fault == MPY__CURSOR_OVERFLOW ? "an integer is too large"
+                                                              : "the file is cut short";
     const mpy_module *module = reader->module;
     return mpy__fail(&module->arena.allocator, error, MPY_ERR_DAMAGED,
                      "damaged .mpy file: %s (at byte %td of %zu)", problem,
-                     (const char *)reader->cursor.next - module->file.bytes, module->file.size);
+                     (const char *)reader->input.next - module->file.bytes, module->file.size);
 }
 
 static mpy_status fill(mpy_module *module, mpy__text file, mpy__buffer *marks, mpy_error **error)
@@ -76,7 +76,7 @@ static mpy_status fill(mpy_module *module, mpy__text file, mpy__buffer *marks, m
         return mpy__fail_nomem(error);
     mpy__reader reader = {
         .module = module,
-        .cursor = mpy__cursor_over(module->file),
+        .input = mpy__input_over(module->file),
         .marks = marks,
         .items_left = file.size,
     };

@@ -32,7 +32,7 @@ static uint16_t add_qstr(old_reader *reader, mpy__text text)
 
 static uint16_t read_fixed_qstr(old_reader *reader)
 {
-    uint8_t number = mpy__cursor_byte(&reader->base->cursor);
+    uint8_t number = mpy__input_byte(&reader->base->input);
     mpy__text text = mpy__fixed_string(number);
     mpy__reader_expect(reader->base, text.bytes, "there is no static qstr of that number");
     if (reader->fixed[number] == 0)
@@ -48,7 +48,7 @@ static uint16_t read_qstr(old_reader *reader)
     size_t place = value & 1 ? value >> 1 : WINDOW_SIZE - 1;
     uint16_t index = 0;
     if (!(value & 1))
-        index = add_qstr(reader, mpy__cursor_text(&reader->base->cursor, value >> 1));
+        index = add_qstr(reader, mpy__input_text(&reader->base->input, value >> 1));
     else if (place < WINDOW_SIZE)
         index = reader->window[place];
     if (!mpy__reader_expect(reader->base, index != 0, "a qstr is not in the window"))
@@ -69,20 +69,20 @@ static void read_names(old_reader *reader, mpy__prelude *prelude)
 /* Copies one instruction into its loaded form. */
 static void load_instruction(old_reader *reader, mpy__buffer *loaded)
 {
-    mpy__cursor *cursor = &reader->base->cursor;
-    const uint8_t *start = cursor->next;
-    uint8_t opcode = mpy__cursor_byte(cursor);
+    mpy__input *input = &reader->base->input;
+    const uint8_t *start = input->next;
+    uint8_t opcode = mpy__input_byte(input);
     mpy__reader_expect(reader->base, mpy__opcodes[opcode].name, "an opcode is unassigned");
     if (mpy__opcodes[opcode].operand == MPY__OPERAND_QSTR) {
         uint16_t index = read_qstr(reader);
         uint8_t bytes[] = { opcode, (uint8_t)index, (uint8_t)(index >> 8) };
         mpy__buffer_append(loaded, bytes, sizeof bytes);
         if (mpy__has_lookup_cache(reader->base->module, opcode))
-            mpy__buffer_byte(loaded, mpy__cursor_byte(cursor));
+            mpy__buffer_byte(loaded, mpy__input_byte(input));
     } else {
-        mpy__instruction unused;
-        mpy__decode_version5_operand(cursor, opcode, &unused);
-        mpy__buffer_append(loaded, start, (size_t)(cursor->next - start));
+        mpy__decoded_instruction unused;
+        mpy__decode_version5_operand(input, opcode, &unused);
+        mpy__buffer_append(loaded, start, (size_t)(input->next - start));
     }
     reader->base->out_of_memory |= loaded->failed;
 }
@@ -107,30 +107,30 @@ static bool read_bytecode(old_reader *reader, mpy__raw_code *code, size_t size)
     mpy__reader *base = reader->base;
     mpy__prelude *prelude = &code->prelude;
     mpy__reader_mark(base, MPY__PART_SIGNATURE, code);
-    const uint8_t *start = base->cursor.next;
-    mpy__prelude_sizes sizes = mpy__prelude_read_headers(&base->cursor, prelude);
-    size_t prelude_size = (size_t)(base->cursor.next - start) + sizes.info + sizes.cells;
+    const uint8_t *start = base->input.next;
+    mpy__prelude_sizes sizes = mpy__prelude_read_headers(&base->input, prelude);
+    size_t prelude_size = (size_t)(base->input.next - start) + sizes.info + sizes.cells;
     if (!mpy__reader_expect(base, sizes.info >= 2 * LOADED_QSTR_SIZE && prelude_size <= size,
                             "a prelude does not fit its function"))
         return false;
     read_names(reader, prelude);
     mpy__reader_mark(base, MPY__PART_LINE_TABLE, code);
-    prelude->line_table = mpy__cursor_text(&base->cursor, sizes.info - 2 * LOADED_QSTR_SIZE);
+    prelude->line_table = mpy__input_text(&base->input, sizes.info - 2 * LOADED_QSTR_SIZE);
     mpy__reader_mark(base, MPY__PART_CELLS, code);
-    prelude->cells = mpy__cursor_text(&base->cursor, sizes.cells);
+    prelude->cells = mpy__input_text(&base->input, sizes.cells);
     mpy__reader_mark(base, MPY__PART_INSTRUCTIONS, code);
     bool ok = load_instructions(reader, prelude, size - prelude_size);
-    code->bytes = (mpy__text){ (const char *)start, (size_t)(base->cursor.next - start) };
+    code->bytes = (mpy__text){ (const char *)start, (size_t)(base->input.next - start) };
     return ok;
 }
 
 static void read_native_prelude(old_reader *reader, mpy__raw_code *code)
 {
     code->prelude_offset = mpy__reader_vuint(reader->base);
-    mpy__cursor cursor = mpy__cursor_over(code->bytes);
-    mpy__cursor_text(&cursor, code->prelude_offset);
-    mpy__prelude_read_headers(&cursor, &code->prelude);
-    mpy__reader_expect(reader->base, !cursor.fault, "a prelude does not fit its function");
+    mpy__input input = mpy__input_over(code->bytes);
+    mpy__input_text(&input, code->prelude_offset);
+    mpy__prelude_read_headers(&input, &code->prelude);
+    mpy__reader_expect(reader->base, !input.fault, "a prelude does not fit its function");
     read_names(reader, &code->prelude);
 }
 
@@ -139,7 +139,7 @@ static bool read_machine_code(old_reader *reader, mpy__raw_code *code, mpy__link
 {
     mpy__reader *base = reader->base;
     mpy__reader_mark(base, MPY__PART_MACHINE_CODE, code);
-    code->bytes = mpy__cursor_text(&base->cursor, size);
+    code->bytes = mpy__input_text(&base->input, size);
     mpy__reader_mark(base, MPY__PART_LINKAGE, code);
     if (code->kind == MPY_CODE_ASM) {
         mpy__reader_asm_fields(base, linkage);
@@ -170,7 +170,7 @@ static void read_viper_data(mpy__reader *base, const mpy__raw_code *code, mpy__l
 {
     mpy__reader_mark(base, MPY__PART_LINKAGE, code);
     if (code->viper_flags & MPY__VIPER_RODATA)
-        linkage->rodata = mpy__cursor_text(&base->cursor, mpy__reader_vuint(base));
+        linkage->rodata = mpy__input_text(&base->input, mpy__reader_vuint(base));
     if (code->viper_flags & MPY__VIPER_BSS)
         linkage->bss_size = mpy__reader_vuint(base);
 }
@@ -180,9 +180,9 @@ static void read_constant(old_reader *reader)
     static const char letters[] = { 'e', 's', 'b', 'i', 'f', 'c' }; /* In the order of the tags. */
     mpy__reader *base = reader->base;
     size_t index = reader->constants.size / sizeof(mpy__constant);
-    mpy__reader_mark_at(base, base->cursor.next,
+    mpy__reader_mark_at(base, base->input.next,
                         (mpy__mark){ .part = MPY__PART_CONSTANT, .index = index });
-    const char *letter = memchr(letters, mpy__cursor_byte(&base->cursor), sizeof letters);
+    const char *letter = memchr(letters, mpy__input_byte(&base->input), sizeof letters);
     if (!mpy__reader_expect(base, letter, "a constant has an unknown tag"))
         return;
     mpy__constant constant = { .tag = MPY__CONSTANT_ELLIPSIS + (unsigned)(letter - letters) };

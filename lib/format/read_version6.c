@@ -4,7 +4,7 @@
 
 static bool read_terminator(mpy__reader *reader)
 {
-    return mpy__reader_expect(reader, mpy__cursor_byte(&reader->cursor) == 0,
+    return mpy__reader_expect(reader, mpy__input_byte(&reader->input) == 0,
                               "a string does not end in a zero byte");
 }
 
@@ -15,7 +15,7 @@ static bool read_qstr(mpy__reader *reader, mpy__text *qstr)
         *qstr = mpy__fixed_string(value >> 1);
         return mpy__reader_expect(reader, qstr->bytes, "there is no static qstr of that number");
     }
-    *qstr = mpy__cursor_text(&reader->cursor, value >> 1);
+    *qstr = mpy__input_text(&reader->input, value >> 1);
     mpy__reader_repair_text(reader, qstr);
     return read_terminator(reader);
 }
@@ -38,7 +38,7 @@ static bool read_tuple(mpy__reader *reader, mpy__constant *constant, size_t dept
 
 static bool read_constant(mpy__reader *reader, mpy__constant *constant, size_t depth)
 {
-    uint8_t tag = mpy__cursor_byte(&reader->cursor);
+    uint8_t tag = mpy__input_byte(&reader->input);
     if (!mpy__reader_expect(reader, tag <= MPY__CONSTANT_TUPLE, "a constant has an unknown tag"))
         return false;
     constant->tag = tag;
@@ -63,12 +63,12 @@ static bool read_tables(mpy__reader *reader)
     module->constants = constants;
     bool ok = qstrs && constants;
     for (size_t i = 0; ok && i < module->qstr_count; i++) {
-        mpy__reader_mark_at(reader, reader->cursor.next,
+        mpy__reader_mark_at(reader, reader->input.next,
                             (mpy__mark){ .part = MPY__PART_QSTR, .index = i });
         ok = read_qstr(reader, &qstrs[i]);
     }
     for (size_t i = 0; ok && i < module->constant_count; i++) {
-        mpy__reader_mark_at(reader, reader->cursor.next,
+        mpy__reader_mark_at(reader, reader->input.next,
                             (mpy__mark){ .part = MPY__PART_CONSTANT, .index = i });
         ok = read_constant(reader, &constants[i], 0);
     }
@@ -105,7 +105,7 @@ static void read_viper_fields(mpy__reader *reader, mpy__raw_code *code, mpy__lin
     code->viper_flags = mpy__reader_vuint(reader);
     size_t rodata_size = code->viper_flags & MPY__VIPER_RODATA ? mpy__reader_vuint(reader) : 0;
     linkage->bss_size = code->viper_flags & MPY__VIPER_BSS ? mpy__reader_vuint(reader) : 0;
-    linkage->rodata = mpy__cursor_text(&reader->cursor, rodata_size);
+    linkage->rodata = mpy__input_text(&reader->input, rodata_size);
 }
 
 static bool read_machine_fields(mpy__reader *reader, mpy__raw_code *code, mpy__linkage *linkage)
@@ -146,7 +146,7 @@ static bool read_code(mpy__reader *reader, mpy__raw_code *code, size_t depth)
     uint32_t header = mpy__reader_vuint(reader);
     bool has_children = header & MPY__CODE_HAS_CHILDREN;
     code->kind = header & (MPY__CODE_HAS_CHILDREN - 1);
-    code->bytes = mpy__cursor_text(&reader->cursor, header >> MPY__CODE_SIZE_SHIFT);
+    code->bytes = mpy__input_text(&reader->input, header >> MPY__CODE_SIZE_SHIFT);
     if (code->kind == MPY_CODE_BYTECODE)
         return read_prelude(reader, code) && (!has_children || read_children(reader, code, depth));
 

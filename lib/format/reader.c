@@ -20,10 +20,10 @@ void mpy__reader_mark_at(mpy__reader *reader, const void *where, mpy__mark mark)
 
 uint32_t mpy__reader_vuint(mpy__reader *reader)
 {
-    mpy__cursor *cursor = &reader->cursor;
-    if (mpy__cursor_left(cursor) != 0 && *cursor->next == MPY__MORE_BIT)
+    mpy__input *input = &reader->input;
+    if (mpy__input_left(input) != 0 && *input->next == MPY__MORE_BIT)
         reader->module->irregular = true;
-    return mpy__cursor_vuint(cursor);
+    return mpy__input_vuint(input);
 }
 
 void *mpy__reader_allocate(mpy__reader *reader, size_t size)
@@ -35,7 +35,7 @@ void *mpy__reader_allocate(mpy__reader *reader, size_t size)
 
 void *mpy__reader_array(mpy__reader *reader, size_t count, size_t item_size)
 {
-    bool fits = count <= reader->items_left && count <= mpy__cursor_left(&reader->cursor);
+    bool fits = count <= reader->items_left && count <= mpy__input_left(&reader->input);
     if (!mpy__reader_expect(reader, fits, "a count is larger than the rest of the file"))
         return NULL;
     reader->items_left -= count;
@@ -51,59 +51,58 @@ void mpy__reader_repair_text(mpy__reader *reader, mpy__text *text)
         return;
     char *repaired = mpy__reader_allocate(reader, text->size * ESCAPE_SIZE + MPY__UTF8_MAX);
     size_t size = 0;
-    for (mpy__cursor rest = mpy__cursor_over(*text); repaired && mpy__cursor_left(&rest) != 0;) {
-        mpy__text unread = { (const char *)rest.next, mpy__cursor_left(&rest) };
-        mpy__text valid = mpy__cursor_text(&rest, mpy__utf8_valid_prefix(unread, true));
+    for (mpy__input rest = mpy__input_over(*text); repaired && mpy__input_left(&rest) != 0;) {
+        mpy__text unread = { (const char *)rest.next, mpy__input_left(&rest) };
+        mpy__text valid = mpy__input_text(&rest, mpy__utf8_valid_prefix(unread, true));
         memcpy(repaired + size, valid.bytes, valid.size);
         size += valid.size;
-        if (mpy__cursor_left(&rest) != 0)
-            size += mpy__utf8_encode(ESCAPE_BASE + mpy__cursor_byte(&rest), repaired + size);
+        if (mpy__input_left(&rest) != 0)
+            size += mpy__utf8_encode(ESCAPE_BASE + mpy__input_byte(&rest), repaired + size);
     }
     *text = (mpy__text){ repaired, size };
     reader->module->irregular = true;
 }
 
-static bool skip_text(mpy__cursor *cursor, const char *text)
+static bool skip_text(mpy__input *input, const char *text)
 {
     size_t size = strlen(text);
-    if (size > mpy__cursor_left(cursor) || memcmp(cursor->next, text, size) != 0)
+    if (size > mpy__input_left(input) || memcmp(input->next, text, size) != 0)
         return false;
-    cursor->next += size;
+    input->next += size;
     return true;
 }
 
-static bool skip_digits(mpy__cursor *cursor)
+static bool skip_digits(mpy__input *input)
 {
-    const uint8_t *start = cursor->next;
-    while (cursor->next != cursor->end && *cursor->next >= '0' && *cursor->next <= '9')
-        cursor->next++;
-    return cursor->next != start;
+    const uint8_t *start = input->next;
+    while (input->next != input->end && *input->next >= '0' && *input->next <= '9')
+        input->next++;
+    return input->next != start;
 }
 
-static bool skip_float(mpy__cursor *cursor)
+static bool skip_float(mpy__input *input)
 {
-    if (skip_text(cursor, "inf") || skip_text(cursor, "nan"))
+    if (skip_text(input, "inf") || skip_text(input, "nan"))
         return true;
-    if (!skip_digits(cursor) || (skip_text(cursor, ".") && !skip_digits(cursor)))
+    if (!skip_digits(input) || (skip_text(input, ".") && !skip_digits(input)))
         return false;
-    bool has_exponent =
-        skip_text(cursor, "e+") || skip_text(cursor, "e-") || skip_text(cursor, "e");
-    return !has_exponent || skip_digits(cursor);
+    bool has_exponent = skip_text(input, "e+") || skip_text(input, "e-") || skip_text(input, "e");
+    return !has_exponent || skip_digits(input);
 }
 
 static bool is_number(const mpy__constant *constant)
 {
-    mpy__cursor cursor = mpy__cursor_over(constant->text);
-    skip_text(&cursor, "-");
-    bool valid = constant->tag == MPY__CONSTANT_INT ? skip_digits(&cursor) : skip_float(&cursor);
-    if (constant->tag == MPY__CONSTANT_COMPLEX && !skip_text(&cursor, "j"))
+    mpy__input input = mpy__input_over(constant->text);
+    skip_text(&input, "-");
+    bool valid = constant->tag == MPY__CONSTANT_INT ? skip_digits(&input) : skip_float(&input);
+    if (constant->tag == MPY__CONSTANT_COMPLEX && !skip_text(&input, "j"))
         return false;
-    return valid && mpy__cursor_left(&cursor) == 0;
+    return valid && mpy__input_left(&input) == 0;
 }
 
 bool mpy__reader_constant_text(mpy__reader *reader, mpy__constant *constant)
 {
-    constant->text = mpy__cursor_text(&reader->cursor, mpy__reader_vuint(reader));
+    constant->text = mpy__input_text(&reader->input, mpy__reader_vuint(reader));
     if (constant->tag == MPY__CONSTANT_STR)
         mpy__reader_repair_text(reader, &constant->text);
     return mpy__reader_expect(reader, constant->tag <= MPY__CONSTANT_BYTES || is_number(constant),
@@ -123,15 +122,15 @@ void mpy__reader_relocations(mpy__reader *reader, const mpy__raw_code *code, mpy
     if (!(code->viper_flags & MPY__VIPER_RELOCATIONS))
         return;
     mpy__reader_mark(reader, MPY__PART_LINKAGE, code);
-    mpy__cursor *cursor = &reader->cursor;
-    const uint8_t *start = cursor->next;
+    mpy__input *input = &reader->input;
+    const uint8_t *start = input->next;
     /* The end of the file does as well as the mark. */
-    for (uint8_t record; mpy__cursor_left(cursor) != 0 && (record = *cursor->next++) != END_MARK;) {
+    for (uint8_t record; mpy__input_left(input) != 0 && (record = *input->next++) != END_MARK;) {
         unsigned base = record >> 1U;
         if (record & HAS_ADDRESS)
-            mpy__cursor_vuint(cursor);
+            mpy__input_vuint(input);
         if (base <= LAST_COUNTED_BASE && base % 2 == 1)
-            mpy__cursor_vuint(cursor);
+            mpy__input_vuint(input);
     }
-    linkage->relocations = (mpy__text){ (const char *)start, (size_t)(cursor->next - start) };
+    linkage->relocations = (mpy__text){ (const char *)start, (size_t)(input->next - start) };
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "format/cursor.h"
+#include "format/input.h"
 #include "format/module.h"
 
 /* The stretches that a file is made of. */
@@ -33,10 +33,10 @@ typedef struct mpy__mark {
 
 typedef struct mpy__reader {
     mpy_module *module;
-    mpy__cursor cursor;
+    mpy__input input;
     mpy__buffer *marks;  /* Of mpy__mark, if they are wanted. */
     size_t items_left;   /* Every counted item takes a byte, so counts cannot claim more. */
-    const char *problem; /* Unless the cursor's fault says it all. */
+    const char *problem; /* Unless the input's fault says it all. */
     bool out_of_memory;
 } mpy__reader;
 
@@ -50,7 +50,7 @@ bool mpy__read_version6(mpy__reader *reader);
 
 static inline bool mpy__reader_ok(const mpy__reader *reader)
 {
-    return !reader->cursor.fault && !reader->problem && !reader->out_of_memory;
+    return !reader->input.fault && !reader->problem && !reader->out_of_memory;
 }
 
 /* Records `problem` unless `condition` holds, and returns whether all is still well. */
@@ -60,7 +60,7 @@ void mpy__reader_mark_at(mpy__reader *reader, const void *where, mpy__mark mark)
 
 static inline void mpy__reader_mark(mpy__reader *reader, mpy__part part, const mpy__raw_code *code)
 {
-    mpy__reader_mark_at(reader, reader->cursor.next, (mpy__mark){ .part = part, .code = code });
+    mpy__reader_mark_at(reader, reader->input.next, (mpy__mark){ .part = part, .code = code });
 }
 
 uint32_t mpy__reader_vuint(mpy__reader *reader);

@@ -1,7 +1,7 @@
 /* A module as the bytes of a version 6 file, with every integer in its shortest form. */
 #include "base/error.h"
-#include "format/cursor.h"
 #include "format/fixed.h"
+#include "format/input.h"
 #include "format/module.h"
 
 static void put_vuint(mpy__buffer *file, uint64_t value)

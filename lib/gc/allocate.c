@@ -17,7 +17,7 @@ enum {
 
 /* Free blocks that were found. */
 typedef struct stretch {
-    mpy__place place;
+    mpy__block_address place;
     size_t count;
 } stretch;
 
@@ -27,7 +27,7 @@ static uint64_t bits_between(size_t first, size_t end)
 }
 
 /* Turns FREE blocks into TAIL, and TAIL into FREE. */
-static void toggle_tails(mpy__place place, size_t count)
+static void toggle_tails(mpy__block_address place, size_t count)
 {
     mpy__group *group = mpy__group_at(place);
     for (size_t first = place.block % MPY__GROUP_BLOCKS; count != 0; first = 0) {
@@ -197,7 +197,7 @@ static MPY__NOINLINE stretch find_blocks(mpy_gc *gc, size_t count)
     return search_from_start(gc, count);
 }
 
-static void enter_head(mpy__place place, uint32_t flags)
+static void enter_head(mpy__block_address place, uint32_t flags)
 {
     mpy__group *group = mpy__group_at(place);
     uint64_t bit = mpy__bit_at(place);
@@ -241,7 +241,7 @@ void *mpy__gc_allocate_slowly(mpy_gc *gc, size_t size, uint32_t flags)
 
 size_t mpy__gc_size(const mpy_gc *gc, const void *block)
 {
-    mpy__place place = mpy__gc_locate_head(gc, block);
+    mpy__block_address place = mpy__gc_locate_head(gc, block);
     if (!place.area)
         return 0;
     size_t size = mpy__blocks_from(place) * MPY__BLOCK_SIZE;
@@ -251,7 +251,7 @@ size_t mpy__gc_size(const mpy_gc *gc, const void *block)
 }
 
 /* Leaves the head a tail. */
-static void remove_head(mpy_gc *gc, mpy__place place)
+static void remove_head(mpy_gc *gc, mpy__block_address place)
 {
     mpy__group *group = mpy__group_at(place);
     uint64_t others = ~mpy__bit_at(place);
@@ -285,7 +285,7 @@ static bool return_to_run(mpy_gc *gc, char *block, size_t size)
  */
 void mpy__gc_deallocate(mpy_gc *gc, void *block)
 {
-    mpy__place place = mpy__gc_locate_head(gc, block);
+    mpy__block_address place = mpy__gc_locate_head(gc, block);
     size_t size = mpy__gc_size(gc, block);
     bool is_in_run = return_to_run(gc, block, size);
     remove_head(gc, place);
@@ -310,7 +310,7 @@ void *mpy__gc_reallocate(mpy_gc *gc, void *block, size_t size)
         memset((char *)block + size, 0, old_size - size);
         return block;
     }
-    mpy__place place = mpy__gc_locate_head(gc, block);
+    mpy__block_address place = mpy__gc_locate_head(gc, block);
     mpy__group *group = mpy__group_at(place);
     uint64_t bit = mpy__bit_at(place);
     uint32_t flags = (group->leaf & bit ? MPY_GC_NO_POINTERS : 0) |

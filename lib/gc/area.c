@@ -159,22 +159,22 @@ void mpy__gc_clear(mpy_gc *gc)
     gc->cursor = gc->run_end = NULL;
 }
 
-mpy__place mpy__gc_locate(const mpy_gc *gc, uintptr_t address)
+mpy__block_address mpy__gc_locate(const mpy_gc *gc, uintptr_t address)
 {
     if (gc->area_count == 0)
-        return (mpy__place){ NULL, 0 };
+        return (mpy__block_address){ NULL, 0 };
     mpy__area *const *first = gc->areas;
     for (size_t count = gc->area_count; count > 1; count -= count / 2)
         first = (uintptr_t)first[count / 2] <= address ? first + count / 2 : first;
     size_t block = (address - (uintptr_t)(*first)->blocks) / MPY__BLOCK_SIZE;
-    return (mpy__place){ block < (*first)->block_count ? *first : NULL, block };
+    return (mpy__block_address){ block < (*first)->block_count ? *first : NULL, block };
 }
 
-mpy__place mpy__gc_locate_head(const mpy_gc *gc, const void *address)
+mpy__block_address mpy__gc_locate_head(const mpy_gc *gc, const void *address)
 {
-    mpy__place place = mpy__gc_locate(gc, (uintptr_t)address);
+    mpy__block_address place = mpy__gc_locate(gc, (uintptr_t)address);
     if (place.area && mpy__address_at(place) == address &&
         mpy__group_at(place)->start & mpy__bit_at(place))
         return place;
-    return (mpy__place){ NULL, 0 };
+    return (mpy__block_address){ NULL, 0 };
 }

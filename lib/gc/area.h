@@ -19,27 +19,27 @@ struct mpy__area {
 };
 
 /* A block by its place in the tables. `area` is NULL for an address outside the heap. */
-typedef struct mpy__place {
+typedef struct mpy__block_address {
     mpy__area *area;
     size_t block;
-} mpy__place;
+} mpy__block_address;
 
 static inline size_t mpy__area_group_count(const mpy__area *area)
 {
     return area->block_count / MPY__GROUP_BLOCKS;
 }
 
-static inline mpy__group *mpy__group_at(mpy__place place)
+static inline mpy__group *mpy__group_at(mpy__block_address place)
 {
     return &place.area->groups[place.block / MPY__GROUP_BLOCKS];
 }
 
-static inline uint64_t mpy__bit_at(mpy__place place)
+static inline uint64_t mpy__bit_at(mpy__block_address place)
 {
     return (uint64_t)1 << (place.block % MPY__GROUP_BLOCKS);
 }
 
-static inline char *mpy__address_at(mpy__place place)
+static inline char *mpy__address_at(mpy__block_address place)
 {
     return place.area->blocks + place.block * MPY__BLOCK_SIZE;
 }
@@ -55,7 +55,7 @@ static inline uint64_t mpy__occupied(const mpy__group *group)
 }
 
 /* The number of blocks from the head at `place` to the end of its tail. */
-static inline size_t mpy__blocks_from(mpy__place place)
+static inline size_t mpy__blocks_from(mpy__block_address place)
 {
     const mpy__group *group = mpy__group_at(place);
     uint64_t after_head = ~(uint64_t)1 << (place.block % MPY__GROUP_BLOCKS);
@@ -67,10 +67,10 @@ static inline size_t mpy__blocks_from(mpy__place place)
 }
 
 /* The block that `address` lies in. */
-mpy__place mpy__gc_locate(const mpy_gc *gc, uintptr_t address);
+mpy__block_address mpy__gc_locate(const mpy_gc *gc, uintptr_t address);
 
 /* The same, but only if an allocation starts exactly there. */
-mpy__place mpy__gc_locate_head(const mpy_gc *gc, const void *address);
+mpy__block_address mpy__gc_locate_head(const mpy_gc *gc, const void *address);
 
 /* Adds an area of at least `block_count` blocks, or returns NULL. */
 mpy__area *mpy__gc_grow(mpy_gc *gc, size_t block_count, bool is_single);

@@ -36,13 +36,13 @@ typedef struct mpy__marker {
     word_range stack[MARK_STACK_SIZE];
 } marker;
 
-MPY__INLINE word_range words_at(mpy__place place)
+MPY__INLINE word_range words_at(mpy__block_address place)
 {
     const word *start = (const word *)mpy__address_at(place);
     return (word_range){ start, start + mpy__blocks_from(place) * 4 };
 }
 
-MPY__INLINE void mark_if_head(marker *m, mpy__place place)
+MPY__INLINE void mark_if_head(marker *m, mpy__block_address place)
 {
     mpy__group *group = mpy__group_at(place);
     uint64_t bit = mpy__bit_at(place);
@@ -65,7 +65,8 @@ MPY__INLINE void mark_word(marker *m, uintptr_t address)
     if (address % MPY__BLOCK_SIZE != 0 || address - m->lowest >= m->span)
         return;
     mpy__area **cached = &m->areas[(address >> m->zone_bits) % AREA_CACHE_SIZE];
-    mpy__place place = { *cached, (address - (uintptr_t)(*cached)->blocks) / MPY__BLOCK_SIZE };
+    mpy__block_address place = { *cached,
+                                 (address - (uintptr_t)(*cached)->blocks) / MPY__BLOCK_SIZE };
     if (MPY__UNLIKELY(place.block >= place.area->block_count)) {
         uintptr_t *seen = &m->seen[(uint32_t)address % SEEN_CACHE_SIZE];
         if (*seen == address)
@@ -105,9 +106,9 @@ MPY__READS_ANY_WORD static void drain_stack(marker *m)
     }
 }
 
-static mpy__place lowest_place(mpy__area *area, size_t group, uint64_t bits)
+static mpy__block_address lowest_place(mpy__area *area, size_t group, uint64_t bits)
 {
-    return (mpy__place){ area, group * MPY__GROUP_BLOCKS + (size_t)__builtin_ctzll(bits) };
+    return (mpy__block_address){ area, group * MPY__GROUP_BLOCKS + (size_t)__builtin_ctzll(bits) };
 }
 
 static void drain_grey(marker *m, mpy__area *area)
@@ -144,7 +145,7 @@ void mpy__gc_mark_range(mpy_gc *gc, const void *start, size_t size)
 /* Marks the allocation that `address` lies in. */
 static void mark_interior(marker *m, uintptr_t address)
 {
-    mpy__place place = mpy__gc_locate(m->gc, address);
+    mpy__block_address place = mpy__gc_locate(m->gc, address);
     if (!place.area || !(mpy__occupied(mpy__group_at(place)) & mpy__bit_at(place)))
         return;
     size_t group = place.block / MPY__GROUP_BLOCKS;
@@ -198,7 +199,7 @@ static void mark_pinned(marker *m)
 }
 
 /* Visits the unmarked allocations that have a finaliser, and are not yet in the queue. */
-static void each_condemned(mpy_gc *gc, void (*visit)(mpy_gc *, mpy__group *, mpy__place))
+static void each_condemned(mpy_gc *gc, void (*visit)(mpy_gc *, mpy__group *, mpy__block_address))
 {
     for (size_t i = 0; i < gc->area_count; i++) {
         mpy__area *area = gc->areas[i];
@@ -211,7 +212,7 @@ static void each_condemned(mpy_gc *gc, void (*visit)(mpy_gc *, mpy__group *, mpy
     }
 }
 
-static void queue_if_wanted(mpy_gc *gc, mpy__group *group, mpy__place place)
+static void queue_if_wanted(mpy_gc *gc, mpy__group *group, mpy__block_address place)
 {
     if (gc->hooks.wants_finaliser &&
         !gc->hooks.wants_finaliser(gc->hooks.context, mpy__address_at(place)))
@@ -220,7 +221,7 @@ static void queue_if_wanted(mpy_gc *gc, mpy__group *group, mpy__place place)
     gc->queued++;
 }
 
-static void release(mpy_gc *gc, mpy__group *group, mpy__place place)
+static void release(mpy_gc *gc, mpy__group *group, mpy__block_address place)
 {
     group->final &= ~mpy__bit_at(place);
     gc->hooks.release(gc->hooks.context, mpy__address_at(place));
@@ -245,7 +246,7 @@ void *mpy__gc_next_finalisable(mpy_gc *gc)
             uint64_t waiting = area->groups[g].final & area->groups[g].pinned;
             if (waiting == 0)
                 continue;
-            mpy__place place = lowest_place(area, g, waiting);
+            mpy__block_address place = lowest_place(area, g, waiting);
             area->groups[g].final &= ~mpy__bit_at(place);
             area->groups[g].pinned &= ~mpy__bit_at(place);
             area->first_grey = g;

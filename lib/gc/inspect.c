@@ -59,7 +59,7 @@ size_t mpy_gc_block_size(const mpy_gc *gc, const void *block)
     return gc ? mpy__gc_size(gc, block) : 0;
 }
 
-static char map_character(const mpy_gc *gc, mpy__place place)
+static char map_character(const mpy_gc *gc, mpy__block_address place)
 {
     const mpy__group *group = mpy__group_at(place);
     uint64_t bit = mpy__bit_at(place);
@@ -78,7 +78,7 @@ mpy_status mpy_gc_write_map(const mpy_gc *gc, mpy_write_fn write, void *userdata
 {
     mpy_status status = gc && write ? MPY_OK : MPY_ERR_INVALID;
     for (size_t i = 0; status == MPY_OK && i < gc->area_count; i++) {
-        mpy__place place = { gc->areas[i], 0 };
+        mpy__block_address place = { gc->areas[i], 0 };
         while (status == MPY_OK && place.block < place.area->block_count) {
             char line[MPY__GROUP_BLOCKS + 1];
             for (size_t column = 0; column < MPY__GROUP_BLOCKS; column++, place.block++)

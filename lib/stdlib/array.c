@@ -1,5 +1,5 @@
 /* The module array. */
-#include "object/bytes.h"
+#include "object/buffer/bytes.h"
 #include "stdlib/modules.h"
 
 static const mpy__member members[] = {

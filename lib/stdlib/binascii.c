@@ -1,6 +1,6 @@
 /* The binascii module: hexadecimal, base64 and CRC-32. */
 #include "config.h"
-#include "object/int.h"
+#include "object/number/int.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
 

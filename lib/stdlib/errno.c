@@ -1,7 +1,7 @@
 /* The errno module. The numbers are the host system's. */
-#include "object/dict.h"
-#include "object/errno_names.h"
-#include "object/str.h"
+#include "object/container/dict.h"
+#include "object/text/str.h"
+#include "runtime/errno_names.h"
 #include "stdlib/modules.h"
 
 typedef struct error_name {

@@ -1,5 +1,5 @@
 /* The gc module. Its figures are counted from the heap's tables. */
-#include "object/int.h"
+#include "object/number/int.h"
 #include "stdlib/modules.h"
 
 static int64_t figure(mpy_vm *vm, mpy_gc_stat stat)

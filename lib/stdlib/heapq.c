@@ -2,7 +2,7 @@
  * heapq: a binary min-heap in a list. Items only ever swap places, so a comparison that raises
  * loses none of them.
  */
-#include "object/key.h"
+#include "runtime/key.h"
 #include "stdlib/modules.h"
 
 static mpy__list *expect_heap(mpy_vm *vm, mpy__obj value)

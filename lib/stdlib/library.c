@@ -1,7 +1,7 @@
 /* The register of built-in modules and names. Each VM makes a module when it first imports it. */
 #include "config.h"
-#include "object/dict.h"
-#include "object/str.h"
+#include "object/container/dict.h"
+#include "object/text/str.h"
 #include "stdlib/modules.h"
 
 static const mpy__module_definition *const builtins[] = {

@@ -1,45 +1,55 @@
 sources += files(
   'array.c',
   'binascii.c',
-  'builtins_code.c',
-  'builtins_io.c',
-  'builtins_iteration.c',
-  'builtins_number.c',
-  'builtins_object.c',
-  'builtins_text.c',
-  'cmath.c',
-  'collections.c',
-  'deque.c',
   'errno.c',
   'gc.c',
   'heapq.c',
-  'iterators.c',
-  'json.c',
-  'json_decode.c',
-  'json_encode.c',
   'library.c',
-  'math.c',
-  'math_integer.c',
-  'math_sum.c',
   'micropython.c',
   'os.c',
   'random.c',
-  'stream.c',
-  'stream_adapter.c',
-  'stream_file.c',
-  'stream_memory.c',
-  'stream_ring.c',
   'struct.c',
   'support.c',
   'sys.c',
   'time.c',
+  'builtins/code.c',
+  'builtins/io.c',
+  'builtins/iteration.c',
+  'builtins/iterators.c',
+  'builtins/number.c',
+  'builtins/object.c',
+  'builtins/text.c',
+  'collections/collections.c',
+  'collections/deque.c',
+  'io/adapter.c',
+  'io/file.c',
+  'io/memory.c',
+  'io/ring.c',
+  'io/stream.c',
+  'json/decode.c',
+  'json/encode.c',
+  'json/json.c',
+  'math/cmath.c',
+  'math/integer.c',
+  'math/math.c',
+  'math/sum.c',
 )
 if zlib.found()
-  sources += files('deflate.c', 'deflate_wrapper.c')
+  sources += files(
+    'deflate/deflate.c',
+    'deflate/wrapper.c',
+  )
 endif
 if pcre2.found()
-  sources += files('re.c', 're_engine.c', 're_match.c', 're_syntax.c')
+  sources += files(
+    're/engine.c',
+    're/match.c',
+    're/re.c',
+    're/syntax.c',
+  )
 endif
 if libmd.found()
-  sources += files('hashlib.c')
+  sources += files(
+    'hashlib.c',
+  )
 endif

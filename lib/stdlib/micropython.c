@@ -1,8 +1,8 @@
 /* The micropython module: the VM's own controls and figures. */
-#include "object/int.h"
-#include "object/sequence.h"
+#include "object/container/sequence.h"
+#include "object/number/int.h"
+#include "stdlib/io/stream.h"
 #include "stdlib/modules.h"
-#include "stdlib/stream.h"
 
 enum { MAX_SCHEDULED = 8, MAX_OPT_LEVEL = 3 };
 

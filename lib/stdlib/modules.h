@@ -1,7 +1,7 @@
 /* The built-in modules, and the parts that `builtins` is made of. */
 #pragma once
 
-#include "vm/import.h"
+#include "vm/import/import.h"
 
 #pragma GCC visibility push(hidden)
 

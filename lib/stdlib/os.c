@@ -3,9 +3,9 @@
  *
  * The environment is a copy that belongs to the VM, as changing the process's is not thread-safe.
  */
-#include "object/dict.h"
-#include "object/int.h"
-#include "object/sequence.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/number/int.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
 

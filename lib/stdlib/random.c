@@ -2,7 +2,7 @@
  * The module random. It is the Mersenne Twister, seeded and drawn from as in CPython, so a program
  * that seeds it with an int gets the same numbers from both.
  */
-#include "object/number.h"
+#include "object/number/number.h"
 #include "stdlib/modules.h"
 
 #include <errno.h>

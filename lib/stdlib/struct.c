@@ -1,9 +1,9 @@
 /* The module struct. As in MicroPython, its errors are ValueError and missing values pack as zeros.
  */
-#include "object/bytes.h"
-#include "object/number.h"
-#include "object/sequence.h"
-#include "object/typecode.h"
+#include "object/buffer/bytes.h"
+#include "object/buffer/typecode.h"
+#include "object/container/sequence.h"
+#include "object/number/number.h"
 #include "stdlib/modules.h"
 
 #include <math.h>

@@ -2,9 +2,9 @@
 #include "stdlib/support.h"
 
 #include "base/utf8.h"
-#include "object/class.h"
-#include "object/dict.h"
-#include "object/sequence.h"
+#include "object/class/class.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
 
 #include <errno.h>
 

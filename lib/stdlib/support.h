@@ -1,7 +1,7 @@
 /* Small services that several built-in modules share. */
 #pragma once
 
-#include "object/bytes.h"
+#include "object/buffer/bytes.h"
 
 /* mpy__bind_args() for the keywords alone, whatever the positional arguments are. */
 static inline void mpy__bind_keywords(mpy_vm *vm, const mpy__args *args,

@@ -1,10 +1,10 @@
 /* The sys module. */
 #include "config.h"
-#include "object/dict.h"
-#include "object/int.h"
-#include "object/sequence.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/number/int.h"
+#include "stdlib/io/stream.h"
 #include "stdlib/modules.h"
-#include "stdlib/stream.h"
 
 #ifdef __APPLE__
 #define PLATFORM MPY_QSTR_darwin

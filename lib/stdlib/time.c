@@ -1,7 +1,7 @@
 /* The time module. All that reads a clock, waits or knows the time zone needs MPY__GRANT_CLOCK. */
-#include "object/float.h"
-#include "object/int.h"
-#include "object/sequence.h"
+#include "object/container/sequence.h"
+#include "object/number/float.h"
+#include "object/number/int.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
 

@@ -1,7 +1,7 @@
 /* Binding the arguments of a call to the parameters of a Python function. */
-#include "object/dict.h"
-#include "object/sequence.h"
-#include "object/str.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/text/str.h"
 #include "vm/frame.h"
 
 typedef struct binding {

@@ -2,13 +2,13 @@
  * Filling inline caches. An instruction whose guard fails comes back here, and is specialised again
  * for what it meets now.
  */
-#include "object/dict.h"
-#include "object/module.h"
-#include "object/sequence.h"
-#include "object/special.h"
-#include "object/str.h"
-#include "vm/execute.h"
-#include "vm/import.h"
+#include "object/class/module.h"
+#include "object/class/special.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/text/str.h"
+#include "vm/import/import.h"
+#include "vm/slow_paths.h"
 
 static mpy__obj name_in(const mpy__instruction *instruction)
 {

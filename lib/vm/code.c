@@ -1,11 +1,11 @@
 /* Turning a module's tables into values, each when it is first needed. */
 #include "vm/code.h"
 
-#include "object/bytes.h"
-#include "object/float.h"
-#include "object/int.h"
-#include "object/sequence.h"
-#include "vm/native.h"
+#include "object/buffer/bytes.h"
+#include "object/container/sequence.h"
+#include "object/number/float.h"
+#include "object/number/int.h"
+#include "vm/native/native.h"
 
 /* Literals compare fastest as qstrs, but those are never freed, so only so many become one. */
 enum { MAX_INTERNED_LITERALS = 4096, HEAP_PER_INTERNED_LITERAL = 4096, MAX_LITERAL_SIZE = 40 };
@@ -20,12 +20,12 @@ static mpy__obj intern(mpy_vm *vm, mpy__text text)
     return MPY__QSTR_VALUE(qstr);
 }
 
-mpy__obj mpy__unit_name(mpy_vm *vm, mpy__unit *unit, size_t index)
+mpy__obj mpy__loaded_name(mpy_vm *vm, mpy__loaded_module *loaded, size_t index)
 {
-    if (mpy__is_qstr(unit->strings[index]))
-        return unit->strings[index];
-    mpy__obj str = mpy__unit_string(vm, unit, index);
-    return mpy__is_qstr(str) ? str : intern(vm, unit->module->qstrs[index]);
+    if (mpy__is_qstr(loaded->strings[index]))
+        return loaded->strings[index];
+    mpy__obj str = mpy__loaded_string(vm, loaded, index);
+    return mpy__is_qstr(str) ? str : intern(vm, loaded->module->qstrs[index]);
 }
 
 static mpy__obj literal(mpy_vm *vm, mpy__text text)
@@ -38,11 +38,11 @@ static mpy__obj literal(mpy_vm *vm, mpy__text text)
     return text.size <= MAX_LITERAL_SIZE && vm->qstrs.count < allowed ? intern(vm, text) : str;
 }
 
-mpy__obj mpy__unit_string(mpy_vm *vm, mpy__unit *unit, size_t index)
+mpy__obj mpy__loaded_string(mpy_vm *vm, mpy__loaded_module *loaded, size_t index)
 {
-    if (unit->strings[index] == MPY__NULL)
-        unit->strings[index] = literal(vm, unit->module->qstrs[index]);
-    return unit->strings[index];
+    if (loaded->strings[index] == MPY__NULL)
+        loaded->strings[index] = literal(vm, loaded->module->qstrs[index]);
+    return loaded->strings[index];
 }
 
 static mpy__obj constant_value(mpy_vm *vm, const mpy__constant *constant)
@@ -79,34 +79,35 @@ static mpy__obj constant_value(mpy_vm *vm, const mpy__constant *constant)
     return MPY__OBJ(tuple);
 }
 
-mpy__obj mpy__unit_constant(mpy_vm *vm, mpy__unit *unit, size_t index)
+mpy__obj mpy__loaded_constant(mpy_vm *vm, mpy__loaded_module *loaded, size_t index)
 {
-    if (unit->constants[index] == MPY__NULL)
-        unit->constants[index] = constant_value(vm, &unit->module->constants[index]);
-    return unit->constants[index];
+    if (loaded->constants[index] == MPY__NULL)
+        loaded->constants[index] = constant_value(vm, &loaded->module->constants[index]);
+    return loaded->constants[index];
 }
 
 static void unit_release(MPY__UNUSED mpy_vm *vm, void *self)
 {
     mpy__native_close(self);
-    mpy_module_free(((mpy__unit *)self)->module);
+    mpy_module_free(((mpy__loaded_module *)self)->module);
 }
 
-const mpy__type mpy__type_unit = {
+const mpy__type mpy__type_loaded_module = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_unit,
     .release = unit_release,
 };
 
-mpy__code *mpy__code_new(mpy_vm *vm, mpy__unit *unit, const mpy__raw_code *raw, uint32_t free_count)
+mpy__code *mpy__code_new(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_code *raw,
+                         uint32_t free_count)
 {
     mpy__code *code = mpy__new(vm, sizeof *code);
     code->origin.type = &mpy__type_code;
-    code->origin.file = mpy__unit_string(vm, unit, 0);
-    code->origin.name = mpy__unit_string(vm, unit, raw->prelude.name);
+    code->origin.file = mpy__loaded_string(vm, loaded, 0);
+    code->origin.name = mpy__loaded_string(vm, loaded, raw->prelude.name);
     code->origin.prelude = &raw->prelude;
     code->direct_count = MPY__NOT_DIRECT;
-    code->unit = unit;
+    code->loaded = loaded;
     code->raw = raw;
     code->free_count = free_count;
     if (raw->kind != MPY_CODE_BYTECODE)
@@ -121,7 +122,8 @@ void mpy__code_name_parameters(mpy_vm *vm, mpy__code *code)
     named -= code->free_count;
     mpy__obj *names = named ? mpy__new_bytes(vm, named * sizeof *names) : NULL;
     for (size_t i = 0; i < named; i++)
-        names[i] = mpy__unit_name(vm, code->unit, prelude->parameter_names[code->free_count + i]);
+        names[i] =
+            mpy__loaded_name(vm, code->loaded, prelude->parameter_names[code->free_count + i]);
     code->parameter_names = names;
     if (mpy__parameter_count(prelude) == prelude->positional_count)
         code->direct_count = (uint32_t)MPY__MIN(named, (size_t)MPY__NOT_DIRECT);

@@ -4,36 +4,36 @@
 #include "format/module.h"
 #include "vm/instruction.h"
 
-MPY__DECLARE_TYPE(unit);
+MPY__DECLARE_TYPE(loaded_module);
 MPY__DECLARE_TYPE(code);
 MPY__DECLARE_TYPE(function);
 MPY__DECLARE_TYPE(cell);
 
 /* One VM's hold on a module, with the values that it has so far made of its tables. */
-typedef struct mpy__unit {
+typedef struct mpy__loaded_module {
     const mpy__type *type;
     mpy_module *module;
     mpy__obj *strings;
     mpy__obj *constants;
     /* If the module has machine code. The mapping is outside the heap. */
-    struct mpy__native_unit *native;
+    struct mpy__native_module *native;
     uint8_t *mapping;
     size_t mapping_size;
-} mpy__unit;
+} mpy__loaded_module;
 
 /* Entry `index` of the module's qstrs as a name, which is interned, or as a literal. */
-mpy__obj mpy__unit_name(mpy_vm *vm, mpy__unit *unit, size_t index);
-mpy__obj mpy__unit_string(mpy_vm *vm, mpy__unit *unit, size_t index);
-mpy__obj mpy__unit_constant(mpy_vm *vm, mpy__unit *unit, size_t index);
+mpy__obj mpy__loaded_name(mpy_vm *vm, mpy__loaded_module *loaded, size_t index);
+mpy__obj mpy__loaded_string(mpy_vm *vm, mpy__loaded_module *loaded, size_t index);
+mpy__obj mpy__loaded_constant(mpy_vm *vm, mpy__loaded_module *loaded, size_t index);
 
 /* A `try` or `with` statement. Its handler takes the exceptions raised before `handler_offset`. */
-typedef struct mpy__block {
+typedef struct mpy__try_block {
     int32_t parent;
     uint32_t handler_offset; /* In the bytecode. */
     uint32_t handler;        /* A unit of the register code. */
     uint32_t record;         /* The register that the handler finds the exception in. */
     uint32_t state;
-} mpy__block;
+} mpy__try_block;
 
 /* Where one unit of register code came from. */
 typedef struct mpy__site {
@@ -53,17 +53,17 @@ typedef struct mpy__code {
     /* A call with just so many positional arguments need only copy them. Or MPY__NOT_DIRECT. */
     uint32_t direct_count;
     const mpy__site *sites;
-    const mpy__block *blocks;
+    const mpy__try_block *blocks;
     const mpy__obj *parameter_names;
 
-    mpy__unit *unit;
+    mpy__loaded_module *loaded;
     const mpy__raw_code *raw;
     struct mpy__native_code *native; /* NULL for bytecode. */
     uint32_t free_count;
     bool uses_names; /* As the body of a module or class does. Known once it is translated. */
 } mpy__code;
 
-mpy__code *mpy__code_new(mpy_vm *vm, mpy__unit *unit, const mpy__raw_code *raw,
+mpy__code *mpy__code_new(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_code *raw,
                          uint32_t free_count);
 
 /* Sets `parameter_names` and `direct_count`. Nothing may raise between this and setting `entry`. */

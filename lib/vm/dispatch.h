@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "object/module.h"
-#include "vm/execute.h"
-#include "vm/quick.h"
+#include "object/class/module.h"
+#include "vm/fast_paths.h"
+#include "vm/slow_paths.h"
 
 #define R(offset) (*mpy__register(frame, (offset)))
 #define K (pc[1].constant)
@@ -61,76 +61,76 @@
     body(R(pc->right), 1, argument);            \
     name##_K : body(K, 2, argument)
 
-#define OPERATE(right, units, quick)         \
-    x = R(pc->b);                            \
-    y = (right);                             \
-    if (MPY__LIKELY(quick(x, y, &R(pc->a)))) \
-        NEXT(units);                         \
+#define OPERATE(right, units, fast)         \
+    x = R(pc->b);                           \
+    y = (right);                            \
+    if (MPY__LIKELY(fast(x, y, &R(pc->a)))) \
+        NEXT(units);                        \
     goto binary
 
 /* `left` is the result of the instruction. */
-#define FINISH_FLOAT()                                     \
-    if (pc->follower != MPY__NO_FOLLOWER)                  \
-        goto follow;                                       \
-    if (MPY__UNLIKELY(!mpy__quick_float(left, &R(pc->a)))) \
+#define FINISH_FLOAT()                                    \
+    if (pc->fusion != MPY__NOT_FUSED)                     \
+        goto follow;                                      \
+    if (MPY__UNLIKELY(!mpy__fast_float(left, &R(pc->a)))) \
     goto store_float
 
 /* Two ints that come this far have overflowed, and must not become a float. */
-#define CALCULATE(right, units, quick, operator)                                          \
-    x = R(pc->b);                                                                         \
-    y = (right);                                                                          \
-    if (quick(x, y, &R(pc->a)))                                                           \
-        NEXT(units);                                                                      \
-    if (MPY__UNLIKELY(mpy__both_small(x, y) || !mpy__quick_doubles(x, y, &left, &other))) \
-        goto binary;                                                                      \
-    left = left operator other;                                                           \
-    FINISH_FLOAT();                                                                       \
+#define CALCULATE(right, units, fast, operator)                                          \
+    x = R(pc->b);                                                                        \
+    y = (right);                                                                         \
+    if (fast(x, y, &R(pc->a)))                                                           \
+        NEXT(units);                                                                     \
+    if (MPY__UNLIKELY(mpy__both_small(x, y) || !mpy__fast_doubles(x, y, &left, &other))) \
+        goto binary;                                                                     \
+    left = left operator other;                                                          \
+    FINISH_FLOAT();                                                                      \
     NEXT(units)
-#define ADD(right, units, unused) CALCULATE(right, units, mpy__quick_add, +)
-#define SUBTRACT(right, units, unused) CALCULATE(right, units, mpy__quick_subtract, -)
-#define MULTIPLY(right, units, unused) CALCULATE(right, units, mpy__quick_multiply, *)
+#define ADD(right, units, unused) CALCULATE(right, units, mpy__fast_add, +)
+#define SUBTRACT(right, units, unused) CALCULATE(right, units, mpy__fast_subtract, -)
+#define MULTIPLY(right, units, unused) CALCULATE(right, units, mpy__fast_multiply, *)
 
-#define DIVIDE(right, units, unused)                                           \
-    x = R(pc->b);                                                              \
-    y = (right);                                                               \
-    if (MPY__UNLIKELY(!mpy__quick_doubles(x, y, &left, &other) || other == 0)) \
-        goto binary;                                                           \
-    left /= other;                                                             \
-    FINISH_FLOAT();                                                            \
+#define DIVIDE(right, units, unused)                                          \
+    x = R(pc->b);                                                             \
+    y = (right);                                                              \
+    if (MPY__UNLIKELY(!mpy__fast_doubles(x, y, &left, &other) || other == 0)) \
+        goto binary;                                                          \
+    left /= other;                                                            \
+    FINISH_FLOAT();                                                           \
     NEXT(units)
 
 /* Does the next instruction's work, unless its other operand is odd or it would divide by zero. */
-#define FOLLOW(operand, size, is_wrong, result)                           \
-    if (MPY__UNLIKELY(!mpy__quick_double(operand, &other) || (is_wrong))) \
-        goto store_float;                                                 \
-    pc = next;                                                            \
-    left = (result);                                                      \
-    FINISH_FLOAT();                                                       \
+#define FUSE(operand, size, is_wrong, result)                            \
+    if (MPY__UNLIKELY(!mpy__fast_double(operand, &other) || (is_wrong))) \
+        goto store_float;                                                \
+    pc = next;                                                           \
+    left = (result);                                                     \
+    FINISH_FLOAT();                                                      \
     NEXT(size)
 
-#define FOLLOWERS(name, operator, divides)                                         \
-    case MPY__FOLLOWER_##name##_REGISTER:                                          \
-        FOLLOW(R(next->c), 1, (divides) && other == 0, left operator other);       \
-    case MPY__FOLLOWER_##name##_CONSTANT:                                          \
-        FOLLOW(next[1].constant, 2, (divides) && other == 0, left operator other); \
-    case MPY__FOLLOWER_REGISTER_##name:                                            \
-        FOLLOW(R(next->b), 1, (divides) && left == 0, other operator left)
+#define FUSIONS(name, operator, divides)                                         \
+    case MPY__FUSION_##name##_REGISTER:                                          \
+        FUSE(R(next->c), 1, (divides) && other == 0, left operator other);       \
+    case MPY__FUSION_##name##_CONSTANT:                                          \
+        FUSE(next[1].constant, 2, (divides) && other == 0, left operator other); \
+    case MPY__FUSION_REGISTER_##name:                                            \
+        FUSE(R(next->b), 1, (divides) && left == 0, other operator left)
 
-#define GET_ITEM(right, units, quick) \
-    x = R(pc->b);                     \
-    y = (right);                      \
-    if (quick(x, y, &R(pc->a)))       \
-        NEXT(units);                  \
+#define GET_ITEM(right, units, fast) \
+    x = R(pc->b);                    \
+    y = (right);                     \
+    if (fast(x, y, &R(pc->a)))       \
+        NEXT(units);                 \
     goto get_item
 
 /* With a NaN, no ordering is the opposite of another, so that is left to the real operator. */
-#define ORDER(right, units, relation)                                                   \
-    x = R(pc->a);                                                                       \
-    y = (right);                                                                        \
-    if (MPY__LIKELY(mpy__both_small(x, y)))                                             \
-        BRANCH((int64_t)x relation(int64_t) y, units);                                  \
-    if (mpy__quick_doubles(x, y, &left, &other) && !__builtin_isunordered(left, other)) \
-        BRANCH(left relation other, units);                                             \
+#define ORDER(right, units, relation)                                                  \
+    x = R(pc->a);                                                                      \
+    y = (right);                                                                       \
+    if (MPY__LIKELY(mpy__both_small(x, y)))                                            \
+        BRANCH((int64_t)x relation(int64_t) y, units);                                 \
+    if (mpy__fast_doubles(x, y, &left, &other) && !__builtin_isunordered(left, other)) \
+        BRANCH(left relation other, units);                                            \
     goto compare
 
 #define EQUATE(right, units, relation)                                               \
@@ -145,7 +145,7 @@
 #define COUNT(limit)                                                  \
     x = R(pc->b);                                                     \
     y = K;                                                            \
-    if (MPY__UNLIKELY(!mpy__quick_add(x, y, &x)))                     \
+    if (MPY__UNLIKELY(!mpy__fast_add(x, y, &x)))                      \
         goto binary;                                                  \
     R(pc->a) = x;                                                     \
     y = (limit);                                                      \
@@ -154,7 +154,7 @@
     R(pc->c) = x;                                                     \
     JUMP_BY(pc[1].a)
 
-enum { MAX_QUICK_ARGUMENTS = 6 };
+enum { MAX_FAST_ARGUMENTS = 6 };
 
 /* Left to itself, a compiler expects two pointers to differ. */
 MPY__INLINE bool is_likely(mpy__obj object, const mpy__type *type)
@@ -239,7 +239,7 @@ MPY__INLINE bool is_true(mpy_vm *vm, mpy__frame *frame, mpy__instruction *pc, mp
     if (mpy__is_small(value))
         return value != mpy__small(0);
     size_t length;
-    if (mpy__quick_length(vm, value, &length))
+    if (mpy__fast_length(vm, value, &length))
         return length != 0;
     SAVE();
     return mpy__is_true_slowly(vm, value);
@@ -269,16 +269,16 @@ MPY__INLINE void push_by_position(mpy_vm *vm, const mpy__function *function, mpy
         frame->registers[filled] = *(defaults_end - (wanted - filled));
 }
 
-MPY__INLINE bool takes_quickly(const mpy__builtin *builtin, size_t count)
+MPY__INLINE bool takes_plainly(const mpy__builtin *builtin, size_t count)
 {
     return builtin->function && count >= builtin->min_args && count <= builtin->max_args &&
-           count <= MAX_QUICK_ARGUMENTS;
+           count <= MAX_FAST_ARGUMENTS;
 }
 
 /* A built-in type with no `init`. Classes have no `make` of their own. */
 MPY__INLINE bool is_made_simply(const mpy__type *type, size_t count)
 {
-    return type->make && !type->init && count <= MAX_QUICK_ARGUMENTS;
+    return type->make && !type->init && count <= MAX_FAST_ARGUMENTS;
 }
 
 MPY__INLINE bool contains(mpy_vm *vm, mpy__obj container, mpy__obj item)

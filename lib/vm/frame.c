@@ -114,7 +114,7 @@ static bool enter_handler(mpy__frame *frame, mpy__obj exception)
     const mpy__code *code = frame->function->code;
     mpy__site site = site_of(frame);
     for (int32_t i = site.block; i >= 0; i = code->blocks[i].parent) {
-        const mpy__block *block = &code->blocks[i];
+        const mpy__try_block *block = &code->blocks[i];
         if (site.offset < block->handler_offset) {
             *mpy__register(frame, block->record) = exception;
             *mpy__register(frame, block->state) = exception;
@@ -152,7 +152,7 @@ mpy__obj mpy__unwind(mpy_vm *vm, mpy__obj exception, bool is_new)
 mpy__obj mpy__current_exception(mpy_vm *vm)
 {
     for (mpy__frame *frame = vm->frame; frame; frame = frame->caller) {
-        const mpy__block *blocks = frame->function->code->blocks;
+        const mpy__try_block *blocks = frame->function->code->blocks;
         mpy__charge(vm, 1);
         for (int32_t i = site_of(frame).block; i >= 0; i = blocks[i].parent) {
             mpy__obj state = *mpy__register(frame, blocks[i].state);

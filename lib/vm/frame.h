@@ -14,7 +14,7 @@ enum {
     MPY__EXIT_INIT = 2,      /* The result is the instance in the caller's `scratch`. */
     MPY__EXIT_CHUNK = 4,     /* It is the first in its chunk. */
     MPY__EXIT_GENERATOR = 8, /* It is not in a chunk at all. */
-    MPY__EXIT_SIEVE = 16,    /* The generator's `sieve` sees what it yields first. */
+    MPY__EXIT_CONSUMER = 16, /* The generator's `consumer` sees what it yields first. */
     MPY__EXIT_STORE = 32,    /* The caller stores an attribute or item, and wants no result. */
     MPY__EXIT_OPERATOR = 64, /* A result of NotImplemented leaves the other operand to be asked. */
 };
@@ -124,7 +124,7 @@ typedef struct mpy__generator {
     const mpy__type *type;
     uintptr_t state;
     mpy__obj pending; /* From pend_throw(), or MPY__NULL. */
-    mpy__sieve *sieve;
+    mpy__consumer *consumer;
 } mpy__generator;
 
 MPY__INLINE mpy__frame *mpy__generator_frame(mpy__generator *generator)

@@ -1,8 +1,8 @@
 /* Python functions, and the cells of their closures. */
-#include "object/dict.h"
-#include "object/sequence.h"
-#include "object/str.h"
-#include "vm/native.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/text/str.h"
+#include "vm/native/native.h"
 
 mpy__obj mpy__function_new(mpy_vm *vm, mpy__code *code, mpy__dict *globals,
                            const mpy__obj *defaults, const mpy__obj *cells)

@@ -1,8 +1,8 @@
 /* Generators as C code drives them. `for` and `yield from` resume them in the interpreter. */
-#include "object/lookup.h"
-#include "object/special.h"
-#include "object/str.h"
-#include "vm/native.h"
+#include "object/class/lookup.h"
+#include "object/class/special.h"
+#include "object/text/str.h"
+#include "vm/native/native.h"
 
 mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame)
 {
@@ -158,16 +158,16 @@ static mpy__obj generator_next(mpy_vm *vm, mpy__obj self)
     return item;
 }
 
-mpy__obj mpy__next_sifted(mpy_vm *vm, mpy__obj iterator, mpy__sieve *sieve)
+mpy__obj mpy__next_unconsumed(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer)
 {
     if (!mpy__can_resume(vm, iterator, MPY__NONE))
         return mpy__next(vm, iterator);
     mpy__charge(vm, 1);
     mpy__check_stack(vm);
     mpy__generator *self = mpy__pointer(iterator);
-    self->sieve = sieve;
+    self->consumer = consumer;
     mpy__obj ignored;
-    return run(vm, self, MPY__EXIT_SIEVE, MPY__NONE, MPY__NULL, &ignored);
+    return run(vm, self, MPY__EXIT_CONSUMER, MPY__NONE, MPY__NULL, &ignored);
 }
 
 static mpy__obj resume_or_raise(mpy_vm *vm, mpy__obj self, mpy__obj sent, mpy__obj thrown)

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "object/instance.h"
+#include "object/class/instance.h"
 
 /* clang-format off */
 
@@ -100,22 +100,22 @@ enum { MPY__SWAPPED = 0x80 };
  * in a machine register and is never tagged. These name its operator, and where its other operand
  * is.
  */
-#define MPY__FOLLOWERS_OF(X, name) X(name##_REGISTER) X(name##_CONSTANT) X(REGISTER_##name)
-#define MPY__FOLLOWERS(X)       \
-    MPY__FOLLOWERS_OF(X, PLUS)  \
-    MPY__FOLLOWERS_OF(X, MINUS) \
-    MPY__FOLLOWERS_OF(X, TIMES) \
-    MPY__FOLLOWERS_OF(X, OVER)
+#define MPY__FUSIONS_OF(X, name) X(name##_REGISTER) X(name##_CONSTANT) X(REGISTER_##name)
+#define MPY__FUSIONS(X)       \
+    MPY__FUSIONS_OF(X, PLUS)  \
+    MPY__FUSIONS_OF(X, MINUS) \
+    MPY__FUSIONS_OF(X, TIMES) \
+    MPY__FUSIONS_OF(X, OVER)
 
-typedef enum mpy__follower {
-    MPY__NO_FOLLOWER,
-#define MPY__FOLLOWER_CONSTANT(name) MPY__FOLLOWER_##name,
-    MPY__FOLLOWERS(MPY__FOLLOWER_CONSTANT)
-} mpy__follower;
+typedef enum mpy__fusion {
+    MPY__NOT_FUSED,
+#define MPY__FUSION_CONSTANT(name) MPY__FUSION_##name,
+    MPY__FUSIONS(MPY__FUSION_CONSTANT)
+} mpy__fusion;
 
 typedef struct mpy__instruction {
     uint8_t op;
-    uint8_t follower; /* Of arithmetic: the mpy__follower that takes over a float result. */
+    uint8_t fusion; /* Of arithmetic: the mpy__fusion that takes over a float result. */
     uint8_t units;
     uint8_t detail;
     uint32_t a;

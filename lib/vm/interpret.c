@@ -7,12 +7,12 @@
  * step.
  */
 #include "format/opcode.h"
-#include "object/catch.h"
-#include "object/dict.h"
-#include "object/float.h"
-#include "object/set.h"
+#include "object/container/dict.h"
+#include "object/container/set.h"
+#include "object/number/float.h"
+#include "runtime/catch.h"
 #include "vm/dispatch.h"
-#include "vm/import.h"
+#include "vm/import/import.h"
 
 /* Clang takes many minutes to optimise the loop once UBSan has added its branches. */
 #ifdef __has_feature
@@ -262,12 +262,12 @@ SET_ATTR:
     /* Items */
 
 GET_ENTRY:
-    if (MPY__LIKELY(mpy__quick_entry(R(pc->b), pc->c, K, &R(pc->a))))
+    if (MPY__LIKELY(mpy__fast_entry(R(pc->b), pc->c, K, &R(pc->a))))
         NEXT(2);
     goto GET_ITEM_K;
-    BOTH_FORMS(GET_ITEM, GET_ITEM, c, mpy__quick_get_item);
+    BOTH_FORMS(GET_ITEM, GET_ITEM, c, mpy__fast_get_item);
 get_item:
-    if (mpy__is_qstr(x) && mpy__quick_qstr_item(vm, x, y, &R(pc->a)))
+    if (mpy__is_qstr(x) && mpy__fast_qstr_item(vm, x, y, &R(pc->a)))
         NEXT(pc->units);
     SAVE();
     if (mpy__is_exactly(x, &mpy__type_dict)) {
@@ -290,7 +290,7 @@ get_item:
 SET_ITEM:
     x = R(pc->b);
     y = R(pc->c);
-    if (mpy__quick_set_item(x, y, R(pc->a)))
+    if (mpy__fast_set_item(x, y, R(pc->a)))
         NEXT(1);
     SAVE();
     if (mpy__is_exactly(x, &mpy__type_dict) && R(pc->a) != MPY__NULL && !mpy__is_slice(y))
@@ -314,7 +314,7 @@ SET_SLICE:
     /* Operators */
 
 UNARY:
-    if (mpy__quick_unary(pc->detail, R(pc->b), &R(pc->a)))
+    if (mpy__fast_unary(pc->detail, R(pc->b), &R(pc->a)))
         NEXT(1);
     SAVE();
     R(pc->a) = mpy__unary(vm, pc->detail, R(pc->b));
@@ -325,11 +325,11 @@ UNARY:
     BOTH_FORMS(DIVIDE, DIVIDE, c, );
 follow:
     next = pc + pc->units;
-    switch (pc->follower) {
-        FOLLOWERS(PLUS, +, false);
-        FOLLOWERS(MINUS, -, false);
-        FOLLOWERS(TIMES, *, false);
-        FOLLOWERS(OVER, /, true);
+    switch (pc->fusion) {
+        FUSIONS(PLUS, +, false);
+        FUSIONS(MINUS, -, false);
+        FUSIONS(TIMES, *, false);
+        FUSIONS(OVER, /, true);
     default:
         __builtin_unreachable();
     }
@@ -337,13 +337,13 @@ store_float:
     SAVE();
     R(pc->a) = mpy__float_new(vm, left);
     NEXT(pc->units);
-    BOTH_FORMS(FLOOR_DIVIDE, OPERATE, c, mpy__quick_floor_divide);
-    BOTH_FORMS(MODULO, OPERATE, c, mpy__quick_modulo);
-    BOTH_FORMS(AND, OPERATE, c, mpy__quick_and);
-    BOTH_FORMS(OR, OPERATE, c, mpy__quick_or);
-    BOTH_FORMS(XOR, OPERATE, c, mpy__quick_xor);
-    BOTH_FORMS(SHIFT_LEFT, OPERATE, c, mpy__quick_shift_left);
-    BOTH_FORMS(SHIFT_RIGHT, OPERATE, c, mpy__quick_shift_right);
+    BOTH_FORMS(FLOOR_DIVIDE, OPERATE, c, mpy__fast_floor_divide);
+    BOTH_FORMS(MODULO, OPERATE, c, mpy__fast_modulo);
+    BOTH_FORMS(AND, OPERATE, c, mpy__fast_and);
+    BOTH_FORMS(OR, OPERATE, c, mpy__fast_or);
+    BOTH_FORMS(XOR, OPERATE, c, mpy__fast_xor);
+    BOTH_FORMS(SHIFT_LEFT, OPERATE, c, mpy__fast_shift_left);
+    BOTH_FORMS(SHIFT_RIGHT, OPERATE, c, mpy__fast_shift_right);
 COUNT:
     COUNT(R(pc[2].b));
 COUNT_K:
@@ -351,7 +351,7 @@ COUNT_K:
 BINARY:
     x = R(pc->b);
     y = R(pc->c);
-    if (mpy__quick_compare(vm, pc->detail, x, y, &R(pc->a)))
+    if (mpy__fast_compare(vm, pc->detail, x, y, &R(pc->a)))
         NEXT(1);
     if (pc->detail == MPY__OP_IN) {
         SAVE();
@@ -387,7 +387,7 @@ equate:
         SAVE();
         BRANCH(mpy__str_equal(vm, x, y) == (pc->op < MPY__I_JUMP_IF_NOT_EQUAL), pc->units);
     }
-    if (mpy__quick_doubles(x, y, &left, &other))
+    if (mpy__fast_doubles(x, y, &left, &other))
         BRANCH((left == other) == (pc->op < MPY__I_JUMP_IF_NOT_EQUAL), pc->units);
 compare:
     SAVE();
@@ -415,7 +415,7 @@ START_LOOP:
                                     : mpy__cursor_start(vm, x);
     NEXT(1);
 NEXT_PAIR:
-    if (!mpy__quick_pair((mpy__cursor *)&R(pc->b), values))
+    if (!mpy__fast_pair((mpy__cursor *)&R(pc->b), values))
         goto NEXT;
     pc = (mpy__instruction *)((char *)pc + (int32_t)pc->c);
     R(LISTED[0]) = values[0];
@@ -430,10 +430,10 @@ NEXT : {
         if (mpy__can_resume(vm, x, y))
             goto resume;
         if (mpy__is_exactly(x, &mpy__type_iterator) &&
-            mpy__quick_advance(vm, &((mpy__iterator *)mpy__pointer(x))->cursor, &R(pc->a)))
+            mpy__fast_advance(vm, &((mpy__iterator *)mpy__pointer(x))->cursor, &R(pc->a)))
             JUMP();
         x = mpy__next(vm, x);
-    } else if (mpy__quick_advance(vm, cursor, &R(pc->a))) {
+    } else if (mpy__fast_advance(vm, cursor, &R(pc->a))) {
         JUMP();
     } else {
         SAVE();
@@ -467,7 +467,7 @@ BUILD:
     NEXT(1);
 UNPACK : {
     count = pc->c;
-    const mpy__obj *items = mpy__quick_items(R(pc->b), count);
+    const mpy__obj *items = mpy__fast_items(R(pc->b), count);
     if (MPY__LIKELY(items)) {
         for (size_t i = 0; i < count; i++)
             R(LISTED[i]) = items[i];
@@ -487,7 +487,7 @@ UNPACK_WIDE:
         mpy__unpack(vm, R(pc->b), pc->c, &R(pc->b));
     NEXT(1);
 APPEND:
-    if (mpy__quick_append(R(pc->b), R(pc->a)))
+    if (mpy__fast_append(R(pc->b), R(pc->a)))
         NEXT(1);
     SAVE();
     mpy__list_append(vm, mpy__expect(vm, R(pc->b), &mpy__type_list), R(pc->a));
@@ -509,7 +509,7 @@ MAKE_FUNCTION:
     /* Calls */
 
 CALL_LEN:
-    if (R(pc->b) == CALLEE && mpy__quick_length(vm, R(LISTED[0]), &count)) {
+    if (R(pc->b) == CALLEE && mpy__fast_length(vm, R(LISTED[0]), &count)) {
         R(pc->a) = mpy__small((int64_t)count);
         NEXT(MPY__CACHED_UNITS);
     }
@@ -523,7 +523,7 @@ CALL_BUILTIN:
     NEXT(MPY__CACHED_UNITS);
 CALL_APPEND:
     x = R(LISTED[0]);
-    if (MPY__LIKELY(R(pc->b) == CALLEE && x != MPY__NULL && mpy__quick_append(x, R(LISTED[1])))) {
+    if (MPY__LIKELY(R(pc->b) == CALLEE && x != MPY__NULL && mpy__fast_append(x, R(LISTED[1])))) {
         R(pc->a) = MPY__NONE;
         NEXT(MPY__CACHED_UNITS);
     }
@@ -557,7 +557,7 @@ call:
         pc = ((const mpy__function *)mpy__pointer(x))->code->entry;
         STEP();
     }
-    if (mpy__is_exactly(x, &mpy__type_builtin) && takes_quickly(mpy__pointer(x), count)) {
+    if (mpy__is_exactly(x, &mpy__type_builtin) && takes_plainly(mpy__pointer(x), count)) {
         mpy__specialise_call(pc, x, count);
         gather(values, frame, arguments, count);
         x = call_builtin(vm, x, count, values);
@@ -584,7 +584,7 @@ call:
         ENTER();
     }
     if (method.self && mpy__is_exactly(method.function, &mpy__type_builtin) &&
-        takes_quickly(mpy__pointer(method.function), count + 1)) {
+        takes_plainly(mpy__pointer(method.function), count + 1)) {
         values[0] = method.self;
         gather(values + 1, frame, arguments, count);
         x = call_builtin(vm, method.function, count + 1, values);
@@ -666,7 +666,8 @@ MAKE_GENERATOR:
 YIELD:
     SAVE();
     x = R(pc->b);
-    if (frame->exit & MPY__EXIT_SIEVE && mpy__sieve_takes(mpy__frame_generator(frame)->sieve, x)) {
+    if (frame->exit & MPY__EXIT_CONSUMER &&
+        mpy__consumer_takes(mpy__frame_generator(frame)->consumer, x)) {
         R(pc->a) = MPY__NONE;
         JUMP_BY(sizeof *pc);
     }

@@ -1,17 +1,17 @@
 /* What waits for a point where Python code may run: scheduled calls and finalisers. */
 #include "vm/poll.h"
-#include "object/instance.h"
-#include "object/sequence.h"
+#include "object/class/instance.h"
+#include "object/container/sequence.h"
 
-typedef struct errand {
+typedef struct pending_call {
     mpy__obj function; /* MPY__NULL for the __del__ of `argument`. */
     mpy__obj argument;
     mpy__obj exception;
-} errand;
+} pending_call;
 
 static void run(mpy_vm *vm, void *context)
 {
-    const errand *job = context;
+    const pending_call *job = context;
     if (job->function != MPY__NULL)
         mpy__call(vm, job->function, 1, &job->argument);
     else
@@ -20,7 +20,7 @@ static void run(mpy_vm *vm, void *context)
 
 static void report(mpy_vm *vm, void *context)
 {
-    const errand *job = context;
+    const pending_call *job = context;
     mpy__writer out;
     mpy__writer_start(vm, &out);
     if (job->function == MPY__NULL)
@@ -29,22 +29,22 @@ static void report(mpy_vm *vm, void *context)
     mpy__host_write(vm, job->function ? MPY__STDOUT : MPY__STDERR, mpy__writer_text(&out));
 }
 
-static bool next_errand(mpy_vm *vm, errand *job)
+static bool next_pending_call(mpy_vm *vm, pending_call *job)
 {
     mpy__list *scheduled = mpy__pointer(vm->roots.scheduled);
     if (scheduled && scheduled->count != 0) {
         const mpy__tuple *pair = mpy__pointer(mpy__list_remove_at(vm, scheduled, 0));
-        *job = (errand){ pair->items[0], pair->items[1], MPY__NULL };
+        *job = (pending_call){ pair->items[0], pair->items[1], MPY__NULL };
         return true;
     }
-    *job = (errand){ .argument = MPY__OBJ(mpy__gc_next_finalisable(&vm->heap)) };
+    *job = (pending_call){ .argument = MPY__OBJ(mpy__gc_next_finalisable(&vm->heap)) };
     return job->argument != MPY__NULL;
 }
 
-/* Nobody is there to catch what an errand raises, so it is shown and dropped. */
-static void run_errands(mpy_vm *vm, MPY__UNUSED void *context)
+/* Nobody is there to catch what a pending call raises, so it is shown and dropped. */
+static void run_pending_calls(mpy_vm *vm, MPY__UNUSED void *context)
 {
-    for (errand job; next_errand(vm, &job); mpy__charge(vm, 1)) {
+    for (pending_call job; next_pending_call(vm, &job); mpy__charge(vm, 1)) {
         job.exception = mpy__protect(vm, run, &job);
         if (job.exception != MPY__NULL && vm->stop == MPY_OK)
             mpy__protect(vm, report, &job);
@@ -55,7 +55,7 @@ void mpy__poll(mpy_vm *vm)
 {
     if (vm->wants_poll && !vm->is_polling && vm->stop == MPY_OK) {
         vm->is_polling = true;
-        mpy__obj exception = mpy__protect(vm, run_errands, NULL);
+        mpy__obj exception = mpy__protect(vm, run_pending_calls, NULL);
         vm->is_polling = false;
         if (exception != MPY__NULL)
             mpy__throw(vm, exception);

@@ -292,21 +292,21 @@ static void the_allocator_may_fail_anywhere(void **state)
     }
 }
 
-/* Ballast leaves a little more room each time, so that each allocation in turn finds none. */
+/* Filler leaves a little more room each time, so that each allocation in turn finds none. */
 static void the_heap_may_fill_anywhere(void **state)
 {
     static char buffer[256 * KIB], zeros[sizeof buffer];
     fixture *f = *state;
     mpy_status status = MPY_ERR_NOMEM;
     for (size_t room = 0; status != MPY_OK; room += 96) {
-        mpy_value ballast;
+        mpy_value filler;
         reopen(f, (mpy_vm_options){ .buffer = buffer, .heap_limit = sizeof buffer });
-        if (mpy_value_new_bytes(f->vm, zeros, sizeof zeros - room, &ballast, NULL) != MPY_OK)
+        if (mpy_value_new_bytes(f->vm, zeros, sizeof zeros - room, &filler, NULL) != MPY_OK)
             continue;
         status = attempt_workload(f);
         if (status != MPY_OK && status != MPY_ERR_NOMEM)
             fail_msg("with %zu bytes: %s", room, mpy_error_report(f->error));
-        assert_ok(mpy_value_release(f->vm, ballast));
+        assert_ok(mpy_value_release(f->vm, filler));
         assert_ok(mpy_vm_collect(f->vm, NULL));
         assert_works_again(f);
     }

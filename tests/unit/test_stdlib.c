@@ -33,20 +33,20 @@ static void long_work_is_stopped(void **state)
     }
 }
 
-/* The heap is filled with ballast, which is let go piece by piece until the script succeeds. */
+/* The heap is filled with filler, which is let go piece by piece until the script succeeds. */
 static void run_in_ever_more_room(fixture *f, const script *job)
 {
     static char buffer[256 * KIB], zeros[200];
-    static mpy_value ballast[sizeof buffer / sizeof zeros];
+    static mpy_value filler[sizeof buffer / sizeof zeros];
     reopen(f, (mpy_vm_options){ .buffer = buffer, .heap_limit = sizeof buffer });
     if (attempt(f, job->import) != MPY_OK)
         return;
     size_t count = 0;
-    while (mpy_value_new_bytes(f->vm, zeros, sizeof zeros, &ballast[count], NULL) == MPY_OK)
+    while (mpy_value_new_bytes(f->vm, zeros, sizeof zeros, &filler[count], NULL) == MPY_OK)
         count++;
     mpy_status status;
     while ((status = attempt(f, job->source)) == MPY_ERR_NOMEM && count > 0)
-        assert_ok(mpy_value_release(f->vm, ballast[--count]));
+        assert_ok(mpy_value_release(f->vm, filler[--count]));
     if (status != MPY_OK)
         fail_msg("%s\n%s", job->source, mpy_error_report(f->error));
 }

@@ -20,16 +20,16 @@ static mpy_instruction instruction_at(const mpy_module *module, const mpy__raw_c
                                       size_t offset)
 {
     mpy__text bytes = code->prelude.instructions;
-    mpy__cursor cursor = mpy__cursor_over((mpy__text){ bytes.bytes + offset, bytes.size - offset });
-    const uint8_t *start = cursor.next;
-    mpy__instruction decoded = mpy__decode_any_version(module, code, &cursor);
+    mpy__input input = mpy__input_over((mpy__text){ bytes.bytes + offset, bytes.size - offset });
+    const uint8_t *start = input.next;
+    mpy__decoded_instruction decoded = mpy__decode_any_version(module, code, &input);
     mpy_instruction shown = {
         .opcode = *start,
         .offset = offset,
-        .byte_count = (size_t)(cursor.next - start),
+        .byte_count = (size_t)(input.next - start),
         .name = "INVALID",
     };
-    if (cursor.fault || decoded.opcode == 0)
+    if (input.fault || decoded.opcode == 0)
         return shown;
     bool is_short_int = decoded.opcode == MPY__BC_LOAD_CONST_SMALL_INT_SHORT;
     shown.name = mpy__opcodes[is_short_int ? MPY__BC_LOAD_CONST_SMALL_INT : decoded.opcode].name;

@@ -1,0 +1,334 @@
+/*
+ * Drafts the instructions for a stream of operations. Dead code writes no bytes, but still counts
+ * towards the depth of the stack and still registers its qstrs.
+ */
+#include "compile/bytecode/bytecode.h"
+
+#include "compile/encode.h"
+#include "format/opcode.h"
+
+enum { LONGEST_INSTRUCTION = 1 + MPY__LONGEST_VSINT };
+
+/* The operations that are one instruction, whose operand is their symbol, count or label. */
+static const uint8_t opcodes[] = {
+    [MPY__DO_LOAD_NULL] = MPY__BC_LOAD_NULL,
+    [MPY__DO_LOAD_NONE] = MPY__BC_LOAD_CONST_NONE,
+    [MPY__DO_LOAD_FALSE] = MPY__BC_LOAD_CONST_FALSE,
+    [MPY__DO_LOAD_TRUE] = MPY__BC_LOAD_CONST_TRUE,
+    [MPY__DO_LOAD_STRING] = MPY__BC_LOAD_CONST_STRING,
+    [MPY__DO_LOAD_BUILD_CLASS] = MPY__BC_LOAD_BUILD_CLASS,
+    [MPY__DO_LOAD_BUILTIN] = MPY__BC_LOAD_GLOBAL,
+    [MPY__DO_LOAD_ATTR] = MPY__BC_LOAD_ATTR,
+    [MPY__DO_STORE_ATTR] = MPY__BC_STORE_ATTR,
+    [MPY__DO_LOAD_METHOD] = MPY__BC_LOAD_METHOD,
+    [MPY__DO_LOAD_SUPER_METHOD] = MPY__BC_LOAD_SUPER_METHOD,
+    [MPY__DO_IMPORT_NAME] = MPY__BC_IMPORT_NAME,
+    [MPY__DO_IMPORT_FROM] = MPY__BC_IMPORT_FROM,
+    [MPY__DO_IMPORT_STAR] = MPY__BC_IMPORT_STAR,
+    [MPY__DO_LOAD_SUBSCR] = MPY__BC_LOAD_SUBSCR,
+    [MPY__DO_STORE_SUBSCR] = MPY__BC_STORE_SUBSCR,
+    [MPY__DO_DUP_TOP] = MPY__BC_DUP_TOP,
+    [MPY__DO_DUP_TOP_TWO] = MPY__BC_DUP_TOP_TWO,
+    [MPY__DO_POP_TOP] = MPY__BC_POP_TOP,
+    [MPY__DO_ROT_TWO] = MPY__BC_ROT_TWO,
+    [MPY__DO_ROT_THREE] = MPY__BC_ROT_THREE,
+    [MPY__DO_BUILD_TUPLE] = MPY__BC_BUILD_TUPLE,
+    [MPY__DO_BUILD_LIST] = MPY__BC_BUILD_LIST,
+    [MPY__DO_BUILD_SET] = MPY__BC_BUILD_SET,
+    [MPY__DO_BUILD_MAP] = MPY__BC_BUILD_MAP,
+    [MPY__DO_BUILD_SLICE] = MPY__BC_BUILD_SLICE,
+    [MPY__DO_UNPACK_SEQUENCE] = MPY__BC_UNPACK_SEQUENCE,
+    [MPY__DO_STORE_MAP] = MPY__BC_STORE_MAP,
+    [MPY__DO_JUMP] = MPY__BC_JUMP,
+    [MPY__DO_FOR_ITER] = MPY__BC_FOR_ITER,
+    [MPY__DO_SETUP_EXCEPT] = MPY__BC_SETUP_EXCEPT,
+    [MPY__DO_SETUP_FINALLY] = MPY__BC_SETUP_FINALLY,
+    [MPY__DO_SETUP_WITH] = MPY__BC_SETUP_WITH,
+    [MPY__DO_END_TRY_BODY] = MPY__BC_POP_EXCEPT_JUMP,
+    [MPY__DO_END_EXCEPT_CLAUSE] = MPY__BC_POP_EXCEPT_JUMP,
+    [MPY__DO_GET_ITER] = MPY__BC_GET_ITER,
+    [MPY__DO_GET_ITER_STACK] = MPY__BC_GET_ITER_STACK,
+    [MPY__DO_RETURN] = MPY__BC_RETURN_VALUE,
+    [MPY__DO_YIELD_VALUE] = MPY__BC_YIELD_VALUE,
+    [MPY__DO_YIELD_FROM] = MPY__BC_YIELD_FROM,
+};
+
+/* By mpy__storage: to load, store and delete. */
+static const uint8_t variable_opcodes[][3] = {
+    [MPY__STORAGE_LOCAL] = { MPY__BC_LOAD_FAST_N, MPY__BC_STORE_FAST_N, MPY__BC_DELETE_FAST },
+    [MPY__STORAGE_CELL] = { MPY__BC_LOAD_DEREF, MPY__BC_STORE_DEREF, MPY__BC_DELETE_DEREF },
+    [MPY__STORAGE_NAME] = { MPY__BC_LOAD_NAME, MPY__BC_STORE_NAME, MPY__BC_DELETE_NAME },
+    [MPY__STORAGE_GLOBAL] = { MPY__BC_LOAD_GLOBAL, MPY__BC_STORE_GLOBAL, MPY__BC_DELETE_GLOBAL },
+};
+
+/* Instructions */
+
+static inline void adjust(mpy__assembler *assembler, int64_t change)
+{
+    assembler->depth += change;
+    assembler->greatest_depth = MPY__MAX(assembler->greatest_depth, assembler->depth);
+}
+
+static mpy__draft_position position(const mpy__assembler *assembler)
+{
+    return (mpy__draft_position){ assembler->draft.count, assembler->jumps.count };
+}
+
+static void place(mpy__assembler *assembler, uint32_t label)
+{
+    assembler->labels.items[label] = position(assembler);
+    assembler->is_dead = false;
+}
+
+static inline uint8_t *encode_operand(mpy__assembler *assembler, uint8_t *output,
+                                      mpy__operand_kind kind, int64_t operand, uint8_t extra)
+{
+    if (kind == MPY__OPERAND_INT) {
+        output = mpy__encode_vsint(output, operand);
+    } else if (kind >= MPY__OPERAND_FORWARD) {
+        *MPY__PUSH(assembler->compiler, &assembler->jumps) =
+            (mpy__draft_jump){ assembler->draft.count, (uint32_t)operand, assembler->source_offset,
+                               .is_long = true };
+        *output++ = 0;
+    } else if (kind >= MPY__OPERAND_QSTR) {
+        output = mpy__encode_vuint(output, (uint32_t)operand);
+    }
+    if (kind == MPY__OPERAND_CHILD_AND_BYTE || kind == MPY__OPERAND_JUMP_AND_BYTE)
+        *output++ = extra;
+    return output;
+}
+
+/* The operand of a jump is its label. */
+MPY__INLINE void put_inline(mpy__assembler *assembler, int opcode, int64_t operand, uint8_t extra)
+{
+    const mpy__opcode_info *info = &mpy__opcodes[opcode];
+    mpy__stack_effect effect = mpy__stack_effect_of((uint8_t)opcode, (uint64_t)operand, extra);
+    adjust(assembler, (int64_t)(effect.pushes - effect.pops));
+    if (assembler->is_dead)
+        return;
+    mpy__bytes *draft = &assembler->draft;
+    if (MPY__UNLIKELY(draft->capacity - draft->count < LONGEST_INSTRUCTION)) {
+        mpy__bytes_extend(assembler->compiler, draft, LONGEST_INSTRUCTION);
+        draft->count -= LONGEST_INSTRUCTION;
+    }
+    uint8_t *output = draft->items + draft->count;
+    *output = (uint8_t)opcode;
+    output = encode_operand(assembler, output + 1, info->operand, operand, extra);
+    draft->count = (uint32_t)(output - draft->items);
+    assembler->is_dead = info->control >= MPY__CONTROL_JUMP;
+}
+
+static void put(mpy__assembler *assembler, int opcode, int64_t operand)
+{
+    put_inline(assembler, opcode, operand, 0);
+}
+
+static void put_with_byte(mpy__assembler *assembler, int opcode, int64_t operand, uint32_t extra)
+{
+    put_inline(assembler, opcode, operand, (uint8_t)extra);
+}
+
+static inline void put_named(mpy__assembler *assembler, int opcode, mpy__symbol *symbol)
+{
+    put(assembler, opcode,
+        symbol->qstr ? symbol->qstr - 1 : mpy__qstr_index(assembler->compiler, symbol));
+}
+
+/* Operations of several forms, or several instructions */
+
+static void mark_line(mpy__assembler *assembler, const mpy__operation *operation)
+{
+    assembler->source_offset = operation->number;
+    *MPY__PUSH(assembler->compiler, &assembler->lines) =
+        (mpy__draft_line){ position(assembler), operation->count };
+}
+
+static void load_integer(mpy__assembler *assembler, int64_t value)
+{
+    if (value >= MPY__SHORT_INT_MIN && value <= MPY__SHORT_INT_MAX)
+        put(assembler, MPY__BC_LOAD_CONST_SMALL_INT_SHORT + (int)value - MPY__SHORT_INT_MIN, 0);
+    else
+        put(assembler, MPY__BC_LOAD_CONST_SMALL_INT, value);
+}
+
+static void access_slot(mpy__assembler *assembler, int opcode, uint32_t slot)
+{
+    if (slot < MPY__SHORT_LOCAL_COUNT && opcode == MPY__BC_LOAD_FAST_N)
+        opcode = MPY__BC_LOAD_FAST + (int)slot;
+    else if (slot < MPY__SHORT_LOCAL_COUNT && opcode == MPY__BC_STORE_FAST_N)
+        opcode = MPY__BC_STORE_FAST + (int)slot;
+    put(assembler, opcode, slot);
+}
+
+static void access_variable(mpy__assembler *assembler, const mpy__operation *operation)
+{
+    int opcode = variable_opcodes[operation->variant][operation->code - MPY__DO_LOAD_VARIABLE];
+    if (operation->variant >= MPY__STORAGE_NAME)
+        put_named(assembler, opcode, operation->symbol);
+    else
+        access_slot(assembler, opcode, operation->count);
+}
+
+/* Storing NULL deletes. */
+static void delete_member(mpy__assembler *assembler, const mpy__operation *operation)
+{
+    put(assembler, MPY__BC_LOAD_NULL, 0);
+    if (operation->code == MPY__DO_DELETE_ATTR) {
+        put(assembler, MPY__BC_ROT_TWO, 0);
+        put_named(assembler, MPY__BC_STORE_ATTR, operation->symbol);
+    } else {
+        put(assembler, MPY__BC_ROT_THREE, 0);
+        put(assembler, MPY__BC_STORE_SUBSCR, 0);
+    }
+}
+
+static void binary(mpy__assembler *assembler, const mpy__operation *operation)
+{
+    put(assembler, MPY__BC_BINARY_OP + operation->variant, 0);
+    if (operation->count != 0)
+        put(assembler, MPY__BC_UNARY_OP + MPY__OP_NOT, 0);
+}
+
+static void make_function(mpy__assembler *assembler, const mpy__operation *operation)
+{
+    const mpy__unit *child = assembler->unit->children.items[operation->number];
+    for (uint32_t i = 0; i < child->capture_count; i++)
+        access_slot(assembler, MPY__BC_LOAD_FAST_N, child->captures[i]);
+    int opcode = child->capture_count ? MPY__BC_MAKE_CLOSURE : MPY__BC_MAKE_FUNCTION;
+    put_with_byte(assembler, opcode + operation->variant, operation->number, child->capture_count);
+}
+
+/* mpy-cross does not count the pops of `break`: the code after it still has the iterator. */
+static void leave(mpy__assembler *assembler, const mpy__operation *operation)
+{
+    if (operation->number != 0) {
+        uint32_t pops = operation->variant ? MPY__UNWIND_POPS_ITERATOR : 0;
+        return put_with_byte(assembler, MPY__BC_UNWIND_JUMP, operation->label,
+                             operation->number | pops);
+    }
+    int pop_count = operation->variant ? MPY__ITERATOR_SLOTS : 0;
+    for (int i = 0; i < pop_count; i++)
+        put(assembler, MPY__BC_POP_TOP, 0);
+    adjust(assembler, pop_count);
+    put(assembler, MPY__BC_JUMP, operation->label);
+}
+
+/* WITH_CLEANUP uses two more slots while it runs. */
+static void with_handler(mpy__assembler *assembler, uint32_t label)
+{
+    put(assembler, MPY__BC_LOAD_CONST_NONE, 0);
+    place(assembler, label);
+    adjust(assembler, 2);
+    adjust(assembler, -2);
+    put(assembler, MPY__BC_WITH_CLEANUP, 0);
+}
+
+static void async_with_handler(mpy__assembler *assembler, const mpy__operation *operation)
+{
+    put(assembler, MPY__BC_LOAD_CONST_NONE, 0);
+    put(assembler, MPY__BC_ROT_TWO, 0);
+    put(assembler, MPY__BC_JUMP, operation->label + 1);
+    place(assembler, operation->label);
+    put(assembler, MPY__BC_DUP_TOP, 0);
+    put_named(assembler, MPY__BC_LOAD_GLOBAL, operation->symbol);
+    put(assembler, MPY__BC_BINARY_OP + MPY__OP_EXCEPTION_MATCH, 0);
+    put(assembler, MPY__BC_POP_JUMP_IF_FALSE, operation->label + 2);
+}
+
+static void draft_plain(mpy__assembler *assembler, const mpy__operation *operation)
+{
+    uint8_t opcode = opcodes[operation->code];
+    if (mpy__opcodes[opcode].operand == MPY__OPERAND_QSTR)
+        put_named(assembler, opcode, operation->symbol);
+    else
+        put(assembler, opcode, operation->count);
+}
+
+/* Where two opcodes differ by `variant`, the table has them next to each other. */
+static void draft(mpy__assembler *assembler, const mpy__operation *operation)
+{
+    int variant = operation->variant;
+    uint32_t count = operation->count;
+    switch (operation->code) {
+    case MPY__DO_MARK:
+        return mark_line(assembler, operation);
+    case MPY__DO_LOCATE:
+        return;
+    case MPY__DO_LABEL:
+    case MPY__DO_FINALLY_HANDLER:
+        return place(assembler, operation->label);
+    case MPY__DO_ADJUST_DEPTH:
+        return adjust(assembler, operation->integer);
+    case MPY__DO_LOAD_INTEGER:
+        return load_integer(assembler, operation->integer);
+    case MPY__DO_LOAD_CONSTANT:
+        return put(assembler, MPY__BC_LOAD_CONST_OBJ, operation->number);
+    case MPY__DO_LOAD_VARIABLE ... MPY__DO_DELETE_VARIABLE:
+        return access_variable(assembler, operation);
+    case MPY__DO_DELETE_ATTR:
+    case MPY__DO_DELETE_SUBSCR:
+        return delete_member(assembler, operation);
+    case MPY__DO_UNARY:
+        return put(assembler, MPY__BC_UNARY_OP + variant, 0);
+    case MPY__DO_BINARY:
+        return binary(assembler, operation);
+    case MPY__DO_UNPACK_EX:
+        return put(assembler, MPY__BC_UNPACK_EX, count | operation->number << 8);
+    case MPY__DO_STORE_COMP:
+        return put(assembler, MPY__BC_STORE_COMP,
+                   4 * (count + 1 + (variant == MPY__INTO_DICT)) + (uint32_t)variant);
+    case MPY__DO_MAKE_FUNCTION:
+        return make_function(assembler, operation);
+    case MPY__DO_CALL_FUNCTION:
+        return put(assembler, MPY__BC_CALL_FUNCTION + variant, count | operation->number << 8);
+    case MPY__DO_CALL_METHOD:
+        return put(assembler, MPY__BC_CALL_METHOD + variant, count | operation->number << 8);
+    case MPY__DO_POP_JUMP_IF:
+        return put(assembler, MPY__BC_POP_JUMP_IF_FALSE - variant, operation->label);
+    case MPY__DO_JUMP_IF_OR_POP:
+        return put(assembler, MPY__BC_JUMP_IF_FALSE_OR_POP - variant, operation->label);
+    case MPY__DO_LEAVE:
+        return leave(assembler, operation);
+    case MPY__DO_EXCEPT_HANDLER:
+        place(assembler, operation->label);
+        return adjust(assembler, 4);
+    case MPY__DO_WITH_HANDLER:
+        return with_handler(assembler, operation->label);
+    case MPY__DO_ASYNC_WITH_HANDLER:
+        return async_with_handler(assembler, operation);
+    case MPY__DO_END_FINALLY:
+        put(assembler, MPY__BC_END_FINALLY, 0);
+        return adjust(assembler, variant ? -3 : 0);
+    case MPY__DO_RAISE:
+        return put(assembler, MPY__BC_RAISE_LAST + (int)count, 0);
+    default:
+        return draft_plain(assembler, operation);
+    }
+}
+
+mpy__assembler *mpy__assembler_new(mpy__compiler *compiler)
+{
+    mpy__assembler *assembler = mpy__scratch(compiler, sizeof *assembler);
+    *assembler = (mpy__assembler){ .compiler = compiler };
+    return assembler;
+}
+
+static void start_unit(mpy__assembler *assembler, const mpy__unit *unit)
+{
+    assembler->unit = unit;
+    assembler->draft.count = assembler->jumps.count = assembler->lines.count = 0;
+    assembler->depth = assembler->greatest_depth = 0;
+    assembler->source_offset = unit->where.start;
+    assembler->is_dead = false;
+    while (assembler->labels.count < unit->label_count)
+        (void)MPY__PUSH(assembler->compiler, &assembler->labels);
+}
+
+void mpy__emit_bytecode(mpy__assembler *assembler, const mpy__unit *unit)
+{
+    start_unit(assembler, unit);
+    mpy__register_parameters(assembler->compiler, unit);
+    for (uint32_t i = 0; i < unit->operation_count; i++)
+        draft(assembler, &unit->operations[i]);
+    mpy__lay_out(assembler);
+}

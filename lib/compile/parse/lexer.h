@@ -1,0 +1,68 @@
+/*
+ * Source text to tokens, one at a time.
+ *
+ * An f-string or t-string is rewritten as text, such as `"{}".format((x),)`, because mpy-cross's
+ * output depends on that. The lexer reads such an insertion and then goes back to the source. Both
+ * end in NUL, which occurs nowhere else, so no scan needs a bound.
+ */
+#pragma once
+
+#include "compile/parse/token.h"
+
+typedef struct mpy__open_bracket {
+    char character;
+    uint32_t offset;
+} mpy__open_bracket;
+
+/* Where to go on when an insertion ends. */
+typedef struct mpy__resumption {
+    const char *cursor;
+    uint32_t line;
+} mpy__resumption;
+
+typedef struct mpy__lexer {
+    mpy__compiler *compiler;
+    mpy__token token;
+    uint32_t previous_end; /* Of the token before. */
+    const char *cursor;
+    uint32_t line;
+    bool at_line_start;
+    bool expects_block; /* The last line ended in a colon. */
+    uint32_t pending_dedents;
+    MPY__VECTOR(uint32_t) indents;
+    MPY__VECTOR(mpy__open_bracket) brackets;
+    MPY__VECTOR(mpy__resumption) insertions;
+    mpy__span inserted_for; /* The literal that the tokens of any insertion are blamed on. */
+    mpy__bytes text;        /* The value of the string being read. */
+    mpy__bytes strings;     /* Source for the fixed parts of a t-string. */
+    mpy__bytes arguments;   /* Source for the fields of an f-string or t-string. */
+} mpy__lexer;
+
+/* Sets `compiler->source` from the bytes of a file. */
+void mpy__prepare_source(mpy__compiler *compiler, mpy__text bytes);
+
+/* Reads the first token. */
+void mpy__lexer_start(mpy__lexer *lexer, mpy__compiler *compiler);
+void mpy__lexer_advance(mpy__lexer *lexer);
+
+/* The rest is shared with the reader of strings. */
+
+static inline mpy__span mpy__lexer_span(const mpy__lexer *lexer, const char *start, const char *end)
+{
+    const char *source = lexer->compiler->source.bytes;
+    if (MPY__UNLIKELY(lexer->insertions.count != 0))
+        return lexer->inserted_for;
+    return (mpy__span){ (uint32_t)(start - source), (uint32_t)(end - source) };
+}
+
+/* Passes over all that is not a token. A line end is one, except inside brackets. */
+void mpy__lexer_skip_space(mpy__lexer *lexer);
+
+/* Makes `text` the next thing to be read. */
+void mpy__lexer_insert(mpy__lexer *lexer, mpy__text text);
+
+/* Whether a prefix, or none, and a quote start at `cursor`. */
+bool mpy__starts_string(const char *cursor);
+
+/* Reads adjacent string literals as one token. */
+void mpy__read_strings(mpy__lexer *lexer);

@@ -1,0 +1,126 @@
+/* What the grammar rules share: making nodes, and saying what went wrong. */
+#include "compile/parse/parser.h"
+
+enum { LONGEST_QUOTATION = 40 };
+
+#define SPELLING(name, text) [MPY__TOKEN_##name] = "'" text "'",
+
+static const char *const descriptions[MPY__TOKEN_COUNT] = {
+    [MPY__TOKEN_NAME] = "a name",
+    [MPY__TOKEN_LITERAL] = "a literal",
+    [MPY__TOKEN_AUGMENTED] = "an augmented assignment",
+    [MPY__TOKEN_NEWLINE] = "the end of the line",
+    [MPY__TOKEN_INDENT] = "an indented block",
+    [MPY__TOKEN_DEDENT] = "the end of the block",
+    [MPY__TOKEN_END] = "the end of the source",
+    MPY__KEYWORDS(SPELLING) MPY__PUNCTUATION(SPELLING)
+};
+
+/* Statements that MicroPython lacks, which fail as expressions that start with these names. */
+static const struct {
+    const char *name;
+    const char *message;
+} foreign_statements[] = {
+    { "match", "'match' statements are not supported" },
+    { "type", "'type' statements are not supported" },
+    { "print", "'print' is a function and needs parentheses" },
+};
+
+/* The fault is right after the name, or, as in `match (x):`, after a colon that ends the line. */
+static void blame_foreign_statement(mpy__parser *parser)
+{
+    const mpy__token *start = &parser->statement_start;
+    uint32_t end = parser->lexer.previous_end;
+    if (start->kind != MPY__TOKEN_NAME)
+        return;
+    bool opens_block =
+        mpy__peek(parser) == MPY__TOKEN_NEWLINE && parser->compiler->source.bytes[end - 1] == ':';
+    if (end != start->where.end && !opens_block)
+        return;
+    for (size_t i = 0; i < MPY__COUNT(foreign_statements); i++)
+        if (mpy__text_equal(start->symbol->text, mpy__text_of(foreign_statements[i].name)))
+            mpy__syntax_error(parser->compiler, start->where, "%s", foreign_statements[i].message);
+}
+
+/* A bracket left open shows as a fault on some later line. Reading on lets the lexer blame it. */
+static void blame_open_bracket(mpy__parser *parser)
+{
+    mpy__lexer *lexer = &parser->lexer;
+    if (lexer->brackets.count == 0)
+        return;
+    uint32_t opened_on = mpy__line_at(parser->compiler, lexer->brackets.items[0].offset);
+    if (opened_on < mpy__line_at(parser->compiler, lexer->token.where.start))
+        while (lexer->brackets.count != 0)
+            mpy__advance(parser);
+}
+
+void mpy__fail_expecting(mpy__parser *parser, const char *what)
+{
+    mpy__compiler *compiler = parser->compiler;
+    mpy__token found = parser->lexer.token;
+    if (found.kind == MPY__TOKEN_INDENT)
+        mpy__compile_fail(compiler, "IndentationError", found.where, "unexpected indent");
+    blame_foreign_statement(parser);
+    blame_open_bracket(parser);
+    if (found.kind == MPY__TOKEN_NAME && found.symbol->text.size <= LONGEST_QUOTATION)
+        mpy__syntax_error(compiler, found.where, "invalid syntax: expected %s, found '%.*s'", what,
+                          MPY__TEXT_ARGS(found.symbol->text));
+    mpy__syntax_error(compiler, found.where, "invalid syntax: expected %s, found %s", what,
+                      descriptions[found.kind]);
+}
+
+void mpy__fail_expecting_token(mpy__parser *parser, mpy__token_kind kind)
+{
+    mpy__fail_expecting(parser, descriptions[kind]);
+}
+
+void mpy__fail_unsupported(mpy__parser *parser, const char *what)
+{
+    mpy__syntax_error(parser->compiler, parser->lexer.token.where, "%s not supported", what);
+}
+
+mpy__node *mpy__operand_node(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin,
+                             mpy__node *operand)
+{
+    mpy__node *node = MPY__NODE(parser, kind, origin, operand);
+    node->operand = operand;
+    return node;
+}
+
+mpy__node *mpy__pair_node(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin,
+                          mpy__node *left, mpy__node *right)
+{
+    mpy__node *node = MPY__NODE(parser, kind, origin, pair);
+    node->pair.left = left;
+    node->pair.right = right;
+    return node;
+}
+
+mpy__node *mpy__list_node(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin,
+                          mpy__node_list list)
+{
+    mpy__node *node = MPY__NODE(parser, kind, origin, list);
+    node->list = list;
+    return node;
+}
+
+mpy__node *mpy__parse_name(mpy__parser *parser)
+{
+    mpy__token token = parser->lexer.token;
+    mpy__expect(parser, MPY__TOKEN_NAME);
+    mpy__node_start origin = { 0, token.where.start };
+    mpy__node *node = MPY__NODE(parser, MPY__NODE_NAME, origin, symbol);
+    node->symbol = token.symbol;
+    node->symbol->rebound = true;
+    return node;
+}
+
+mpy__node_list mpy__parse_separated(mpy__parser *parser, mpy__parse_rule *item,
+                                    mpy__token_kind separator)
+{
+    mpy__list_builder items = { 0 };
+    do
+        mpy__list_add(&items, item(parser));
+    while (mpy__accept(parser, separator));
+    return items.list;
+}

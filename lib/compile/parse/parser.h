@@ -1,0 +1,155 @@
+/*
+ * A recursive-descent parser with one token of lookahead and no backtracking. It folds constants as
+ * it builds the tree, since const() acts on the text that follows it.
+ */
+#pragma once
+
+#include "compile/ast.h"
+#include "compile/parse/lexer.h"
+
+typedef struct mpy__parser {
+    mpy__lexer lexer;
+    mpy__compiler *compiler;
+    mpy__token statement_start; /* To name a statement that is not supported. */
+    bool decorator_starts;      /* The next atom is neither a const() name nor `math`. */
+    bool with_items_start;      /* The next atom, if in parentheses, may hold `a as b`. */
+    mpy__literal *math_nan;
+} mpy__parser;
+
+/* Where a construct starts. */
+typedef struct mpy__node_start {
+    uint32_t line;
+    uint32_t offset;
+} mpy__node_start;
+
+static inline mpy__node_start mpy__node_start_of(const mpy__parser *parser)
+{
+    return (mpy__node_start){ parser->lexer.token.line, parser->lexer.token.where.start };
+}
+
+/* Tokens */
+
+static inline mpy__token_kind mpy__peek(const mpy__parser *parser)
+{
+    return parser->lexer.token.kind;
+}
+
+static inline void mpy__advance(mpy__parser *parser)
+{
+    mpy__lexer_advance(&parser->lexer);
+}
+
+static inline bool mpy__accept(mpy__parser *parser, mpy__token_kind kind)
+{
+    if (mpy__peek(parser) != kind)
+        return false;
+    mpy__advance(parser);
+    return true;
+}
+
+/* Says that `what` was expected in place of the current token. */
+void mpy__fail_expecting(mpy__parser *parser, const char *what) MPY__RAISES;
+void mpy__fail_expecting_token(mpy__parser *parser, mpy__token_kind kind) MPY__RAISES;
+
+/* Says that the current token starts `what`, which MicroPython lacks. */
+void mpy__fail_unsupported(mpy__parser *parser, const char *what) MPY__RAISES;
+
+static inline void mpy__expect(mpy__parser *parser, mpy__token_kind kind)
+{
+    if (!mpy__accept(parser, kind))
+        mpy__fail_expecting_token(parser, kind);
+}
+
+/* Nodes */
+
+static inline mpy__node *mpy__node_new(mpy__parser *parser, mpy__node_kind kind,
+                                       mpy__node_start origin, size_t size)
+{
+    mpy__node *node = memset(mpy__scratch(parser->compiler, size), 0, size);
+    node->kind = (uint8_t)kind;
+    node->line = origin.line;
+    node->where = (mpy__span){ origin.offset, MPY__MAX(origin.offset, parser->lexer.previous_end) };
+    return node;
+}
+
+/* A zeroed node with room for `member`. It spans from `origin` to the last token taken. */
+#define MPY__NODE(parser, kind, origin, member) \
+    mpy__node_new(parser, kind, origin,         \
+                  offsetof(mpy__node, member) + sizeof((mpy__node){ 0 }.member))
+
+mpy__node *mpy__operand_node(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin,
+                             mpy__node *operand);
+mpy__node *mpy__pair_node(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin,
+                          mpy__node *left, mpy__node *right);
+mpy__node *mpy__list_node(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin,
+                          mpy__node_list list);
+
+/* Zero is an empty one. */
+typedef struct mpy__list_builder {
+    mpy__node_list list;
+    mpy__node *last;
+} mpy__list_builder;
+
+static inline void mpy__list_add(mpy__list_builder *builder, mpy__node *node)
+{
+    *(builder->last ? &builder->last->next : &builder->list.first) = node;
+    builder->last = node;
+    builder->list.count++;
+    builder->list.has_star |= node->kind == MPY__NODE_STAR || node->kind == MPY__NODE_DOUBLE_STAR;
+}
+
+/* Grammar */
+
+typedef mpy__node *mpy__parse_rule(mpy__parser *parser);
+
+/* A name that is declared or bound, and so is never replaced by its const() value. */
+mpy__parse_rule mpy__parse_name;
+/* `a or b` and all that binds tighter. */
+mpy__parse_rule mpy__parse_disjunction;
+/* The same, a conditional or a lambda. */
+mpy__parse_rule mpy__parse_expression;
+/* The same, or `name := expression`. */
+mpy__parse_rule mpy__parse_named_expression;
+/* An expression, or a tuple without parentheses whose items may be starred. */
+mpy__parse_rule mpy__parse_expressions;
+/* The same, or a yield. */
+mpy__parse_rule mpy__parse_value;
+/* What follows `for` or `del`. */
+mpy__parse_rule mpy__parse_targets;
+/* An atom and its trailers. */
+mpy__parse_rule mpy__parse_primary;
+/* Arguments in parentheses. */
+mpy__parse_rule mpy__parse_call;
+mpy__parse_rule mpy__parse_lambda;
+mpy__parse_rule mpy__parse_definition;
+mpy__parse_rule mpy__parse_simple_statement;
+/* A colon and the statements under it. */
+mpy__parse_rule mpy__parse_block;
+
+/* `*` and an operand, or else what `plain` takes. */
+mpy__node *mpy__parse_starred_or(mpy__parser *parser, mpy__parse_rule *plain);
+
+/* An `item`, or a tuple without parentheses if a comma follows. */
+mpy__node *mpy__parse_bare_tuple(mpy__parser *parser, mpy__parse_rule *item);
+
+/* One or more, with `separator` between them. */
+mpy__node_list mpy__parse_separated(mpy__parser *parser, mpy__parse_rule *item,
+                                    mpy__token_kind separator);
+
+/* The rest of an `async def`. */
+mpy__node *mpy__parse_async_function(mpy__parser *parser, mpy__node_start origin);
+
+bool mpy__starts_expression(mpy__token_kind kind);
+
+/* Folding. Each returns `node`, or what replaces it. */
+
+mpy__node *mpy__fold_arithmetic(mpy__parser *parser, mpy__node *node);
+mpy__node *mpy__fold_unary(mpy__parser *parser, mpy__node *node);
+mpy__node *mpy__fold_logic(mpy__node *node);
+mpy__node *mpy__fold_math_constant(mpy__parser *parser, mpy__node *node);
+
+/* A constant tuple marks `line`. */
+mpy__node *mpy__fold_tuple(mpy__parser *parser, mpy__node *node, uint32_t line);
+
+/* Defines NAME if `assignment` is `NAME = const(...)`. */
+mpy__node *mpy__fold_const_definition(mpy__parser *parser, mpy__node *assignment);

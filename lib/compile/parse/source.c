@@ -1,0 +1,60 @@
+/* Brings the bytes of a file into the one form that the lexer reads. */
+#include "compile/parse/lexer.h"
+
+/* Offsets and counts are 32 bits wide, with room for what rewriting adds. */
+enum { LARGEST_SOURCE = 1 << 30 };
+
+/* The lexer looks this far past a character. */
+enum { LOOKAHEAD = 4 };
+
+static bool starts_with(mpy__text text, mpy__text prefix)
+{
+    return text.size >= prefix.size && memcmp(text.bytes, prefix.bytes, prefix.size) == 0;
+}
+
+/* Copies `text` with LF for CRLF and CR, and returns the end of the copy. */
+static char *copy_lines(char *copy, mpy__text text)
+{
+    const char *cursor = text.bytes, *end = text.bytes + text.size;
+    while (cursor < end) {
+        const char *stop = memchr(cursor, '\r', (size_t)(end - cursor));
+        size_t size = (size_t)((stop ? stop : end) - cursor);
+        memcpy(copy, cursor, size);
+        copy += size;
+        cursor += size + (stop != NULL);
+        if (stop && (cursor == end || *cursor != '\n'))
+            *copy++ = '\n';
+    }
+    return copy;
+}
+
+static void refuse_nul(mpy__compiler *compiler)
+{
+    const char *nul = memchr(compiler->source.bytes, 0, compiler->source.size);
+    if (!nul)
+        return;
+    uint32_t offset = (uint32_t)(nul - compiler->source.bytes);
+    mpy__syntax_error(compiler, (mpy__span){ offset, offset + 1 },
+                      "the source contains a NUL byte; save it as UTF-8 text");
+}
+
+void mpy__prepare_source(mpy__compiler *compiler, mpy__text bytes)
+{
+    const mpy__text mark = MPY__TEXT("\xEF\xBB\xBF");
+    const mpy__span start = { 0, 0 };
+    if (bytes.size > LARGEST_SOURCE)
+        mpy__syntax_error(compiler, start, "the source is larger than 1 GiB");
+    if (starts_with(bytes, MPY__TEXT("\xFF\xFE")) || starts_with(bytes, MPY__TEXT("\xFE\xFF")))
+        mpy__syntax_error(compiler, start, "the source is UTF-16 or UTF-32; save it as UTF-8");
+    if (starts_with(bytes, mark)) {
+        mpy__require_extension(compiler, start, "a byte order mark");
+        bytes = (mpy__text){ bytes.bytes + mark.size, bytes.size - mark.size };
+    }
+    char *copy = mpy__scratch(compiler, bytes.size + 1 + LOOKAHEAD);
+    char *end = copy_lines(copy, bytes);
+    if (end == copy || end[-1] != '\n')
+        *end++ = '\n';
+    memset(end, 0, LOOKAHEAD);
+    compiler->source = (mpy__text){ copy, (size_t)(end - copy) };
+    refuse_nul(compiler);
+}

@@ -1,0 +1,172 @@
+/* What a unit does to make the functions and classes inside it. Their bodies are walked later. */
+#include "compile/walk/walk.h"
+
+/* Queues a unit. That comes before its default values, which may hold other units. */
+static mpy__unit *add_unit(mpy__walker *walker, mpy__unit_kind kind, const mpy__node *node,
+                           mpy__symbol *name, mpy_code_kind code_kind)
+{
+    mpy__unit *unit = mpy__scratch(walker->compiler, sizeof *unit);
+    *unit = (mpy__unit){ .kind = kind,
+                         .code_kind = code_kind,
+                         .name = name,
+                         .where = node->where,
+                         .node = node,
+                         .parent = walker->unit,
+                         .depth = walker->unit->depth + 1 };
+    if (unit->depth >= MPY__NESTING_LIMIT)
+        mpy__fail_too_deep(walker->compiler, node->where);
+    walker->last_unit = walker->last_unit->next = unit;
+    return unit;
+}
+
+static void make(mpy__walker *walker, mpy__unit *child, bool has_defaults)
+{
+    mpy__operation *operation = mpy__do(walker, MPY__DO_MAKE_FUNCTION);
+    operation->variant = has_defaults;
+    operation->number = walker->unit->children.count;
+    *MPY__PUSH(walker->compiler, &walker->unit->children) = child;
+}
+
+/* Default values */
+
+static bool has_default(const mpy__node *parameter, bool is_keyword_only)
+{
+    return parameter->parameter.default_value &&
+           (parameter->variant == MPY__PARAMETER_KEYWORD_ONLY) == is_keyword_only;
+}
+
+static void walk_positional_defaults(mpy__walker *walker, mpy__unit *child, const mpy__node *first)
+{
+    MPY__EACH (parameter, first) {
+        if (has_default(parameter, false)) {
+            mpy__walk_expression(walker, parameter->parameter.default_value);
+            child->default_count++;
+        }
+    }
+    mpy__do_with(walker, child->default_count ? MPY__DO_BUILD_TUPLE : MPY__DO_LOAD_NULL,
+                 child->default_count);
+}
+
+static void walk_keyword_defaults(mpy__walker *walker, mpy__unit *child, const mpy__node *first)
+{
+    MPY__EACH (parameter, first)
+        if (has_default(parameter, true))
+            child->flags |= MPY__SCOPE_KEYWORD_DEFAULTS;
+    mpy__do(walker,
+            child->flags & MPY__SCOPE_KEYWORD_DEFAULTS ? MPY__DO_BUILD_MAP : MPY__DO_LOAD_NULL);
+    MPY__EACH (parameter, first) {
+        if (has_default(parameter, true)) {
+            mpy__walk_expression(walker, parameter->parameter.default_value);
+            mpy__do_named(walker, MPY__DO_LOAD_STRING, parameter->parameter.name);
+            mpy__do(walker, MPY__DO_STORE_MAP);
+        }
+    }
+}
+
+static void make_function(mpy__walker *walker, mpy__unit *child)
+{
+    const mpy__node *first = child->node->definition.parameters;
+    while (first && !first->parameter.default_value)
+        first = first->next;
+    if (first) {
+        walk_positional_defaults(walker, child, first);
+        walk_keyword_defaults(walker, child, first);
+    }
+    make(walker, child, first != NULL);
+}
+
+static void make_class(mpy__walker *walker, mpy__unit *child)
+{
+    mpy__do(walker, MPY__DO_LOAD_BUILD_CLASS);
+    make(walker, child, false);
+    mpy__do_named(walker, MPY__DO_LOAD_STRING, child->name);
+    mpy__walk_call(walker, MPY__DO_CALL_FUNCTION, child->node->definition.parameters, 2);
+}
+
+/* Decorators */
+
+static bool chooses_code_kind(const mpy__compiler *compiler, const mpy__node *decorator)
+{
+    const mpy__node *head = decorator->kind == MPY__NODE_POSTFIX ? decorator->pair.left : decorator;
+    return mpy__is_word(compiler, head, MPY__WORD_MICROPYTHON);
+}
+
+/* The x of `@micropython.x` or `@micropython.x(...)`, or "". */
+static mpy__text code_kind_name(const mpy__node *decorator)
+{
+    const mpy__node *name = decorator->kind == MPY__NODE_POSTFIX ? decorator->pair.right : NULL;
+    if (!name || name->kind != MPY__NODE_ATTRIBUTE ||
+        (name->next && name->next->kind != MPY__NODE_CALL))
+        return MPY__TEXT("");
+    return name->symbol->text;
+}
+
+static mpy_code_kind chosen_code_kind(mpy__compiler *compiler, const mpy__node *decorator)
+{
+    static const struct {
+        const char *name;
+        mpy_code_kind kind;
+    } kinds[] = {
+        { "bytecode", MPY_CODE_BYTECODE }, { "native", MPY_CODE_NATIVE },
+        { "viper", MPY_CODE_VIPER },       { "asm_thumb", MPY_CODE_ASM },
+        { "asm_xtensa", MPY_CODE_ASM },    { "asm_rv32", MPY_CODE_ASM },
+    };
+    for (size_t i = 0; i < MPY__COUNT(kinds); i++)
+        if (mpy__text_equal(code_kind_name(decorator), mpy__text_of(kinds[i].name)))
+            return mpy__usable_code_kind(compiler, kinds[i].kind, decorator->where);
+    mpy__syntax_error(compiler, decorator->where, "invalid micropython decorator");
+}
+
+/* Pushes the ordinary decorators and counts them. The others set `code_kind`. */
+static uint32_t walk_decorators(mpy__walker *walker, const mpy__node *first,
+                                mpy_code_kind *code_kind)
+{
+    uint32_t count = 0;
+    MPY__EACH (decorator, first) {
+        if (chooses_code_kind(walker->compiler, decorator)) {
+            *code_kind = chosen_code_kind(walker->compiler, decorator);
+            continue;
+        }
+        if (decorator->kind == MPY__NODE_POSTFIX)
+            mpy__walk_trailers_singly(walker, decorator, NULL);
+        else
+            mpy__walk_expression(walker, decorator);
+        count++;
+    }
+    return count;
+}
+
+void mpy__walk_definition(mpy__walker *walker, const mpy__node *node)
+{
+    mpy_code_kind code_kind = walker->unit->code_kind;
+    uint32_t decorator_count = walk_decorators(walker, node->definition.decorators, &code_kind);
+    mpy__symbol *name = node->definition.name->symbol;
+    if (node->kind == MPY__NODE_CLASS)
+        make_class(walker, add_unit(walker, MPY__UNIT_CLASS, node, name, code_kind));
+    else
+        make_function(walker, add_unit(walker, MPY__UNIT_FUNCTION, node, name, code_kind));
+    while (decorator_count-- > 0)
+        mpy__do_with(walker, MPY__DO_CALL_FUNCTION, 1);
+    mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, name);
+}
+
+void mpy__walk_lambda(mpy__walker *walker, const mpy__node *node)
+{
+    mpy__symbol *name = walker->compiler->words[MPY__WORD_LAMBDA];
+    make_function(walker, add_unit(walker, MPY__UNIT_LAMBDA, node, name, walker->unit->code_kind));
+}
+
+void mpy__walk_comprehension(mpy__walker *walker, const mpy__node *node)
+{
+    mpy__word word = node->variant == MPY__NODE_LIST   ? MPY__WORD_LISTCOMP
+                     : node->variant == MPY__NODE_SET  ? MPY__WORD_SETCOMP
+                     : node->variant == MPY__NODE_DICT ? MPY__WORD_DICTCOMP
+                                                       : MPY__WORD_GENEXPR;
+    mpy__symbol *name = walker->compiler->words[word];
+    make(walker, add_unit(walker, MPY__UNIT_COMPREHENSION, node, name, walker->unit->code_kind),
+         false);
+    mpy__walk_expression(walker, node->comprehension.clauses->pair.right);
+    if (word == MPY__WORD_GENEXPR)
+        mpy__do(walker, MPY__DO_GET_ITER);
+    mpy__do_with(walker, MPY__DO_CALL_FUNCTION, 1);
+}

@@ -1,0 +1,263 @@
+/* Names, constants, operators and conditions. */
+#include "compile/walk/walk.h"
+
+/* In Python a class body may set `__class__` like any attribute. mpy-cross takes it for the cell.
+ */
+static bool is_class_attribute(const mpy__walker *walker, const mpy__symbol *symbol)
+{
+    return walker->unit->kind == MPY__UNIT_CLASS && walker->compiler->follows_cpython &&
+           symbol == walker->compiler->words[MPY__WORD_CLASS];
+}
+
+void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol *symbol)
+{
+    mpy__variable *variable = mpy__mention(walker->compiler, walker->unit, symbol);
+    if (MPY__UNLIKELY(is_class_attribute(walker, symbol))) {
+        variable = mpy__scratch(walker->compiler, sizeof *variable);
+        *variable = (mpy__variable){ symbol, walker->unit, .binding = MPY__BINDING_GLOBAL };
+    }
+    if (code != MPY__DO_LOAD_VARIABLE)
+        mpy__bind(variable);
+    mpy__do(walker, code)->variable = variable;
+}
+
+void mpy__do_await(mpy__walker *walker)
+{
+    mpy__do(walker, MPY__DO_GET_ITER);
+    mpy__do(walker, MPY__DO_LOAD_NONE);
+    mpy__do(walker, MPY__DO_YIELD_FROM);
+}
+
+/* Constants */
+
+/* Loads a constant without the table, if there is an instruction for it. */
+static bool load_directly(mpy__walker *walker, const mpy__node *node)
+{
+    const mpy__literal *literal = node->literal;
+    if (literal->tag == MPY__CONSTANT_STR && literal->symbol) {
+        if (literal->symbol->qstr == 0)
+            mpy__check_encoding(walker->compiler, literal->text, node->where);
+        mpy__do_named(walker, MPY__DO_LOAD_STRING, literal->symbol);
+    } else if (literal->tag == MPY__CONSTANT_NONE) {
+        mpy__do(walker, MPY__DO_LOAD_NONE);
+    } else if (literal->tag == MPY__CONSTANT_TRUE) {
+        mpy__do(walker, MPY__DO_LOAD_TRUE);
+    } else if (literal->tag == MPY__CONSTANT_FALSE) {
+        mpy__do(walker, MPY__DO_LOAD_FALSE);
+    } else if (literal->tag == MPY__CONSTANT_TUPLE && literal->count == 0) {
+        mpy__do(walker, MPY__DO_BUILD_TUPLE);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void walk_constant(mpy__walker *walker, const mpy__node *node)
+{
+    if (node->literal->is_small) {
+        mpy__do_integer(walker, mpy__literal_small_value(node->literal));
+    } else if (node->is_substitution || !load_directly(walker, node)) {
+        uint32_t index = mpy__constant_index(walker->compiler, node->literal, node->where);
+        mpy__do(walker, MPY__DO_LOAD_CONSTANT)->number = index;
+    }
+}
+
+/* Conditions */
+
+/* Only the truth of an `and` or `or` matters here, so no operand stays on the stack. */
+static void walk_logic_condition(mpy__walker *walker, const mpy__node *node, bool truth,
+                                 uint32_t label)
+{
+    bool deciding_truth = node->kind == MPY__NODE_OR;
+    uint32_t decided = truth == deciding_truth ? label : mpy__new_label(walker);
+    const mpy__node *operand = node->list.first;
+    for (; operand->next; operand = operand->next)
+        mpy__walk_condition(walker, operand, deciding_truth, decided);
+    mpy__walk_condition(walker, operand, truth, label);
+    if (decided != label)
+        mpy__place_label(walker, decided);
+}
+
+void mpy__walk_condition(mpy__walker *walker, const mpy__node *node, bool truth, uint32_t label)
+{
+    mpy__check_nesting(walker->compiler, node->where);
+    if (node->kind == MPY__NODE_CONSTANT) {
+        if (mpy__literal_is_true(node->literal) == truth)
+            mpy__do_with(walker, MPY__DO_JUMP, label);
+    } else if (node->kind == MPY__NODE_UNARY && node->variant == MPY__OP_NOT) {
+        mpy__walk_condition(walker, node->operand, !truth, label);
+    } else if (node->kind == MPY__NODE_OR || node->kind == MPY__NODE_AND) {
+        walk_logic_condition(walker, node, truth, label);
+    } else {
+        mpy__walk_expression(walker, node);
+        mpy__do_with(walker, MPY__DO_POP_JUMP_IF, label)->variant = truth;
+    }
+}
+
+/* Operators */
+
+static void walk_logic(mpy__walker *walker, const mpy__node *node)
+{
+    uint32_t end = mpy__new_label(walker);
+    MPY__EACH (operand, node->list.first) {
+        mpy__walk_expression(walker, operand);
+        if (operand->next)
+            mpy__do_with(walker, MPY__DO_JUMP_IF_OR_POP, end)->variant = node->kind == MPY__NODE_OR;
+    }
+    mpy__place_label(walker, end);
+}
+
+static void join(mpy__walker *walker, const mpy__node *operand)
+{
+    mpy__do_with(walker, MPY__DO_BINARY, operand->is_negated)->variant = operand->joiner;
+}
+
+static void walk_chain(mpy__walker *walker, const mpy__node *node)
+{
+    mpy__walk_expression(walker, node->list.first);
+    MPY__EACH (operand, node->list.first->next) {
+        mpy__walk_expression(walker, operand);
+        join(walker, operand);
+    }
+}
+
+/* `a < b < c` keeps a copy of b under the first result, and drops it if that is false. */
+static void walk_comparisons(mpy__walker *walker, const mpy__node *node)
+{
+    uint32_t failed = mpy__new_label(walker), end = mpy__new_label(walker);
+    mpy__walk_expression(walker, node->list.first);
+    MPY__EACH (operand, node->list.first->next) {
+        mpy__walk_expression(walker, operand);
+        if (operand->next) {
+            mpy__do(walker, MPY__DO_DUP_TOP);
+            mpy__do(walker, MPY__DO_ROT_THREE);
+        }
+        join(walker, operand);
+        if (operand->next)
+            mpy__do_with(walker, MPY__DO_JUMP_IF_OR_POP, failed);
+    }
+    mpy__do_with(walker, MPY__DO_JUMP, end);
+    mpy__place_label(walker, failed);
+    mpy__operation *kept = mpy__do(walker, MPY__DO_ADJUST_DEPTH);
+    kept->integer = 1;
+    kept->variant = 1;
+    mpy__do(walker, MPY__DO_ROT_TWO);
+    mpy__do(walker, MPY__DO_POP_TOP);
+    mpy__place_label(walker, end);
+}
+
+static void walk_conditional(mpy__walker *walker, const mpy__node *node)
+{
+    uint32_t end = mpy__new_label(walker);
+    for (; node->kind == MPY__NODE_CONDITIONAL; node = node->branch.otherwise) {
+        uint32_t otherwise = mpy__new_label(walker);
+        mpy__mark(walker, node);
+        mpy__walk_condition(walker, node->branch.condition, false, otherwise);
+        mpy__walk_expression(walker, node->branch.then);
+        mpy__do_with(walker, MPY__DO_JUMP, end);
+        mpy__place_label(walker, otherwise);
+        mpy__adjust_depth(walker, -1);
+    }
+    mpy__walk_expression(walker, node);
+    mpy__place_label(walker, end);
+}
+
+/* The rest */
+
+static void walk_walrus(mpy__walker *walker, const mpy__node *node)
+{
+    const mpy__node *target = node->pair.left;
+    if (target->kind != MPY__NODE_NAME)
+        mpy__syntax_error(walker->compiler, target->where, "can't assign to expression");
+    mpy__walk_expression(walker, node->pair.right);
+    mpy__do(walker, MPY__DO_DUP_TOP);
+    if (walker->unit->kind == MPY__UNIT_COMPREHENSION)
+        mpy__declare_walrus_target(walker->compiler, walker->unit, target->symbol, target->where);
+    mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, target->symbol);
+}
+
+static void walk_suspension(mpy__walker *walker, const mpy__node *node)
+{
+    const char *keyword = node->kind == MPY__NODE_AWAIT ? "await" : "yield";
+    if (walker->unit->kind == MPY__UNIT_COMPREHENSION)
+        mpy__syntax_error(walker->compiler, node->where, "'%s' in a comprehension is not supported",
+                          keyword);
+    if (!mpy__is_function_like(walker->unit))
+        mpy__syntax_error(walker->compiler, node->where, "'%s' outside function", keyword);
+    mpy__walk_optional(walker, node->operand);
+    walker->unit->flags |= MPY__SCOPE_GENERATOR;
+    if (node->kind == MPY__NODE_YIELD)
+        mpy__do(walker, MPY__DO_YIELD_VALUE);
+    else
+        mpy__do_await(walker);
+}
+
+static void walk_slice(mpy__walker *walker, const mpy__node *node)
+{
+    mpy__walk_optional(walker, node->slice.start);
+    mpy__walk_optional(walker, node->slice.stop);
+    if (node->slice.step)
+        mpy__walk_expression(walker, node->slice.step);
+    mpy__do_with(walker, MPY__DO_BUILD_SLICE, node->slice.step ? 3 : 2);
+}
+
+void mpy__walk_optional(mpy__walker *walker, const mpy__node *node)
+{
+    if (node)
+        mpy__walk_expression(walker, node);
+    else
+        mpy__do(walker, MPY__DO_LOAD_NONE);
+}
+
+static void walk_expression(mpy__walker *walker, const mpy__node *node)
+{
+    if (node->kind == MPY__NODE_NAME)
+        return mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, node->symbol);
+    mpy__check_nesting(walker->compiler, node->where);
+    mpy__mark(walker, node);
+    switch (node->kind) {
+    case MPY__NODE_CONSTANT:
+        return walk_constant(walker, node);
+    case MPY__NODE_POSTFIX:
+        return mpy__walk_postfix(walker, node, NULL);
+    case MPY__NODE_OR:
+    case MPY__NODE_AND:
+        return walk_logic(walker, node);
+    case MPY__NODE_COMPARISON:
+        return node->list.count > 2 ? walk_comparisons(walker, node) : walk_chain(walker, node);
+    case MPY__NODE_ARITHMETIC:
+        return walk_chain(walker, node);
+    case MPY__NODE_UNARY:
+        mpy__walk_expression(walker, node->operand);
+        mpy__do(walker, MPY__DO_UNARY)->variant = node->variant;
+        return;
+    case MPY__NODE_CONDITIONAL:
+        return walk_conditional(walker, node);
+    case MPY__NODE_WALRUS:
+        return walk_walrus(walker, node);
+    case MPY__NODE_TUPLE ... MPY__NODE_DICT:
+        return mpy__walk_display(walker, node);
+    case MPY__NODE_COMPREHENSION:
+        return mpy__walk_comprehension(walker, node);
+    case MPY__NODE_LAMBDA:
+        return mpy__walk_lambda(walker, node);
+    case MPY__NODE_YIELD ... MPY__NODE_AWAIT:
+        return walk_suspension(walker, node);
+    case MPY__NODE_SLICE:
+        return walk_slice(walker, node);
+    case MPY__NODE_ENTRY:
+        /* MicroPython evaluates the value before the key. */
+        mpy__walk_expression(walker, node->pair.right);
+        return mpy__walk_expression(walker, node->pair.left);
+    default:
+        mpy__syntax_error(walker->compiler, node->where, "*x must be assignment target");
+    }
+}
+
+void mpy__walk_expression(mpy__walker *walker, const mpy__node *node)
+{
+    if (walker->unit->code_kind == MPY_CODE_BYTECODE)
+        walk_expression(walker, node);
+    else
+        mpy__walk_located(walker, node, walk_expression);
+}

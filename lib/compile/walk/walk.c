@@ -1,0 +1,243 @@
+/* Walks the units breadth first, and records what starts and ends each kind. */
+#include "compile/walk/walk.h"
+
+#include "format/opcode.h"
+
+enum { OPERATIONS_AT_ONCE = 32 };
+
+void mpy__make_room(mpy__walker *walker)
+{
+    uint32_t count = walker->operations.count;
+    size_t capacity = 2 * (size_t)count + OPERATIONS_AT_ONCE;
+    if (capacity > UINT32_MAX)
+        mpy__compile_out_of_memory(walker->compiler);
+    mpy__operation *items = mpy__scratch(walker->compiler, capacity * sizeof *items);
+    if (count != 0)
+        memcpy(items, walker->operations.items, count * sizeof *items);
+    walker->operations.items = items;
+    walker->operations.capacity = (uint32_t)capacity;
+}
+
+/* Parameters */
+
+static mpy__annotation annotation_of(const mpy__node *node)
+{
+    if (!node)
+        return (mpy__annotation){ 0 };
+    return (mpy__annotation){ true, node->kind == MPY__NODE_NAME ? node->symbol : NULL,
+                              node->where };
+}
+
+static mpy__variable *add_parameter(mpy__walker *walker, mpy__symbol *name)
+{
+    mpy__variable *variable = mpy__add_variable(walker->compiler, walker->unit, name);
+    variable->binding = MPY__BINDING_LOCAL;
+    variable->is_parameter = true;
+    return variable;
+}
+
+static void declare_parameter(mpy__walker *walker, const mpy__node *node)
+{
+    mpy__unit *unit = walker->unit;
+    if (mpy__mentioned(unit, node->parameter.name))
+        mpy__syntax_error(walker->compiler, node->where, "argument name reused");
+    mpy__variable *variable = add_parameter(walker, node->parameter.name);
+    variable->is_positional_only = node->variant == MPY__PARAMETER_POSITIONAL_ONLY;
+    unit->positional_count += node->variant <= MPY__PARAMETER_POSITIONAL;
+    unit->keyword_only_count += node->variant == MPY__PARAMETER_KEYWORD_ONLY;
+    if (node->variant == MPY__PARAMETER_VAR_POSITIONAL)
+        unit->flags |= MPY__SCOPE_VAR_POSITIONAL;
+    if (node->variant == MPY__PARAMETER_VAR_KEYWORDS)
+        unit->flags |= MPY__SCOPE_VAR_KEYWORDS;
+    if (node->parameter.annotation && unit->code_kind == MPY_CODE_VIPER) {
+        mpy__annotation *annotation = mpy__scratch(walker->compiler, sizeof *annotation);
+        *annotation = annotation_of(node->parameter.annotation);
+        variable->annotation = annotation;
+    }
+}
+
+/* `*args` has to follow the keyword-only parameters. It changes places with the last of them. */
+static void move_var_positional(mpy__unit *unit)
+{
+    mpy__variable **variables = unit->variables.items;
+    uint32_t from = unit->positional_count, to = from + unit->keyword_only_count;
+    mpy__variable *moved = variables[from];
+    variables[from] = variables[to];
+    variables[to] = moved;
+    variables[from]->order = from;
+    variables[to]->order = to;
+}
+
+static void declare_parameters(mpy__walker *walker, const mpy__node *definition)
+{
+    MPY__EACH (parameter, definition->definition.parameters)
+        declare_parameter(walker, parameter);
+    if (walker->unit->flags & MPY__SCOPE_VAR_POSITIONAL)
+        move_var_positional(walker->unit);
+    walker->unit->result = annotation_of(definition->definition.result);
+}
+
+/* Bodies. Each leaves its result on the stack. */
+
+static void walk_module(mpy__walker *walker, const mpy__node *tree)
+{
+    if (walker->compiler->request->kind == MPY__SOURCE_EXPRESSION) {
+        mpy__walk_expression(walker, tree);
+        return;
+    }
+    mpy__walk_statements(walker, tree);
+    mpy__do(walker, MPY__DO_LOAD_NONE);
+}
+
+static void walk_class(mpy__walker *walker, const mpy__node *node)
+{
+    mpy__symbol *const *words = walker->compiler->words;
+    mpy__add_variable(walker->compiler, walker->unit, words[MPY__WORD_CLASS])->binding =
+        MPY__BINDING_LOCAL;
+    mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, words[MPY__WORD_NAME]);
+    mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, words[MPY__WORD_MODULE_NAME]);
+    mpy__do_named(walker, MPY__DO_LOAD_STRING, walker->unit->name);
+    mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, words[MPY__WORD_QUALNAME]);
+    mpy__walk_statements(walker, node->definition.body);
+    mpy__do(walker, MPY__DO_LOAD_NONE);
+}
+
+static void walk_function(mpy__walker *walker, const mpy__node *node)
+{
+    declare_parameters(walker, node);
+    if (node->is_async)
+        walker->unit->flags |= MPY__SCOPE_GENERATOR;
+    mpy__walk_statements(walker, node->definition.body);
+    mpy__do(walker, MPY__DO_LOAD_NONE);
+}
+
+static void walk_lambda(mpy__walker *walker, const mpy__node *node)
+{
+    declare_parameters(walker, node);
+    mpy__mark(walker, node);
+    mpy__walk_expression(walker, node->definition.body);
+    if (walker->unit->flags & MPY__SCOPE_GENERATOR) {
+        mpy__do(walker, MPY__DO_POP_TOP);
+        mpy__do(walker, MPY__DO_LOAD_NONE);
+    }
+}
+
+static void walk_element(mpy__walker *walker, const mpy__node *node, uint32_t loop_count)
+{
+    mpy__walk_expression(walker, node->comprehension.element);
+    if (node->variant == MPY__NODE_TUPLE) {
+        mpy__do(walker, MPY__DO_YIELD_VALUE);
+        mpy__do(walker, MPY__DO_POP_TOP);
+        return;
+    }
+    mpy__do_with(walker, MPY__DO_STORE_COMP, loop_count * MPY__ITERATOR_SLOTS)->variant =
+        node->variant == MPY__NODE_LIST  ? MPY__INTO_LIST
+        : node->variant == MPY__NODE_SET ? MPY__INTO_SET
+                                         : MPY__INTO_DICT;
+}
+
+/* The `for` clause whose iterator is on the stack, and all that follows it. */
+static void walk_clauses(mpy__walker *walker, const mpy__node *node, const mpy__node *clause,
+                         uint32_t loop_count)
+{
+    uint32_t again = mpy__new_label(walker), done = mpy__new_label(walker);
+    mpy__check_nesting(walker->compiler, clause->where);
+    mpy__place_label(walker, again);
+    mpy__do_with(walker, MPY__DO_FOR_ITER, done);
+    mpy__walk_store(walker, clause->pair.left);
+    while ((clause = clause->next) && clause->kind == MPY__NODE_IF_CLAUSE)
+        mpy__walk_condition(walker, clause->operand, false, again);
+    if (clause) {
+        mpy__walk_expression(walker, clause->pair.right);
+        mpy__do(walker, MPY__DO_GET_ITER_STACK);
+        walk_clauses(walker, node, clause, loop_count + 1);
+    } else {
+        walk_element(walker, node, loop_count);
+    }
+    mpy__do_with(walker, MPY__DO_JUMP, again);
+    mpy__place_label(walker, done);
+    mpy__adjust_depth(walker, -MPY__ITERATOR_SLOTS);
+}
+
+/* Its argument is an iterator already, so the four slots are filled by hand. */
+static void walk_generator(mpy__walker *walker, const mpy__node *node, mpy__symbol *argument)
+{
+    walker->unit->flags |= MPY__SCOPE_GENERATOR;
+    mpy__do(walker, MPY__DO_LOAD_NULL);
+    mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, argument);
+    mpy__do(walker, MPY__DO_LOAD_NULL);
+    mpy__do(walker, MPY__DO_LOAD_NULL);
+    walk_clauses(walker, node, node->comprehension.clauses, 1);
+    mpy__do(walker, MPY__DO_LOAD_NONE);
+}
+
+static void walk_comprehension(mpy__walker *walker, const mpy__node *node)
+{
+    mpy__symbol *argument = walker->compiler->words[MPY__WORD_STAR];
+    add_parameter(walker, argument);
+    walker->unit->positional_count = 1;
+    mpy__mark_line(walker, node->comprehension.element_line);
+    if (node->variant == MPY__NODE_TUPLE) {
+        walk_generator(walker, node, argument);
+        return;
+    }
+    mpy__do(walker, node->variant == MPY__NODE_LIST  ? MPY__DO_BUILD_LIST
+                    : node->variant == MPY__NODE_SET ? MPY__DO_BUILD_SET
+                                                     : MPY__DO_BUILD_MAP);
+    mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, argument);
+    mpy__do(walker, MPY__DO_GET_ITER_STACK);
+    walk_clauses(walker, node, node->comprehension.clauses, 1);
+}
+
+void mpy__walk_located(mpy__walker *walker, const mpy__node *node, mpy__walk_fn walk)
+{
+    const mpy__node *outer = walker->located;
+    walker->located = node;
+    mpy__do(walker, MPY__DO_LOCATE)->where = node->where;
+    walk(walker, node);
+    walker->located = outer;
+    mpy__do(walker, MPY__DO_LOCATE)->where = outer ? outer->where : walker->unit->where;
+}
+
+/* Units */
+
+static void hand_over_operations(mpy__walker *walker)
+{
+    uint32_t count = walker->operations.count;
+    walker->unit->operations = walker->operations.items;
+    walker->unit->operation_count = count;
+    walker->operations.items += count;
+    walker->operations.capacity -= count;
+    walker->operations.count = 0;
+}
+
+static void walk_unit(mpy__walker *walker, mpy__unit *unit)
+{
+    static void (*const bodies[])(mpy__walker *, const mpy__node *) = {
+        [MPY__UNIT_MODULE] = walk_module,
+        [MPY__UNIT_CLASS] = walk_class,
+        [MPY__UNIT_FUNCTION] = walk_function,
+        [MPY__UNIT_LAMBDA] = walk_lambda,
+        [MPY__UNIT_COMPREHENSION] = walk_comprehension,
+    };
+    walker->unit = unit;
+    walker->line = 1;
+    mpy__qstr_index(walker->compiler, unit->name);
+    bodies[unit->kind](walker, unit->node);
+    mpy__do(walker, MPY__DO_RETURN);
+    hand_over_operations(walker);
+    mpy__close_scope(walker->compiler, unit);
+}
+
+mpy__unit *mpy__walk(mpy__compiler *compiler, const mpy__node *tree)
+{
+    mpy__unit *module = mpy__scratch(compiler, sizeof *module);
+    *module = (mpy__unit){ .kind = MPY__UNIT_MODULE,
+                           .code_kind = compiler->options->emit,
+                           .name = compiler->words[MPY__WORD_MODULE],
+                           .node = tree };
+    mpy__walker walker = { .compiler = compiler, .last_unit = module };
+    for (mpy__unit *unit = module; unit; unit = unit->next)
+        walk_unit(&walker, unit);
+    return module;
+}

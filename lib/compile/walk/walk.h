@@ -1,0 +1,186 @@
+/*
+ * The one walk over the tree. It records each unit's operations and classifies its variables.
+ *
+ * The order of evaluation, the labels and the corrections of the stack depth are mpy-cross's, even
+ * where they look needless: each of them shows in the output.
+ */
+#pragma once
+
+#include "compile/ast.h"
+#include "compile/walk/scope.h"
+
+/* A try or with statement that is open. */
+typedef struct mpy__block {
+    struct mpy__block *outer;
+    uint32_t depth;  /* 1 for the outermost. */
+    uint32_t slack;  /* The walker's, outside it. */
+    bool is_unwound; /* A return, break or continue leaves it. */
+} mpy__block;
+
+typedef struct mpy__loop {
+    struct mpy__loop *outer;
+    const mpy__block *block; /* The innermost one around it. */
+    uint32_t break_label;
+    uint32_t continue_label;
+    bool has_iterator;   /* On the stack, for `break` to drop. */
+    uint32_t exit_count; /* Of its break and continue statements so far. */
+} mpy__loop;
+
+typedef struct mpy__walker {
+    mpy__compiler *compiler;
+    mpy__unit *unit;
+    mpy__unit *last_unit;
+    MPY__VECTOR(mpy__operation) operations; /* The unit's, with room for those of later ones. */
+    uint32_t line;
+    const mpy__node *located; /* The innermost node in mpy__walk_located(), or NULL. */
+    uint32_t slack;           /* By how much the counted depth exceeds the real one. */
+    mpy__block *block;
+    mpy__loop *loop;
+} mpy__walker;
+
+/* Walks the tree and all the units in it. Returns the module's, which heads their list. */
+mpy__unit *mpy__walk(mpy__compiler *compiler, const mpy__node *tree);
+
+/* Recording */
+
+void mpy__make_room(mpy__walker *walker);
+
+/* The result can be filled in until the next operation is recorded. */
+static inline mpy__operation *mpy__do(mpy__walker *walker, mpy__operation_code code)
+{
+    if (MPY__UNLIKELY(walker->operations.count == walker->operations.capacity))
+        mpy__make_room(walker);
+    mpy__operation *operation = &walker->operations.items[walker->operations.count++];
+    *operation = (mpy__operation){ .code = (uint8_t)code };
+    return operation;
+}
+
+/* For an operation with a count or a label. */
+static inline mpy__operation *mpy__do_with(mpy__walker *walker, mpy__operation_code code,
+                                           uint32_t count)
+{
+    mpy__operation *operation = mpy__do(walker, code);
+    operation->count = count;
+    return operation;
+}
+
+static inline mpy__operation *mpy__do_named(mpy__walker *walker, mpy__operation_code code,
+                                            mpy__symbol *symbol)
+{
+    if (symbol->qstr == 0)
+        mpy__qstr_index(walker->compiler, symbol);
+    mpy__operation *operation = mpy__do(walker, code);
+    operation->symbol = symbol;
+    return operation;
+}
+
+static inline mpy__operation *mpy__do_word(mpy__walker *walker, mpy__operation_code code,
+                                           mpy__word word)
+{
+    return mpy__do_named(walker, code, walker->compiler->words[word]);
+}
+
+static inline void mpy__do_binary(mpy__walker *walker, mpy__binary_op op)
+{
+    mpy__do(walker, MPY__DO_BINARY)->variant = (uint8_t)op;
+}
+
+static inline void mpy__do_integer(mpy__walker *walker, int64_t value)
+{
+    mpy__do(walker, MPY__DO_LOAD_INTEGER)->integer = value;
+}
+
+static inline void mpy__adjust_depth(mpy__walker *walker, int change)
+{
+    mpy__do(walker, MPY__DO_ADJUST_DEPTH)->integer = change;
+}
+
+static inline uint32_t mpy__new_label(mpy__walker *walker)
+{
+    return walker->unit->label_count++;
+}
+
+static inline void mpy__place_label(mpy__walker *walker, uint32_t label)
+{
+    mpy__do_with(walker, MPY__DO_LABEL, label);
+}
+
+/* Lines never go back. Machine code has no line table, but its errors need positions. */
+static inline void mpy__mark_line(mpy__walker *walker, uint32_t line)
+{
+    if (line <= walker->line)
+        return;
+    walker->line = line;
+    mpy__do_with(walker, MPY__DO_MARK, line);
+}
+
+static inline void mpy__mark(mpy__walker *walker, const mpy__node *node)
+{
+    mpy__mark_line(walker, node->line);
+}
+
+typedef void (*mpy__walk_fn)(mpy__walker *walker, const mpy__node *node);
+
+/* Calls `walk`, so that an error in the machine code that it makes will point at `node`. */
+void mpy__walk_located(mpy__walker *walker, const mpy__node *node, mpy__walk_fn walk);
+
+/* `code` is one of the three operations on variables. */
+void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol *symbol);
+
+/* Awaits, or delegates to, the value on the stack. */
+void mpy__do_await(mpy__walker *walker);
+
+/* Expressions */
+
+void mpy__walk_expression(mpy__walker *walker, const mpy__node *node);
+
+/* Pushes None if `node` is NULL. */
+void mpy__walk_optional(mpy__walker *walker, const mpy__node *node);
+
+/* Jumps to `label` if the truth of `node` is `truth`. */
+void mpy__walk_condition(mpy__walker *walker, const mpy__node *node, bool truth, uint32_t label);
+
+/* A tuple, list, set or dict. */
+void mpy__walk_display(mpy__walker *walker, const mpy__node *node);
+
+/* An atom and its trailers up to `stop`, which may be NULL. */
+void mpy__walk_postfix(mpy__walker *walker, const mpy__node *node, const mpy__node *stop);
+
+/* The same, with no special form for method calls or super(). */
+void mpy__walk_trailers_singly(mpy__walker *walker, const mpy__node *node, const mpy__node *stop);
+
+/* The arguments of `call`, which may be NULL, after `pushed` others; and then the call. */
+void mpy__walk_call(mpy__walker *walker, mpy__operation_code code, const mpy__node *call,
+                    uint32_t pushed);
+
+/* Targets */
+
+void mpy__walk_store(mpy__walker *walker, const mpy__node *target);
+void mpy__walk_delete(mpy__walker *walker, const mpy__node *target);
+void mpy__walk_assignment(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_augmented(mpy__walker *walker, const mpy__node *node);
+
+/* Statements */
+
+void mpy__walk_statements(mpy__walker *walker, const mpy__node *first);
+void mpy__walk_while(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_for(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_break_or_continue(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_try(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_with(mpy__walker *walker, const mpy__node *item, const mpy__node *statement);
+
+/* Opens a block with the operation `setup`, and returns the label of its handler. */
+uint32_t mpy__open_block(mpy__walker *walker, mpy__block *block, mpy__operation_code setup);
+void mpy__close_block(mpy__walker *walker, bool is_except);
+
+/* Pops an exception and the class above it, and falls through if they match. */
+void mpy__do_exception_test(mpy__walker *walker, uint32_t otherwise);
+
+/* Calls a method, which takes no arguments, of the value on the stack. */
+void mpy__do_special_method(mpy__walker *walker, mpy__word name);
+
+/* Units inside this one */
+
+void mpy__walk_definition(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_lambda(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_comprehension(mpy__walker *walker, const mpy__node *node);

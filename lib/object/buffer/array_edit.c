@@ -1,0 +1,382 @@
+/*
+ * Changing a bytearray or an array. Converting an argument can run Python code that resizes it, so
+ * each function converts first and only then looks at the buffer.
+ */
+#include "object/buffer/array.h"
+#include "object/container/sequence.h"
+#include "object/number/int.h"
+
+/* A buffer of fewer bytes than this is not worth shrinking. */
+enum { MIN_SHRUNK_SIZE = 256 };
+
+static size_t width_of(const mpy__array *array)
+{
+    return mpy__element_size((char)array->typecode);
+}
+
+static mpy__text contents_of(const mpy__array *array)
+{
+    return (mpy__text){ (const char *)array->bytes, array->count * width_of(array) };
+}
+
+static mpy__array *expect_array(mpy_vm *vm, mpy__obj value)
+{
+    return mpy__is_bytearray(value) ? mpy__pointer(value)
+                                    : mpy__expect(vm, value, &mpy__type_array);
+}
+
+static uint8_t *buffer_new(mpy_vm *vm, const mpy__array *array, size_t capacity)
+{
+    size_t size = MPY__MAX(mpy__array_size(0, capacity, width_of(array)), 1);
+    uint8_t *bytes = mpy__new_bytes(vm, size);
+    mpy__charge_bytes(vm, size);
+    return bytes;
+}
+
+void mpy__array_reset(mpy_vm *vm, mpy__array *array, size_t count)
+{
+    array->bytes = buffer_new(vm, array, count);
+    array->count = count;
+    array->capacity = count;
+}
+
+mpy__array *mpy__array_allocate(mpy_vm *vm, const mpy__type *type, char typecode, size_t count)
+{
+    mpy__array *array = mpy__object_new(vm, type, sizeof *array);
+    array->typecode = (uint8_t)typecode;
+    array->bytes = (uint8_t *)array; /* With no capacity, any address but NULL will do. */
+    if (count != 0)
+        mpy__array_reset(vm, array, count);
+    return array;
+}
+
+/* A plain bytearray or array with the same kind of elements. */
+static mpy__array *allocate_like(mpy_vm *vm, const mpy__array *array, size_t count)
+{
+    bool is_bytearray = mpy__is_bytearray(MPY__OBJ(array));
+    return mpy__array_allocate(vm, is_bytearray ? &mpy__type_bytearray : &mpy__type_array,
+                               (char)array->typecode, count);
+}
+
+static void move_to_buffer(mpy_vm *vm, mpy__array *array, size_t capacity)
+{
+    mpy__text contents = contents_of(array);
+    array->bytes = memcpy(buffer_new(vm, array, capacity), contents.bytes, contents.size);
+    array->capacity = capacity;
+}
+
+static void reserve(mpy_vm *vm, mpy__array *array, size_t count)
+{
+    if (count > array->capacity)
+        move_to_buffer(vm, array, MPY__MAX(count, array->count + array->count / 2 + 16));
+}
+
+/* Drops the last elements, and the buffer too if it is now mostly empty. */
+static void truncate_to(mpy_vm *vm, mpy__array *array, size_t count)
+{
+    array->count = count;
+    bool is_wasteful =
+        count < array->capacity / 4 && array->capacity * width_of(array) >= MIN_SHRUNK_SIZE;
+    if (is_wasteful && vm->heap.locks == 0)
+        move_to_buffer(vm, array, 2 * count);
+}
+
+/* `text`, or a copy of it if it lies in the array's buffer. */
+static mpy__text apart_from(mpy_vm *vm, const mpy__array *array, mpy__text text)
+{
+    if (text.size == 0 ||
+        (uintptr_t)text.bytes - (uintptr_t)array->bytes >= array->capacity * width_of(array))
+        return text;
+    mpy__array *copy = allocate_like(vm, array, text.size / width_of(array));
+    memcpy(copy->bytes, text.bytes, text.size);
+    return contents_of(copy);
+}
+
+void mpy__array_splice(mpy_vm *vm, mpy__array *array, size_t start, size_t count,
+                       mpy__text replacement)
+{
+    size_t width = width_of(array);
+    size_t added = replacement.size / width;
+    size_t tail_size = added == count ? 0 : (array->count - start - count) * width;
+    size_t total = array->count - count + added;
+    mpy__charge_bytes(vm, replacement.size + tail_size);
+    reserve(vm, array, total);
+    if (tail_size != 0) {
+        replacement = apart_from(vm, array, replacement);
+        memmove(array->bytes + (start + added) * width, array->bytes + (start + count) * width,
+                tail_size);
+    }
+    memmove(array->bytes + start * width, replacement.bytes, replacement.size);
+    if (added < count)
+        truncate_to(vm, array, total);
+    array->count = total;
+}
+
+static uint8_t *spanned_element(const mpy__array *array, const mpy__slice_indices *span,
+                                size_t number)
+{
+    return array->bytes + (size_t)(span->start + (int64_t)number * span->step) * width_of(array);
+}
+
+mpy__obj mpy__array_get_slice(mpy_vm *vm, mpy__obj self, mpy__obj slice)
+{
+    const mpy__array *array = mpy__pointer(self);
+    mpy__slice_indices span = mpy__slice_convert(vm, slice);
+    mpy__slice_indices_resolve(&span, array->count);
+    mpy__array *result = allocate_like(vm, array, span.count);
+    size_t width = width_of(array);
+    size_t run = span.step == 1 ? span.count : 1;
+    for (size_t i = 0; i < span.count; i += run)
+        memcpy(result->bytes + i * width, spanned_element(array, &span, i), run * width);
+    return MPY__OBJ(result);
+}
+
+static void delete_span(mpy_vm *vm, mpy__array *array, mpy__slice_indices span)
+{
+    if (span.count == 0)
+        return;
+    if (span.step < 0) {
+        span.start += (int64_t)(span.count - 1) * span.step;
+        span.step = -span.step;
+    }
+    size_t width = width_of(array);
+    uint8_t *to = spanned_element(array, &span, 0);
+    const uint8_t *end = array->bytes + array->count * width;
+    mpy__charge_bytes(vm, (size_t)(end - to));
+    for (size_t i = span.step == 1 ? span.count - 1 : 0; i < span.count; i++) {
+        const uint8_t *from = spanned_element(array, &span, i) + width;
+        const uint8_t *next = i + 1 < span.count ? spanned_element(array, &span, i + 1) : end;
+        to = (uint8_t *)memmove(to, from, (size_t)(next - from)) + (next - from);
+    }
+    truncate_to(vm, array, array->count - span.count);
+}
+
+static void assign_span(mpy_vm *vm, mpy__array *array, const mpy__slice_indices *span,
+                        mpy__text source)
+{
+    size_t width = width_of(array);
+    if (source.size != span->count * width)
+        mpy__raise(vm, &mpy__type_ValueError,
+                   "attempt to assign sequence of size %zu to extended slice of size %zu",
+                   source.size / width, span->count);
+    mpy__charge(vm, span->count);
+    source = apart_from(vm, array, source);
+    for (size_t i = 0; i < span->count; i++)
+        memcpy(spanned_element(array, span, i), source.bytes + i * width, width);
+}
+
+/* The bytes of `other`, if they can be taken over as they are. */
+static bool try_same_elements(mpy_vm *vm, const mpy__array *array, mpy__obj other, mpy__text *text)
+{
+    mpy__view view;
+    if (!mpy__try_view(vm, other, &view))
+        return false;
+    *text = mpy__view_text(view);
+    return view.typecode == (char)array->typecode || mpy__is_bytearray(MPY__OBJ(array));
+}
+
+static mpy__text elements_to_assign(const mpy__array *array, mpy__obj value, mpy__writer *scratch)
+{
+    if (mpy__is_bytearray(MPY__OBJ(array)))
+        return mpy__bytes_of_iterable(value, scratch);
+    mpy__text text;
+    if (!try_same_elements(scratch->vm, array, value, &text))
+        mpy__raise(scratch->vm, &mpy__type_TypeError, "can only assign an array of the same kind");
+    return text;
+}
+
+static void set_slice(mpy_vm *vm, mpy__array *array, mpy__obj slice, mpy__obj value)
+{
+    mpy__slice_indices span = mpy__slice_convert(vm, slice);
+    mpy__writer scratch;
+    mpy__writer_start(vm, &scratch);
+    mpy__text source = value ? elements_to_assign(array, value, &scratch) : MPY__TEXT("");
+    mpy__slice_indices_resolve(&span, array->count);
+    if (source.size == 0)
+        delete_span(vm, array, span);
+    else if (span.step == 1)
+        mpy__array_splice(vm, array, (size_t)span.start, span.count, source);
+    else
+        assign_span(vm, array, &span, source);
+}
+
+static mpy__element element_for(mpy_vm *vm, const mpy__array *array, mpy__obj value)
+{
+    if (mpy__is_bytearray(MPY__OBJ(array)))
+        return (mpy__element){ .bytes = { mpy__expect_byte(vm, value) } };
+    return mpy__element_convert(vm, (char)array->typecode, value);
+}
+
+static void put(mpy__array *array, size_t index, mpy__element element)
+{
+    mpy__elements elements = { .bytes = array->bytes, .width = width_of(array) };
+    mpy__element_put(&elements, index, element);
+}
+
+static void delete_one(mpy_vm *vm, mpy__array *array, size_t index)
+{
+    mpy__array_splice(vm, array, index, 1, MPY__TEXT(""));
+}
+
+void mpy__array_set_item(mpy_vm *vm, mpy__obj self, mpy__obj key, mpy__obj value)
+{
+    mpy__array *array = mpy__pointer(self);
+    if (mpy__is_slice(key)) {
+        set_slice(vm, array, key, value);
+        return;
+    }
+    int64_t index = mpy__index_convert(vm, self, key);
+    if (value == MPY__NULL) {
+        delete_one(vm, array, mpy__index_resolve(vm, self, index, array->count));
+        return;
+    }
+    mpy__element element = element_for(vm, array, value);
+    put(array, mpy__index_resolve(vm, self, index, array->count), element);
+}
+
+bool mpy__array_view(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__view *view)
+{
+    const mpy__array *array = mpy__pointer(self);
+    *view = (mpy__view){
+        .bytes = array->bytes,
+        .size = contents_of(array).size,
+        .owner = array->bytes,
+        .typecode = (char)array->typecode,
+        .writable = true,
+    };
+    return true;
+}
+
+static mpy__obj add(mpy_vm *vm, mpy__array *array, mpy__obj other, bool is_inplace)
+{
+    mpy__text more;
+    if (!try_same_elements(vm, array, other, &more))
+        return MPY__NOT_IMPLEMENTED;
+    if (is_inplace) {
+        mpy__array_splice(vm, array, array->count, 0, more);
+        return MPY__OBJ(array);
+    }
+    mpy__array *sum = allocate_like(vm, array, array->count + more.size / width_of(array));
+    mpy__copy_text(mpy__copy_text((char *)sum->bytes, contents_of(array)), more);
+    return MPY__OBJ(sum);
+}
+
+static mpy__obj multiply(mpy_vm *vm, mpy__array *array, mpy__obj other, bool is_inplace)
+{
+    int64_t times;
+    if (!mpy__try_integer(vm, other, &times))
+        return MPY__NOT_IMPLEMENTED;
+    mpy__text unit = contents_of(array);
+    size_t count = mpy__array_size(0, array->count, (size_t)MPY__MAX(times, 0));
+    if (is_inplace)
+        mpy__array_reset(vm, array, count);
+    else
+        array = allocate_like(vm, array, count);
+    mpy__fill_with_copies((char *)array->bytes, contents_of(array).size, unit);
+    return MPY__OBJ(array);
+}
+
+mpy__obj mpy__array_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
+{
+    switch (mpy__op_plain(op)) {
+    case MPY__OP_ADD:
+        return add(vm, mpy__pointer(self), other, mpy__op_is_inplace(op));
+    case MPY__OP_MULTIPLY:
+        return multiply(vm, mpy__pointer(self), other, mpy__op_is_inplace(op));
+    default:
+        return MPY__NOT_IMPLEMENTED;
+    }
+}
+
+static void append(mpy_vm *vm, mpy__array *array, mpy__obj value)
+{
+    mpy__element element = element_for(vm, array, value);
+    reserve(vm, array, array->count + 1);
+    if (array->typecode == 'B')
+        array->bytes[array->count++] = element.bytes[0];
+    else
+        put(array, array->count++, element);
+}
+
+mpy__obj mpy__array_append(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    append(vm, expect_array(vm, argv[0]), argv[1]);
+    return MPY__NONE;
+}
+
+mpy__obj mpy__array_extend(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__array *array = expect_array(vm, argv[0]);
+    mpy__writer scratch;
+    mpy__writer_start(vm, &scratch);
+    if (mpy__is_bytearray(argv[0])) {
+        mpy__text more = mpy__bytes_of_iterable(argv[1], &scratch);
+        mpy__array_splice(vm, array, array->count, 0, more);
+    } else if (add(vm, array, argv[1], true) == MPY__NOT_IMPLEMENTED) {
+        mpy__cursor cursor = mpy__cursor_start(vm, argv[1]);
+        for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));)
+            append(vm, array, item);
+    }
+    return MPY__NONE;
+}
+
+mpy__obj mpy__array_insert(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__array *array = expect_array(vm, argv[0]);
+    int64_t index = mpy__expect_clamped_int(vm, argv[1]);
+    mpy__element element = element_for(vm, array, argv[2]);
+    int64_t count = (int64_t)array->count;
+    index = index < 0 ? MPY__MAX(index + count, 0) : MPY__MIN(index, count);
+    mpy__text bytes = { (const char *)element.bytes, width_of(array) };
+    mpy__array_splice(vm, array, (size_t)index, 0, bytes);
+    return MPY__NONE;
+}
+
+mpy__obj mpy__array_pop(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    mpy__array *array = expect_array(vm, argv[0]);
+    int64_t position = argc > 1 ? mpy__index_convert(vm, argv[0], argv[1]) : -1;
+    size_t index = mpy__index_resolve(vm, argv[0], position, array->count);
+    mpy__elements elements = mpy__elements_of(vm, argv[0]);
+    mpy__obj item = mpy__element_at(vm, &elements, index);
+    delete_one(vm, array, index);
+    return item;
+}
+
+mpy__obj mpy__array_remove(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__array *array = expect_array(vm, argv[0]);
+    size_t index = mpy__elements_find(vm, argv[0], argv[1], 0);
+    if (index >= array->count)
+        mpy__raise(vm, &mpy__type_ValueError, "object not in sequence");
+    delete_one(vm, array, index);
+    return MPY__NONE;
+}
+
+mpy__obj mpy__array_reverse(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__array *array = expect_array(vm, argv[0]);
+    size_t width = width_of(array);
+    mpy__charge_bytes(vm, array->count * width);
+    for (size_t low = 0, high = array->count; low + 1 < high--; low++) {
+        uint8_t *first = array->bytes + low * width;
+        uint8_t *second = array->bytes + high * width;
+        for (size_t i = 0; i < width; i++) {
+            uint8_t byte = first[i];
+            first[i] = second[i];
+            second[i] = byte;
+        }
+    }
+    return MPY__NONE;
+}
+
+mpy__obj mpy__array_clear(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    truncate_to(vm, expect_array(vm, argv[0]), 0);
+    return MPY__NONE;
+}
+
+mpy__obj mpy__array_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return multiply(vm, expect_array(vm, argv[0]), mpy__small(1), false);
+}

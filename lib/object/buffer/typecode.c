@@ -1,0 +1,202 @@
+/*
+ * Between Python values and the elements of arrays.
+ *
+ * The codes O and S hold any object. A script can write whatever bytes it likes into an element, so
+ * that holds no address but a ticket: a position in a list that the VM keeps for as long as it
+ * lives.
+ */
+#include "object/buffer/typecode.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/number/number.h"
+
+#include <math.h>
+
+/* IEEE 754 binary16. */
+enum {
+    HALF_SIGN = 0x8000,
+    HALF_INFINITY = 0x7C00,
+    HALF_NAN = 0x7E00,
+    HALF_FRACTION_BITS = 10,
+    HALF_MIN_EXPONENT = -14,
+    HALF_MAX_EXPONENT = 15,
+};
+
+size_t mpy__typecode_size(char typecode)
+{
+    switch (typecode) {
+    case 'b':
+    case 'B':
+        return 1;
+    case 'h':
+    case 'H':
+    case 'e':
+        return 2;
+    case 'i':
+    case 'I':
+    case 'f':
+        return 4;
+    case 'l':
+    case 'L':
+    case 'q':
+    case 'Q':
+    case 'd':
+    case 'P':
+    case 'O':
+    case 'S':
+        return 8;
+    default:
+        return 0;
+    }
+}
+
+static double half_value(uint64_t bits)
+{
+    int magnitude = (int)(bits % HALF_SIGN);
+    int scale = MPY__MAX((magnitude >> HALF_FRACTION_BITS) - 1, 0);
+    double number = ldexp(magnitude - (scale << HALF_FRACTION_BITS),
+                          scale + HALF_MIN_EXPONENT - HALF_FRACTION_BITS);
+    if (magnitude >= HALF_INFINITY)
+        number = magnitude == HALF_INFINITY ? INFINITY : NAN;
+    return bits & HALF_SIGN ? -number : number;
+}
+
+static uint64_t half_bits(double number)
+{
+    uint64_t sign = signbit(number) ? HALF_SIGN : 0;
+    if (isnan(number))
+        return sign | HALF_NAN;
+    int exponent = MPY__MAX(ilogb(number), HALF_MIN_EXPONENT);
+    if (exponent > HALF_MAX_EXPONENT)
+        return sign | HALF_INFINITY;
+    /* The implicit bit, and a carry out of it, add themselves to the exponent. */
+    uint64_t mantissa = (uint64_t)rint(ldexp(fabs(number), HALF_FRACTION_BITS - exponent));
+    return sign | (((uint64_t)(exponent - HALF_MIN_EXPONENT) << HALF_FRACTION_BITS) + mantissa);
+}
+
+typedef struct ticket_office {
+    mpy__list *objects;
+    mpy__dict *positions; /* By identity. */
+} ticket_office;
+
+static ticket_office *office_of(mpy_vm *vm)
+{
+    static const char key;
+    ticket_office *office = mpy__vm_state(vm, &key, sizeof *office);
+    if (!office->positions) {
+        office->objects = mpy__list_new(vm, 1, (const mpy__obj[]){ MPY__NONE });
+        office->positions = mpy__dict_new(vm, 0);
+    }
+    return office;
+}
+
+/* A small int is its own ticket, which is odd. Zero stands for None. */
+static uint64_t ticket_for(mpy_vm *vm, mpy__obj value)
+{
+    if (mpy__is_small(value) || value == MPY__NONE)
+        return value == MPY__NONE ? 0 : value;
+    ticket_office *office = office_of(vm);
+    mpy__obj identity = value | 1; /* Only a small int has this bit already. */
+    mpy__obj position = mpy__dict_get(vm, office->positions, identity);
+    if (position == MPY__NULL) {
+        position = mpy__small((int64_t)office->objects->count);
+        mpy__list_append(vm, office->objects, value);
+        mpy__dict_set(vm, office->positions, identity, position);
+    }
+    return 2 * (uint64_t)mpy__small_value(position);
+}
+
+static mpy__obj redeem(mpy_vm *vm, uint64_t ticket)
+{
+    if (mpy__is_small(ticket))
+        return ticket;
+    const mpy__list *objects = office_of(vm)->objects;
+    if (ticket / 2 >= objects->count)
+        mpy__raise(vm, &mpy__type_ValueError, "invalid object reference");
+    return objects->items[ticket / 2];
+}
+
+typedef union single {
+    float number;
+    uint32_t bits;
+} single;
+
+typedef union precise {
+    double number;
+    uint64_t bits;
+} precise;
+
+mpy__obj mpy__typecode_decode(mpy_vm *vm, char typecode, size_t size, uint64_t bits)
+{
+    switch (typecode) {
+    case 'e':
+        return mpy__float_new(vm, half_value(bits));
+    case 'f':
+        return mpy__float_new(vm, (single){ .bits = (uint32_t)bits }.number);
+    case 'd':
+        return mpy__float_new(vm, (precise){ .bits = bits }.number);
+    case 'O':
+    case 'S':
+        return redeem(vm, bits);
+    default:
+        break;
+    }
+    size_t unused_bits = 64 - 8 * size;
+    if (typecode >= 'a') /* The signed codes. */
+        return mpy__int_new(vm, (int64_t)(bits << unused_bits) >> unused_bits);
+    return bits <= MPY__SMALL_MAX ? mpy__small((int64_t)bits) : mpy__int_from_wide(vm, bits);
+}
+
+uint64_t mpy__typecode_encode(mpy_vm *vm, char typecode, mpy__obj value)
+{
+    switch (typecode) {
+    case 'e':
+        return half_bits(mpy__expect_float(vm, value));
+    case 'f':
+        return (single){ .number = (float)mpy__expect_float(vm, value) }.bits;
+    case 'd':
+        return (precise){ .number = mpy__expect_float(vm, value) }.bits;
+    case 'O':
+    case 'S':
+        return ticket_for(vm, value);
+    default:
+        return mpy__is_small(value) ? (uint64_t)mpy__small_value(value)
+                                    : mpy__int_low_bits(mpy__expect_index(vm, value));
+    }
+}
+
+/* For elements at any alignment. */
+typedef uint16_t __attribute__((aligned(1), may_alias)) loose16;
+typedef uint32_t __attribute__((aligned(1), may_alias)) loose32;
+typedef uint64_t __attribute__((aligned(1), may_alias)) loose64;
+
+uint64_t mpy__element_read(const uint8_t *element, size_t size)
+{
+    if (size <= 2)
+        return size == 1 ? *element : *(const loose16 *)element;
+    return size == 4 ? *(const loose32 *)element : *(const loose64 *)element;
+}
+
+void mpy__element_write(uint8_t *element, size_t size, uint64_t bits)
+{
+    if (size == 1)
+        *element = (uint8_t)bits;
+    else if (size == 2)
+        *(loose16 *)element = (uint16_t)bits;
+    else if (size == 4)
+        *(loose32 *)element = (uint32_t)bits;
+    else
+        *(loose64 *)element = bits;
+}
+
+mpy__obj mpy__typecode_load(mpy_vm *vm, char typecode, const uint8_t *element)
+{
+    size_t size = mpy__typecode_size(typecode);
+    return mpy__typecode_decode(vm, typecode, size, mpy__element_read(element, size));
+}
+
+void mpy__typecode_store(mpy_vm *vm, char typecode, mpy__obj value, uint8_t *element)
+{
+    mpy__element_write(element, mpy__typecode_size(typecode),
+                       mpy__typecode_encode(vm, typecode, value));
+}

@@ -1,0 +1,24 @@
+/* Machine values as array, memoryview and struct name them: b B h H i I l L q Q e f d and so on. */
+#pragma once
+
+#include "runtime/object.h"
+
+/* The native size, or 0 if an array cannot have this typecode. */
+size_t mpy__typecode_size(char typecode);
+
+/* One native element, at any alignment. */
+mpy__obj mpy__typecode_load(mpy_vm *vm, char typecode, const uint8_t *element);
+
+/* Converting `value` may run Python code, so convert into a local and find its place afterwards. */
+void mpy__typecode_store(mpy_vm *vm, char typecode, mpy__obj value, uint8_t *element);
+
+/* For struct, which has its own sizes and byte order: an element as the low `size` bytes of a word.
+ */
+mpy__obj mpy__typecode_decode(mpy_vm *vm, char typecode, size_t size, uint64_t bits);
+
+/* An int gives its lowest bits, and a float that is too large an infinity. */
+uint64_t mpy__typecode_encode(mpy_vm *vm, char typecode, mpy__obj value);
+
+/* The `size` bytes at `element`, of 1, 2, 4 or 8, in the host's order. */
+uint64_t mpy__element_read(const uint8_t *element, size_t size);
+void mpy__element_write(uint8_t *element, size_t size, uint64_t bits);

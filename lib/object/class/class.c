@@ -1,0 +1,222 @@
+/* Making and changing classes. */
+#include "object/class/lookup.h"
+#include "object/class/special.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/text/str.h"
+
+/* Both are far above real use, and keep merging and searching fast. */
+enum { MAX_BASES = 255, MAX_ANCESTORS = 4096 };
+
+static const mpy__type *built_in_base(const mpy__type *type)
+{
+    return type->flags & MPY__TYPE_CLASS ? type->base : type;
+}
+
+/* The built-in type whose layout suits all the bases. */
+static const mpy__type *common_layout(mpy_vm *vm, const mpy__tuple *bases)
+{
+    const mpy__type *best = &mpy__type_object;
+    for (size_t i = 0; i < bases->count; i++) {
+        if (!mpy__is_type(bases->items[i]))
+            mpy__raise(vm, &mpy__type_TypeError, "bases must be types");
+        const mpy__type *base = built_in_base(mpy__pointer(bases->items[i]));
+        if (!(base->flags & MPY__TYPE_SUBCLASSABLE))
+            mpy__raise(vm, &mpy__type_TypeError, "type '%s' isn't an acceptable base type",
+                       mpy__type_name(vm, base));
+        if (mpy__is_subtype(base, best))
+            best = base;
+        else if (!mpy__is_subtype(best, base) &&
+                 (best->layout != MPY__LAYOUT_EXCEPTION || base->layout != MPY__LAYOUT_EXCEPTION))
+            mpy__raise(vm, &mpy__type_TypeError, "multiple bases have instance lay-out conflict");
+    }
+    return best;
+}
+
+const mpy__type *mpy__class_metaclass(mpy_vm *vm, const mpy__type *metaclass, mpy__obj bases)
+{
+    const mpy__tuple *tuple = mpy__expect(vm, bases, &mpy__type_tuple);
+    for (size_t i = 0; i < tuple->count; i++) {
+        const mpy__type *other = mpy__type_of(tuple->items[i]);
+        if (!mpy__is_type(tuple->items[i]) || mpy__is_subtype(metaclass, other))
+            continue;
+        if (!mpy__is_subtype(other, metaclass))
+            mpy__raise(vm, &mpy__type_TypeError, "metaclass conflict");
+        metaclass = other;
+    }
+    return metaclass;
+}
+
+/* C3 linearisation merges the order of each base, and last the bases themselves. */
+typedef struct merge {
+    const mpy__tuple *bases;
+    uint32_t heads[MAX_BASES + 1];
+} merge;
+
+static mpy__obj merge_item(const merge *state, size_t list, size_t position)
+{
+    if (list < state->bases->count)
+        return MPY__OBJ(mpy__type_ancestor(mpy__pointer(state->bases->items[list]), position));
+    return position < state->bases->count ? state->bases->items[position] : MPY__NULL;
+}
+
+static bool is_in_a_tail(mpy_vm *vm, const merge *state, size_t source, mpy__obj candidate)
+{
+    for (size_t list = 0; list <= state->bases->count; list++) {
+        if (list == source && list < state->bases->count)
+            continue;
+        mpy__obj item;
+        for (size_t i = state->heads[list] + 1; (item = merge_item(state, list, i)); i++) {
+            mpy__charge(vm, 1);
+            if (item == candidate)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* MPY__NULL when all are merged. */
+static mpy__obj merge_next(mpy_vm *vm, merge *state)
+{
+    bool is_stuck = false;
+    for (size_t list = 0; list <= state->bases->count; list++) {
+        mpy__obj candidate = merge_item(state, list, state->heads[list]);
+        if (candidate == MPY__NULL)
+            continue;
+        is_stuck = true;
+        if (is_in_a_tail(vm, state, list, candidate))
+            continue;
+        for (size_t other = 0; other <= state->bases->count; other++)
+            state->heads[other] += merge_item(state, other, state->heads[other]) == candidate;
+        return candidate;
+    }
+    if (is_stuck)
+        mpy__raise(vm, &mpy__type_TypeError, "can't create a consistent method resolution order");
+    return MPY__NULL;
+}
+
+static const mpy__tuple *linearise(mpy_vm *vm, const mpy__class *self)
+{
+    if (self->bases->count > MAX_BASES)
+        mpy__raise(vm, &mpy__type_TypeError, "more than %d bases", MAX_BASES);
+    merge state = { .bases = self->bases };
+    mpy__list *order = mpy__list_new(vm, 1, (mpy__obj[]){ MPY__OBJ(self) });
+    for (mpy__obj next; (next = merge_next(vm, &state));)
+        mpy__list_append(vm, order, next);
+    if (order->count > MAX_ANCESTORS)
+        mpy__raise(vm, &mpy__type_TypeError, "more than %d ancestors", MAX_ANCESTORS);
+    return mpy__pointer(mpy__tuple_new(vm, order->count, order->items));
+}
+
+/* Only exact strs get in, so that looking a name up never runs Python code. */
+static mpy__dict *adopt_members(mpy_vm *vm, const mpy__dict *given)
+{
+    mpy__dict *members = mpy__dict_new(vm, given->count);
+    size_t position = 0;
+    for (const mpy__dict_entry *entry; (entry = mpy__dict_next(given, &position));) {
+        mpy__obj value = entry->value;
+        if (!mpy__is_str(entry->key))
+            continue;
+        mpy__obj name = mpy__name_of(vm, entry->key);
+        if (mpy__is_plain_method(value) && name == MPY_QSTR___new__)
+            value = mpy__staticmethod_new(vm, value);
+        else if (mpy__is_plain_method(value) && name == MPY_QSTR___init_subclass__)
+            value = mpy__call(vm, MPY__OBJ(&mpy__type_classmethod), 1, &value);
+        mpy__dict_set(vm, members, name, value);
+    }
+    if (mpy__dict_get(vm, members, MPY_QSTR___eq__) &&
+        !mpy__dict_get(vm, members, MPY_QSTR___hash__))
+        mpy__dict_set(vm, members, MPY_QSTR___hash__, MPY__NONE);
+    return members;
+}
+
+static void inherit_layout(mpy__type *type, const mpy__type *base)
+{
+    *type = mpy__class_slots;
+    type->base = base;
+    type->layout = base == &mpy__type_object ? MPY__LAYOUT_INSTANCE : base->layout;
+    type->release = base->release;
+    type->view = base->view;
+    type->get_attr = base->get_attr;
+    type->set_attr = base->set_attr;
+}
+
+const mpy__type *mpy__class_make(mpy_vm *vm, const mpy__type *metaclass, mpy__obj name,
+                                 mpy__obj bases, mpy__dict *members)
+{
+    const mpy__tuple *given = mpy__expect(vm, bases, &mpy__type_tuple);
+    mpy__obj only_object = MPY__OBJ(&mpy__type_object);
+    const mpy__type *base = common_layout(vm, given);
+    name = mpy__name_of(vm, name);
+    /* With room for the tail that an instance of a metaclass has. */
+    size_t size = mpy__round_up(sizeof(mpy__class) + sizeof(mpy__dict *), MPY__BLOCK_SIZE);
+    mpy__class *self = mpy__new(vm, size);
+    inherit_layout(&self->type, base);
+    self->type.name = name;
+    self->bases = mpy__pointer(given->count ? mpy__tuple_new(vm, given->count, given->items)
+                                            : mpy__tuple_new(vm, 1, &only_object));
+    self->members = adopt_members(vm, members);
+    self->mro = linearise(vm, self);
+    self->empty_shape = mpy__shape_new_empty(vm, 1);
+    self->type.type = metaclass;
+    return &self->type;
+}
+
+void mpy__class_announce(mpy_vm *vm, const mpy__type *type, const mpy__args *keywords)
+{
+    /* A copy, because __set_name__ may change the class. */
+    const mpy__dict *members = mpy__dict_copy(vm, ((const mpy__class *)type)->members);
+    size_t position = 0;
+    for (const mpy__dict_entry *entry; (entry = mpy__dict_next(members, &position));)
+        if (mpy__type_of(entry->value)->flags & MPY__TYPE_CLASS)
+            mpy__call_special(vm, entry->value, MPY_QSTR___set_name__, 2,
+                              (mpy__obj[]){ MPY__OBJ(type), entry->key });
+    mpy__method_call(
+        vm, mpy__super_method(vm, MPY__OBJ(type), MPY__OBJ(type), MPY_QSTR___init_subclass__),
+        keywords);
+}
+
+const mpy__type *mpy__class_new(mpy_vm *vm, mpy__obj name, mpy__obj bases, mpy__dict *members)
+{
+    const mpy__type *type = mpy__class_make(vm, &mpy__type_type, name, bases, members);
+    mpy__class_announce(vm, type, &(mpy__args){ 0 });
+    return type;
+}
+
+static bool is_special_name(mpy_vm *vm, mpy__obj name)
+{
+    mpy__text text = mpy__str_text(vm, name);
+    return text.size > 2 && text.bytes[0] == '_' && text.bytes[1] == '_';
+}
+
+bool mpy__class_set(mpy_vm *vm, mpy__class *self, mpy__obj name, mpy__obj value)
+{
+    mpy__obj *place = mpy__dict_find(vm, self->members, name);
+    /* Caches read plain values from their place, so a counter in a class disturbs nothing. */
+    if (place && value && mpy__is_plain_value(vm, *place) && mpy__is_plain_value(vm, value) &&
+        !is_special_name(vm, name)) {
+        *place = value;
+        return true;
+    }
+    vm->class_epoch++;
+    if (value == MPY__NULL)
+        return mpy__dict_remove(vm, self->members, name) != MPY__NULL;
+    mpy__dict_set(vm, self->members, name, value);
+    return true;
+}
+
+void mpy__class_update_facts(mpy_vm *vm, mpy__class *self)
+{
+    const mpy__type *type = &self->type;
+    self->facts = (mpy__facts){
+        .epoch = vm->class_epoch,
+        .init = mpy__type_find(vm, type, MPY_QSTR___init__),
+        .has_new = mpy__type_find_place(vm, type, MPY_QSTR___new__),
+        /* One finaliser bit cannot serve both. */
+        .has_del = !type->release && mpy__type_find_place(vm, type, MPY_QSTR___del__),
+        .has_setattr = mpy__type_find_place(vm, type, MPY_QSTR___setattr__),
+        .has_delattr = mpy__type_find_place(vm, type, MPY_QSTR___delattr__),
+        .is_always_true = !mpy__type_find(vm, type, MPY_QSTR___bool__) &&
+                          !mpy__type_find(vm, type, MPY_QSTR___len__),
+    };
+}

@@ -1,0 +1,160 @@
+/* The attributes that an instance holds itself. */
+#include "object/class/instance.h"
+
+#include "object/container/dict.h"
+
+enum {
+    SLOTS_PER_BLOCK = MPY__BLOCK_SIZE / sizeof(mpy__obj),
+    MAX_SLOTS = 61,
+    MAX_SHAPES = 256, /* For one class, since its slots last grew. */
+};
+
+mpy__shape *mpy__shape_new_empty(mpy_vm *vm, uint32_t capacity)
+{
+    mpy__shape *shape = mpy__new_internal(vm, sizeof *shape);
+    shape->capacity = capacity;
+    return shape;
+}
+
+const mpy__shape *mpy__shape_next(const mpy__shape *shape, mpy__obj name)
+{
+    const mpy__shape *child = shape->children;
+    while (child && child->name != name)
+        child = child->sibling;
+    return child;
+}
+
+static const mpy__shape *shape_with(mpy_vm *vm, mpy__class *owner, const mpy__shape *shape,
+                                    mpy__obj name)
+{
+    const mpy__shape *known = mpy__shape_next(shape, name);
+    if (known)
+        return known;
+    mpy__shape *child = mpy__new_internal(vm, sizeof *child);
+    *child = (mpy__shape){
+        .parent = shape,
+        .name = name,
+        .name_bits = shape->name_bits | mpy__shape_bit(name),
+        .count = shape->count + 1,
+        .capacity = shape->capacity,
+        .sibling = shape->children,
+    };
+    ((mpy__shape *)shape)->children = child;
+    owner->shape_count++;
+    return child;
+}
+
+/* The shape with the same names in the class's newest tree. */
+static const mpy__shape *replant(mpy_vm *vm, mpy__class *owner, const mpy__shape *shape)
+{
+    return shape->parent ? shape_with(vm, owner, replant(vm, owner, shape->parent), shape->name)
+                         : owner->empty_shape;
+}
+
+static void grow_slots(mpy_vm *vm, mpy__instance *self)
+{
+    mpy__class *owner = (mpy__class *)self->type;
+    if (owner->empty_shape->capacity == self->shape->capacity) {
+        owner->empty_shape = mpy__shape_new_empty(vm, self->shape->capacity + SLOTS_PER_BLOCK);
+        owner->shape_count = 0;
+    }
+    const mpy__shape *shape = replant(vm, owner, self->shape);
+    mpy__obj *slots = mpy__new(vm, shape->capacity * sizeof *slots);
+    memcpy(slots, self->slots, shape->count * sizeof *slots);
+    memset(self->slots, 0, shape->count * sizeof *slots);
+    self->slots = slots;
+    self->shape = shape;
+}
+
+static void copy_slots(mpy_vm *vm, const mpy__instance *self, const mpy__shape *shape,
+                       mpy__dict *dict)
+{
+    if (!shape->parent)
+        return;
+    copy_slots(vm, self, shape->parent, dict);
+    mpy__dict_set(vm, dict, shape->name, self->slots[shape->count - 1]);
+}
+
+static void give_up_shape(mpy_vm *vm, mpy__instance *self)
+{
+    mpy__dict *dict = mpy__dict_new(vm, self->shape->count);
+    copy_slots(vm, self, self->shape, dict);
+    memset(self->slots, 0, self->shape->count * sizeof *self->slots);
+    self->shape = NULL;
+    self->dict = dict;
+}
+
+/* False if the instance needs a dict for this. */
+static bool set_slot(mpy_vm *vm, mpy__instance *self, mpy__obj name, mpy__obj value)
+{
+    mpy__class *owner = (mpy__class *)self->type;
+    int32_t slot = mpy__shape_find(self->shape, name);
+    if (slot < 0) {
+        if (!mpy__is_qstr(name) || self->shape->count == MAX_SLOTS ||
+            (owner->shape_count >= MAX_SHAPES && !mpy__shape_next(self->shape, name)))
+            return false;
+        if (self->shape->count == self->shape->capacity)
+            grow_slots(vm, self);
+        slot = (int32_t)self->shape->count;
+        self->shape = shape_with(vm, owner, self->shape, name);
+    }
+    self->slots[slot] = value;
+    return true;
+}
+
+static mpy__instance *shaped(mpy__obj object)
+{
+    mpy__instance *self = mpy__pointer(object);
+    return self->type->layout == MPY__LAYOUT_INSTANCE && self->shape ? self : NULL;
+}
+
+/* Where an object without a shape keeps its dict, which is NULL until it is needed. */
+static mpy__dict **dict_place(mpy_vm *vm, mpy__obj object)
+{
+    void *self = mpy__pointer(object);
+    switch (mpy__pointer_type(object)->layout) {
+    case MPY__LAYOUT_INSTANCE:
+        return &((mpy__instance *)self)->dict;
+    case MPY__LAYOUT_EXCEPTION:
+        return &((mpy__exception *)self)->attributes;
+    default: {
+        size_t size = ((const mpy__class *)mpy__pointer_type(object))->instance_size;
+        if (size == 0 || size == SIZE_MAX)
+            size = mpy__gc_size(&vm->heap, self);
+        return (mpy__dict **)((char *)self + size) - 1;
+    }
+    }
+}
+
+mpy__dict *mpy__own_attributes(mpy_vm *vm, mpy__obj object)
+{
+    mpy__instance *self = shaped(object);
+    if (self)
+        give_up_shape(vm, self);
+    mpy__dict **place = dict_place(vm, object);
+    if (!*place)
+        *place = mpy__dict_new(vm, 0);
+    return *place;
+}
+
+mpy__obj mpy__own_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const mpy__instance *self = shaped(object);
+    if (self) {
+        int32_t slot = mpy__shape_find(self->shape, name);
+        return slot >= 0 ? self->slots[slot] : MPY__NULL;
+    }
+    const mpy__dict *dict = *dict_place(vm, object);
+    return dict ? mpy__dict_get(vm, dict, name) : MPY__NULL;
+}
+
+bool mpy__set_own_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value)
+{
+    if (value == MPY__NULL)
+        return mpy__own_attribute(vm, object, name) != MPY__NULL &&
+               mpy__dict_remove(vm, mpy__own_attributes(vm, object), name) != MPY__NULL;
+    mpy__instance *self = shaped(object);
+    if (!self || !set_slot(vm, self, name, value))
+        mpy__dict_set(vm, mpy__own_attributes(vm, object), name, value);
+    return true;
+}

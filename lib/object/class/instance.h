@@ -1,0 +1,127 @@
+/*
+ * The inside of classes and their instances.
+ *
+ * A plain instance keeps its attributes in slots, which a shared shape names. All the shapes of one
+ * tree promise the same number of slots. When an instance outgrows that, its class starts a roomier
+ * tree, and the instance moves into it too: so the first instance ends up with the same shape as
+ * the later ones, whose slots are inline. Instances that shapes do not suit use a dict, as those of
+ * subclasses of built-in types always do.
+ */
+#pragma once
+
+#include "object/class/class.h"
+
+typedef struct mpy__shape {
+    const struct mpy__shape *parent;
+    mpy__obj name;      /* Of the last slot. Always a qstr. */
+    uint64_t name_bits; /* A Bloom filter of all the names. */
+    uint32_t count;
+    uint32_t capacity;
+    struct mpy__shape *children;
+    struct mpy__shape *sibling;
+} mpy__shape;
+
+typedef struct mpy__instance {
+    const mpy__type *type;
+    const mpy__shape *shape; /* NULL once it uses `dict`. */
+    union {
+        mpy__obj *slots;
+        mpy__dict *dict;
+    };
+    mpy__obj inline_slots[];
+} mpy__instance;
+
+/* What a class inherits, as of `epoch`. */
+typedef struct mpy__class_facts {
+    uint64_t epoch;
+    mpy__obj init;
+    bool has_new; /* These say whether a class defines the special method. */
+    bool has_del;
+    bool has_setattr;
+    bool has_delattr;
+    bool is_always_true; /* It has neither __bool__ nor __len__. */
+} mpy__facts;
+
+typedef struct mpy__class {
+    mpy__type type; /* Its `base` is the built-in type whose layout it has. */
+    mpy__dict *members;
+    const struct mpy__tuple *bases;
+    const struct mpy__tuple *mro;
+    mpy__shape *empty_shape;
+    uint32_t shape_count;
+    size_t
+        instance_size; /* With a tail: 0 before the first, and SIZE_MAX once two have differed. */
+    mpy__facts facts;
+} mpy__class;
+
+void mpy__class_update_facts(mpy_vm *vm, mpy__class *self);
+
+MPY__INLINE const mpy__facts *mpy__class_facts(mpy_vm *vm, const mpy__type *type)
+{
+    mpy__class *self = (mpy__class *)type;
+    if (MPY__UNLIKELY(self->facts.epoch != vm->class_epoch))
+        mpy__class_update_facts(vm, self);
+    return &self->facts;
+}
+
+/* Sets or, with MPY__NULL, deletes an attribute of the class. False if there is none to delete. */
+bool mpy__class_set(mpy_vm *vm, mpy__class *self, mpy__obj name, mpy__obj value);
+
+/* The slots of every class, which call its special methods. */
+extern const mpy__type mpy__class_slots __attribute__((visibility("hidden")));
+
+/* An instance with no attributes, of a class with MPY__LAYOUT_INSTANCE. */
+MPY__INLINE mpy__obj mpy__instance_new(mpy_vm *vm, const mpy__type *type)
+{
+    const mpy__shape *shape = ((const mpy__class *)type)->empty_shape;
+    size_t size = sizeof(mpy__instance) + shape->capacity * sizeof(mpy__obj);
+    mpy__instance *self = MPY__UNLIKELY(mpy__class_facts(vm, type)->has_del)
+                              ? mpy__object_new_special(vm, type, size)
+                              : mpy__new(vm, size);
+    self->type = type;
+    self->shape = shape;
+    self->slots = self->inline_slots;
+    return MPY__OBJ(self);
+}
+
+mpy__shape *mpy__shape_new_empty(mpy_vm *vm, uint32_t capacity);
+
+MPY__INLINE uint64_t mpy__shape_bit(mpy__obj name)
+{
+    return (uint64_t)1 << (mpy__qstr_of(name) % 64);
+}
+
+/* The slot of `name`, or -1. */
+MPY__INLINE int32_t mpy__shape_find(const mpy__shape *shape, mpy__obj name)
+{
+    for (; shape->name_bits & mpy__shape_bit(name); shape = shape->parent)
+        if (shape->name == name)
+            return (int32_t)shape->count - 1;
+    return -1;
+}
+
+/* The shape that adding `name` leads to, if an instance has been there before. */
+const mpy__shape *mpy__shape_next(const mpy__shape *shape, mpy__obj name);
+
+/* Is the last word of an instance's allocation its dict? */
+static inline bool mpy__keeps_attributes_in_tail(const mpy__type *type)
+{
+    return type->flags & MPY__TYPE_CLASS && type->layout != MPY__LAYOUT_INSTANCE &&
+           type->layout != MPY__LAYOUT_EXCEPTION;
+}
+
+/* Can instances have attributes of their own? */
+static inline bool mpy__has_own_attributes(const mpy__type *type)
+{
+    return type->flags & MPY__TYPE_CLASS || type->layout == MPY__LAYOUT_EXCEPTION;
+}
+
+/* These take such an instance, and pass over its class. MPY__NULL is absent, and deletes. */
+mpy__obj mpy__own_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name);
+bool mpy__set_own_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value);
+
+/* Its __dict__, through which it can be changed. */
+mpy__dict *mpy__own_attributes(mpy_vm *vm, mpy__obj object);
+
+/* For an __init__ that returned `result` in place of None. */
+MPY__RAISES void mpy__raise_init_result(mpy_vm *vm, mpy__obj result);

@@ -1,0 +1,108 @@
+/* Searching the method resolution order, behind a cache that the class epoch keeps true. */
+#include "object/class/lookup.h"
+
+#include "object/class/special.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+
+typedef struct found {
+    const mpy__obj *place;
+    mpy__obj value;
+} found;
+
+const mpy__type *mpy__type_ancestor(const mpy__type *type, size_t position)
+{
+    if (type->flags & MPY__TYPE_CLASS) {
+        const mpy__tuple *mro = ((const mpy__class *)type)->mro;
+        return position < mro->count ? mpy__pointer(mro->items[position]) : NULL;
+    }
+    for (; position != 0; position--) {
+        if (type == &mpy__type_object)
+            return NULL;
+        type = type->base ? type->base : &mpy__type_object;
+    }
+    return type;
+}
+
+bool mpy__is_subtype(const mpy__type *type, const mpy__type *ancestor)
+{
+    if (type->flags & MPY__TYPE_CLASS) {
+        const mpy__tuple *mro = ((const mpy__class *)type)->mro;
+        for (size_t i = 0; i < mro->count; i++)
+            if (mro->items[i] == MPY__OBJ(ancestor))
+                return true;
+        return false;
+    }
+    for (; type; type = type->base)
+        if (type == ancestor)
+            return true;
+    return ancestor == &mpy__type_object;
+}
+
+static found find_in(mpy_vm *vm, const mpy__type *type, mpy__obj name)
+{
+    if (type->flags & MPY__TYPE_CLASS) {
+        const mpy__obj *place = mpy__dict_find(vm, ((const mpy__class *)type)->members, name);
+        return (found){ place, place ? *place : MPY__NULL };
+    }
+    for (const mpy__builtin *method = type->methods; method && method->type; method++)
+        if (method->name == name)
+            return (found){ NULL, MPY__OBJ(method) };
+    return (found){ NULL, mpy__special_method(vm, type, name) };
+}
+
+static found find_from(mpy_vm *vm, const mpy__type *type, size_t position, mpy__obj name)
+{
+    found result = { 0 };
+    for (const mpy__type *ancestor;
+         result.value == MPY__NULL && (ancestor = mpy__type_ancestor(type, position)); position++)
+        result = find_in(vm, ancestor, name);
+    return result;
+}
+
+/* The cache is a luxury, which small heaps and scripts without classes or loops go without. */
+static bool has_cache(mpy_vm *vm)
+{
+    enum { MISSES_BEFORE_CACHE = 64, LEAST_HEAP = 16 * sizeof(struct mpy__lookup_cache) };
+    if (!vm->roots.lookups && ++vm->lookup_misses % MISSES_BEFORE_CACHE == 0 &&
+        vm->heap.limit >= LEAST_HEAP)
+        vm->roots.lookups = mpy__gc_allocate(&vm->heap, sizeof *vm->roots.lookups, 0);
+    return vm->roots.lookups;
+}
+
+static found find_and_remember(mpy_vm *vm, const mpy__type *type, mpy__obj name)
+{
+    found result = find_from(vm, type, 0, name);
+    if (mpy__is_qstr(name) && has_cache(vm)) {
+        mpy__lookup *entry = &vm->roots.lookups->entries[mpy__lookup_slot(type, name)];
+        *entry = result.place
+                     ? (mpy__lookup){ type, name, vm->class_epoch, result.place, 0 }
+                     : (mpy__lookup){ type, name, vm->class_epoch, &entry->constant, result.value };
+    }
+    return result;
+}
+
+mpy__obj mpy__type_find_slowly(mpy_vm *vm, const mpy__type *type, mpy__obj name)
+{
+    return find_and_remember(vm, type, name).value;
+}
+
+const mpy__obj *mpy__type_find_place(mpy_vm *vm, const mpy__type *type, mpy__obj name)
+{
+    if (vm->roots.lookups) {
+        const mpy__lookup *entry = &vm->roots.lookups->entries[mpy__lookup_slot(type, name)];
+        if (entry->type == type && entry->name == name && entry->epoch == vm->class_epoch)
+            return entry->where == &entry->constant ? NULL : entry->where;
+    }
+    return find_and_remember(vm, type, name).place;
+}
+
+mpy__obj mpy__type_find_after(mpy_vm *vm, const mpy__type *type, const mpy__type *passed,
+                              mpy__obj name)
+{
+    size_t position = 0;
+    for (const mpy__type *ancestor; (ancestor = mpy__type_ancestor(type, position++));)
+        if (ancestor == passed)
+            return find_from(vm, type, position, name).value;
+    return MPY__NULL;
+}

@@ -1,0 +1,63 @@
+/* Module objects. Their attributes are found in attribute.c, as they are not a type's. */
+#include "object/class/module.h"
+
+#include "object/container/dict.h"
+#include "object/text/str.h"
+
+mpy__module_object *mpy__module_object_new(mpy_vm *vm, mpy__obj name)
+{
+    mpy__module_object *self = mpy__object_new(vm, &mpy__type_module, sizeof *self);
+    self->globals = mpy__dict_new(vm, 0);
+    mpy__dict_set(vm, self->globals, MPY_QSTR___name__, name);
+    return self;
+}
+
+static mpy__obj module_make(mpy_vm *vm, MPY__UNUSED const mpy__type *type, const mpy__args *args)
+{
+    mpy__check_args(vm, args, 1, 1);
+    return MPY__OBJ(mpy__module_object_new(vm, mpy__name_of(vm, args->values[0])));
+}
+
+static mpy__dict *globals_of(mpy__obj self)
+{
+    return ((const mpy__module_object *)mpy__pointer(self))->globals;
+}
+
+static void module_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
+                         mpy__writer *out)
+{
+    mpy__obj name = mpy__dict_get(vm, globals_of(self), MPY_QSTR___name__);
+    mpy__obj file = mpy__dict_get(vm, globals_of(self), MPY_QSTR___file__);
+    mpy__write_string(out, "<module ");
+    mpy__print(vm, name ? name : MPY__EMPTY_STR, MPY__PRINT_REPR, out);
+    if (file != MPY__NULL) {
+        mpy__write_string(out, " from ");
+        mpy__print(vm, file, MPY__PRINT_REPR, out);
+    }
+    mpy__write_byte(out, '>');
+}
+
+static mpy__obj module_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
+{
+    return name == MPY_QSTR___dict__ ? MPY__OBJ(globals_of(self)) : MPY__NULL;
+}
+
+static bool module_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value)
+{
+    if (value == MPY__NULL)
+        return mpy__dict_remove(vm, globals_of(self), name) != MPY__NULL;
+    const mpy__module_object *module = mpy__pointer(self);
+    if (module->is_closed && !mpy__dict_find(vm, module->globals, name))
+        return false;
+    mpy__dict_set(vm, module->globals, name, value);
+    return true;
+}
+
+const mpy__type mpy__type_module = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_module,
+    .make = module_make,
+    .print = module_print,
+    .get_attr = module_get_attr,
+    .set_attr = module_set_attr,
+};

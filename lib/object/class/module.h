@@ -1,0 +1,28 @@
+/* Module objects, and the const definitions that built-in ones are made from when imported. */
+#pragma once
+
+#include "runtime/object.h"
+
+MPY__DECLARE_TYPE(module);
+
+typedef struct mpy__module_object {
+    const mpy__type *type;
+    mpy__dict *globals;
+    bool is_closed; /* It takes no new attributes, as the built-in ones do not. */
+} mpy__module_object;
+
+/* A row of a table that ends with { 0 }. */
+typedef struct mpy__member {
+    mpy__obj name;
+    mpy__obj value; /* A small int, a qstr, an immediate, or a const object such as a type. */
+} mpy__member;
+
+/* Each field but `name` is optional. */
+typedef struct mpy__module_definition {
+    mpy__obj name;
+    const mpy__builtin *functions;
+    const mpy__member *members;
+    void (*add_members)(mpy_vm *vm, mpy__dict *globals); /* Those that cannot be const. */
+} mpy__module_definition;
+
+mpy__module_object *mpy__module_object_new(mpy_vm *vm, mpy__obj name);

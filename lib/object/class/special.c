@@ -1,0 +1,307 @@
+/* Slot wrappers. They are made when they are looked up, so that built-in types stay const. */
+#include "object/class/special.h"
+
+#include "object/class/instance.h"
+#include "object/container/sequence.h"
+#include "object/number/int.h"
+#include "object/text/str.h"
+
+const uint32_t mpy__unary_names[] = {
+    [MPY__OP_POSITIVE] = MPY_QSTR___pos__,
+    [MPY__OP_NEGATIVE] = MPY_QSTR___neg__,
+    [MPY__OP_INVERT] = MPY_QSTR___invert__,
+    [MPY__OP_ABS] = MPY_QSTR___abs__,
+};
+
+const uint32_t mpy__binary_names[] = {
+    [MPY__OP_LESS] = MPY_QSTR___lt__,
+    [MPY__OP_GREATER] = MPY_QSTR___gt__,
+    [MPY__OP_EQUAL] = MPY_QSTR___eq__,
+    [MPY__OP_LESS_EQUAL] = MPY_QSTR___le__,
+    [MPY__OP_GREATER_EQUAL] = MPY_QSTR___ge__,
+    [MPY__OP_NOT_EQUAL] = MPY_QSTR___ne__,
+    [MPY__OP_INPLACE_OR] = MPY_QSTR___ior__,
+    [MPY__OP_INPLACE_XOR] = MPY_QSTR___ixor__,
+    [MPY__OP_INPLACE_AND] = MPY_QSTR___iand__,
+    [MPY__OP_INPLACE_SHIFT_LEFT] = MPY_QSTR___ilshift__,
+    [MPY__OP_INPLACE_SHIFT_RIGHT] = MPY_QSTR___irshift__,
+    [MPY__OP_INPLACE_ADD] = MPY_QSTR___iadd__,
+    [MPY__OP_INPLACE_SUBTRACT] = MPY_QSTR___isub__,
+    [MPY__OP_INPLACE_MULTIPLY] = MPY_QSTR___imul__,
+    [MPY__OP_INPLACE_MATRIX_MULTIPLY] = MPY_QSTR___imatmul__,
+    [MPY__OP_INPLACE_FLOOR_DIVIDE] = MPY_QSTR___ifloordiv__,
+    [MPY__OP_INPLACE_TRUE_DIVIDE] = MPY_QSTR___itruediv__,
+    [MPY__OP_INPLACE_MODULO] = MPY_QSTR___imod__,
+    [MPY__OP_INPLACE_POWER] = MPY_QSTR___ipow__,
+    [MPY__OP_OR] = MPY_QSTR___or__,
+    [MPY__OP_XOR] = MPY_QSTR___xor__,
+    [MPY__OP_AND] = MPY_QSTR___and__,
+    [MPY__OP_SHIFT_LEFT] = MPY_QSTR___lshift__,
+    [MPY__OP_SHIFT_RIGHT] = MPY_QSTR___rshift__,
+    [MPY__OP_ADD] = MPY_QSTR___add__,
+    [MPY__OP_SUBTRACT] = MPY_QSTR___sub__,
+    [MPY__OP_MULTIPLY] = MPY_QSTR___mul__,
+    [MPY__OP_MATRIX_MULTIPLY] = MPY_QSTR___matmul__,
+    [MPY__OP_FLOOR_DIVIDE] = MPY_QSTR___floordiv__,
+    [MPY__OP_TRUE_DIVIDE] = MPY_QSTR___truediv__,
+    [MPY__OP_MODULO] = MPY_QSTR___mod__,
+    [MPY__OP_POWER] = MPY_QSTR___pow__,
+    [MPY__OP_DIVMOD] = MPY_QSTR___divmod__,
+};
+
+const uint32_t mpy__reflected_names[] = {
+    [MPY__OP_OR] = MPY_QSTR___ror__,
+    [MPY__OP_XOR] = MPY_QSTR___rxor__,
+    [MPY__OP_AND] = MPY_QSTR___rand__,
+    [MPY__OP_SHIFT_LEFT] = MPY_QSTR___rlshift__,
+    [MPY__OP_SHIFT_RIGHT] = MPY_QSTR___rrshift__,
+    [MPY__OP_ADD] = MPY_QSTR___radd__,
+    [MPY__OP_SUBTRACT] = MPY_QSTR___rsub__,
+    [MPY__OP_MULTIPLY] = MPY_QSTR___rmul__,
+    [MPY__OP_MATRIX_MULTIPLY] = MPY_QSTR___rmatmul__,
+    [MPY__OP_FLOOR_DIVIDE] = MPY_QSTR___rfloordiv__,
+    [MPY__OP_TRUE_DIVIDE] = MPY_QSTR___rtruediv__,
+    [MPY__OP_MODULO] = MPY_QSTR___rmod__,
+    [MPY__OP_POWER] = MPY_QSTR___rpow__,
+    [MPY__OP_DIVMOD] = MPY_QSTR___rdivmod__,
+};
+
+typedef enum slot {
+    SLOT_NEW,
+    SLOT_INIT,
+    SLOT_CALL, /* These take any arguments. */
+    SLOT_REPR,
+    SLOT_STR,
+    SLOT_HASH,
+    SLOT_BOOL,
+    SLOT_LEN,
+    SLOT_ITER,
+    SLOT_NEXT,
+    SLOT_UNARY, /* None. */
+    SLOT_CONTAINS,
+    SLOT_GET_ITEM,
+    SLOT_DELETE_ITEM,
+    SLOT_COMPARE,
+    SLOT_BINARY,
+    SLOT_REFLECTED, /* One. */
+    SLOT_SET_ITEM,
+} slot;
+
+static const uint32_t slot_names[] = {
+    [SLOT_NEW] = MPY_QSTR___new__,
+    [SLOT_INIT] = MPY_QSTR___init__,
+    [SLOT_CALL] = MPY_QSTR___call__,
+    [SLOT_REPR] = MPY_QSTR___repr__,
+    [SLOT_STR] = MPY_QSTR___str__,
+    [SLOT_HASH] = MPY_QSTR___hash__,
+    [SLOT_BOOL] = MPY_QSTR___bool__,
+    [SLOT_LEN] = MPY_QSTR___len__,
+    [SLOT_ITER] = MPY_QSTR___iter__,
+    [SLOT_NEXT] = MPY_QSTR___next__,
+    [SLOT_CONTAINS] = MPY_QSTR___contains__,
+    [SLOT_GET_ITEM] = MPY_QSTR___getitem__,
+    [SLOT_DELETE_ITEM] = MPY_QSTR___delitem__,
+    [SLOT_SET_ITEM] = MPY_QSTR___setitem__,
+};
+
+enum {
+    UNARY_START = MPY__COUNT(slot_names),
+    BINARY_START = UNARY_START + MPY__COUNT(mpy__unary_names),
+    REFLECTED_START = BINARY_START + MPY__COUNT(mpy__binary_names),
+    SPECIAL_COUNT = REFLECTED_START + MPY__COUNT(mpy__reflected_names),
+};
+
+/* All the tables as one. Its gaps have no name. */
+static mpy__slot_wrapper special_at(const mpy__type *owner, size_t index)
+{
+    const mpy__type *type = &mpy__type_slot_wrapper;
+    if (index < UNARY_START)
+        return (mpy__slot_wrapper){ type, owner, slot_names[index], (uint8_t)index, 0 };
+    if (index < BINARY_START) {
+        uint8_t op = (uint8_t)(index - UNARY_START);
+        return (mpy__slot_wrapper){ type, owner, mpy__unary_names[op], SLOT_UNARY, op };
+    }
+    if (index < REFLECTED_START) {
+        uint8_t op = (uint8_t)(index - BINARY_START);
+        uint8_t kind = mpy__op_is_comparison(op) ? SLOT_COMPARE : SLOT_BINARY;
+        return (mpy__slot_wrapper){ type, owner, mpy__binary_names[op], kind, op };
+    }
+    uint8_t op = (uint8_t)(index - REFLECTED_START);
+    return (mpy__slot_wrapper){ type, owner, mpy__reflected_names[op], SLOT_REFLECTED, op };
+}
+
+static bool is_offered(const mpy__slot_wrapper *special)
+{
+    const mpy__type *type = special->owner;
+    switch ((slot)special->slot) {
+    case SLOT_NEW:
+        return type->make;
+    case SLOT_INIT:
+        return type->init;
+    case SLOT_CALL:
+        return type->call;
+    case SLOT_REPR:
+        return type->print;
+    case SLOT_STR: /* The others leave it to object, which heeds a subclass's __repr__. */
+        return type == &mpy__type_object || type->layout == MPY__LAYOUT_STR ||
+               type->layout == MPY__LAYOUT_EXCEPTION;
+    case SLOT_HASH:
+        return type->hash;
+    case SLOT_BOOL:
+        return type->is_true;
+    case SLOT_LEN:
+        return type->length;
+    case SLOT_ITER:
+        return type->iter || type->next;
+    case SLOT_NEXT:
+        return type->next;
+    case SLOT_UNARY:
+        return type->unary;
+    case SLOT_CONTAINS:
+        return type->contains;
+    case SLOT_GET_ITEM:
+        return type->get_item;
+    case SLOT_DELETE_ITEM:
+    case SLOT_SET_ITEM:
+        return type->set_item;
+    case SLOT_COMPARE:
+        return type->compare;
+    case SLOT_BINARY:
+        return type->binary && type->operators & MPY__OPERATOR(special->op);
+    case SLOT_REFLECTED:
+        return type->reflected && type->operators & MPY__OPERATOR(special->op);
+    }
+    return false;
+}
+
+mpy__obj mpy__special_method(mpy_vm *vm, const mpy__type *type, mpy__obj name)
+{
+    mpy__text text = mpy__str_text(vm, name);
+    if (text.size == 0 || text.bytes[0] != '_')
+        return MPY__NULL;
+    if (name == MPY_QSTR___hash__ && type->flags & MPY__TYPE_UNHASHABLE)
+        return MPY__NONE;
+    for (size_t i = 0; i < SPECIAL_COUNT; i++) {
+        mpy__slot_wrapper special = special_at(type, i);
+        if (special.name == name && is_offered(&special))
+            return MPY__OBJ(
+                memcpy(mpy__new_internal(vm, sizeof special), &special, sizeof special));
+    }
+    return MPY__NULL;
+}
+
+void mpy__special_method_names(mpy_vm *vm, const mpy__type *type, mpy__obj list)
+{
+    for (size_t i = 0; i < SPECIAL_COUNT; i++) {
+        mpy__slot_wrapper special = special_at(type, i);
+        if (special.name != MPY__NULL && is_offered(&special))
+            mpy__list_append(vm, mpy__pointer(list), special.name);
+    }
+}
+
+static mpy__obj call_new(mpy_vm *vm, const mpy__type *owner, mpy__obj wanted, const mpy__args *args)
+{
+    const mpy__type *type = mpy__expect(vm, wanted, &mpy__type_type);
+    const mpy__type *built_in = type->flags & MPY__TYPE_CLASS ? type->base : type;
+    if (!mpy__is_subtype(type, owner) || built_in->make != owner->make)
+        mpy__raise(vm, &mpy__type_TypeError, "%s.__new__(%s) isn't safe", mpy__type_name(vm, owner),
+                   mpy__type_name(vm, type));
+    return owner->make(vm, type, args);
+}
+
+static mpy__obj call_slot(mpy_vm *vm, const mpy__slot_wrapper *special, mpy__obj self,
+                          const mpy__args *args)
+{
+    const mpy__type *type = special->owner;
+    const mpy__obj *values = args->values;
+    switch ((slot)special->slot) {
+    case SLOT_NEW:
+        return call_new(vm, type, self, args);
+    case SLOT_INIT:
+        type->init(vm, self, args);
+        break;
+    case SLOT_CALL:
+        return type->call(vm, self, args);
+    case SLOT_REPR:
+    case SLOT_STR: {
+        mpy__writer out;
+        mpy__writer_start(vm, &out);
+        type->print(vm, self, special->slot == SLOT_STR ? MPY__PRINT_STR : MPY__PRINT_REPR, &out);
+        return mpy__writer_str(&out);
+    }
+    case SLOT_HASH:
+        return mpy__small(type->hash(vm, self));
+    case SLOT_BOOL:
+        return mpy__bool(type->is_true(vm, self));
+    case SLOT_LEN:
+        return mpy__int_from_wide(vm, type->length(vm, self));
+    case SLOT_ITER:
+        return type->iter ? type->iter(vm, self) : self;
+    case SLOT_NEXT:
+        vm->roots.stop_iteration = MPY__NULL;
+        return mpy__item_or_raise(vm, type->next(vm, self));
+    case SLOT_UNARY:
+        return type->unary(vm, special->op, self);
+    case SLOT_CONTAINS:
+        return mpy__bool(type->contains(vm, self, values[0]));
+    case SLOT_GET_ITEM:
+        return type->get_item(vm, self, values[0]);
+    case SLOT_DELETE_ITEM:
+    case SLOT_SET_ITEM:
+        type->set_item(vm, self, values[0], args->count == 2 ? values[1] : MPY__NULL);
+        break;
+    case SLOT_COMPARE:
+        return type->compare(vm, special->op, self, values[0]);
+    case SLOT_BINARY:
+        return type->binary(vm, special->op, self, values[0]);
+    case SLOT_REFLECTED:
+        return type->reflected(vm, special->op, self, values[0]);
+    }
+    return MPY__NONE;
+}
+
+static mpy__obj wrapper_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+{
+    const mpy__slot_wrapper *special = mpy__pointer(self);
+    if (special->slot > SLOT_CALL) {
+        size_t count = 1 + (special->slot > SLOT_UNARY) + (special->slot == SLOT_SET_ITEM);
+        mpy__check_args(vm, args, count, count);
+    } else if (args->count == 0) {
+        mpy__check_args(vm, args, 1, SIZE_MAX);
+    }
+    if (special->slot != SLOT_NEW)
+        mpy__expect(vm, args->values[0], special->owner);
+    mpy__args rest = { args->count - 1, args->values + 1, args->keyword_count, args->keywords };
+    return call_slot(vm, special, args->values[0], &rest);
+}
+
+static mpy__obj wrapper_compare(MPY__UNUSED mpy_vm *vm, mpy__binary_op op, mpy__obj self,
+                                mpy__obj other)
+{
+    if (op != MPY__OP_EQUAL && op != MPY__OP_NOT_EQUAL)
+        return MPY__NOT_IMPLEMENTED;
+    const mpy__slot_wrapper *special = mpy__pointer(self);
+    bool is_same = mpy__slot_owner(other, special->name) == special->owner;
+    return mpy__bool(is_same == (op == MPY__OP_EQUAL));
+}
+
+static int64_t wrapper_hash(MPY__UNUSED mpy_vm *vm, mpy__obj self)
+{
+    return (int64_t)((const mpy__slot_wrapper *)mpy__pointer(self))->name;
+}
+
+static mpy__obj wrapper_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
+{
+    const mpy__slot_wrapper *special = mpy__pointer(self);
+    return name == MPY_QSTR___name__ ? special->name : MPY__NULL;
+}
+
+const mpy__type mpy__type_slot_wrapper = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_function,
+    .flags = MPY__TYPE_BINDS,
+    .call = wrapper_call,
+    .compare = wrapper_compare,
+    .hash = wrapper_hash,
+    .get_attr = wrapper_get_attr,
+};

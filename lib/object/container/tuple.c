@@ -1,0 +1,171 @@
+/* tuple. */
+#include "object/container/items.h"
+#include "runtime/key.h"
+
+const mpy__tuple mpy__empty_tuple = { &mpy__type_tuple, 0 };
+
+static mpy__tuple *allocate_charged(mpy_vm *vm, size_t count)
+{
+    mpy__tuple *tuple = mpy__tuple_allocate(vm, count);
+    mpy__charge_items(vm, count);
+    return tuple;
+}
+
+mpy__obj mpy__tuple_new(mpy_vm *vm, size_t count, const mpy__obj *items)
+{
+    if (count == 0)
+        return MPY__OBJ(&mpy__empty_tuple);
+    mpy__tuple *tuple = mpy__tuple_allocate(vm, count);
+    mpy__items_copy(tuple->items, items, count);
+    return MPY__OBJ(tuple);
+}
+
+const mpy__tuple *mpy__tuple_from(mpy_vm *vm, mpy__obj iterable)
+{
+    if (mpy__is_exactly(iterable, &mpy__type_tuple))
+        return mpy__pointer(iterable);
+    if (!mpy__has_plain_items(iterable))
+        iterable = MPY__OBJ(mpy__list_from(vm, iterable));
+    mpy__items items = mpy__items_of(iterable);
+    mpy__charge_items(vm, items.count);
+    return mpy__pointer(mpy__tuple_new(vm, items.count, items.values));
+}
+
+mpy__obj mpy__tuple_new_as(mpy_vm *vm, const mpy__type *type, size_t count, const mpy__obj *items)
+{
+    mpy__tuple *tuple =
+        mpy__object_new(vm, type, mpy__array_size(sizeof *tuple, count, sizeof(mpy__obj)));
+    tuple->count = count;
+    mpy__items_copy(tuple->items, items, count);
+    return MPY__OBJ(tuple);
+}
+
+static mpy__obj tuple_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
+{
+    mpy__check_args(vm, args, 0, 1);
+    const mpy__tuple *plain =
+        args->count ? mpy__tuple_from(vm, args->values[0]) : &mpy__empty_tuple;
+    if (type == &mpy__type_tuple)
+        return MPY__OBJ(plain);
+    return mpy__tuple_new_as(vm, type, plain->count, plain->items);
+}
+
+static void print_in_parentheses(mpy_vm *vm, mpy__obj self, mpy__writer *out)
+{
+    mpy__write_byte(out, '(');
+    mpy__items_print(vm, self, out);
+    mpy__write_string(out, mpy__items_of(self).count == 1 ? ",)" : ")");
+}
+
+static void tuple_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
+                        mpy__writer *out)
+{
+    mpy__print_once(vm, self, out, "(...)", print_in_parentheses);
+}
+
+MPY__INLINE uint64_t mix_in(uint64_t hash, int64_t item_hash)
+{
+    hash = (hash + (uint64_t)item_hash) * 0xD6E8FEB86659FD93;
+    return hash ^ hash >> 32;
+}
+
+static MPY__NOINLINE int64_t hash_from(mpy_vm *vm, const mpy__tuple *self, size_t first,
+                                       uint64_t hash)
+{
+    mpy__check_stack(vm);
+    mpy__charge(vm, self->count);
+    for (size_t i = first; i < self->count; i++)
+        hash = mix_in(hash, mpy__key_hash(vm, self->items[i]));
+    return (int64_t)hash >> 1;
+}
+
+int64_t mpy__tuple_hash(mpy_vm *vm, mpy__obj tuple)
+{
+    enum { MAX_UNCHARGED = 8 };
+    const mpy__tuple *self = mpy__pointer(tuple);
+    uint64_t hash = 0x2545F4914F6CDD1D + self->count;
+    size_t i = 0;
+    if (self->count <= MAX_UNCHARGED)
+        for (; i < self->count && mpy__is_small(self->items[i]); i++)
+            hash = mix_in(hash, mpy__small_value(self->items[i]));
+    return i == self->count ? (int64_t)hash >> 1 : hash_from(vm, self, i, hash);
+}
+
+static mpy__obj concatenate(mpy_vm *vm, const mpy__tuple *left, const mpy__tuple *right)
+{
+    mpy__tuple *result = allocate_charged(vm, left->count + right->count);
+    mpy__items_copy(result->items, left->items, left->count);
+    mpy__items_copy(result->items + left->count, right->items, right->count);
+    return MPY__OBJ(result);
+}
+
+static mpy__obj tuple_reflected(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
+{
+    size_t times;
+    if (op != MPY__OP_MULTIPLY || !mpy__try_repeat_count(vm, other, &times))
+        return MPY__NOT_IMPLEMENTED;
+    mpy__items items = mpy__items_of(self);
+    mpy__tuple *result = allocate_charged(vm, mpy__array_size(0, items.count, times));
+    mpy__items_repeat(result->items, result->count, items);
+    return MPY__OBJ(result);
+}
+
+static mpy__obj tuple_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
+{
+    if (op == MPY__OP_ADD && mpy__is_tuple(other))
+        return concatenate(vm, mpy__pointer(self), mpy__pointer(other));
+    return tuple_reflected(vm, op, self, other);
+}
+
+static mpy__obj tuple_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
+{
+    const mpy__tuple *tuple = mpy__pointer(self);
+    if (!mpy__is_slice(key)) {
+        int64_t index = mpy__index_convert(vm, self, key);
+        return tuple->items[mpy__index_resolve(vm, self, index, tuple->count)];
+    }
+    mpy__slice_indices span = mpy__slice_convert(vm, key);
+    mpy__slice_indices_resolve(&span, tuple->count);
+    if (span.count == 0)
+        return MPY__OBJ(&mpy__empty_tuple);
+    mpy__tuple *result = allocate_charged(vm, span.count);
+    mpy__items_gather(result->items, tuple->items, &span);
+    return MPY__OBJ(result);
+}
+
+static mpy__obj tuple_count(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    mpy__expect(vm, argv[0], &mpy__type_tuple);
+    return mpy__items_count_method(vm, argc, argv);
+}
+
+static mpy__obj tuple_index(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    mpy__expect(vm, argv[0], &mpy__type_tuple);
+    return mpy__items_index_method(vm, argc, argv);
+}
+
+static const mpy__builtin tuple_methods[] = {
+    MPY__METHOD(MPY_QSTR_count, tuple_count, 2, 2),
+    MPY__METHOD(MPY_QSTR_index, tuple_index, 2, 4),
+    { 0 },
+};
+
+const mpy__type mpy__type_tuple = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_tuple,
+    .layout = MPY__LAYOUT_TUPLE,
+    .flags = MPY__TYPE_SUBCLASSABLE,
+    .operators = MPY__OPERATOR(MPY__OP_ADD) | MPY__OPERATOR(MPY__OP_MULTIPLY),
+    .methods = tuple_methods,
+    .make = tuple_make,
+    .print = tuple_print,
+    .hash = mpy__tuple_hash,
+    .compare = mpy__items_compare,
+    .binary = tuple_binary,
+    .reflected = tuple_reflected,
+    .length = mpy__items_length,
+    .contains = mpy__items_contains,
+    .get_item = tuple_get_item,
+    .iter = mpy__cursor_iter,
+};

@@ -1,0 +1,209 @@
+/*
+ * Attributes. In order: a data descriptor of the type, the instance's own, anything else in the
+ * type, the built-in type's `get_attr`, and __getattr__.
+ */
+#include "object/class/lookup.h"
+#include "object/class/module.h"
+#include "object/class/special.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/text/str.h"
+
+mpy__obj mpy__name_of(mpy_vm *vm, mpy__obj value)
+{
+    if (mpy__is_qstr(value))
+        return value;
+    mpy__text text = mpy__expect_str(vm, value);
+    mpy__charge_bytes(vm, text.size);
+    mpy_qstr qstr = mpy__qstr_find(&vm->qstrs, text, mpy__str_hash(vm, value));
+    if (qstr != 0)
+        return MPY__QSTR_VALUE(qstr);
+    return mpy__is_exact_str(value) ? value : mpy__str_new(vm, text);
+}
+
+void mpy__raise_no_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    mpy__text text = mpy__str_text(vm, name);
+    if (mpy__is_type(object))
+        mpy__raise(vm, &mpy__type_AttributeError, "type object '%s' has no attribute '%.*s'",
+                   mpy__type_name(vm, mpy__pointer(object)), MPY__TEXT_ARGS(text));
+    mpy__raise(vm, &mpy__type_AttributeError, "'%s' object has no attribute '%.*s'",
+               mpy__type_name_of(vm, object), MPY__TEXT_ARGS(text));
+}
+
+static mpy__method attribute(mpy__obj value)
+{
+    return (mpy__method){ value, MPY__NULL };
+}
+
+/* Those that no dict holds. */
+static mpy__obj computed_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const mpy__type *type = mpy__type_of(object);
+    mpy__obj value = type->get_attr ? type->get_attr(vm, object, name) : MPY__NULL;
+    if (value != MPY__NULL)
+        return value;
+    if (name == MPY_QSTR___class__)
+        return MPY__OBJ(type);
+    if (name == MPY_QSTR___dict__ && mpy__has_own_attributes(type))
+        return MPY__OBJ(mpy__own_attributes(vm, object));
+    return MPY__NULL;
+}
+
+static mpy__obj ask_getattr(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    if (!(mpy__type_of(object)->flags & MPY__TYPE_CLASS))
+        return MPY__NULL;
+    return mpy__call_special(vm, object, MPY_QSTR___getattr__, 1, &name);
+}
+
+static mpy__method find_in_type_object(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const mpy__type *type = mpy__pointer(object);
+    mpy__obj value = computed_attribute(vm, object, name);
+    if (value != MPY__NULL)
+        return attribute(value);
+    mpy__obj inherited = mpy__type_find(vm, type->type, name);
+    if (inherited == MPY__NULL || !mpy__is_data_descriptor(vm, inherited))
+        value = mpy__type_find(vm, type, name);
+    if (value != MPY__NULL)
+        return mpy__bind(vm, value, MPY__NULL, type);
+    return inherited ? mpy__bind(vm, inherited, object, type->type)
+                     : attribute(ask_getattr(vm, object, name));
+}
+
+static mpy__method find_in_module(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const mpy__dict *globals = ((const mpy__module_object *)mpy__pointer(object))->globals;
+    mpy__obj value = mpy__dict_get(vm, globals, name);
+    if (value == MPY__NULL)
+        value = computed_attribute(vm, object, name);
+    mpy__obj fallback = value ? MPY__NULL : mpy__dict_get(vm, globals, MPY_QSTR___getattr__);
+    return attribute(fallback ? mpy__call(vm, fallback, 1, &name) : value);
+}
+
+typedef struct search {
+    mpy__obj object;
+    mpy__obj name;
+    mpy__obj found;
+    mpy__method result;
+} search;
+
+static void bind_found(mpy_vm *vm, void *context)
+{
+    search *job = context;
+    job->result = mpy__bind(vm, job->found, job->object, mpy__type_of(job->object));
+}
+
+/* An AttributeError from a descriptor also leads to __getattr__. */
+static mpy__method get_through(mpy_vm *vm, mpy__obj descriptor, mpy__obj object, mpy__obj name)
+{
+    search job = { object, name, descriptor, { 0 } };
+    if (mpy__type_find(vm, mpy__type_of(object), MPY_QSTR___getattr__) == MPY__NULL)
+        bind_found(vm, &job);
+    else if (mpy__catch(vm, &mpy__type_AttributeError, bind_found, &job))
+        return attribute(ask_getattr(vm, object, name));
+    return job.result;
+}
+
+mpy__method mpy__find_method(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const mpy__type *type = mpy__type_of(object);
+    if (type->layout == MPY__LAYOUT_TYPE)
+        return find_in_type_object(vm, object, name);
+    if (type == &mpy__type_module)
+        return find_in_module(vm, object, name);
+    if (type == &mpy__type_super && name != MPY_QSTR___class__)
+        return attribute(type->get_attr(vm, object, name));
+    mpy__obj found = mpy__type_find(vm, type, name);
+    if (mpy__has_own_attributes(type)) {
+        mpy__obj own = mpy__own_attribute(vm, object, name);
+        if (own != MPY__NULL && !(found && mpy__is_data_descriptor(vm, found)))
+            return attribute(own);
+    }
+    if (found != MPY__NULL)
+        return mpy__is_plain_method(found) && name != MPY_QSTR___new__
+                   ? (mpy__method){ found, object }
+                   : get_through(vm, found, object, name);
+    mpy__obj value = computed_attribute(vm, object, name);
+    return attribute(value ? value : ask_getattr(vm, object, name));
+}
+
+mpy__method mpy__get_method(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    mpy__method method = mpy__find_method(vm, object, name);
+    if (method.function == MPY__NULL)
+        mpy__raise_no_attribute(vm, object, name);
+    return method;
+}
+
+mpy__obj mpy__get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    return mpy__method_object(vm, mpy__get_method(vm, object, name));
+}
+
+static void find_protected(mpy_vm *vm, void *context)
+{
+    search *job = context;
+    job->result = mpy__find_method(vm, job->object, job->name);
+}
+
+mpy__obj mpy__find_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    search job = { .object = object, .name = name };
+    mpy__catch(vm, &mpy__type_AttributeError, find_protected, &job);
+    return mpy__method_object(vm, job.result);
+}
+
+void mpy__store_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value)
+{
+    const mpy__type *type = mpy__type_of(object);
+    mpy__obj found = type->flags & MPY__TYPE_CLASS ? mpy__type_find(vm, type, name) : MPY__NULL;
+    if (found != MPY__NULL && mpy__is_data_descriptor(vm, found)) {
+        mpy__descriptor_set(vm, found, object, value);
+        return;
+    }
+    if (type->set_attr && type->set_attr(vm, object, name, value))
+        return;
+    if (name == MPY_QSTR___class__ || name == MPY_QSTR___dict__)
+        mpy__raise(vm, &mpy__type_AttributeError, "can't set attribute");
+    if (!mpy__has_own_attributes(type) || !mpy__set_own_attribute(vm, object, name, value))
+        mpy__raise_no_attribute(vm, object, name);
+}
+
+void mpy__set_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value)
+{
+    const mpy__type *type = mpy__type_of(object);
+    const mpy__facts *facts = type->flags & MPY__TYPE_CLASS ? mpy__class_facts(vm, type) : NULL;
+    if (facts && value != MPY__NULL && facts->has_setattr)
+        mpy__call_special(vm, object, MPY_QSTR___setattr__, 2, (mpy__obj[]){ name, value });
+    else if (facts && value == MPY__NULL && facts->has_delattr)
+        mpy__call_special(vm, object, MPY_QSTR___delattr__, 1, &name);
+    else
+        mpy__store_attr(vm, object, name, value);
+}
+
+static void add_keys(mpy_vm *vm, mpy__dict *names, const mpy__dict *source)
+{
+    size_t position = 0;
+    for (const mpy__dict_entry *entry; (entry = mpy__dict_next(source, &position));)
+        mpy__dict_set(vm, names, entry->key, MPY__NONE);
+}
+
+mpy__obj mpy__dir(mpy_vm *vm, mpy__obj object)
+{
+    mpy__dict *names = mpy__dict_new(vm, 0);
+    const mpy__type *type = mpy__is_type(object) ? mpy__pointer(object) : mpy__type_of(object);
+    if (mpy__is_exactly(object, &mpy__type_module)) {
+        add_keys(vm, names, ((const mpy__module_object *)mpy__pointer(object))->globals);
+    } else {
+        if (mpy__has_own_attributes(mpy__type_of(object)))
+            add_keys(vm, names, mpy__own_attributes(vm, object));
+        for (size_t i = 0; mpy__type_ancestor(type, i); i++)
+            add_keys(vm, names, mpy__type_members(vm, mpy__type_ancestor(type, i)));
+        mpy__dict_set(vm, names, MPY_QSTR___class__, MPY__NONE);
+    }
+    mpy__list *list = mpy__list_new(vm, 0, NULL);
+    mpy__list_extend(vm, list, MPY__OBJ(names));
+    return MPY__OBJ(list);
+}

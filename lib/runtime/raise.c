@@ -1,0 +1,92 @@
+/* Raising and catching in C. */
+#include "object/container/sequence.h"
+#include "object/text/str.h"
+#include "runtime/catch.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MESSAGE_MAX = 400 };
+
+MPY__NOINLINE void mpy__throw(mpy_vm *vm, mpy__obj exception)
+{
+    mpy__resume_heap_lock(vm, vm->suspended_locks);
+    mpy__catch_link *link = vm->catch;
+    link->exception = exception;
+    if (link->jump)
+        link->jump(vm, link);
+    mpy__catch_point *point = (mpy__catch_point *)link;
+    vm->roots.names = point->names;
+    vm->printing = point->printing;
+    mpy__long_jump(point->target, 1);
+}
+
+void mpy__stop(mpy_vm *vm, mpy_status reason)
+{
+    vm->stop = reason;
+    mpy__drain_fuel(vm);
+    mpy__throw(vm, MPY__ELLIPSIS);
+}
+
+void mpy__raise_value(mpy_vm *vm, const mpy__type *type, mpy__obj value)
+{
+    mpy__throw(vm, mpy__exception_new(vm, type, value != MPY__NULL, &value));
+}
+
+void mpy__raise(mpy_vm *vm, const mpy__type *type, const char *format, ...)
+{
+    char message[MESSAGE_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    mpy__suspend_heap_lock(vm);
+    mpy__text text = { message, MPY__MIN((size_t)MPY__MAX(size, 0), sizeof message - 1) };
+    mpy__raise_value(vm, type, mpy__str_decode_lossy(vm, text));
+}
+
+void mpy__raise_os_error(mpy_vm *vm, int number)
+{
+    mpy__raise_value(vm, &mpy__type_OSError, mpy__small(number));
+}
+
+void mpy__raise_memory_error(mpy_vm *vm)
+{
+    /* Only while the VM is being made is there none. */
+    if (vm->roots.memory_error == MPY__NULL)
+        mpy__stop(vm, MPY_ERR_NOMEM);
+    mpy__exception *error = mpy__pointer(vm->roots.memory_error);
+    mpy__spend_reserve(vm, MPY__RESERVE_FOR_SCRIPT);
+    error->traceback = NULL;
+    error->attributes = NULL;
+    mpy__throw(vm, vm->roots.memory_error);
+}
+
+void mpy__raise_recursion_error(mpy_vm *vm)
+{
+    mpy__raise(vm, &mpy__type_RuntimeError, "maximum recursion depth exceeded");
+}
+
+void mpy__raise_wrong_type(mpy_vm *vm, const mpy__type *expected, mpy__obj value)
+{
+    mpy__raise(vm, &mpy__type_TypeError, "can't convert '%s' object to %s implicitly",
+               mpy__type_name_of(vm, value), mpy__type_name(vm, expected));
+}
+
+mpy__obj mpy__protect(mpy_vm *vm, mpy__protected_fn body, void *context)
+{
+    mpy__catch_point point;
+    mpy__catch_enter(vm, &point);
+    if (mpy__set_jump(point.target) == 0)
+        body(vm, context);
+    mpy__catch_leave(vm, &point);
+    return point.link.exception;
+}
+
+mpy__obj mpy__catch(mpy_vm *vm, const mpy__type *type, mpy__protected_fn body, void *context)
+{
+    mpy__obj exception = mpy__protect(vm, body, context);
+    if (exception != MPY__NULL && !mpy__is_instance(exception, type))
+        mpy__throw(vm, exception);
+    return exception;
+}

@@ -1,0 +1,35 @@
+/* None, Ellipsis and NotImplemented. */
+#include "runtime/object.h"
+
+static void singleton_print(MPY__UNUSED mpy_vm *vm, mpy__obj self,
+                            MPY__UNUSED mpy__print_style style, mpy__writer *out)
+{
+    mpy__write_string(out, self == MPY__NONE       ? "None"
+                           : self == MPY__ELLIPSIS ? "Ellipsis"
+                                                   : "NotImplemented");
+}
+
+static mpy__obj none_make(mpy_vm *vm, MPY__UNUSED const mpy__type *type, const mpy__args *args)
+{
+    mpy__check_args(vm, args, 0, 0);
+    return MPY__NONE;
+}
+
+static bool none_is_true(MPY__UNUSED mpy_vm *vm, MPY__UNUSED mpy__obj self)
+{
+    return false;
+}
+
+const mpy__type mpy__type_none = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_NoneType,
+    .make = none_make,
+    .print = singleton_print,
+    .is_true = none_is_true,
+};
+
+const mpy__type mpy__type_singleton = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_singleton,
+    .print = singleton_print,
+};

@@ -1,0 +1,152 @@
+/* Memory and steps. */
+#include "object/class/instance.h"
+#include "runtime/catch.h"
+
+#include <errno.h>
+
+/* Some tens of microseconds, which bounds how long an interrupt waits. */
+enum { FUEL_SLICE = 8192 };
+
+enum { LARGEST_RESERVE = 32 * 1024 }; /* Enough to compile and run a few lines. */
+
+typedef struct mpy__state_link {
+    struct mpy__state_link *next;
+    const void *key;
+    void *state;
+} state_link;
+
+static bool is_nearly_full(const mpy_gc *heap)
+{
+    return heap->live >= heap->limit / 4 * 3;
+}
+
+/* They are set aside only once the limit is in sight, and while there is still room to spare. */
+static void keep_reserves(mpy_vm *vm)
+{
+    mpy_gc *heap = &vm->heap;
+    if (MPY__LIKELY(heap->held <= heap->limit / 2) || is_nearly_full(heap))
+        return;
+    size_t size = MPY__MIN(heap->limit / 16, (size_t)LARGEST_RESERVE);
+    for (size_t i = 0; i < MPY__COUNT(vm->roots.reserves); i++)
+        if (!vm->roots.reserves[i])
+            vm->roots.reserves[i] = mpy__gc_allocate(heap, size, MPY_GC_NO_POINTERS);
+}
+
+void mpy__spend_reserve(mpy_vm *vm, mpy__reserve which)
+{
+    if (vm->roots.reserves[which] && is_nearly_full(&vm->heap)) {
+        mpy__gc_deallocate(&vm->heap, vm->roots.reserves[which]);
+        vm->roots.reserves[which] = NULL;
+    }
+}
+
+void *mpy__allocate_or_raise(mpy_vm *vm, size_t size, uint32_t flags)
+{
+    keep_reserves(vm);
+    void *block = mpy__gc_allocate(&vm->heap, size, flags);
+    if (!block)
+        mpy__raise_memory_error(vm);
+    /* Zeroing is work too. The next step finds the fuel gone, at a place where it may raise. */
+    vm->fuel -= (int64_t)(size / 1024);
+    return block;
+}
+
+uint32_t mpy__suspend_heap_lock(mpy_vm *vm)
+{
+    uint32_t locks = vm->heap.locks;
+    vm->suspended_locks += locks;
+    vm->heap.locks = 0;
+    return locks;
+}
+
+void mpy__resume_heap_lock(mpy_vm *vm, uint32_t locks)
+{
+    locks = MPY__MIN(locks, vm->suspended_locks);
+    if (locks == 0)
+        return;
+    vm->suspended_locks -= locks;
+    mpy__gc_set_locks(&vm->heap, vm->heap.locks + locks);
+}
+
+void *mpy__new_internal(mpy_vm *vm, size_t size)
+{
+    uint32_t locks = mpy__suspend_heap_lock(vm);
+    void *block = mpy__new(vm, size);
+    mpy__resume_heap_lock(vm, locks);
+    return block;
+}
+
+void *mpy__object_new_special(mpy_vm *vm, const mpy__type *type, size_t size)
+{
+    uint32_t flags = type->release ? MPY_GC_FINALISE : 0;
+    if (type->flags & MPY__TYPE_CLASS) {
+        if (mpy__class_facts(vm, type)->has_del)
+            flags = MPY_GC_FINALISE;
+        if (mpy__keeps_attributes_in_tail(type) && size < SIZE_MAX / 2) {
+            size = mpy__round_up(size + sizeof(mpy__dict *), MPY__BLOCK_SIZE);
+            size_t *usual = &((mpy__class *)type)->instance_size;
+            *usual = *usual == 0 || *usual == size ? size : SIZE_MAX;
+        }
+    }
+    mpy__object *object = mpy__allocate_or_raise(vm, size, flags);
+    object->type = type;
+    return object;
+}
+
+void *mpy__vm_state(mpy_vm *vm, const void *key, size_t size)
+{
+    for (const state_link *link = vm->roots.states; link; link = link->next)
+        if (link->key == key)
+            return link->state;
+    void *state = mpy__new_internal(vm, size);
+    state_link *link = mpy__new_internal(vm, sizeof *link);
+    *link = (state_link){ vm->roots.states, key, state };
+    vm->roots.states = link;
+    return state;
+}
+
+void mpy__drain_fuel(mpy_vm *vm)
+{
+    vm->steps_granted = mpy__steps_used(vm);
+    vm->fuel = 0;
+}
+
+void mpy__request_poll(mpy_vm *vm)
+{
+    vm->wants_poll = true;
+    mpy__drain_fuel(vm);
+}
+
+static void heed_signals(mpy_vm *vm)
+{
+    if (atomic_load_explicit(&vm->signals, memory_order_relaxed) == 0)
+        return;
+    unsigned signals = atomic_exchange(&vm->signals, 0);
+    if (signals & MPY__SIGNAL_STOP)
+        mpy__stop(vm, MPY_ERR_INTERRUPTED);
+    if (signals & MPY__SIGNAL_KEYBOARD)
+        mpy__raise_value(vm, &mpy__type_KeyboardInterrupt, MPY__NULL);
+}
+
+void mpy__refuel(mpy_vm *vm)
+{
+    mpy__drain_fuel(vm);
+    uint64_t used = vm->steps_granted;
+    if (vm->stop != MPY_OK)
+        mpy__stop(vm, vm->stop);
+    if (used > vm->step_limit)
+        mpy__stop(vm, MPY_ERR_STEPS);
+    heed_signals(vm);
+    /* While the interpreter has something to do, it gets no fuel, so that it comes to look. */
+    if ((vm->wants_poll && !vm->is_polling) || used >= vm->pause_at)
+        return;
+    uint64_t fuel = MPY__MIN(MPY__MIN(vm->step_limit, vm->pause_at) - used, (uint64_t)FUEL_SLICE);
+    vm->steps_granted += fuel;
+    vm->fuel = (int64_t)fuel;
+}
+
+void mpy__require_grant(mpy_vm *vm, uint32_t grant)
+{
+    if (!(vm->grants & grant))
+        mpy__raise_os_error(vm, EPERM);
+}

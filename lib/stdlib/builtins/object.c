@@ -1,0 +1,156 @@
+/* The built-in types and exceptions, and the functions about objects. */
+#include "object/buffer/bytes.h"
+#include "object/class/class.h"
+#include "object/class/special.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/container/set.h"
+#include "object/number/float.h"
+#include "object/number/int.h"
+#include "stdlib/modules.h"
+
+static mpy__obj builtin_callable(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__bool(mpy__is_callable(vm, argv[0]));
+}
+
+static mpy__obj builtin_dir(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    mpy__obj own = argc == 0 ? MPY__OBJ(mpy__current_names(vm))
+                             : mpy__call_special(vm, argv[0], MPY_QSTR___dir__, 0, NULL);
+    mpy__list *names = mpy__list_from(vm, own ? own : mpy__dir(vm, argv[0]));
+    mpy__list_sort(vm, names, MPY__NONE, false);
+    return MPY__OBJ(names);
+}
+
+/* getattr(object, name[, default]) */
+static mpy__obj builtin_getattr(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    mpy__obj name = mpy__name_of(vm, argv[1]);
+    if (argc == 2)
+        return mpy__get_attr(vm, argv[0], name);
+    mpy__obj value = mpy__find_attr(vm, argv[0], name);
+    return value ? value : argv[2];
+}
+
+static mpy__obj builtin_hasattr(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__bool(mpy__find_attr(vm, argv[0], mpy__name_of(vm, argv[1])) != MPY__NULL);
+}
+
+/* setattr(object, name, value) and delattr(object, name) */
+static mpy__obj builtin_setattr(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    mpy__set_attr(vm, argv[0], mpy__name_of(vm, argv[1]), argc == 3 ? argv[2] : MPY__NULL);
+    return MPY__NONE;
+}
+
+static mpy__obj builtin_hash(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__small(mpy__hash(vm, argv[0]));
+}
+
+static mpy__obj builtin_id(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__int_from_wide(vm, argv[0]);
+}
+
+/* The metaclass of `class` has the last word, if it has the method named `check`. */
+static bool belongs_to(mpy_vm *vm, mpy__obj check, mpy__obj string, mpy__obj class)
+{
+    bool is_instance = check == MPY_QSTR___instancecheck__;
+    if (is_instance && MPY__OBJ(mpy__type_of(string)) == class)
+        return true;
+    mpy__obj answer = mpy__is_exactly(class, &mpy__type_type)
+                          ? MPY__NULL
+                          : mpy__call_special(vm, class, check, 1, &string);
+    if (answer != MPY__NULL)
+        return mpy__is_true(vm, answer);
+    return mpy__is_subtype(is_instance ? mpy__type_of(string) : mpy__pointer(string),
+                           mpy__pointer(class));
+}
+
+/* `classes` is a type, or a tuple of such. */
+static bool is_among(mpy_vm *vm, mpy__obj check, mpy__obj string, mpy__obj classes)
+{
+    if (mpy__is_type(classes))
+        return belongs_to(vm, check, string, classes);
+    if (!mpy__is_tuple(classes))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "issubclass() arg 2 must be a class or a tuple of classes");
+    const mpy__tuple *tuple = mpy__pointer(classes);
+    mpy__check_stack(vm);
+    mpy__charge(vm, tuple->count);
+    for (size_t i = 0; i < tuple->count; i++)
+        if (is_among(vm, check, string, tuple->items[i]))
+            return true;
+    return false;
+}
+
+static mpy__obj builtin_isinstance(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    const mpy__type *type = mpy__type_of(argv[0]);
+    if (MPY__OBJ(type) == argv[1])
+        return MPY__TRUE;
+    if (mpy__is_exactly(argv[1], &mpy__type_type))
+        return mpy__bool(mpy__is_subtype(type, mpy__pointer(argv[1])));
+    return mpy__bool(is_among(vm, MPY_QSTR___instancecheck__, argv[0], argv[1]));
+}
+
+static mpy__obj builtin_issubclass(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    if (!mpy__is_type(argv[0]))
+        mpy__raise(vm, &mpy__type_TypeError, "issubclass() arg 1 must be a class");
+    return mpy__bool(is_among(vm, MPY_QSTR___subclasscheck__, argv[0], argv[1]));
+}
+
+static const mpy__builtin functions[] = {
+    MPY__FUNCTION(MPY_QSTR_callable, builtin_callable, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_delattr, builtin_setattr, 2, 2),
+    MPY__FUNCTION(MPY_QSTR_dir, builtin_dir, 0, 1),
+    MPY__FUNCTION(MPY_QSTR_getattr, builtin_getattr, 2, 3),
+    MPY__FUNCTION(MPY_QSTR_hasattr, builtin_hasattr, 2, 2),
+    MPY__FUNCTION(MPY_QSTR_hash, builtin_hash, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_id, builtin_id, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_isinstance, builtin_isinstance, 2, 2),
+    MPY__FUNCTION(MPY_QSTR_issubclass, builtin_issubclass, 2, 2),
+    MPY__FUNCTION(MPY_QSTR_setattr, builtin_setattr, 3, 3),
+    { 0 },
+};
+
+#define EXCEPTION_MEMBER(name, base) { MPY_QSTR_##name, MPY__OBJ(&mpy__type_##name) },
+
+static const mpy__member members[] = {
+    { MPY_QSTR___name__, MPY_QSTR_builtins }, /* A class needs one, whatever its globals. */
+    { MPY_QSTR_bool, MPY__OBJ(&mpy__type_bool) },
+    { MPY_QSTR_bytearray, MPY__OBJ(&mpy__type_bytearray) },
+    { MPY_QSTR_bytes, MPY__OBJ(&mpy__type_bytes) },
+    { MPY_QSTR_classmethod, MPY__OBJ(&mpy__type_classmethod) },
+    { MPY_QSTR_complex, MPY__OBJ(&mpy__type_complex) },
+    { MPY_QSTR_dict, MPY__OBJ(&mpy__type_dict) },
+    { MPY_QSTR_float, MPY__OBJ(&mpy__type_float) },
+    { MPY_QSTR_frozenset, MPY__OBJ(&mpy__type_frozenset) },
+    { MPY_QSTR_int, MPY__OBJ(&mpy__type_int) },
+    { MPY_QSTR_list, MPY__OBJ(&mpy__type_list) },
+    { MPY_QSTR_memoryview, MPY__OBJ(&mpy__type_memoryview) },
+    { MPY_QSTR_object, MPY__OBJ(&mpy__type_object) },
+    { MPY_QSTR_property, MPY__OBJ(&mpy__type_property) },
+    { MPY_QSTR_range, MPY__OBJ(&mpy__type_range) },
+    { MPY_QSTR_set, MPY__OBJ(&mpy__type_set) },
+    { MPY_QSTR_slice, MPY__OBJ(&mpy__type_slice) },
+    { MPY_QSTR_staticmethod, MPY__OBJ(&mpy__type_staticmethod) },
+    { MPY_QSTR_str, MPY__OBJ(&mpy__type_str) },
+    { MPY_QSTR_super, MPY__OBJ(&mpy__type_super) },
+    { MPY_QSTR_tuple, MPY__OBJ(&mpy__type_tuple) },
+    { MPY_QSTR_type, MPY__OBJ(&mpy__type_type) },
+    { MPY_QSTR_Ellipsis, MPY__ELLIPSIS },
+    { MPY_QSTR_NotImplemented, MPY__NOT_IMPLEMENTED },
+    { MPY_QSTR_BaseException, MPY__OBJ(&mpy__type_BaseException) },
+    MPY__EXCEPTION_TYPES(EXCEPTION_MEMBER){ 0 },
+};
+
+const mpy__module_definition mpy__builtins_object = {
+    .name = MPY_QSTR_builtins,
+    .functions = functions,
+    .members = members,
+};

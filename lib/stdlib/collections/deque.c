@@ -1,0 +1,438 @@
+/*
+ * collections.deque: a ring that grows and shrinks with its contents, whatever its maxlen.
+ *
+ * As in MicroPython, an initial iterable must come with a maxlen (here it may be None), and a third
+ * argument of 1 makes adding to a full deque an error.
+ */
+#include "stdlib/collections/deque.h"
+
+#include "object/container/items.h"
+#include "object/number/int.h"
+#include "runtime/key.h"
+
+enum { MIN_CAPACITY = 4, MIN_SHRINKABLE = 64, FLAG_REFUSE_OVERFLOW = 1 };
+
+#define UNBOUNDED SIZE_MAX
+
+typedef enum side { LEFT, RIGHT } side;
+
+typedef struct deque {
+    const mpy__type *type;
+    mpy__obj *ring;
+    size_t capacity; /* 0 or a power of two. */
+    size_t head;     /* Not yet reduced to the capacity. */
+    size_t count;
+    size_t max_count;
+    size_t version; /* Changes whenever items come, go or move. */
+    bool refuses_overflow;
+} deque;
+
+static deque *expect_deque(mpy_vm *vm, mpy__obj value)
+{
+    return mpy__expect(vm, value, &mpy__type_deque);
+}
+
+/* The ring */
+
+MPY__INLINE mpy__obj *place_of(const deque *self, size_t index)
+{
+    return &self->ring[(self->head + index) & (self->capacity - 1)];
+}
+
+static void move_to(deque *self, mpy__obj *ring, size_t capacity)
+{
+    for (size_t i = 0; i < self->count; i++)
+        ring[i] = *place_of(self, i);
+    self->ring = ring;
+    self->capacity = capacity;
+    self->head = 0;
+}
+
+static MPY__NOINLINE void grow(mpy_vm *vm, deque *self)
+{
+    size_t capacity = MPY__MAX(2 * self->capacity, MIN_CAPACITY);
+    move_to(self, mpy__new(vm, capacity * sizeof(mpy__obj)), capacity);
+}
+
+/* Removing an item must work in a full or locked heap, so this gives up rather than raise. */
+static MPY__NOINLINE void try_to_shrink(mpy_vm *vm, deque *self)
+{
+    size_t capacity = self->capacity / 4;
+    mpy__obj *ring = mpy__gc_allocate(&vm->heap, capacity * sizeof *ring, 0);
+    if (ring)
+        move_to(self, ring, capacity);
+}
+
+/* The deque is not empty. */
+MPY__INLINE mpy__obj take(deque *self, side end)
+{
+    mpy__obj *place = place_of(self, end == LEFT ? 0 : self->count - 1);
+    mpy__obj item = *place;
+    *place = MPY__NULL;
+    self->head += end == LEFT;
+    self->count--;
+    self->version++;
+    return item;
+}
+
+/* The ring has room. */
+MPY__INLINE void put(deque *self, side end, mpy__obj item)
+{
+    self->head -= end == LEFT;
+    *place_of(self, end == LEFT ? 0 : self->count) = item;
+    self->count++;
+    self->version++;
+}
+
+MPY__INLINE mpy__obj pop(mpy_vm *vm, deque *self, side end)
+{
+    if (MPY__UNLIKELY(self->count == 0))
+        mpy__raise(vm, &mpy__type_IndexError, "empty");
+    mpy__obj item = take(self, end);
+    if (MPY__UNLIKELY(self->count == self->capacity / 8 && self->capacity >= MIN_SHRINKABLE))
+        try_to_shrink(vm, self);
+    return item;
+}
+
+MPY__INLINE void push(mpy_vm *vm, deque *self, side end, mpy__obj item)
+{
+    if (self->count == self->max_count) {
+        if (self->refuses_overflow)
+            mpy__raise(vm, &mpy__type_IndexError, "full");
+        if (self->count == 0)
+            return;
+        take(self, end == LEFT ? RIGHT : LEFT);
+    } else if (MPY__UNLIKELY(self->count == self->capacity)) {
+        grow(vm, self);
+    }
+    put(self, end, item);
+}
+
+static void push_all(mpy_vm *vm, deque *self, side end, mpy__obj iterable)
+{
+    if (iterable == MPY__OBJ(self))
+        iterable = MPY__OBJ(mpy__list_from(vm, iterable));
+    mpy__cursor cursor = mpy__cursor_start(vm, iterable);
+    for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));)
+        push(vm, self, end, item);
+}
+
+static void clear(deque *self)
+{
+    self->ring = NULL;
+    self->capacity = self->count = 0;
+    self->version++;
+}
+
+static void check_unchanged(mpy_vm *vm, const deque *self, size_t version)
+{
+    if (self->version != version)
+        mpy__raise(vm, &mpy__type_RuntimeError, "deque mutated during iteration");
+}
+
+/* The index of the first item that equals `item`, or the count. */
+static size_t find(mpy_vm *vm, const deque *self, mpy__obj item)
+{
+    size_t version = self->version;
+    size_t index = 0;
+    for (; index < self->count; index++) {
+        mpy__charge(vm, 1);
+        bool is_equal = mpy__key_equal(vm, *place_of(self, index), item);
+        check_unchanged(vm, self, version);
+        if (is_equal)
+            break;
+    }
+    return index;
+}
+
+static mpy__obj as_list(mpy_vm *vm, const deque *self)
+{
+    mpy__list *list = mpy__list_new(vm, self->count, NULL);
+    for (size_t i = 0; i < self->count; i++)
+        list->items[i] = *place_of(self, i);
+    return MPY__OBJ(list);
+}
+
+/* Iteration */
+
+typedef struct deque_iterator {
+    const mpy__type *type;
+    const deque *source; /* NULL once it has ended. */
+    size_t index;
+    size_t version;
+} deque_iterator;
+
+static mpy__obj iterator_next(mpy_vm *vm, mpy__obj object)
+{
+    deque_iterator *iterator = mpy__pointer(object);
+    if (!iterator->source)
+        return MPY__NULL;
+    check_unchanged(vm, iterator->source, iterator->version);
+    if (iterator->index < iterator->source->count)
+        return *place_of(iterator->source, iterator->index++);
+    iterator->source = NULL;
+    return MPY__NULL;
+}
+
+static const mpy__type iterator_type = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_iterator,
+    .next = iterator_next,
+};
+
+static mpy__obj deque_iter(mpy_vm *vm, mpy__obj object)
+{
+    const deque *self = mpy__pointer(object);
+    deque_iterator *iterator = mpy__new(vm, sizeof *iterator);
+    *iterator = (deque_iterator){ &iterator_type, self, 0, self->version };
+    return MPY__OBJ(iterator);
+}
+
+/* Slots */
+
+static mpy__obj deque_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const mpy__args *args)
+{
+    deque *self = mpy__object_new(vm, type, sizeof *self);
+    self->max_count = UNBOUNDED;
+    return MPY__OBJ(self);
+}
+
+static size_t convert_maxlen(mpy_vm *vm, mpy__obj maxlen)
+{
+    if (!maxlen || maxlen == MPY__NONE)
+        return UNBOUNDED;
+    int64_t number = mpy__expect_int(vm, maxlen);
+    if (number < 0)
+        mpy__raise(vm, &mpy__type_ValueError, "maxlen must be non-negative");
+    return (size_t)number;
+}
+
+/* deque(iterable, maxlen, flags=0) or deque(maxlen=None) */
+static void deque_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
+{
+    static const mpy__signature signature = {
+        0, 0, 3, { MPY_QSTR_iterable, MPY_QSTR_maxlen, MPY_QSTR_flags }
+    };
+    mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(0) };
+    mpy__bind_args(vm, args, &signature, values);
+    if (values[0] && !values[1])
+        mpy__raise(vm, &mpy__type_TypeError, "deque(iterable) needs a maxlen, which may be None");
+    size_t max_count = convert_maxlen(vm, values[1]);
+    bool refuses_overflow = mpy__expect_int(vm, values[2]) & FLAG_REFUSE_OVERFLOW;
+    deque *self = mpy__pointer(object);
+    clear(self);
+    self->max_count = max_count;
+    self->refuses_overflow = refuses_overflow;
+    if (values[0])
+        push_all(vm, self, RIGHT, values[0]);
+}
+
+static void print_contents(mpy_vm *vm, mpy__obj object, mpy__writer *out)
+{
+    const deque *self = mpy__pointer(object);
+    mpy__write_format(out, "%s(", mpy__type_name_of(vm, object));
+    mpy__print(vm, as_list(vm, self), MPY__PRINT_REPR, out);
+    if (self->max_count != UNBOUNDED)
+        mpy__write_format(out, ", maxlen=%zu", self->max_count);
+    mpy__write_byte(out, ')');
+}
+
+static void deque_print(mpy_vm *vm, mpy__obj object, MPY__UNUSED mpy__print_style style,
+                        mpy__writer *out)
+{
+    mpy__print_once(vm, object, out, "[...]", print_contents);
+}
+
+static mpy__obj deque_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj object, mpy__obj other)
+{
+    if (!mpy__is_instance(other, &mpy__type_deque))
+        return MPY__NOT_IMPLEMENTED;
+    return mpy__binary(vm, op, as_list(vm, mpy__pointer(object)), as_list(vm, mpy__pointer(other)));
+}
+
+static mpy__obj deque_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj object, mpy__obj other)
+{
+    if (op != MPY__OP_INPLACE_ADD)
+        return MPY__NOT_IMPLEMENTED;
+    push_all(vm, mpy__pointer(object), RIGHT, other);
+    return object;
+}
+
+static size_t deque_length(MPY__UNUSED mpy_vm *vm, mpy__obj object)
+{
+    return ((const deque *)mpy__pointer(object))->count;
+}
+
+static bool deque_contains(mpy_vm *vm, mpy__obj object, mpy__obj item)
+{
+    const deque *self = mpy__pointer(object);
+    size_t index = find(vm, self, item);
+    return index < self->count;
+}
+
+static mpy__obj *subscript(mpy_vm *vm, mpy__obj object, mpy__obj key)
+{
+    const deque *self = mpy__pointer(object);
+    int64_t index = mpy__index_convert(vm, object, key);
+    return place_of(self, mpy__index_resolve(vm, object, index, self->count));
+}
+
+static mpy__obj deque_get_item(mpy_vm *vm, mpy__obj object, mpy__obj key)
+{
+    return *subscript(vm, object, key);
+}
+
+static void deque_set_item(mpy_vm *vm, mpy__obj object, mpy__obj key, mpy__obj value)
+{
+    if (!value)
+        mpy__raise(vm, &mpy__type_TypeError, "'deque' object doesn't support item deletion");
+    *subscript(vm, object, key) = value;
+}
+
+static mpy__obj deque_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const deque *self = mpy__pointer(object);
+    if (name != MPY_QSTR_maxlen)
+        return MPY__NULL;
+    return self->max_count == UNBOUNDED ? MPY__NONE : mpy__int_new(vm, (int64_t)self->max_count);
+}
+
+/* Methods */
+
+static mpy__obj deque_append(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    push(vm, expect_deque(vm, argv[0]), RIGHT, argv[1]);
+    return MPY__NONE;
+}
+
+static mpy__obj deque_appendleft(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    push(vm, expect_deque(vm, argv[0]), LEFT, argv[1]);
+    return MPY__NONE;
+}
+
+static mpy__obj deque_pop(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return pop(vm, expect_deque(vm, argv[0]), RIGHT);
+}
+
+static mpy__obj deque_popleft(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return pop(vm, expect_deque(vm, argv[0]), LEFT);
+}
+
+static mpy__obj deque_extend(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    push_all(vm, expect_deque(vm, argv[0]), RIGHT, argv[1]);
+    return MPY__NONE;
+}
+
+static mpy__obj deque_extendleft(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    push_all(vm, expect_deque(vm, argv[0]), LEFT, argv[1]);
+    return MPY__NONE;
+}
+
+static mpy__obj deque_clear(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    clear(expect_deque(vm, argv[0]));
+    return MPY__NONE;
+}
+
+static mpy__obj deque_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    const deque *self = expect_deque(vm, argv[0]);
+    deque *copy = mpy__object_new(vm, self->type, sizeof *copy);
+    copy->max_count = self->max_count;
+    copy->refuses_overflow = self->refuses_overflow;
+    push_all(vm, copy, RIGHT, as_list(vm, self));
+    return MPY__OBJ(copy);
+}
+
+static mpy__obj deque_count(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__items_count_method(vm, 2,
+                                   (mpy__obj[]){ as_list(vm, expect_deque(vm, argv[0])), argv[1] });
+}
+
+static size_t find_or_raise(mpy_vm *vm, const deque *self, mpy__obj item)
+{
+    size_t index = find(vm, self, item);
+    if (index == self->count)
+        mpy__raise(vm, &mpy__type_ValueError, "object not in sequence");
+    return index;
+}
+
+static mpy__obj deque_index(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__small((int64_t)find_or_raise(vm, expect_deque(vm, argv[0]), argv[1]));
+}
+
+static mpy__obj deque_remove(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    deque *self = expect_deque(vm, argv[0]);
+    for (size_t index = find_or_raise(vm, self, argv[1]); index > 0; index--)
+        *place_of(self, index) = *place_of(self, index - 1);
+    pop(vm, self, LEFT);
+    return MPY__NONE;
+}
+
+static mpy__obj deque_reverse(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    deque *self = expect_deque(vm, argv[0]);
+    mpy__charge_items(vm, self->capacity);
+    mpy__items_reverse(self->ring, self->capacity);
+    self->head = -(self->head + self->count);
+    self->version++;
+    return MPY__NONE;
+}
+
+/* deque.rotate(steps=1), to the right. */
+static mpy__obj deque_rotate(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    deque *self = expect_deque(vm, argv[0]);
+    int64_t steps = argc > 1 ? mpy__expect_int(vm, argv[1]) : 1;
+    steps %= (int64_t)MPY__MAX(self->count, 1);
+    mpy__charge(vm, (size_t)(steps < 0 ? -steps : steps));
+    for (; steps > 0; steps--)
+        put(self, LEFT, take(self, RIGHT));
+    for (; steps < 0; steps++)
+        put(self, RIGHT, take(self, LEFT));
+    return MPY__NONE;
+}
+
+static const mpy__builtin deque_methods[] = {
+    MPY__METHOD(MPY_QSTR_append, deque_append, 2, 2),
+    MPY__METHOD(MPY_QSTR_appendleft, deque_appendleft, 2, 2),
+    MPY__METHOD(MPY_QSTR_pop, deque_pop, 1, 1),
+    MPY__METHOD(MPY_QSTR_popleft, deque_popleft, 1, 1),
+    MPY__METHOD(MPY_QSTR_extend, deque_extend, 2, 2),
+    MPY__METHOD(MPY_QSTR_extendleft, deque_extendleft, 2, 2),
+    MPY__METHOD(MPY_QSTR_clear, deque_clear, 1, 1),
+    MPY__METHOD(MPY_QSTR_copy, deque_copy, 1, 1),
+    MPY__METHOD(MPY_QSTR_count, deque_count, 2, 2),
+    MPY__METHOD(MPY_QSTR_index, deque_index, 2, 2),
+    MPY__METHOD(MPY_QSTR_remove, deque_remove, 2, 2),
+    MPY__METHOD(MPY_QSTR_reverse, deque_reverse, 1, 1),
+    MPY__METHOD(MPY_QSTR_rotate, deque_rotate, 1, 2),
+    { 0 },
+};
+
+const mpy__type mpy__type_deque = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_deque,
+    .flags = MPY__TYPE_SUBCLASSABLE | MPY__TYPE_UNHASHABLE,
+    .operators = MPY__OPERATOR(MPY__OP_INPLACE_ADD),
+    .methods = deque_methods,
+    .make = deque_make,
+    .init = deque_init,
+    .print = deque_print,
+    .compare = deque_compare,
+    .binary = deque_binary,
+    .length = deque_length,
+    .contains = deque_contains,
+    .get_item = deque_get_item,
+    .set_item = deque_set_item,
+    .iter = deque_iter,
+    .get_attr = deque_get_attr,
+};

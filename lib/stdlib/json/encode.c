@@ -1,0 +1,223 @@
+/* Values to JSON text, spelled as CPython spells it. Depth is bounded by the VM's stack budget. */
+#include "stdlib/json/json.h"
+
+#include "base/float_text.h"
+#include "base/utf8.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/number/float.h"
+#include "object/number/int.h"
+
+#include <math.h>
+
+typedef struct encoder {
+    mpy_vm *vm;
+    const mpy__json_style *style;
+    mpy__writer *out;
+    size_t depth;
+    /* The open container at the last depth that was a power of two. A cycle comes back to it. */
+    mpy__obj landmark;
+} encoder;
+
+static void encode_value(encoder *self, mpy__obj value);
+
+static void write_unicode_escape(mpy__writer *out, uint32_t unit)
+{
+    char bytes[] = { (char)(unit >> 8), (char)unit };
+    mpy__write(out, MPY__TEXT("\\u"));
+    mpy__write_hex(out, (mpy__text){ bytes, sizeof bytes });
+}
+
+static void write_escape(mpy__writer *out, uint32_t character)
+{
+    static const char letters[] = { ['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
+                                    ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't' };
+    if (character < sizeof letters && letters[character]) {
+        mpy__write(out, (mpy__text){ (char[]){ '\\', letters[character] }, 2 });
+    } else if (character > 0xFFFF) {
+        write_unicode_escape(out, 0xD800 | (character - 0x10000) >> 10);
+        write_unicode_escape(out, 0xDC00 | (character & 0x3FF));
+    } else {
+        write_unicode_escape(out, character);
+    }
+}
+
+static void encode_text(const encoder *self, mpy__text text)
+{
+    uint8_t last_plain = self->style->is_ascii ? '~' : UINT8_MAX;
+    size_t start = 0;
+    mpy__write_byte(self->out, '"');
+    for (size_t i = 0; i < text.size;) {
+        uint8_t byte = (uint8_t)text.bytes[i];
+        if (MPY__LIKELY(byte >= ' ' && byte <= last_plain && byte != '"' && byte != '\\')) {
+            i++;
+            continue;
+        }
+        mpy__write(self->out, (mpy__text){ text.bytes + start, i - start });
+        write_escape(self->out, mpy__utf8_decode(text.bytes + i));
+        i += mpy__utf8_width(text.bytes[i]);
+        start = i;
+    }
+    mpy__write(self->out, (mpy__text){ text.bytes + start, text.size - start });
+    mpy__write_byte(self->out, '"');
+}
+
+static void encode_float(mpy__writer *out, double number)
+{
+    char text[MPY__FLOAT_REPR_SIZE];
+    if (isfinite(number))
+        mpy__write(out, (mpy__text){ text, mpy__float_repr(number, text) });
+    else if (isnan(number))
+        mpy__write(out, MPY__TEXT("NaN"));
+    else
+        mpy__write_string(out, number < 0 ? "-Infinity" : "Infinity");
+}
+
+/* None, a bool or a number, whatever a subclass would print. False for anything else. */
+static bool encode_scalar(const encoder *self, mpy__obj value)
+{
+    if (value == MPY__NONE)
+        mpy__write(self->out, MPY__TEXT("null"));
+    else if (mpy__is_bool(value))
+        mpy__write(self->out, value == MPY__TRUE ? MPY__TEXT("true") : MPY__TEXT("false"));
+    else if (mpy__is_int(value))
+        mpy__type_int.print(self->vm, value, MPY__PRINT_REPR, self->out);
+    else if (mpy__is_float(value))
+        encode_float(self->out, mpy__float_value(value));
+    else
+        return false;
+    return true;
+}
+
+/* As in MicroPython, bytes count as the text that they encode. */
+static bool encode_string(const encoder *self, mpy__obj value)
+{
+    if (mpy__is_bytes(value))
+        value = mpy__str_decode(self->vm, mpy__expect_data(self->vm, value));
+    else if (!mpy__is_str(value))
+        return false;
+    encode_text(self, mpy__str_text(self->vm, value));
+    return true;
+}
+
+static void break_line(const encoder *self, size_t depth)
+{
+    if (MPY__LIKELY(!self->style->indent.bytes))
+        return;
+    mpy__write_byte(self->out, '\n');
+    for (size_t i = 0; i < depth; i++)
+        mpy__write(self->out, self->style->indent);
+}
+
+static void start_item(const encoder *self, size_t index)
+{
+    if (index > 0)
+        mpy__write(self->out, self->style->item_separator);
+    break_line(self, self->depth);
+}
+
+static void encode_member(encoder *self, size_t index, mpy__obj key, mpy__obj value)
+{
+    start_item(self, index);
+    if (!encode_string(self, key)) {
+        mpy__write_byte(self->out, '"');
+        if (!encode_scalar(self, key))
+            mpy__raise(self->vm, &mpy__type_TypeError,
+                       "keys must be str, int, float, bool or None, not %s",
+                       mpy__type_name_of(self->vm, key));
+        mpy__write_byte(self->out, '"');
+    }
+    mpy__write(self->out, self->style->key_separator);
+    encode_value(self, value);
+}
+
+/* These three return the number of items that they wrote. */
+
+static size_t encode_members(encoder *self, const mpy__dict *dict)
+{
+    size_t count = 0;
+    size_t position = 0;
+    for (const mpy__dict_entry *entry; (entry = mpy__dict_next(dict, &position));)
+        encode_member(self, count++, entry->key, entry->value);
+    return count;
+}
+
+static size_t encode_sorted_members(encoder *self, const mpy__dict *dict)
+{
+    mpy__list *pairs = mpy__list_new(self->vm, 0, NULL);
+    size_t position = 0;
+    for (const mpy__dict_entry *entry; (entry = mpy__dict_next(dict, &position));)
+        mpy__list_append(self->vm, pairs, mpy__tuple2(self->vm, entry->key, entry->value));
+    mpy__list_sort(self->vm, pairs, MPY__NONE, false);
+    for (size_t i = 0; i < pairs->count; i++) {
+        const mpy__tuple *pair = mpy__pointer(pairs->items[i]);
+        encode_member(self, i, pair->items[0], pair->items[1]);
+    }
+    return pairs->count;
+}
+
+static size_t encode_elements(encoder *self, mpy__obj sequence)
+{
+    size_t count = 0;
+    mpy__cursor cursor = mpy__cursor_start(self->vm, sequence);
+    for (mpy__obj item; (item = mpy__cursor_next(self->vm, &cursor));) {
+        start_item(self, count++);
+        encode_value(self, item);
+    }
+    return count;
+}
+
+static void encode_container(encoder *self, mpy__obj container)
+{
+    mpy__obj outer_landmark = self->landmark;
+    if (container == outer_landmark)
+        mpy__raise(self->vm, &mpy__type_ValueError, "Circular reference detected");
+    if ((self->depth & (self->depth - 1)) == 0)
+        self->landmark = container;
+    self->depth++;
+
+    bool is_dict = mpy__is_dict(container);
+    mpy__write_byte(self->out, is_dict ? '{' : '[');
+    size_t count;
+    if (!is_dict)
+        count = encode_elements(self, container);
+    else if (self->style->sorts_keys)
+        count = encode_sorted_members(self, mpy__pointer(container));
+    else
+        count = encode_members(self, mpy__pointer(container));
+
+    self->depth--;
+    self->landmark = outer_landmark;
+    if (count > 0)
+        break_line(self, self->depth);
+    mpy__write_byte(self->out, is_dict ? '}' : ']');
+}
+
+static mpy__obj call_fallback(const encoder *self, mpy__obj value)
+{
+    if (self->style->fallback == MPY__NONE)
+        mpy__raise(self->vm, &mpy__type_TypeError, "Object of type %s is not JSON serializable",
+                   mpy__type_name_of(self->vm, value));
+    return mpy__call(self->vm, self->style->fallback, 1, &value);
+}
+
+static void encode_value(encoder *self, mpy__obj value)
+{
+    enum { MAX_FALLBACKS = 100 };
+    mpy__charge(self->vm, 1);
+    for (int turn = 0; !encode_string(self, value) && !encode_scalar(self, value); turn++) {
+        if (mpy__is_dict(value) || mpy__is_list(value) || mpy__is_tuple(value)) {
+            mpy__check_stack(self->vm);
+            encode_container(self, value);
+            return;
+        }
+        if (turn == MAX_FALLBACKS)
+            mpy__raise(self->vm, &mpy__type_ValueError, "Circular reference detected");
+        value = call_fallback(self, value);
+    }
+}
+
+void mpy__json_encode(mpy_vm *vm, mpy__obj value, const mpy__json_style *style, mpy__writer *out)
+{
+    encode_value(&(encoder){ .vm = vm, .style = style, .out = out }, value);
+}

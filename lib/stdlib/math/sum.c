@@ -1,0 +1,100 @@
+/* The functions of the module math that combine any number of values. */
+#include "object/container/sequence.h"
+#include "object/number/number.h"
+#include "stdlib/math/parts.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Every finite double is a whole multiple of 2**LEAST_EXPONENT. */
+enum {
+    LEAST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG,
+    SUM_LIMBS = (DBL_MAX_EXP - LEAST_EXPONENT) / MPY__LIMB_BITS + 2,
+};
+
+/* Adds a finite magnitude to a sum of such multiples, exactly. */
+static void accumulate(mpy__limb sum[SUM_LIMBS], double magnitude)
+{
+    uint64_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    uint64_t biased = bits >> (DBL_MANT_DIG - 1);
+    uint64_t position = biased - (biased > 0);
+    unsigned __int128 carry = bits - (position << (DBL_MANT_DIG - 1));
+    carry <<= position % MPY__LIMB_BITS;
+    for (size_t i = position / MPY__LIMB_BITS; carry != 0; i++, carry >>= MPY__LIMB_BITS) {
+        carry += sum[i];
+        sum[i] = (mpy__limb)carry;
+    }
+}
+
+mpy__obj mpy__math_fsum(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__limb gains[SUM_LIMBS] = { 0 };
+    mpy__limb losses[SUM_LIMBS] = { 0 };
+    double infinities = 0;
+    bool has_nan = false;
+    mpy__cursor cursor = mpy__cursor_start(vm, argv[0]);
+    for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));) {
+        double term = mpy__expect_float(vm, item);
+        if (isfinite(term))
+            accumulate(term < 0 ? losses : gains, fabs(term));
+        else if (isinf(term))
+            infinities += term;
+        else
+            has_nan = true;
+    }
+    if (isnan(infinities))
+        mpy__raise_domain_error(vm);
+    if (has_nan || isinf(infinities))
+        return mpy__float_new(vm, has_nan ? NAN : infinities);
+
+    mpy__bigint exact =
+        mpy__bigint_add(MPY__INT_CONTEXT(vm), mpy__bigint_trim(gains, SUM_LIMBS, false),
+                        mpy__bigint_trim(losses, SUM_LIMBS, true));
+    double sum = mpy__bigint_to_double(exact, LEAST_EXPONENT);
+    if (isinf(sum))
+        mpy__raise_range_error(vm);
+    return mpy__float_new(vm, sum);
+}
+
+/* The distance from `from`, or from the origin if that is NULL. */
+static mpy__obj distance(mpy_vm *vm, size_t count, const mpy__obj *to, const mpy__obj *from)
+{
+    /* The extra range and precision keep the squares from overflowing or losing bits that count. */
+    long double squares = 0;
+    bool is_infinite = false;
+    mpy__charge(vm, count);
+    for (size_t i = 0; i < count; i++) {
+        double side = mpy__expect_float(vm, to[i]) - (from ? mpy__expect_float(vm, from[i]) : 0);
+        is_infinite |= isinf(side) != 0;
+        squares += (long double)side * side;
+    }
+    return mpy__float_new(vm, is_infinite ? INFINITY : (double)sqrtl(squares));
+}
+
+mpy__obj mpy__math_hypot(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    return distance(vm, argc, argv, NULL);
+}
+
+mpy__obj mpy__math_dist(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    const mpy__tuple *from = mpy__tuple_from(vm, argv[0]);
+    const mpy__tuple *to = mpy__tuple_from(vm, argv[1]);
+    if (from->count != to->count)
+        mpy__raise(vm, &mpy__type_ValueError,
+                   "both points must have the same number of dimensions");
+    return distance(vm, to->count, to->items, from->items);
+}
+
+mpy__obj mpy__math_prod(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = { 1, 1, 2, { 0, MPY_QSTR_start } };
+    mpy__obj values[] = { MPY__NULL, MPY__SMALL(1) };
+    mpy__bind_args(vm, args, &signature, values);
+    mpy__obj product = values[1];
+    mpy__cursor cursor = mpy__cursor_start(vm, values[0]);
+    for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));)
+        product = mpy__binary(vm, MPY__OP_MULTIPLY, product, item);
+    return product;
+}

@@ -1,0 +1,409 @@
+/*
+ * The re module and its pattern object. Each operation is written once, and serves both as a
+ * function, which takes a pattern and flags, and as a method, which may take a range instead.
+ */
+#include "stdlib/re/re.h"
+
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/number/int.h"
+#include "stdlib/modules.h"
+
+enum {
+    CACHE_SIZE = 32,
+    KNOWN_FLAGS = MPY__RE_IGNORECASE | MPY__RE_MULTILINE | MPY__RE_DOTALL | MPY__RE_UNICODE |
+                  MPY__RE_VERBOSE | MPY__RE_ASCII,
+};
+
+/* Compiled patterns, the most recently used first. */
+typedef struct cache {
+    mpy__re_pattern *patterns[CACHE_SIZE];
+} cache;
+
+static mpy__re_pattern *pattern_new(mpy_vm *vm, mpy__obj source, uint32_t flags)
+{
+    mpy__re_pattern *self = mpy__object_new(vm, &mpy__type_re_pattern, sizeof *self);
+    self->source = source;
+    self->given_flags = flags;
+    mpy__re_translate(vm, self);
+    mpy__re_compile(vm, self);
+    return self;
+}
+
+static bool is_made_from(mpy_vm *vm, const mpy__re_pattern *self, mpy__obj source, uint32_t flags)
+{
+    if (!self || self->given_flags != flags || self->is_text != mpy__is_str(source))
+        return false;
+    return self->source == source ||
+           mpy__text_equal(mpy__expect_data(vm, self->source), mpy__expect_data(vm, source));
+}
+
+static mpy__re_pattern *cached_pattern(mpy_vm *vm, mpy__obj source, uint32_t flags)
+{
+    mpy__re_pattern **recent =
+        ((cache *)mpy__vm_state(vm, &mpy__module_re, sizeof(cache)))->patterns;
+    size_t place = 0;
+    while (place < CACHE_SIZE && !is_made_from(vm, recent[place], source, flags))
+        place++;
+    mpy__re_pattern *pattern = place < CACHE_SIZE ? recent[place] : pattern_new(vm, source, flags);
+    for (place = MPY__MIN(place, CACHE_SIZE - 1); place > 0; place--)
+        recent[place] = recent[place - 1];
+    recent[0] = pattern;
+    return pattern;
+}
+
+static mpy__re_pattern *pattern_of(mpy_vm *vm, mpy__obj source, mpy__obj flags_value)
+{
+    int64_t flags = mpy__expect_int(vm, flags_value);
+    bool is_compiled = mpy__is_exactly(source, &mpy__type_re_pattern);
+    if (flags & ~(is_compiled ? 0 : (int64_t)KNOWN_FLAGS))
+        mpy__raise(vm, &mpy__type_ValueError, "invalid flags");
+    if (is_compiled)
+        return mpy__pointer(source);
+    if (!mpy__is_bytes(source))
+        mpy__expect_str(vm, source);
+    return cached_pattern(vm, source, (uint32_t)flags);
+}
+
+/* The bound arguments of any operation. It is also the iterator that finditer() returns. */
+typedef struct job {
+    const mpy__type *type;
+    mpy__re_pattern *pattern;
+    mpy__re_subject subject; /* Its start follows the matches. */
+    mpy__re_mode mode;
+    mpy__obj replacement;
+    int64_t matches_left;
+} job;
+
+static mpy__re_match *next_match(mpy_vm *vm, job *self)
+{
+    if (self->matches_left <= 0)
+        return NULL;
+    mpy__re_match *match = mpy__re_execute(vm, self->pattern, &self->subject, self->mode);
+    self->matches_left = match ? self->matches_left - 1 : 0;
+    if (match) {
+        self->subject.start = match->groups[0].end;
+        bool is_empty = match->groups[0].start == match->groups[0].end;
+        self->mode = is_empty ? MPY__RE_SEARCH_ONWARD : MPY__RE_SEARCH;
+    }
+    return match;
+}
+
+static mpy__obj run_search(mpy_vm *vm, job *self)
+{
+    mpy__re_match *match = next_match(vm, self);
+    return match ? MPY__OBJ(match) : MPY__NONE;
+}
+
+static mpy__obj run_match(mpy_vm *vm, job *self)
+{
+    self->mode = MPY__RE_MATCH;
+    return run_search(vm, self);
+}
+
+static mpy__obj run_fullmatch(mpy_vm *vm, job *self)
+{
+    self->mode = MPY__RE_FULLMATCH;
+    return run_search(vm, self);
+}
+
+static mpy__obj run_findall(mpy_vm *vm, job *self)
+{
+    mpy__list *found = mpy__list_new(vm, 0, NULL);
+    mpy__obj empty = mpy__re_slice(vm, self->subject.string, 0, 0);
+    size_t groups = self->pattern->group_count;
+    for (const mpy__re_match *match; (match = next_match(vm, self));) {
+        mpy__list_append(vm, found,
+                         groups > 1 ? mpy__re_groups(vm, match, empty)
+                                    : mpy__re_group(vm, match, groups, empty));
+    }
+    return MPY__OBJ(found);
+}
+
+static mpy__obj iterator_next(mpy_vm *vm, mpy__obj self)
+{
+    return MPY__OBJ(next_match(vm, mpy__pointer(self)));
+}
+
+static const mpy__type iterator_type = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_iterator,
+    .next = iterator_next,
+};
+
+static mpy__obj run_finditer(mpy_vm *vm, job *self)
+{
+    self->type = &iterator_type;
+    return MPY__OBJ(memcpy(mpy__new(vm, sizeof *self), self, sizeof *self));
+}
+
+static mpy__obj run_split(mpy_vm *vm, job *self)
+{
+    mpy__list *parts = mpy__list_new(vm, 0, NULL);
+    mpy__obj string = self->subject.string;
+    size_t start = 0;
+    for (const mpy__re_match *match; (match = next_match(vm, self)); start = self->subject.start) {
+        mpy__list_append(vm, parts, mpy__re_slice(vm, string, start, match->groups[0].start));
+        if (self->pattern->group_count > 0)
+            mpy__list_extend(vm, parts, mpy__re_groups(vm, match, MPY__NONE));
+    }
+    mpy__list_append(vm, parts, mpy__re_slice(vm, string, start, self->subject.end));
+    return MPY__OBJ(parts);
+}
+
+static void write_computed(mpy_vm *vm, const job *self, mpy__obj match, mpy__writer *out)
+{
+    mpy__obj text = mpy__call(vm, self->replacement, 1, &match);
+    if (text != MPY__NONE)
+        mpy__write(out, mpy__re_expect_kind(vm, self->pattern, text));
+}
+
+static mpy__obj substitute(mpy_vm *vm, job *self, int64_t *count)
+{
+    bool is_computed = mpy__is_callable(vm, self->replacement);
+    mpy__obj parts =
+        is_computed ? MPY__NULL : mpy__re_parse_template(vm, self->pattern, self->replacement);
+    const char *bytes = mpy__expect_data(vm, self->subject.string).bytes;
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    size_t start = 0;
+    for (const mpy__re_match *match; (match = next_match(vm, self)); start = self->subject.start) {
+        mpy__write(&out, (mpy__text){ bytes + start, match->groups[0].start - start });
+        if (is_computed)
+            write_computed(vm, self, MPY__OBJ(match), &out);
+        else
+            mpy__re_expand(vm, match, parts, &out);
+        ++*count;
+    }
+    mpy__write(&out, (mpy__text){ bytes + start, self->subject.end - start });
+    return self->pattern->is_text ? mpy__writer_str(&out) : mpy__writer_bytes(&out);
+}
+
+static mpy__obj run_sub(mpy_vm *vm, job *self)
+{
+    return substitute(vm, self, &(int64_t){ 0 });
+}
+
+static mpy__obj run_subn(mpy_vm *vm, job *self)
+{
+    int64_t count = 0;
+    mpy__obj result = substitute(vm, self, &count);
+    return mpy__tuple2(vm, result, mpy__small(count));
+}
+
+/* Arguments */
+
+/* Any other buffer is copied, as it could change under a match. */
+static job job_new(mpy_vm *vm, mpy__re_pattern *pattern, mpy__obj string)
+{
+    mpy__text text = mpy__re_expect_kind(vm, pattern, string);
+    if (!pattern->is_text && !mpy__is_bytes(string))
+        string = mpy__bytes_new(vm, text);
+    return (
+        job){ .pattern = pattern, .subject = { string, 0, text.size }, .matches_left = INT64_MAX };
+}
+
+static size_t clamped_offset(mpy_vm *vm, mpy__obj string, mpy__obj index_value)
+{
+    int64_t index = mpy__expect_clamped_int(vm, index_value);
+    size_t size = mpy__expect_data(vm, string).size;
+    size_t length = mpy__is_str(string) ? mpy__str_length(vm, string) : size;
+    if (index <= 0)
+        return 0;
+    return (size_t)index >= length ? size : mpy__re_offset_of(vm, string, (size_t)index);
+}
+
+static void limit_matches(mpy_vm *vm, job *self, mpy__obj count_value)
+{
+    int64_t count = mpy__expect_clamped_int(vm, count_value);
+    if (count != 0)
+        self->matches_left = count;
+}
+
+/* (pattern, string, flags=0) */
+static job bind_search_function(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = {
+        2, 0, 3, { MPY_QSTR_pattern, MPY_QSTR_string, MPY_QSTR_flags }
+    };
+    mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(0) };
+    mpy__bind_args(vm, args, &signature, values);
+    return job_new(vm, pattern_of(vm, values[0], values[2]), values[1]);
+}
+
+/* (self, string, pos=0, endpos=len(string)) */
+static job bind_search_method(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = {
+        2, 0, 4, { 0, MPY_QSTR_string, MPY_QSTR_pos, MPY_QSTR_endpos }
+    };
+    mpy__obj values[4] = { MPY__NULL };
+    mpy__bind_args(vm, args, &signature, values);
+    job self = job_new(vm, mpy__expect(vm, values[0], &mpy__type_re_pattern), values[1]);
+    if (values[2])
+        self.subject.start = clamped_offset(vm, self.subject.string, values[2]);
+    if (values[3])
+        self.subject.end = clamped_offset(vm, self.subject.string, values[3]);
+    return self;
+}
+
+/* (pattern, string, maxsplit=0, flags=0) */
+static job bind_split(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = {
+        2, 0, 4, { MPY_QSTR_pattern, MPY_QSTR_string, MPY_QSTR_maxsplit, MPY_QSTR_flags }
+    };
+    mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(0), MPY__SMALL(0) };
+    mpy__bind_args(vm, args, &signature, values);
+    job self = job_new(vm, pattern_of(vm, values[0], values[3]), values[1]);
+    limit_matches(vm, &self, values[2]);
+    return self;
+}
+
+/* (pattern, repl, string, count=0, flags=0) */
+static job bind_sub(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = { 3,
+                                              0,
+                                              5,
+                                              { MPY_QSTR_pattern, MPY_QSTR_repl, MPY_QSTR_string,
+                                                MPY_QSTR_count, MPY_QSTR_flags } };
+    mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__NULL, MPY__SMALL(0), MPY__SMALL(0) };
+    mpy__bind_args(vm, args, &signature, values);
+    job self = job_new(vm, pattern_of(vm, values[0], values[4]), values[2]);
+    self.replacement = values[1];
+    limit_matches(vm, &self, values[3]);
+    return self;
+}
+
+#define DEFINE_ENTRY(name, bind, run)                       \
+    static mpy__obj name(mpy_vm *vm, const mpy__args *args) \
+    {                                                       \
+        job self = bind(vm, args);                          \
+        return run(vm, &self);                              \
+    }
+
+DEFINE_ENTRY(re_search, bind_search_function, run_search)
+DEFINE_ENTRY(re_match, bind_search_function, run_match)
+DEFINE_ENTRY(re_fullmatch, bind_search_function, run_fullmatch)
+DEFINE_ENTRY(re_findall, bind_search_function, run_findall)
+DEFINE_ENTRY(re_finditer, bind_search_function, run_finditer)
+DEFINE_ENTRY(re_split, bind_split, run_split)
+DEFINE_ENTRY(re_sub, bind_sub, run_sub)
+DEFINE_ENTRY(re_subn, bind_sub, run_subn)
+DEFINE_ENTRY(pattern_search, bind_search_method, run_search)
+DEFINE_ENTRY(pattern_match, bind_search_method, run_match)
+DEFINE_ENTRY(pattern_fullmatch, bind_search_method, run_fullmatch)
+DEFINE_ENTRY(pattern_findall, bind_search_method, run_findall)
+DEFINE_ENTRY(pattern_finditer, bind_search_method, run_finditer)
+
+/* compile(pattern, flags=0) */
+static mpy__obj re_compile(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = { 1, 0, 2, { MPY_QSTR_pattern, MPY_QSTR_flags } };
+    mpy__obj values[] = { MPY__NULL, MPY__SMALL(0) };
+    mpy__bind_args(vm, args, &signature, values);
+    return MPY__OBJ(pattern_of(vm, values[0], values[1]));
+}
+
+static mpy__obj re_escape(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    static const char special[] = "()[]{}?*+-|^$\\.&~# \t\n\r\v\f";
+    mpy__text text = mpy__expect_data(vm, argv[0]);
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    for (size_t i = 0; i < text.size; i++) {
+        if (memchr(special, text.bytes[i], sizeof special - 1))
+            mpy__write_byte(&out, '\\');
+        mpy__write_byte(&out, text.bytes[i]);
+    }
+    return mpy__is_str(argv[0]) ? mpy__writer_str(&out) : mpy__writer_bytes(&out);
+}
+
+static mpy__obj pattern_get_attr(mpy_vm *vm, mpy__obj pattern, mpy__obj name)
+{
+    const mpy__re_pattern *self = mpy__pointer(pattern);
+    switch (name) {
+    case MPY_QSTR_pattern:
+        return self->source;
+    case MPY_QSTR_flags:
+        return mpy__small(self->flags);
+    case MPY_QSTR_groups:
+        return mpy__small((int64_t)self->group_count);
+    case MPY_QSTR_groupindex:
+        return MPY__OBJ(mpy__dict_copy(vm, self->group_names));
+    default:
+        return MPY__NULL;
+    }
+}
+
+static void pattern_print(mpy_vm *vm, mpy__obj pattern, MPY__UNUSED mpy__print_style style,
+                          mpy__writer *out)
+{
+    const mpy__re_pattern *self = mpy__pointer(pattern);
+    mpy__write_string(out, "re.compile(");
+    mpy__print(vm, self->source, MPY__PRINT_REPR, out);
+    if (self->given_flags)
+        mpy__write_format(out, ", %u", self->given_flags);
+    mpy__write_byte(out, ')');
+}
+
+static const mpy__builtin pattern_methods[] = {
+    MPY__KEYWORD_METHOD(MPY_QSTR_search, pattern_search, 1, 4),
+    MPY__KEYWORD_METHOD(MPY_QSTR_match, pattern_match, 1, 4),
+    MPY__KEYWORD_METHOD(MPY_QSTR_fullmatch, pattern_fullmatch, 1, 4),
+    MPY__KEYWORD_METHOD(MPY_QSTR_findall, pattern_findall, 1, 4),
+    MPY__KEYWORD_METHOD(MPY_QSTR_finditer, pattern_finditer, 1, 4),
+    MPY__KEYWORD_METHOD(MPY_QSTR_split, re_split, 1, 3),
+    MPY__KEYWORD_METHOD(MPY_QSTR_sub, re_sub, 1, 5),
+    MPY__KEYWORD_METHOD(MPY_QSTR_subn, re_subn, 1, 4),
+    { 0 },
+};
+
+const mpy__type mpy__type_re_pattern = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_Pattern,
+    .methods = pattern_methods,
+    .release = mpy__re_release,
+    .print = pattern_print,
+    .get_attr = pattern_get_attr,
+};
+
+static const mpy__builtin functions[] = {
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_compile, re_compile, 0, 2),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_search, re_search, 0, 3),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_match, re_match, 0, 3),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_fullmatch, re_fullmatch, 0, 3),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_findall, re_findall, 0, 3),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_finditer, re_finditer, 0, 3),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_split, re_split, 0, 4),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_sub, re_sub, 0, 5),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_subn, re_subn, 0, 5),
+    MPY__FUNCTION(MPY_QSTR_escape, re_escape, 1, 1),
+    { 0 },
+};
+
+static const mpy__member members[] = {
+    { MPY_QSTR_Pattern, MPY__OBJ(&mpy__type_re_pattern) },
+    { MPY_QSTR_Match, MPY__OBJ(&mpy__type_re_match) },
+    { MPY_QSTR_error, MPY__OBJ(&mpy__type_ValueError) },
+    { MPY_QSTR_I, MPY__SMALL(MPY__RE_IGNORECASE) },
+    { MPY_QSTR_IGNORECASE, MPY__SMALL(MPY__RE_IGNORECASE) },
+    { MPY_QSTR_M, MPY__SMALL(MPY__RE_MULTILINE) },
+    { MPY_QSTR_MULTILINE, MPY__SMALL(MPY__RE_MULTILINE) },
+    { MPY_QSTR_S, MPY__SMALL(MPY__RE_DOTALL) },
+    { MPY_QSTR_DOTALL, MPY__SMALL(MPY__RE_DOTALL) },
+    { MPY_QSTR_U, MPY__SMALL(MPY__RE_UNICODE) },
+    { MPY_QSTR_UNICODE, MPY__SMALL(MPY__RE_UNICODE) },
+    { MPY_QSTR_X, MPY__SMALL(MPY__RE_VERBOSE) },
+    { MPY_QSTR_VERBOSE, MPY__SMALL(MPY__RE_VERBOSE) },
+    { MPY_QSTR_A, MPY__SMALL(MPY__RE_ASCII) },
+    { MPY_QSTR_ASCII, MPY__SMALL(MPY__RE_ASCII) },
+    { 0 },
+};
+
+const mpy__module_definition mpy__module_re = {
+    .name = MPY_QSTR_re,
+    .functions = functions,
+    .members = members,
+};

@@ -1,0 +1,152 @@
+/* Paths of files in memory start with a prefix of their own, so one search serves both kinds. */
+#include "vm/import/finder.h"
+
+#include "object/buffer/bytes.h"
+#include "object/container/dict.h"
+#include "vm/import/load.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MEMORY "<memory>"
+
+typedef enum entry_kind { ABSENT, FILE_ENTRY, DIRECTORY } entry_kind;
+
+static bool ends_with(mpy__text text, mpy__text suffix)
+{
+    return text.size >= suffix.size &&
+           memcmp(text.bytes + text.size - suffix.size, suffix.bytes, suffix.size) == 0;
+}
+
+static mpy__obj join(mpy_vm *vm, mpy__text directory, mpy__text name, const char *suffix)
+{
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    mpy__write(&out, directory);
+    if (directory.size != 0 && !ends_with(directory, MPY__TEXT("/")))
+        mpy__write_byte(&out, '/');
+    mpy__write(&out, name);
+    mpy__write_string(&out, suffix);
+    return mpy__str_decode(vm, mpy__writer_text(&out));
+}
+
+/* The contents of a file, None for a directory, or MPY__NULL. */
+static mpy__obj in_memory(mpy_vm *vm, mpy__obj path)
+{
+    return vm->roots.files ? mpy__dict_get(vm, vm->roots.files, path) : MPY__NULL;
+}
+
+bool mpy__add_file(mpy_vm *vm, mpy__text path, mpy__obj contents)
+{
+    if (!(ends_with(path, MPY__TEXT(".py")) || ends_with(path, MPY__TEXT(".mpy"))) ||
+        path.bytes[0] == '/')
+        return false;
+    if (!vm->roots.files)
+        vm->roots.files = mpy__dict_new(vm, 0);
+    for (size_t i = 0; i < path.size; i++)
+        if (path.bytes[i] == '/')
+            mpy__dict_set(vm, vm->roots.files,
+                          join(vm, MPY__TEXT(MEMORY), (mpy__text){ path.bytes, i }, ""), MPY__NONE);
+    mpy__dict_set(vm, vm->roots.files, join(vm, MPY__TEXT(MEMORY), path, ""), contents);
+    return true;
+}
+
+static entry_kind kind_of(mpy_vm *vm, mpy__obj path)
+{
+    mpy__obj contents = in_memory(vm, path);
+    if (contents != MPY__NULL)
+        return contents == MPY__NONE ? DIRECTORY : FILE_ENTRY;
+    const char *name = mpy__str_c_string(vm, path);
+    struct stat status;
+    if (!(vm->grants & MPY__GRANT_FILES) || strlen(name) != mpy__str_text(vm, path).size ||
+        stat(name, &status) != 0)
+        return ABSENT;
+    return S_ISDIR(status.st_mode) ? DIRECTORY : S_ISREG(status.st_mode) ? FILE_ENTRY : ABSENT;
+}
+
+static mpy__obj find_file(mpy_vm *vm, mpy__text directory, mpy__text name)
+{
+    mpy__obj source = join(vm, directory, name, ".py");
+    if (kind_of(vm, source) == FILE_ENTRY)
+        return source;
+    mpy__obj compiled = join(vm, directory, name, ".mpy");
+    return kind_of(vm, compiled) == FILE_ENTRY ? compiled : MPY__NULL;
+}
+
+/* A directory comes before a file. One without an __init__ may have more parts further on. */
+static bool locate_in(mpy_vm *vm, mpy__text directory, mpy__text name, mpy__location *location)
+{
+    mpy__obj package = join(vm, directory, name, "");
+    bool is_directory = kind_of(vm, package) == DIRECTORY;
+    if (location->directories) {
+        if (is_directory)
+            mpy__list_append(vm, location->directories, package);
+    } else if (is_directory) {
+        location->directories = mpy__list_new(vm, 1, &package);
+        location->file = find_file(vm, mpy__str_text(vm, package), MPY__TEXT("__init__"));
+    } else {
+        location->file = find_file(vm, directory, name);
+    }
+    return location->file != MPY__NULL;
+}
+
+mpy__obj mpy__search_path(mpy_vm *vm)
+{
+    return vm->roots.sys ? mpy__get_attr(vm, vm->roots.sys, MPY_QSTR_path) : vm->roots.path;
+}
+
+bool mpy__locate(mpy_vm *vm, mpy__obj directories, mpy__text name, mpy__location *location)
+{
+    *location = (mpy__location){ 0 };
+    if (name.size == 0 || memchr(name.bytes, '/', name.size))
+        return false;
+    if (directories == MPY__NULL) {
+        if (vm->roots.files && locate_in(vm, MPY__TEXT(MEMORY), name, location))
+            return true;
+        directories = mpy__search_path(vm);
+    }
+    if (mpy__is_str(directories))
+        return locate_in(vm, mpy__str_text(vm, directories), name, location) ||
+               location->directories;
+    mpy__cursor cursor = mpy__cursor_start(vm, directories);
+    for (mpy__obj directory; (directory = mpy__cursor_next(vm, &cursor));)
+        if (locate_in(vm, mpy__expect_str(vm, directory), name, location))
+            return true;
+    return location->directories != NULL;
+}
+
+/* Nothing may raise while the file is open, so the memory comes first. */
+static mpy__text read_file(mpy_vm *vm, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        mpy__raise_os_error(vm, errno);
+    size_t capacity = (size_t)status.st_size;
+    char *bytes = mpy__new_bytes(vm, capacity + 1);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        mpy__raise_os_error(vm, errno);
+    size_t size = 0;
+    ssize_t count = 0;
+    while (size < capacity && (count = read(descriptor, bytes + size, capacity - size)) > 0)
+        size += (size_t)count;
+    int failure = errno;
+    close(descriptor);
+    if (count < 0)
+        mpy__raise_os_error(vm, failure);
+    return (mpy__text){ bytes, size };
+}
+
+mpy__code *mpy__load_file(mpy_vm *vm, mpy__obj path)
+{
+    mpy__obj contents = in_memory(vm, path);
+    if (contents != MPY__NULL && !mpy__is_bytes(contents))
+        return mpy__expect(vm, contents, &mpy__type_code);
+    mpy__text bytes = contents ? mpy__string_text(mpy__pointer(contents))
+                               : read_file(vm, mpy__str_c_string(vm, path));
+    if (ends_with(mpy__str_text(vm, path), MPY__TEXT(".mpy")))
+        return mpy__load_bytes(vm, bytes);
+    return mpy__load_source(vm, bytes, path, MPY__SOURCE_FILE);
+}

@@ -1,0 +1,26 @@
+/* Importing, and the built-in names. */
+#pragma once
+
+#include "object/class/module.h"
+
+/* The built-in modules and names, which are a layer above. */
+typedef struct mpy__library {
+    /* A new module, or MPY__NULL. Unless `is_last_resort`, only one that no file may replace. */
+    mpy__obj (*module)(mpy_vm *vm, mpy__obj name, bool is_last_resort);
+    mpy__obj (*builtin)(mpy__obj name); /* Or MPY__NULL. */
+} mpy__library;
+
+/* Or MPY__NULL. It allocates nothing, so `except MemoryError` works in a full heap. */
+mpy__obj mpy__find_builtin(mpy_vm *vm, mpy__obj name);
+
+/* The built-in __import__, for code that has these globals. */
+mpy__obj mpy__import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, bool wants_last,
+                     int64_t level);
+
+/* The three opcodes. The first heeds a replaced __import__. */
+mpy__obj mpy__import_name(mpy_vm *vm, mpy__obj name, mpy__obj from_list, mpy__obj level);
+mpy__obj mpy__import_from(mpy_vm *vm, mpy__obj module, mpy__obj name);
+void mpy__import_star(mpy_vm *vm, mpy__obj module);
+
+/* Runs the module `name`, or a package's __main__, in the globals of __main__. */
+void mpy__import_as_main(mpy_vm *vm, mpy__obj name);

@@ -1,0 +1,143 @@
+/* Source and files go the same way: to a module, through the verifier, to a unit. */
+#include "vm/import/load.h"
+
+#include "format/target.h"
+#include "object/text/str.h"
+#include "vm/native/native.h"
+
+uint32_t mpy__vm_target(const mpy_vm *vm)
+{
+    return mpy__target_number(mpy__native_arch(vm), 0);
+}
+
+static mpy__obj str_of(mpy_vm *vm, const char *text)
+{
+    return mpy__str_decode_lossy(vm, mpy__text_of(text));
+}
+
+static void add_position(mpy_vm *vm, mpy__obj exception, const mpy_error *error)
+{
+    mpy__origin *origin = mpy__new(vm, sizeof *origin);
+    origin->file = str_of(vm, mpy_error_file(error));
+    origin->name = MPY__EMPTY_STR;
+    mpy__traceback_add(vm, exception, origin, mpy_error_line(error));
+    mpy__set_attr(vm, exception, MPY_QSTR_filename, origin->file);
+    mpy__set_attr(vm, exception, MPY_QSTR_lineno, mpy__small(mpy_error_line(error)));
+    mpy__set_attr(vm, exception, MPY_QSTR_offset, mpy__small(mpy_error_column(error)));
+}
+
+/* Python code sees `message`, if that is not NULL. The host sees all of `error`. */
+MPY__RAISES static void raise_diagnosed(mpy_vm *vm, mpy_error *error, const char *message)
+{
+    mpy_error_free(vm->diagnosis);
+    vm->diagnosis = error;
+    vm->roots.diagnosed = MPY__NULL;
+    if (mpy_error_status(error) == MPY_ERR_NOMEM)
+        mpy__raise_memory_error(vm);
+    const mpy__type *type = mpy__exception_type_named(vm, mpy__text_of(mpy_error_kind(error)));
+    mpy__obj text = str_of(vm, message ? message : mpy_error_message(error));
+    mpy__obj exception = mpy__exception_new(vm, type ? type : &mpy__type_ValueError, 1, &text);
+    if (mpy_error_status(error) == MPY_ERR_SYNTAX)
+        add_position(vm, exception, error);
+    vm->roots.diagnosed = exception;
+    mpy__throw(vm, exception);
+}
+
+void mpy__raise_error(mpy_vm *vm, mpy_error *error)
+{
+    bool is_foreign = mpy_error_status(error) == MPY_ERR_INCOMPATIBLE;
+    raise_diagnosed(vm, error, is_foreign ? "incompatible .mpy file" : NULL);
+}
+
+/* It comes before its module, so that running out of memory cannot lose that. */
+static mpy__loaded_module *loaded_module_new(mpy_vm *vm)
+{
+    return mpy__object_new(vm, &mpy__type_loaded_module, sizeof(mpy__loaded_module));
+}
+
+static mpy__code *open_module(mpy_vm *vm, mpy__loaded_module *loaded)
+{
+    const mpy_module *module = loaded->module;
+    mpy__allocator allocator = mpy__gc_allocator(&vm->heap);
+    mpy_error *error = NULL;
+    bool arch_differs = false;
+    if (mpy__module_fits(module, mpy__vm_target(vm), &allocator, &arch_differs, &error) != MPY_OK)
+        raise_diagnosed(vm, error,
+                        arch_differs ? "incompatible .mpy arch" : "incompatible .mpy file");
+    if (mpy__module_verify(module, &allocator, &error) != MPY_OK)
+        mpy__raise_error(vm, error);
+    loaded->strings =
+        mpy__new(vm, (module->qstr_count + module->constant_count) * sizeof(mpy__obj));
+    loaded->constants = loaded->strings + module->qstr_count;
+    if (module->arch != MPY_ARCH_NONE)
+        mpy__native_open(vm, loaded);
+    return mpy__code_new(vm, loaded, &module->body, 0);
+}
+
+mpy__code *mpy__load_module(mpy_vm *vm, const mpy_module *module)
+{
+    mpy__loaded_module *loaded = loaded_module_new(vm);
+    loaded->module = mpy__module_retain(module);
+    return open_module(vm, loaded);
+}
+
+mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file)
+{
+    mpy__charge_bytes(vm, file.size);
+    mpy__loaded_module *loaded = loaded_module_new(vm);
+    mpy__allocator allocator = mpy__gc_allocator(&vm->heap);
+    mpy_read_options options = { sizeof options, allocator.function, allocator.userdata };
+    mpy_error *error = NULL;
+    mpy_status status = mpy_module_read(file.bytes, file.size, &options, &loaded->module, &error);
+    /* What does not even start as ours is, to Python code, a file for something else. */
+    bool is_ours = file.size >= 2 && file.bytes[0] == 'M' && file.bytes[1] == MPY__FORMAT_VERSION;
+    if (status == MPY_ERR_DAMAGED && !is_ours)
+        raise_diagnosed(vm, error, "incompatible .mpy file");
+    if (status != MPY_OK)
+        mpy__raise_error(vm, error);
+    return open_module(vm, loaded);
+}
+
+mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__source_kind kind)
+{
+    mpy__charge(vm, source.size / 8);
+    mpy__check_stack(vm);
+    mpy__loaded_module *loaded = loaded_module_new(vm);
+    mpy__allocator allocator = mpy__gc_allocator(&vm->heap);
+    mpy__compile_request request = {
+        .options = {
+            .size = sizeof request.options,
+            .allocate = allocator.function,
+            .allocate_userdata = allocator.userdata,
+            .path = mpy__str_c_string(vm, path),
+            .opt_level = vm->opt_level,
+            .small_int_bits = 63,
+            .emit = vm->emit,
+            .arch = mpy__native_arch(vm),
+        },
+        .kind = kind,
+        .for_this_vm = true,
+        .native_as_bytecode = mpy__native_arch(vm) == MPY_ARCH_NONE,
+        .stack_budget = ((uintptr_t)__builtin_frame_address(0) - vm->stack_floor) | 1,
+    };
+    mpy_error *error = NULL;
+    if (mpy__compile(source, &request, &loaded->module, &error) != MPY_OK)
+        mpy__raise_error(vm, error);
+    return open_module(vm, loaded);
+}
+
+mpy__obj mpy__call_in_name_space(mpy_vm *vm, mpy__obj function, mpy__dict *names)
+{
+    mpy__dict *outer = vm->roots.names;
+    vm->roots.names = names;
+    mpy__obj result = mpy__call(vm, function, 0, NULL);
+    vm->roots.names = outer;
+    return result;
+}
+
+mpy__obj mpy__run_code(mpy_vm *vm, mpy__code *code, mpy__dict *globals, mpy__dict *names)
+{
+    if (code->free_count != 0)
+        mpy__raise(vm, &mpy__type_TypeError, "the code has free variables");
+    return mpy__call_in_name_space(vm, mpy__function_new(vm, code, globals, NULL, NULL), names);
+}

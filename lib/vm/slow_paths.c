@@ -1,0 +1,138 @@
+/* The general forms of the instructions that slice, build, unpack and raise. */
+#include "vm/slow_paths.h"
+
+#include "format/opcode.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/container/set.h"
+#include "object/text/string_storage.h"
+
+void mpy__raise_unbound(mpy_vm *vm)
+{
+    mpy__raise(vm, &mpy__type_NameError, "local variable referenced before assignment");
+}
+
+/* The built-in sequences never keep a slice, so theirs can be `local`. */
+static mpy__obj slice_for(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3],
+                          mpy__slice *local)
+{
+    const mpy__type *type = mpy__type_of(container);
+    bool is_sequence = type->view || type->layout == MPY__LAYOUT_STR ||
+                       type->layout == MPY__LAYOUT_LIST || type->layout == MPY__LAYOUT_TUPLE;
+    if (!is_sequence || type->flags & MPY__TYPE_CLASS)
+        return mpy__slice_new(vm, bounds[0], bounds[1], bounds[2]);
+    *local = (mpy__slice){ &mpy__type_slice, bounds[0], bounds[1], bounds[2] };
+    return MPY__OBJ(local);
+}
+
+static MPY__NOINLINE mpy__obj get_any_slice(mpy_vm *vm, mpy__obj container,
+                                            const mpy__obj bounds[3])
+{
+    mpy__slice local;
+    return mpy__get_item(vm, container, slice_for(vm, container, bounds, &local));
+}
+
+/* `bound` is None or a small int. */
+MPY__INLINE size_t clamp_bound(mpy__obj bound, size_t length, size_t otherwise)
+{
+    int64_t index = mpy__small_value(bound);
+    if (bound == MPY__NONE)
+        return otherwise;
+    return index < 0 ? (size_t)MPY__MAX(index + (int64_t)length, 0)
+                     : MPY__MIN((size_t)index, length);
+}
+
+MPY__INLINE bool is_plain_bound(mpy__obj bound)
+{
+    return mpy__is_small(bound) || bound == MPY__NONE;
+}
+
+mpy__obj mpy__execute_get_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3])
+{
+    const mpy__list *list = mpy__pointer(container);
+    bool is_list = mpy__is_exactly(container, &mpy__type_list);
+    if (bounds[2] != MPY__NONE || !is_plain_bound(bounds[0]) || !is_plain_bound(bounds[1]) ||
+        !(is_list || mpy__is_exact_str(container)))
+        return get_any_slice(vm, container, bounds);
+    size_t length = is_list ? list->count : mpy__str_length(vm, container);
+    size_t start = clamp_bound(bounds[0], length, 0);
+    size_t count = MPY__MAX(clamp_bound(bounds[1], length, length), start) - start;
+    if (is_list)
+        return MPY__OBJ(mpy__list_new(vm, count, list->items + start));
+    mpy__text text = mpy__str_text(vm, container);
+    if (text.size != length || count == length)
+        return get_any_slice(vm, container, bounds);
+    return mpy__str_of_length(vm, (mpy__text){ text.bytes + start, count }, count);
+}
+
+void mpy__execute_set_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3],
+                            mpy__obj value)
+{
+    mpy__slice local;
+    mpy__set_item(vm, container, slice_for(vm, container, bounds, &local), value);
+}
+
+mpy__obj mpy__build(mpy_vm *vm, uint8_t opcode, size_t count, const mpy__obj *items)
+{
+    enum { LARGEST_HINT = 1024 };
+    switch (opcode) {
+    case MPY__BC_BUILD_TUPLE:
+        return mpy__tuple_new(vm, count, items);
+    case MPY__BC_BUILD_LIST:
+        return MPY__OBJ(mpy__list_new(vm, count, items));
+    case MPY__BC_BUILD_SET:
+        return mpy__set_new(vm, count, items);
+    case MPY__BC_BUILD_MAP:
+        return MPY__OBJ(mpy__dict_new(vm, MPY__MIN(count, (size_t)LARGEST_HINT)));
+    default:
+        return mpy__slice_new(vm, items[0], items[1], count == 3 ? items[2] : MPY__NONE);
+    }
+}
+
+MPY__RAISES static void raise_too_few(mpy_vm *vm, size_t count)
+{
+    mpy__raise(vm, &mpy__type_ValueError, "need more than %zu values to unpack", count);
+}
+
+void mpy__unpack(mpy_vm *vm, mpy__obj iterable, size_t count, mpy__obj *slots)
+{
+    mpy__cursor cursor = mpy__cursor_start(vm, iterable);
+    for (size_t i = 0; i < count; i++) {
+        mpy__obj item = mpy__cursor_next(vm, &cursor);
+        if (item == MPY__NULL)
+            raise_too_few(vm, i);
+        slots[count - 1 - i] = item;
+    }
+    if (mpy__cursor_next(vm, &cursor) != MPY__NULL)
+        mpy__raise(vm, &mpy__type_ValueError, "too many values to unpack (expected %zu)", count);
+}
+
+void mpy__unpack_starred(mpy_vm *vm, mpy__obj iterable, uint32_t operand, mpy__obj *slots)
+{
+    size_t before = operand & 0xFF;
+    size_t after = operand >> 8;
+    const mpy__list *all = mpy__list_from(vm, iterable);
+    if (all->count < before + after)
+        raise_too_few(vm, all->count);
+    slots[after] = MPY__OBJ(mpy__list_new(vm, all->count - before - after, all->items + before));
+    for (size_t i = 0; i < after; i++)
+        slots[i] = all->items[all->count - 1 - i];
+    for (size_t i = 0; i < before; i++)
+        slots[after + before - i] = all->items[i];
+}
+
+mpy__obj mpy__exception_with_cause(mpy_vm *vm, mpy__obj value, mpy__obj cause)
+{
+    mpy__obj exception = mpy__exception_from(vm, value);
+    mpy__set_own_attribute(vm, exception, MPY_QSTR___cause__,
+                           cause == MPY__NONE ? MPY__NULL : mpy__exception_from(vm, cause));
+    return exception;
+}
+
+mpy__obj mpy__exception_to_reraise(mpy_vm *vm)
+{
+    mpy__obj exception = mpy__current_exception(vm);
+    if (exception == MPY__NULL)
+        mpy__raise(vm, &mpy__type_RuntimeError, "no active exception to reraise");
+    return exception;
+}

@@ -1,0 +1,91 @@
+/* What the interpreter calls when an instruction is rare, or its fast path does not apply. */
+#pragma once
+
+#include "object/class/lookup.h"
+#include "vm/frame.h"
+
+/* These do the instruction in general, and specialise it for next time. */
+mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction);
+void mpy__execute_set_variable(mpy_vm *vm, mpy__instruction *instruction, mpy__obj value);
+mpy__obj mpy__execute_get_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object);
+mpy__method mpy__execute_get_method(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object);
+mpy__method mpy__execute_get_super(mpy_vm *vm, mpy__instruction *instruction, mpy__obj passed,
+                                   mpy__obj object);
+void mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object,
+                           mpy__obj value);
+
+/* For a call that is about to give `count` arguments to a built-in function. */
+void mpy__specialise_call(mpy__instruction *instruction, mpy__obj builtin, size_t count);
+
+/* Getting and setting one name have entries apart. */
+MPY__INLINE mpy__shared_cache *mpy__shared_cache_at(const mpy_vm *vm, const mpy__shape *shape,
+                                                    uint32_t name, bool is_store)
+{
+    size_t mixed = ((uintptr_t)shape + ((size_t)name << 20)) * 0x9E3779B97F4A7C15 >> 40;
+    return &vm->roots.shared_caches[(2 * mixed + is_store) % MPY__SHARED_CACHE_SIZE];
+}
+
+/* What is known of the instruction's name on `object`, or NULL. */
+MPY__INLINE const mpy__shared_cache *mpy__shared_cache_find(const mpy_vm *vm,
+                                                            const mpy__instruction *instruction,
+                                                            mpy__obj object, bool is_store)
+{
+    if (!vm->roots.shared_caches || !mpy__has_layout(object, MPY__LAYOUT_INSTANCE))
+        return NULL;
+    const mpy__shape *shape = ((const mpy__instance *)mpy__pointer(object))->shape;
+    const mpy__shared_cache *entry = mpy__shared_cache_at(vm, shape, instruction->c, is_store);
+    return MPY__LIKELY(entry->shape == shape && entry->name == instruction->c &&
+                       entry->epoch == vm->class_epoch)
+               ? entry
+               : NULL;
+}
+
+/* A variable: in `names` unless that is NULL, in `globals`, or a builtin. Or NameError. */
+mpy__obj mpy__find_variable(mpy_vm *vm, const mpy__dict *names, const mpy__dict *globals,
+                            mpy__obj name);
+void mpy__store_variable(mpy_vm *vm, mpy__dict *dict, mpy__obj name, mpy__obj value);
+void mpy__delete_variable(mpy_vm *vm, mpy__dict *dict, mpy__obj name);
+MPY__RAISES void mpy__raise_unbound(mpy_vm *vm);
+
+/*
+ * Calls. The result is MPY__NULL if the callee is in Python: its frame is then the running one, and
+ * will hand its result to the instruction.
+ */
+mpy__obj mpy__begin_call(mpy_vm *vm, mpy__method callee, const mpy__args *args);
+mpy__obj mpy__execute_call(mpy_vm *vm, mpy__obj callable, const uint32_t *registers, size_t count,
+                           mpy__keyword_call keywords);
+
+/* These push the frame of a special method that is plain Python, or else return false. */
+bool mpy__begin_get_item(mpy_vm *vm, mpy__obj instance, mpy__obj key);
+bool mpy__begin_set_item(mpy_vm *vm, mpy__obj instance, mpy__obj key, mpy__obj value);
+bool mpy__begin_operator(mpy_vm *vm, uint8_t detail, mpy__obj instance, mpy__obj right);
+
+/* The __init__ of a type whose instances need nothing else. Otherwise MPY__NULL. */
+MPY__INLINE mpy__obj mpy__plain_initialiser(mpy_vm *vm, mpy__obj type)
+{
+    if (((const mpy__type *)mpy__pointer(type))->layout != MPY__LAYOUT_INSTANCE)
+        return MPY__NULL;
+    const mpy__facts *facts = mpy__class_facts(vm, mpy__pointer(type));
+    return facts->has_new ? MPY__NULL : facts->init;
+}
+
+/* The arguments in the `slots` of a *_VAR_KW opcode, from the first positional one, expanded. */
+mpy__args mpy__spread_arguments(mpy_vm *vm, const mpy__obj *slots, uint32_t operand);
+
+/* container[start:stop:step]. A `value` of MPY__NULL deletes. */
+mpy__obj mpy__execute_get_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3]);
+void mpy__execute_set_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3],
+                            mpy__obj value);
+
+/* As one of the BUILD_ opcodes. */
+mpy__obj mpy__build(mpy_vm *vm, uint8_t opcode, size_t count, const mpy__obj *items);
+
+/* As UNPACK_SEQUENCE and UNPACK_EX: the last item goes to `slots[0]`. */
+void mpy__unpack(mpy_vm *vm, mpy__obj iterable, size_t count, mpy__obj *slots);
+void mpy__unpack_starred(mpy_vm *vm, mpy__obj iterable, uint32_t operand, mpy__obj *slots);
+
+/* What `raise value from cause` raises. */
+mpy__obj mpy__exception_with_cause(mpy_vm *vm, mpy__obj value, mpy__obj cause);
+
+/* What a bare `raise` raises. */
+mpy__obj mpy__exception_to_reraise(mpy_vm *vm);

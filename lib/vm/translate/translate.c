@@ -1,0 +1,588 @@
+/* Bytecode to register code, in one pass over the verifier's map of a function. */
+#include "base/error.h"
+#include "format/opcode.h"
+#include "vm/import/load.h"
+#include "vm/translate/translator.h"
+
+typedef mpy__translator translator;
+typedef mpy__flow_instruction bytecode;
+
+enum {
+    SPARE_REGISTERS = 3, /* For the calls that `with` makes. */
+    MAX_REGISTERS = 1 << 24,
+    MAX_CALL_SLOTS = 2 + 3 * UINT8_MAX,
+};
+
+static mpy__obj name_of(translator *t, const bytecode *instruction)
+{
+    return mpy__loaded_name(t->vm, t->code->loaded, (size_t)instruction->operand);
+}
+
+static uint32_t local_of(const translator *t, const bytecode *instruction)
+{
+    return mpy__local_register(t, (uint64_t)instruction->operand);
+}
+
+static void push_constant(translator *t, mpy__obj value)
+{
+    mpy__stack_push(t, mpy__constant_operand(value));
+}
+
+/* result = op(top) */
+static mpy__instruction *unary(translator *t, mpy__op op)
+{
+    uint32_t operand;
+    mpy__stack_take(t, 1, &operand);
+    return mpy__emit(t, op, mpy__stack_push_result(t), operand, 0);
+}
+
+static void variable(translator *t, mpy__op op, uint32_t place, mpy__obj name, bool in_name_space)
+{
+    mpy__instruction *instruction = mpy__emit_units(t, op, sizeof(mpy__name_cache));
+    instruction->a = place;
+    instruction->c = mpy__qstr_of(name);
+    instruction->detail = in_name_space;
+    ((mpy__name_cache *)mpy__payload(instruction))->stamp = UINT64_MAX;
+}
+
+static void load_variable(translator *t, mpy__op op, mpy__obj name)
+{
+    t->code->uses_names |= op == MPY__I_GET_NAME;
+    mpy__stack_take(t, 0, NULL);
+    variable(t, op, mpy__stack_push_result(t), name, op == MPY__I_GET_NAME);
+}
+
+static void store_variable(translator *t, mpy__op op, mpy__obj name)
+{
+    uint32_t value;
+    mpy__stack_read(t, 1, &value);
+    variable(t, op, value, name, op == MPY__I_SET_NAME);
+}
+
+static void store_local(translator *t, uint32_t local)
+{
+    mpy__stack_forget(t, local);
+    mpy__emit_move(t, local, mpy__stack_pop(t));
+}
+
+static void delete_local(translator *t, uint32_t local)
+{
+    mpy__stack_forget(t, local);
+    mpy__emit(t, MPY__I_CHECK_BOUND, local, 0, 0);
+    mpy__emit_move(t, local, mpy__constant_operand(MPY__NULL));
+}
+
+static void load_attribute(translator *t, mpy__op op, mpy__obj name)
+{
+    uint32_t object;
+    mpy__stack_take(t, 1, &object);
+    uint32_t result = op == MPY__I_GET_ATTR ? mpy__stack_push_result(t) : mpy__stack_push_home(t);
+    if (op == MPY__I_GET_METHOD)
+        mpy__stack_push_home(t);
+    mpy__emit_attribute(t, op, result, object, name);
+}
+
+static void store_attribute(translator *t, mpy__obj name)
+{
+    uint32_t operands[2];
+    mpy__stack_read(t, 2, operands);
+    mpy__emit_attribute(t, MPY__I_SET_ATTR, operands[0], operands[1], name);
+}
+
+static void duplicate(translator *t, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        mpy__stack_push(t, mpy__stack_peek(t, count - 1));
+}
+
+/* Sinks the top under the `count - 1` slots below it. */
+static void rotate(translator *t, uint32_t count)
+{
+    mpy__operand operands[3];
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = mpy__stack_pop(t);
+    mpy__stack_push(t, operands[0]);
+    while (--count != 0)
+        mpy__stack_push(t, operands[count]);
+}
+
+static void build_from_homes(translator *t, const bytecode *instruction, uint32_t pops)
+{
+    uint32_t first = mpy__stack_exchange(t, pops, 0);
+    uint32_t count = (uint32_t)MPY__MIN((uint64_t)instruction->operand, UINT32_MAX);
+    mpy__emit(t, MPY__I_BUILD, mpy__stack_push_result(t), first, count)->detail =
+        (uint8_t)instruction->opcode;
+}
+
+static void build_sequence(translator *t, const bytecode *instruction, mpy__op op)
+{
+    uint32_t count = (uint32_t)instruction->operand;
+    uint32_t items[MPY__MAX_LISTED];
+    if (count > MPY__MAX_LISTED) {
+        build_from_homes(t, instruction, count);
+        return;
+    }
+    mpy__stack_take(t, count, items);
+    mpy__emit_list(t, op, mpy__stack_push_result(t), 0, items, count);
+}
+
+/* A slice that goes straight into a subscript need not be made in the heap. */
+static void build_slice(translator *t, const bytecode *instruction)
+{
+    const bytecode *next = mpy__peek(t, 1);
+    uint32_t count = (uint32_t)instruction->operand;
+    uint32_t operands[5];
+    if (next && next->opcode == MPY__BC_LOAD_SUBSCR) {
+        mpy__stack_take(t, 1 + count, operands);
+        t->index++;
+        mpy__emit_list(t, MPY__I_GET_SLICE, mpy__stack_push_result(t), operands[0], operands + 1,
+                       count);
+    } else if (next && next->opcode == MPY__BC_STORE_SUBSCR) {
+        mpy__stack_read(t, 2 + count, operands);
+        t->index++;
+        mpy__emit_list(t, MPY__I_SET_SLICE, operands[0], operands[1], operands + 2, count);
+    } else {
+        build_from_homes(t, instruction, count);
+    }
+}
+
+static void unpack_to_homes(translator *t, const bytecode *instruction)
+{
+    uint32_t operand = (uint32_t)instruction->operand;
+    mpy__stack_effect effect = mpy__stack_effect_of((uint8_t)instruction->opcode, operand, 0);
+    uint32_t source = mpy__stack_exchange(t, 1, (uint32_t)effect.pushes);
+    t->site.dead = UINT32_MAX; /* It fills registers as it goes. */
+    mpy__emit(t, MPY__I_UNPACK_WIDE, 0, source, operand)->detail = (uint8_t)instruction->opcode;
+}
+
+/* The first item ends on top, so it is the first that a following store can take. */
+static void unpack(translator *t, const bytecode *instruction)
+{
+    uint32_t count = (uint32_t)instruction->operand;
+    if (count > MPY__MAX_LISTED) {
+        unpack_to_homes(t, instruction);
+        return;
+    }
+    uint32_t source;
+    uint32_t targets[MPY__MAX_LISTED];
+    mpy__stack_take(t, 1, &source);
+    uint32_t stored = 0;
+    for (; stored < count; stored++) {
+        uint32_t depth = t->depth;
+        targets[stored] = mpy__stack_push_result(t);
+        if (t->depth != depth) {
+            mpy__stack_pop(t);
+            break;
+        }
+    }
+    for (uint32_t i = count; i-- > stored;)
+        targets[i] = mpy__stack_push_home(t);
+    mpy__emit_list(t, MPY__I_UNPACK, 0, source, targets, count);
+}
+
+/* Adds the top of the stack to the container that is `distance` slots under it. */
+static void store_in_container(translator *t, uint32_t kind, uint32_t distance)
+{
+    static const uint16_t ops[] = {
+        [MPY__STORE_COMP_LIST] = MPY__I_APPEND,
+        [MPY__STORE_COMP_DICT] = MPY__I_ADD_TO_DICT,
+        [MPY__STORE_COMP_SET] = MPY__I_ADD_TO_SET,
+    };
+    uint32_t count = kind == MPY__STORE_COMP_DICT ? 2 : 1;
+    uint32_t operands[2] = { 0 };
+    uint32_t container = mpy__home(t, t->depth - 1 - distance);
+    if (distance < count)
+        mpy__stack_settle(t);
+    mpy__stack_settle_under(t, count);
+    mpy__stack_read(t, count, operands);
+    mpy__emit(t, ops[kind], operands[0], container, operands[1]);
+}
+
+static void make_function(translator *t, const bytecode *instruction, bool has_defaults,
+                          uint32_t cell_count)
+{
+    const mpy__raw_code *child = &t->code->raw->children[instruction->operand];
+    mpy__code *code = mpy__code_new(t->vm, t->code->loaded, child, cell_count);
+    uint32_t first = mpy__stack_exchange(t, (has_defaults ? 2 : 0) + cell_count, 0);
+    uint32_t result = mpy__stack_push_result(t);
+    mpy__instruction *make = mpy__emit_units(t, MPY__I_MAKE_FUNCTION, sizeof(mpy__obj));
+    make->a = result;
+    make->b = first;
+    make->detail = has_defaults;
+    make[1].constant = MPY__OBJ(code);
+}
+
+/* `slots` are the function, `listed` registers, and then pairs of name and value. */
+static void call_with_keywords(translator *t, const bytecode *instruction, uint32_t *slots,
+                               uint32_t listed, uint32_t result)
+{
+    mpy__keyword_call call = { .count = (size_t)instruction->operand >> 8 };
+    mpy__obj *names = mpy__new(t->vm, call.count * sizeof *names);
+    for (size_t i = 0; i < call.count; i++) {
+        names[i] =
+            mpy__loaded_name(t->vm, t->code->loaded, t->flow.keyword_names[instruction->extra + i]);
+        slots[1 + listed + i] = slots[1 + listed + 2 * i + 1];
+    }
+    call.names = names;
+    size_t list_size = (listed + call.count) * sizeof *slots;
+    mpy__instruction *emitted = mpy__emit_units(t, MPY__I_CALL_KEYWORDS, sizeof call + list_size);
+    emitted->a = result;
+    emitted->b = slots[0];
+    emitted->c = instruction->operand & 0xFF;
+    emitted->detail = instruction->opcode == MPY__BC_CALL_METHOD;
+    memcpy(emitted + 1, &call, sizeof call);
+    memcpy(emitted + 2, slots + 1, list_size);
+}
+
+static void call(translator *t, const bytecode *instruction)
+{
+    bool is_method = instruction->opcode == MPY__BC_CALL_METHOD;
+    uint32_t listed = (uint32_t)(instruction->operand & 0xFF) + is_method;
+    uint32_t keyword_count = (uint32_t)instruction->operand >> 8;
+    /* The names are in the flow, so constants that are still away need never be loaded. */
+    for (uint32_t slot = t->depth - 2 * keyword_count; slot < t->depth; slot += 2)
+        if (slot >= t->settled && t->slots[slot].place == MPY__IS_CONSTANT)
+            t->slots[slot].place = mpy__register_at(0);
+    uint32_t slots[MAX_CALL_SLOTS];
+    mpy__stack_take(t, 1 + listed + 2 * keyword_count, slots);
+    uint32_t result = mpy__stack_push_result(t);
+    if (keyword_count != 0)
+        call_with_keywords(t, instruction, slots, listed, result);
+    else
+        mpy__emit_call(t, is_method ? MPY__I_CALL_METHOD : MPY__I_CALL, result, slots[0], slots + 1,
+                       listed);
+}
+
+static void call_spread(translator *t, const bytecode *instruction)
+{
+    uint32_t operand = (uint32_t)instruction->operand;
+    uint8_t opcode = (uint8_t)instruction->opcode;
+    uint32_t first =
+        mpy__stack_exchange(t, (uint32_t)mpy__stack_effect_of(opcode, operand, 0).pops, 0);
+    mpy__emit(t, MPY__I_CALL_SPREAD, mpy__stack_push_result(t), first, operand)->detail = opcode;
+}
+
+static void import(translator *t, const bytecode *instruction, uint32_t pops, uint32_t pushes)
+{
+    mpy__obj name = pushes != 0 ? name_of(t, instruction) : MPY__EMPTY_STR;
+    mpy__emit(t, MPY__I_IMPORT, mpy__stack_exchange(t, pops, pushes), 0, mpy__qstr_of(name))
+        ->detail = (uint8_t)instruction->opcode;
+}
+
+static bool translate_load(translator *t, const bytecode *instruction)
+{
+    size_t index = (size_t)instruction->operand;
+    switch (instruction->opcode) {
+    case MPY__BC_LOAD_CONST_FALSE:
+    case MPY__BC_LOAD_CONST_TRUE:
+        push_constant(t, mpy__bool(instruction->opcode == MPY__BC_LOAD_CONST_TRUE));
+        break;
+    case MPY__BC_LOAD_CONST_NONE:
+        push_constant(t, MPY__NONE);
+        break;
+    case MPY__BC_LOAD_NULL:
+        push_constant(t, MPY__NULL);
+        break;
+    case MPY__BC_LOAD_CONST_SMALL_INT:
+        push_constant(t, mpy__small(instruction->operand));
+        break;
+    case MPY__BC_LOAD_CONST_STRING:
+        push_constant(t, mpy__loaded_string(t->vm, t->code->loaded, index));
+        break;
+    case MPY__BC_LOAD_CONST_OBJ:
+        push_constant(t, mpy__loaded_constant(t->vm, t->code->loaded, index));
+        break;
+    case MPY__BC_LOAD_FAST_N:
+        if (instruction->maybe_unbound)
+            mpy__emit(t, MPY__I_CHECK_BOUND, local_of(t, instruction), 0, 0);
+        mpy__stack_push(t, mpy__in_register(local_of(t, instruction)));
+        break;
+    case MPY__BC_LOAD_DEREF:
+        mpy__stack_take(t, 0, NULL);
+        mpy__emit(t, MPY__I_GET_CELL, mpy__stack_push_result(t), local_of(t, instruction), 0);
+        break;
+    case MPY__BC_LOAD_NAME:
+        load_variable(t, MPY__I_GET_NAME, name_of(t, instruction));
+        break;
+    case MPY__BC_LOAD_GLOBAL:
+        load_variable(t, MPY__I_GET_GLOBAL, name_of(t, instruction));
+        break;
+    case MPY__BC_LOAD_BUILD_CLASS:
+        load_variable(t, MPY__I_GET_GLOBAL, MPY_QSTR___build_class__);
+        break;
+    case MPY__BC_LOAD_ATTR:
+        load_attribute(t, MPY__I_GET_ATTR, name_of(t, instruction));
+        break;
+    case MPY__BC_LOAD_METHOD:
+        load_attribute(t, MPY__I_GET_METHOD, name_of(t, instruction));
+        break;
+    case MPY__BC_LOAD_SUPER_METHOD: {
+        uint32_t first = mpy__stack_exchange(t, 3, 2);
+        mpy__emit_attribute(t, MPY__I_GET_SUPER_METHOD, first, first + sizeof(mpy__obj),
+                            name_of(t, instruction));
+        break;
+    }
+    case MPY__BC_LOAD_SUBSCR:
+        mpy__emit_binary(t, MPY__I_GET_ITEM);
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+static bool translate_store(translator *t, const bytecode *instruction)
+{
+    uint32_t operands[3];
+    switch (instruction->opcode) {
+    case MPY__BC_STORE_FAST_N:
+        store_local(t, local_of(t, instruction));
+        break;
+    case MPY__BC_DELETE_FAST:
+        delete_local(t, local_of(t, instruction));
+        break;
+    case MPY__BC_STORE_DEREF:
+        mpy__stack_read(t, 1, operands);
+        mpy__emit(t, MPY__I_SET_CELL, operands[0], local_of(t, instruction), 0);
+        break;
+    case MPY__BC_DELETE_DEREF:
+        mpy__emit(t, MPY__I_DELETE_CELL, 0, local_of(t, instruction), 0);
+        break;
+    case MPY__BC_STORE_NAME:
+        store_variable(t, MPY__I_SET_NAME, name_of(t, instruction));
+        break;
+    case MPY__BC_STORE_GLOBAL:
+        store_variable(t, MPY__I_SET_GLOBAL, name_of(t, instruction));
+        break;
+    case MPY__BC_DELETE_NAME:
+    case MPY__BC_DELETE_GLOBAL:
+        variable(t, MPY__I_DELETE_NAME, 0, name_of(t, instruction),
+                 instruction->opcode == MPY__BC_DELETE_NAME);
+        break;
+    case MPY__BC_STORE_ATTR:
+        store_attribute(t, name_of(t, instruction));
+        break;
+    case MPY__BC_STORE_SUBSCR:
+        mpy__stack_read(t, 3, operands);
+        mpy__emit(t, MPY__I_SET_ITEM, operands[0], operands[1], operands[2]);
+        break;
+    case MPY__BC_STORE_MAP:
+        store_in_container(t, MPY__STORE_COMP_DICT, 2);
+        break;
+    case MPY__BC_STORE_COMP:
+        store_in_container(t, instruction->operand & 3, (uint32_t)(instruction->operand >> 2));
+        break;
+    case MPY__BC_UNPACK_SEQUENCE:
+        unpack(t, instruction);
+        break;
+    case MPY__BC_UNPACK_EX:
+        unpack_to_homes(t, instruction);
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+static void translate_operation(translator *t, const bytecode *instruction)
+{
+    switch (instruction->opcode) {
+    case MPY__BC_DUP_TOP:
+    case MPY__BC_DUP_TOP_TWO:
+        duplicate(t, instruction->opcode == MPY__BC_DUP_TOP ? 1 : 2);
+        break;
+    case MPY__BC_POP_TOP:
+        mpy__stack_pop(t);
+        break;
+    case MPY__BC_ROT_TWO:
+    case MPY__FLOW_ROTATE_RECORD:
+    case MPY__BC_ROT_THREE:
+        rotate(t, instruction->opcode == MPY__BC_ROT_THREE ? 3 : 2);
+        break;
+    case MPY__BC_UNARY_OP:
+        if (!mpy__translate_test(t, instruction))
+            unary(t, MPY__I_UNARY)->detail = (uint8_t)instruction->operand;
+        break;
+    case MPY__BC_BINARY_OP:
+        if (!mpy__translate_test(t, instruction))
+            mpy__translate_operator(t, (mpy__binary_op)instruction->operand);
+        break;
+    case MPY__BC_GET_ITER:
+        unary(t, MPY__I_GET_ITER);
+        break;
+    case MPY__BC_GET_ITER_STACK: {
+        uint32_t iterable;
+        mpy__stack_settle_under(t, 1);
+        mpy__stack_take(t, 1, &iterable);
+        mpy__emit(t, MPY__I_START_LOOP, mpy__stack_exchange(t, 0, MPY__ITERATOR_SLOTS), iterable,
+                  0);
+        break;
+    }
+    case MPY__BC_BUILD_TUPLE:
+        build_sequence(t, instruction, MPY__I_BUILD_TUPLE);
+        break;
+    case MPY__BC_BUILD_LIST:
+        build_sequence(t, instruction, MPY__I_BUILD_LIST);
+        break;
+    case MPY__BC_BUILD_SET:
+        build_from_homes(t, instruction, (uint32_t)instruction->operand);
+        break;
+    case MPY__BC_BUILD_MAP:
+        build_from_homes(t, instruction, 0);
+        break;
+    case MPY__BC_BUILD_SLICE:
+        build_slice(t, instruction);
+        break;
+    case MPY__BC_MAKE_FUNCTION:
+    case MPY__BC_MAKE_FUNCTION_DEFARGS:
+        make_function(t, instruction, instruction->opcode == MPY__BC_MAKE_FUNCTION_DEFARGS, 0);
+        break;
+    case MPY__BC_MAKE_CLOSURE:
+    case MPY__BC_MAKE_CLOSURE_DEFARGS:
+        make_function(t, instruction, instruction->opcode == MPY__BC_MAKE_CLOSURE_DEFARGS,
+                      instruction->extra);
+        break;
+    case MPY__BC_CALL_FUNCTION:
+    case MPY__BC_CALL_METHOD:
+        call(t, instruction);
+        break;
+    case MPY__BC_CALL_FUNCTION_VAR_KW:
+    case MPY__BC_CALL_METHOD_VAR_KW:
+        call_spread(t, instruction);
+        break;
+    case MPY__BC_IMPORT_NAME:
+        import(t, instruction, 2, 1);
+        break;
+    case MPY__BC_IMPORT_FROM:
+        import(t, instruction, 1, 2);
+        break;
+    case MPY__BC_IMPORT_STAR:
+        import(t, instruction, 1, 0);
+        break;
+    default:
+        mpy__raise(t->vm, &mpy__type_NotImplementedError, "opcode %#x", instruction->opcode);
+    }
+}
+
+static void *scratch_array(translator *t, size_t count, size_t item_size)
+{
+    void *array = mpy__arena_array(&t->arena, count + 1, item_size);
+    if (!array)
+        mpy__raise_memory_error(t->vm);
+    return array;
+}
+
+/* Clears the locals that may be looked at before they are set. */
+static void clear_locals(translator *t, const mpy__prelude *prelude)
+{
+    bool *is_needed = scratch_array(t, t->flow.local_count, sizeof *is_needed);
+    for (size_t i = 0; i < t->flow.instruction_count; i++) {
+        const bytecode *instruction = &t->flow.instructions[i];
+        if (instruction->opcode == MPY__BC_DELETE_FAST ||
+            (instruction->opcode == MPY__BC_LOAD_FAST_N && instruction->maybe_unbound))
+            is_needed[instruction->operand] = true;
+    }
+    for (size_t i = 0; i < prelude->cells.size; i++)
+        is_needed[(uint8_t)prelude->cells.bytes[i]] = true;
+    for (uint32_t local = mpy__parameter_count(prelude); local < t->flow.local_count; local++)
+        if (is_needed[local])
+            mpy__emit_move(t, mpy__local_register(t, local), mpy__constant_operand(MPY__NULL));
+}
+
+static void translate_entry(translator *t)
+{
+    const mpy__prelude *prelude = &t->code->raw->prelude;
+    t->site = (mpy__site){ 0, MPY__NO_BLOCK, mpy__home(t, 0) };
+    if (prelude->flags & MPY__SCOPE_GENERATOR)
+        mpy__emit(t, MPY__I_MAKE_GENERATOR, offsetof(mpy__frame, scratch),
+                  mpy__register_at(mpy__parameter_count(prelude) - t->code->free_count), 0);
+    if (t->code->free_count != 0)
+        mpy__emit(t, MPY__I_COPY_CELLS, mpy__local_register(t, 0), t->code->free_count, 0);
+    clear_locals(t, prelude);
+    for (size_t i = 0; i < prelude->cells.size; i++)
+        mpy__emit(t, MPY__I_MAKE_CELL, mpy__local_register(t, (uint8_t)prelude->cells.bytes[i]), 0,
+                  0);
+}
+
+static bool falls_through(const bytecode *instruction)
+{
+    return instruction->opcode > UINT8_MAX ||
+           mpy__opcodes[instruction->opcode].control <= MPY__CONTROL_BRANCH;
+}
+
+static void translate_body(translator *t)
+{
+    for (t->index = 0; t->index < t->flow.instruction_count; t->index++) {
+        const bytecode *instruction = &t->flow.instructions[t->index];
+        if (instruction->is_target || t->depth - t->settled > MPY__MAX_AWAY)
+            mpy__stack_settle(t);
+        if (instruction->is_target)
+            t->settled = t->depth = instruction->depth;
+        t->labels[t->index] = (uint32_t)t->count;
+        t->site = (mpy__site){ instruction->offset, instruction->block, mpy__stack_end(t) };
+        if (!translate_load(t, instruction) && !translate_store(t, instruction) &&
+            !mpy__translate_control(t, instruction))
+            translate_operation(t, instruction);
+        if (!falls_through(instruction))
+            t->settled = t->depth = 0;
+    }
+    mpy__resolve_jumps(t);
+}
+
+static const mpy__try_block *block_table(const translator *t)
+{
+    if (t->flow.block_count == 0)
+        return NULL;
+    mpy__try_block *blocks = mpy__new_bytes(t->vm, t->flow.block_count * sizeof *blocks);
+    for (size_t i = 0; i < t->flow.block_count; i++) {
+        const mpy__flow_block *block = &t->flow.blocks[i];
+        blocks[i] = (mpy__try_block){
+            .parent = block->parent,
+            .handler_offset = t->flow.instructions[block->handler].offset,
+            .handler = t->labels[block->handler],
+            .record = mpy__home(t, block->depth),
+            .state = mpy__state_register(t, (int32_t)i),
+        };
+    }
+    return blocks;
+}
+
+static void install(translator *t)
+{
+    mpy__code *code = t->code;
+    code->blocks = block_table(t);
+    code->sites = t->sites;
+    code->frame_size = mpy__home(t, (size_t)t->flow.max_depth + SPARE_REGISTERS);
+    mpy__code_name_parameters(t->vm, code);
+    code->entry = t->units;
+}
+
+static void translate(mpy_vm *vm, void *context)
+{
+    translator *t = context;
+    const mpy__code *code = t->code;
+    uint32_t locks = mpy__suspend_heap_lock(vm);
+    mpy_error *error = NULL;
+    if (mpy__flow_analyse(code->loaded->module, code->raw, code->free_count, &t->arena, &t->flow,
+                          &error) != MPY_OK)
+        mpy__raise_error(vm, error);
+    if ((size_t)t->flow.local_count + t->flow.max_blocks + t->flow.max_depth > MAX_REGISTERS)
+        mpy__raise_memory_error(vm);
+    t->labels = scratch_array(t, t->flow.instruction_count, sizeof *t->labels);
+    t->slots = scratch_array(t, t->flow.max_depth, sizeof *t->slots);
+    translate_entry(t);
+    translate_body(t);
+    install(t);
+    vm->fuel -= (int64_t)t->flow.instruction_count;
+    mpy__resume_heap_lock(vm, locks);
+}
+
+void mpy__translate(mpy_vm *vm, mpy__code *code)
+{
+    translator t = { .vm = vm, .code = code, .last_operator = SIZE_MAX / 2 };
+    t.arena.allocator = mpy__gc_allocator(&vm->heap);
+    mpy__obj exception = mpy__protect(vm, translate, &t);
+    mpy__arena_clear(&t.arena);
+    if (exception != MPY__NULL)
+        mpy__throw(vm, exception);
+}
