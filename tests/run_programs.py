@@ -2,8 +2,11 @@
 """Runs a set of Python programs on mpyrun, each in an empty directory, and prints TAP.
 
 A program passes if it exits with 0 and prints NAME.exp. In the set "properties" it must print
-what CPython 3.14 prints. One that has the comment "# no gcstress" allocates too much to be run
-with a collection at every allocation.
+what CPython 3.14 prints. Comments on lines of their own say how a program is run:
+
+    # dialect: python   in the python dialect
+    # for libmpy        compiled for libmpy, as it uses what a board's module cannot hold
+    # no gcstress       never with a collection at every allocation, as it allocates too much
 """
 
 import argparse
@@ -75,12 +78,23 @@ def execute(command, folder, status=0):
     return result
 
 
+def is_marked(program, comment):
+    return comment.encode() in program.read_bytes().splitlines()
+
+
+def compiler_flags(program):
+    if is_marked(program, "# dialect: python"):
+        return ["--dialect=python"]
+    return ["--for-libmpy"] if is_marked(program, "# for libmpy") else []
+
+
 def run(program, compiler, command, status=0):
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(program, folder)
         if not compiler:
             return execute([*command, program.name], folder, status)
-        execute([compiler, "-march=host", "-o", "compiled.mpy", program.name], folder)
+        flags = ["-march=host", *compiler_flags(program)]
+        execute([compiler, *flags, "-o", "compiled.mpy", program.name], folder)
         return execute([*command, "-m", "compiled"], folder, status)
 
 
@@ -106,16 +120,18 @@ class Runner:
         self.expects_exception = options.set == "excessive"
 
     def check(self, program):
+        is_python = is_marked(program, "# dialect: python")
+        command = self.command + (["-X", "dialect=python"] if is_python else [])
         if self.expects_exception:
-            errors = run(program, None, self.command, status=1).stderr.decode(errors="replace")
+            errors = run(program, None, command, status=1).stderr.decode(errors="replace")
             if not re.search(r"^\w+Error\b", errors, re.MULTILINE):
                 raise Failure(f"no exception was reported\n{errors[-3000:]}")
         elif self.cpython:
             expected = run(program, None, [self.cpython, "-P"]).stdout
-            compare(expected, run(program, self.compiler, self.command).stdout)
+            compare(expected, run(program, self.compiler, command).stdout)
         else:
             expected = program.with_suffix(".exp").read_bytes()
-            compare(expected, run(program, self.compiler, self.command).stdout)
+            compare(expected, run(program, self.compiler, command).stdout)
 
     def problem(self, program):
         try:

@@ -22,6 +22,8 @@ static const char help[] =
     "                       a prefix for each file's relative name (default: the path as given)\n"
     "  -O[LEVEL]            1 or 2 drops assertions; 3 also drops line numbers\n"
     "  -X no-source-lines   drop line numbers (-X source-lines keeps them)\n"
+    "  --for-libmpy         make the module that libmpy compiles for itself\n"
+    "  --dialect=NAME       micropython, or python, which implies --for-libmpy\n"
     "  --strict             refuse the valid Python that mpy-cross refuses\n"
     "\n"
     "Target:\n"
@@ -233,6 +235,12 @@ static parse_result parse_option(char ***arguments, settings *chosen)
     }
     if (strcmp(option, "--strict") == 0)
         chosen->compile.flags |= MPY_COMPILE_STRICT;
+    else if (strcmp(option, "--for-libmpy") == 0)
+        chosen->compile.flags |= MPY_COMPILE_FOR_LIBMPY;
+    else if (strcmp(option, "--dialect=micropython") == 0)
+        chosen->compile.dialect = MPY_DIALECT_MICROPYTHON;
+    else if (strcmp(option, "--dialect=python") == 0)
+        chosen->compile.dialect = MPY_DIALECT_PYTHON;
     else if (strcmp(option, "-q") == 0 || strcmp(option, "--quiet") == 0)
         chosen->is_quiet = true;
     else if (strcmp(option, "-v") != 0)

@@ -17,6 +17,7 @@ static const char help[] =
     "  -m MODULE           find a module along sys.path and run it\n"
     "  -i                  start the prompt afterwards\n"
     "  -O[N]               optimise: 1 drops assertions, 3 also line numbers\n"
+    "  -X dialect=NAME     behave as micropython or as python (micropython)\n"
     "  -X heapsize=N       limit the heap to N bytes, or with a suffix K, M or G (1G)\n"
     "  -X steps=N          stop after N steps, with status 1\n"
     "  -X sandbox          grant output only: no input, files, clock or machine code\n"
@@ -105,6 +106,10 @@ static void parse_extension(command_line *line, const char *option)
         line->steps = parse_number(option, value, 1, UINT64_MAX);
     else if ((value = after_prefix(option, "emit=")))
         line->vm.emit = parse_emitter(option, value);
+    else if (strcmp(option, "dialect=micropython") == 0)
+        line->vm.dialect = MPY_DIALECT_MICROPYTHON;
+    else if (strcmp(option, "dialect=python") == 0)
+        line->vm.dialect = MPY_DIALECT_PYTHON;
     else if (strcmp(option, "sandbox") == 0)
         line->is_sandboxed = true;
     else if (strcmp(option, "compile-only") == 0)

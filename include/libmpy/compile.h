@@ -13,8 +13,13 @@ extern "C" {
 
 /** Bits for mpy_compile_options.flags. */
 enum {
-    MPY_COMPILE_STRICT = 1,         /**< Refuse the valid Python that mpy-cross refuses. */
-    MPY_COMPILE_NO_SOURCE_LINES = 2 /**< Leave out line numbers. */
+    MPY_COMPILE_STRICT = 1,          /**< Refuse the valid Python that mpy-cross refuses. */
+    MPY_COMPILE_NO_SOURCE_LINES = 2, /**< Leave out line numbers. */
+    /**
+     * Make a module for libmpy and not for a board: the one that a VM compiles for itself, so that
+     * it behaves exactly as its source does. MPY_DIALECT_PYTHON implies this. @since 1.1
+     */
+    MPY_COMPILE_FOR_LIBMPY = 4
 };
 
 /** How to compile. The defaults are those of mpy-cross. */
@@ -30,6 +35,8 @@ typedef struct mpy_compile_options {
     mpy_code_kind emit;       /**< For functions without a decorator. Not MPY_CODE_ASM. */
     mpy_arch arch;            /**< Needed for native and viper code. */
     uint32_t arch_flags;      /**< MPY_ARCH_FLAG_ bits. */
+    mpy_dialect dialect;      /**< That of the VMs that will run it. @since 1.1 */
+    uint32_t reserved;        /**< Must be 0. */
 } mpy_compile_options;
 
 /**

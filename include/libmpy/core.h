@@ -72,6 +72,16 @@ typedef void *(*mpy_allocate_fn)(void *userdata, void *block, size_t old_size, s
 typedef mpy_status (*mpy_write_fn)(void *userdata, const char *bytes, size_t size);
 
 /**
+ * Whose behaviour is right where MicroPython and CPython disagree. Both dialects have all the
+ * syntax and all the modules. @since 1.1
+ */
+typedef uint32_t mpy_dialect;
+enum {
+    MPY_DIALECT_MICROPYTHON = 0, /**< MicroPython 1.29, and what CPython adds to it. */
+    MPY_DIALECT_PYTHON = 1       /**< CPython 3.14. */
+};
+
+/**
  * Why a call failed. It is immutable and outlives the handle that produced it. Text that the
  * accessors return lasts until mpy_error_free(), and is "" where it does not apply. It has `?` for
  * each byte that would not be valid UTF-8.

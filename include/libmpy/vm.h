@@ -63,10 +63,12 @@ typedef struct mpy_vm_options {
     void *input_userdata;     /**< Passed to `read_input`. */
     /** Decides where dicts keep their keys, but no result. Make it secret for hostile input. */
     uint64_t hash_seed;
-    uint32_t grants;    /**< MPY_GRANT_ bits. */
-    uint32_t flags;     /**< MPY_VM_ bits. */
-    uint32_t opt_level; /**< For the source that it compiles, as in mpy_compile_options. */
-    mpy_code_kind emit; /**< Likewise. Machine code needs MPY_GRANT_NATIVE. */
+    uint32_t grants;     /**< MPY_GRANT_ bits. */
+    uint32_t flags;      /**< MPY_VM_ bits. */
+    uint32_t opt_level;  /**< For the source that it compiles, as in mpy_compile_options. */
+    mpy_code_kind emit;  /**< Likewise. Machine code needs MPY_GRANT_NATIVE. */
+    mpy_dialect dialect; /**< How scripts behave, and how source is compiled. @since 1.1 */
+    uint32_t reserved;   /**< Must be 0. */
 } mpy_vm_options;
 
 /**

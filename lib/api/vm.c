@@ -45,6 +45,7 @@ static void start(mpy__host *host)
     vm->stack_budget =
         (options->stack_limit ? options->stack_limit : DEFAULT_STACK_LIMIT) - STACK_MARGIN;
     vm->seed = options->hash_seed;
+    vm->dialect = options->dialect;
     vm->opt_level = options->opt_level;
     vm->grants = options->grants;
     vm->emit = options->emit;
@@ -80,6 +81,8 @@ static mpy_status check_options(const mpy_vm_options *options, mpy_error **error
 {
     if (options->flags & ~(uint32_t)MPY_VM_GC_STRESS || options->grants & ~(uint32_t)ALL_GRANTS)
         return mpy__fail_invalid(error, "the options have an unknown flag or grant");
+    if (options->dialect > MPY_DIALECT_PYTHON || options->reserved != 0)
+        return mpy__fail_invalid(error, "the dialect is unknown, or the reserved option is not 0");
     if (options->emit > MPY_CODE_VIPER)
         return mpy__fail_invalid(error, "emit must be bytecode, native or viper");
     if (options->stack_limit != 0 && options->stack_limit < LEAST_STACK_LIMIT)

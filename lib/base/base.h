@@ -3,6 +3,8 @@
 
 #include <libmpy/core.h>
 
+#include "config.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,6 +19,16 @@
 #define MPY__FALLTHROUGH __attribute__((fallthrough))
 #define MPY__PRINTF(format_index, first_index) \
     __attribute__((format(printf, format_index, first_index)))
+
+/*
+ * States an invariant of the library itself, never a check of outside input. Debug and sanitizer
+ * builds trap if it is false; others do not evaluate it.
+ */
+#if MPY__ASSERTIONS
+#define MPY__ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())
+#else
+#define MPY__ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
 
 #define MPY__COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define MPY__MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -1,8 +1,6 @@
 /* The library's version, and the names of its statuses. */
 #include "base/base.h"
 
-#include "config.h"
-
 const char *mpy_version(void)
 {
     return MPY__VERSION;

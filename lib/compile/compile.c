@@ -7,9 +7,10 @@
 
 enum {
     DEFAULT_SMALL_INT_BITS = 31,
+    LIBMPY_SMALL_INT_BITS = 63,
     DEFAULT_STACK_BUDGET = 256 * 1024,
     LEVEL_WITHOUT_LINES = 3,
-    KNOWN_FLAGS = MPY_COMPILE_STRICT | MPY_COMPILE_NO_SOURCE_LINES,
+    KNOWN_FLAGS = MPY_COMPILE_STRICT | MPY_COMPILE_NO_SOURCE_LINES | MPY_COMPILE_FOR_LIBMPY,
 };
 
 /* In limbs and tuple items, on top of one for each byte of the source. */
@@ -27,6 +28,10 @@ static const char *fault_in(const mpy_compile_options *options)
 {
     if (options->flags & ~(uint32_t)KNOWN_FLAGS)
         return "unknown compile flags";
+    if (options->dialect > MPY_DIALECT_PYTHON)
+        return "unknown dialect";
+    if (options->reserved != 0)
+        return "the reserved option must be 0";
     if (options->small_int_bits > 64)
         return "small integers must have 1 to 64 bits";
     if (!mpy_arch_name(options->arch))
@@ -49,8 +54,11 @@ static mpy_compile_options with_defaults(const mpy__compile_request *request)
         options.path = "<stdin>";
     if (!options.source_name)
         options.source_name = options.path;
+    if (options.dialect != MPY_DIALECT_MICROPYTHON || request->for_this_vm)
+        options.flags |= MPY_COMPILE_FOR_LIBMPY;
     if (options.small_int_bits == 0)
-        options.small_int_bits = DEFAULT_SMALL_INT_BITS;
+        options.small_int_bits =
+            options.flags & MPY_COMPILE_FOR_LIBMPY ? LIBMPY_SMALL_INT_BITS : DEFAULT_SMALL_INT_BITS;
     if (options.opt_level >= LEVEL_WITHOUT_LINES)
         options.flags |= MPY_COMPILE_NO_SOURCE_LINES;
     if (options.emit == MPY_CODE_NATIVE && request->native_as_bytecode)
@@ -153,7 +161,7 @@ mpy_status mpy__compile(mpy__text source, const mpy__compile_request *request, m
     mpy__compiler compiler = {
         .request = request,
         .options = &options,
-        .follows_cpython = request->for_this_vm,
+        .follows_cpython = options.flags & MPY_COMPILE_FOR_LIBMPY,
         .scratch.allocator = allocator,
         .module = mpy__module_new(&allocator),
         .constant_budget =

@@ -8,7 +8,8 @@
  */
 #pragma once
 
-#include "gc/heap.h"
+#include "base/dialect.h"
+#include "gc/barrier.h"
 #include "runtime/type.h"
 
 #include <stdatomic.h>
@@ -61,6 +62,7 @@ struct mpy_vm {
     uint64_t last_stamp;
     uint64_t seed;   /* For mixing hashes into slots. */
     mpy_status stop; /* Not MPY_OK while the script is being stopped. */
+    mpy_dialect dialect;
     uint32_t opt_level;
     uint32_t grants;
     uint32_t emit;
@@ -105,6 +107,21 @@ void mpy__spend_reserve(mpy_vm *vm, mpy__reserve which);
 /* Between these two, or until something raises, nothing heeds micropython.heap_lock(). */
 uint32_t mpy__suspend_heap_lock(mpy_vm *vm);
 void mpy__resume_heap_lock(mpy_vm *vm, uint32_t locks);
+
+/* `place = value`, for a place in the heap that holds references. See gc/barrier.h. */
+#define MPY__STORE(vm, place, value)                                     \
+    do {                                                                 \
+        __typeof__(place) stored_ = (value);                             \
+        __typeof__(place) *place_ = &(place);                            \
+        *place_ = stored_;                                               \
+        mpy__gc_barrier(&(vm)->heap, place_, sizeof(__typeof__(place))); \
+    } while (0)
+
+/* The same for `count` values that have just been copied to `values`. */
+MPY__INLINE void mpy__stored(mpy_vm *vm, const mpy__obj *values, size_t count)
+{
+    mpy__gc_barrier(&vm->heap, values, count * sizeof *values);
+}
 
 /* header + count * item_size, or on overflow a size that no allocation can satisfy. */
 MPY__INLINE size_t mpy__array_size(size_t header, size_t count, size_t item_size)

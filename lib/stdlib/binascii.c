@@ -1,5 +1,4 @@
 /* The binascii module: hexadecimal, base64 and CRC-32. */
-#include "config.h"
 #include "object/number/int.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"

@@ -1,5 +1,4 @@
 /* The register of built-in modules and names. Each VM makes a module when it first imports it. */
-#include "config.h"
 #include "object/container/dict.h"
 #include "object/text/str.h"
 #include "stdlib/modules.h"

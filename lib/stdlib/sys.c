@@ -1,5 +1,4 @@
 /* The sys module. */
-#include "config.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
@@ -139,7 +138,7 @@ static mpy__obj implementation_new(mpy_vm *vm)
     static const mpy__obj version[] = { MPY__SMALL(1), MPY__SMALL(29), MPY__SMALL(0),
                                         MPY__EMPTY_STR };
     mpy__obj items[] = {
-        MPY_QSTR_micropython,
+        mpy__dialect_is_named_libmpy(vm->dialect) ? MPY_QSTR_libmpy : MPY_QSTR_micropython,
         mpy__tuple_new(vm, MPY__COUNT(version), version),
         mpy__str_new(vm, MPY__TEXT("libmpy " MPY__VERSION)),
         mpy__small(mpy__vm_target(vm)),

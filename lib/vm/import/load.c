@@ -111,7 +111,7 @@ mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__so
             .allocate_userdata = allocator.userdata,
             .path = mpy__str_c_string(vm, path),
             .opt_level = vm->opt_level,
-            .small_int_bits = 63,
+            .dialect = vm->dialect,
             .emit = vm->emit,
             .arch = mpy__native_arch(vm),
         },

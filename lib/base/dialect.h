@@ -1,0 +1,35 @@
+/*
+ * Every point on which the two dialects disagree. Code asks one of these questions and never
+ * compares a dialect itself, so this list is complete. doc/dialects.md has the same list for users.
+ *
+ * Something belongs here only if a program that is right on one of MicroPython and CPython would go
+ * wrong with the other's behaviour. What MicroPython merely lacks, both dialects have.
+ */
+#pragma once
+
+#include "base/base.h"
+
+/* Defines mpy__dialect_NAME(), which is true in the dialect `where` and false in the other. */
+#define MPY__CONFLICT(where, name)                              \
+    static inline bool mpy__dialect_##name(mpy_dialect dialect) \
+    {                                                           \
+        return dialect == MPY_DIALECT_##where;                  \
+    }
+
+/* Syntax */
+
+/* Functions and generators */
+
+/* Classes */
+
+/* Exceptions */
+
+/* Numbers */
+
+/* Text and buffers */
+
+/* Containers */
+
+/* Modules */
+
+MPY__CONFLICT(PYTHON, is_named_libmpy) /* sys.implementation.name */

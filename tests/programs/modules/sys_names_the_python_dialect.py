@@ -1,0 +1,4 @@
+# dialect: python
+import sys
+
+print(sys.implementation.name)
