@@ -23,6 +23,7 @@ private_include = include_directories('.')
 sources = []
 compact_sources = [] # Optimised for size. They use no static qstrs.
 subdir('base')
+subdir('platform')
 subdir('gc')
 subdir('format')
 subdir('compile')

@@ -4,8 +4,6 @@
 #include "runtime/catch.h"
 #include "vm/frame.h"
 
-#include <errno.h>
-
 typedef struct entry {
     mpy_vm *vm;
     mpy__protected_fn body;

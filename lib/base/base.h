@@ -3,6 +3,7 @@
 
 #include <libmpy/core.h>
 
+#include "base/wide.h"
 #include "config.h"
 
 #include <stdbool.h>

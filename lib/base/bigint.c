@@ -14,7 +14,7 @@ static int compare_magnitudes(mpy__bigint a, mpy__bigint b)
 {
     if (a.size != b.size)
         return a.size < b.size ? -1 : 1;
-    return mpn_cmp(a.limbs, b.limbs, a.size);
+    return a.size > 0 ? mpn_cmp(a.limbs, b.limbs, a.size) : 0;
 }
 
 int mpy__bigint_compare(mpy__bigint a, mpy__bigint b)
@@ -38,6 +38,8 @@ static mpy__bigint new_zero(mpy__bigint_context *context)
 
 mpy__bigint mpy__bigint_add(mpy__bigint_context *context, mpy__bigint a, mpy__bigint b)
 {
+    if (a.size == 0 || b.size == 0)
+        return mpy__bigint_copy(context, a.size == 0 ? b : a);
     bool adds = a.is_negative == b.is_negative;
     bool a_is_greater = adds ? a.size >= b.size : compare_magnitudes(a, b) >= 0;
     mpy__bigint greater = a_is_greater ? a : b;
@@ -92,7 +94,7 @@ static mpy__bigint remainder_by_limb(mpy__bigint_context *context, mpy__bigint a
 {
     mpy__limb *rest = mpy__limbs_new(context, 1);
     mpy__limbs_charge(context, a.size);
-    *rest = mpn_mod_1(a.limbs, a.size, b.limbs[0]);
+    *rest = a.size > 0 ? mpn_mod_1(a.limbs, a.size, b.limbs[0]) : 0;
     if (*rest != 0 && a.is_negative != b.is_negative)
         *rest = b.limbs[0] - *rest;
     return mpy__bigint_trim(rest, 1, b.is_negative);
@@ -217,7 +219,7 @@ static uint64_t leading_bits(mpy__bigint a)
 {
     unsigned shift = (unsigned)__builtin_clzl(a.limbs[a.size - 1]);
     mpy__limb second = a.size > 1 ? a.limbs[a.size - 2] : 0;
-    unsigned __int128 top = ((unsigned __int128)a.limbs[a.size - 1] << 64 | second) << shift;
+    mpy__uint128 top = ((mpy__uint128)a.limbs[a.size - 1] << 64 | second) << shift;
     bool has_more = (uint64_t)top != 0 || (a.size > 2 && !mpn_zero_p(a.limbs, a.size - 2));
     return (uint64_t)(top >> 64) | has_more;
 }

@@ -167,25 +167,25 @@ typedef struct cofactors {
     int64_t of_b;
 } cofactors;
 
-static __int128 bits_from(mpy__bigint_context *context, mpy__bigint a, size_t first)
+static mpy__int128 bits_from(mpy__bigint_context *context, mpy__bigint a, size_t first)
 {
     mpy__bigint top = mpy__bigint_shift_right(context, a, first);
-    return (__int128)(top.size > 1 ? top.limbs[1] : 0) << MPY__LIMB_BITS |
+    return (mpy__int128)(top.size > 1 ? top.limbs[1] : 0) << MPY__LIMB_BITS |
            mpy__bigint_low_bits(top);
 }
 
 /* Lehmer's method: runs Euclid's algorithm on leading bits for as long as they decide it. */
-static void follow_leading_bits(__int128 x, __int128 y, cofactors *first, cofactors *second)
+static void follow_leading_bits(mpy__int128 x, mpy__int128 y, cofactors *first, cofactors *second)
 {
     while (y + second->of_a > 0 && y + second->of_b > 0) {
-        __int128 quotient = (x + first->of_a) / (y + second->of_a);
+        mpy__int128 quotient = (x + first->of_a) / (y + second->of_a);
         if (quotient > INT64_MAX || quotient != (x + first->of_b) / (y + second->of_b))
             return;
-        __int128 of_a = first->of_a - quotient * second->of_a;
-        __int128 of_b = first->of_b - quotient * second->of_b;
+        mpy__int128 of_a = first->of_a - quotient * second->of_a;
+        mpy__int128 of_b = first->of_b - quotient * second->of_b;
         if (of_a != (int64_t)of_a || of_b != (int64_t)of_b)
             return;
-        __int128 rest = x - quotient * y;
+        mpy__int128 rest = x - quotient * y;
         *first = *second;
         *second = (cofactors){ (int64_t)of_a, (int64_t)of_b };
         x = y;

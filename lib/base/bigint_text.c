@@ -41,8 +41,7 @@ static mpy__bigint read_bits(mpy__bigint_context *context, mpy__text digits, uns
     for (size_t i = digits.size; i-- > 0;) {
         if (digits.bytes[i] == '_')
             continue;
-        unsigned __int128 bits = (unsigned __int128)mpy__digit_value(digits.bytes[i])
-                                 << bit % MPY__LIMB_BITS;
+        mpy__uint128 bits = (mpy__uint128)mpy__digit_value(digits.bytes[i]) << bit % MPY__LIMB_BITS;
         limbs[bit / MPY__LIMB_BITS] |= (mpy__limb)bits;
         limbs[bit / MPY__LIMB_BITS + 1] |= (mpy__limb)(bits >> MPY__LIMB_BITS);
         bit += width;
@@ -138,7 +137,7 @@ static void write_bits(mpy__bigint a, unsigned width, char *end)
     size_t length = mpy__bigint_bit_length(a);
     for (size_t bit = 0; bit < length; bit += width) {
         size_t index = bit / MPY__LIMB_BITS;
-        unsigned __int128 next = index + 1 < a.size ? a.limbs[index + 1] : 0;
+        mpy__uint128 next = index + 1 < a.size ? a.limbs[index + 1] : 0;
         unsigned digit =
             (unsigned)((next << MPY__LIMB_BITS | a.limbs[index]) >> bit % MPY__LIMB_BITS);
         *--end = "0123456789abcdef"[digit & ((1U << width) - 1)];

@@ -117,8 +117,8 @@ MPY__INLINE void scale_to_odd(wide *number, uint64_t mantissa, int twos, int ten
 {
     int shift = -(twos + tens);
     if (tens >= 0 && tens <= LIMB_FIVES && shift >= 0 && shift < 128) {
-        unsigned __int128 product = (unsigned __int128)mantissa * powers_of_five[tens];
-        unsigned __int128 whole = product >> shift;
+        mpy__uint128 product = (mpy__uint128)mantissa * powers_of_five[tens];
+        mpy__uint128 whole = product >> shift;
         number->limbs[0] = (uint64_t)whole | (whole << shift != product);
         number->limbs[1] = (uint64_t)(whole >> MPY__LIMB_BITS);
         number->size = 1 + (number->limbs[1] != 0);

@@ -188,7 +188,7 @@ static bool divide_similar(mpy__limb *quotient, mpy__limb *remainder, const mpy_
     mpy__limb estimate = a_top / (b_top + 1);
     mpy__limb borrow = 0;
     for (size_t i = 0; i < size; i++) {
-        unsigned __int128 product = (unsigned __int128)b[i] * estimate + borrow;
+        mpy__uint128 product = (mpy__uint128)b[i] * estimate + borrow;
         borrow = (mpy__limb)(product >> 64) + (a[i] < (mpy__limb)product);
         remainder[i] = a[i] - (mpy__limb)product;
     }

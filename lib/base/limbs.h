@@ -3,6 +3,7 @@
  *
  * GMP takes its working space from the C stack for small operands and from malloc(), aborting if
  * that fails, for large ones. So it only ever sees pieces, and steps are charged between them.
+ * Its manual forbids a size of zero, even where today's code for one processor would accept it.
  */
 #pragma once
 

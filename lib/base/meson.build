@@ -5,6 +5,7 @@ sources += files(
   'bigint_power.c',
   'bigint_text.c',
   'buffer.c',
+  'calendar.c',
   'decimal.c',
   'error.c',
   'float_text.c',

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-typedef unsigned __int128 wide;
+typedef mpy__uint128 wide;
 
 enum { FEWEST_DIGITS = 16, MOST_DIGITS = 19, POWER_LIMIT = 8191 };
 

@@ -1,9 +1,7 @@
 /* The error numbers that Python code knows by name. */
 #pragma once
 
-#include "base/base.h"
-
-#include <errno.h>
+#include "platform/platform.h"
 
 /* clang-format off */
 #define MPY__ERRNO_NAMES(X)                                                                 \

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "platform/platform.h"
 #include "runtime/state.h"
 
 /* Each built-in exception class but BaseException, with its base. */
@@ -119,6 +120,13 @@ MPY__RAISES void mpy__raise_value(mpy_vm *vm, const mpy__type *type, mpy__obj va
 MPY__RAISES void mpy__raise_os_error(mpy_vm *vm, int number);
 MPY__RAISES void mpy__raise_memory_error(mpy_vm *vm);
 MPY__RAISES void mpy__raise_wrong_type(mpy_vm *vm, const mpy__type *expected, mpy__obj value);
+
+/* Raises OSError if a function of platform/ has failed. */
+static inline void mpy__check_errno(mpy_vm *vm, mpy__errno error)
+{
+    if (MPY__UNLIKELY(error != 0))
+        mpy__raise_os_error(vm, error);
+}
 
 typedef void (*mpy__protected_fn)(mpy_vm *vm, void *context);
 

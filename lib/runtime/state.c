@@ -2,8 +2,6 @@
 #include "object/class/instance.h"
 #include "runtime/catch.h"
 
-#include <errno.h>
-
 /* Some tens of microseconds, which bounds how long an interrupt waits. */
 enum { FUEL_SLICE = 8192 };
 

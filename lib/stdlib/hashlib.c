@@ -2,8 +2,6 @@
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
 
-#include <sys/types.h>
-
 #include <md5.h>
 #include <sha1.h>
 #include <sha2.h>

@@ -6,64 +6,58 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
+#include "platform/directory.h"
+#include "platform/entropy.h"
+#include "platform/environment.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <sys/random.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
+enum { ENTROPY_PIECE = 256 }; /* Fetched between two chances to stop. */
 
-enum { MAX_ENTROPY_REQUEST = 256 }; /* getentropy()'s limit. */
-
-static mpy__obj none_unless_failed(mpy_vm *vm, int result)
+static mpy__obj none_unless_failed(mpy_vm *vm, mpy__errno error)
 {
-    mpy__check_system_call(vm, result);
+    mpy__check_errno(vm, error);
     return MPY__NONE;
 }
 
 static mpy__obj os_remove(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return none_unless_failed(vm, unlink(mpy__expect_path(vm, argv[0])));
+    return none_unless_failed(vm, mpy__platform_remove_file(mpy__expect_path(vm, argv[0])));
 }
 
 static mpy__obj os_rename(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     const char *from = mpy__expect_path(vm, argv[0]);
-    return none_unless_failed(vm, rename(from, mpy__expect_path(vm, argv[1])));
+    return none_unless_failed(vm, mpy__platform_rename(from, mpy__expect_path(vm, argv[1])));
 }
 
 /* mkdir(path, mode=0o777) */
 static mpy__obj os_mkdir(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mode_t mode = argc > 1 ? (mode_t)mpy__expect_int(vm, argv[1]) : 0777;
-    return none_unless_failed(vm, mkdir(mpy__expect_path(vm, argv[0]), mode));
+    uint32_t mode = argc > 1 ? (uint32_t)mpy__expect_int(vm, argv[1]) : 0777;
+    return none_unless_failed(vm,
+                              mpy__platform_make_directory(mpy__expect_path(vm, argv[0]), mode));
 }
 
 static mpy__obj os_rmdir(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return none_unless_failed(vm, rmdir(mpy__expect_path(vm, argv[0])));
+    return none_unless_failed(vm, mpy__platform_remove_directory(mpy__expect_path(vm, argv[0])));
 }
 
 static mpy__obj os_chdir(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return none_unless_failed(vm, chdir(mpy__expect_path(vm, argv[0])));
+    return none_unless_failed(vm, mpy__platform_change_directory(mpy__expect_path(vm, argv[0])));
 }
 
 static mpy__obj os_getcwd(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED const mpy__obj *argv)
 {
     mpy__require_grant(vm, MPY__GRANT_FILES);
-    char path[PATH_MAX];
-    if (!getcwd(path, sizeof path))
-        mpy__raise_os_error(vm, errno);
+    char path[MPY__PATH_CAPACITY];
+    mpy__check_errno(vm, mpy__platform_working_directory(path));
     return mpy__str_decode_lossy(vm, mpy__text_of(path));
 }
 
-static mpy__obj record_of_numbers(mpy_vm *vm, const mpy__record *record, const __int128 *numbers)
+static mpy__obj record_of_numbers(mpy_vm *vm, const mpy__record *record, const mpy__int128 *numbers)
 {
     mpy__obj items[MPY__COUNT(record->fields)];
     for (size_t i = 0; i < record->count; i++)
@@ -79,11 +73,11 @@ static mpy__obj os_stat(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *arg
                                           MPY_QSTR_st_nlink, MPY_QSTR_st_uid, MPY_QSTR_st_gid,
                                           MPY_QSTR_st_size, MPY_QSTR_st_atime, MPY_QSTR_st_mtime,
                                           MPY_QSTR_st_ctime } };
-    struct stat file;
-    mpy__check_system_call(vm, stat(mpy__expect_path(vm, argv[0]), &file));
-    __int128 numbers[] = {
-        file.st_mode, file.st_ino,  file.st_dev,   file.st_nlink, file.st_uid,
-        file.st_gid,  file.st_size, file.st_atime, file.st_mtime, file.st_ctime
+    mpy__file_status file;
+    mpy__check_errno(vm, mpy__platform_file_status(mpy__expect_path(vm, argv[0]), &file));
+    mpy__int128 numbers[] = {
+        file.mode,  file.inode, file.device,   file.link_count, file.user,
+        file.group, file.size,  file.accessed, file.modified,   file.changed
     };
     return record_of_numbers(vm, &record, numbers);
 }
@@ -96,47 +90,46 @@ static mpy__obj os_statvfs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
                                           MPY_QSTR_f_bfree, MPY_QSTR_f_bavail, MPY_QSTR_f_files,
                                           MPY_QSTR_f_ffree, MPY_QSTR_f_favail, MPY_QSTR_f_flag,
                                           MPY_QSTR_f_namemax } };
-    struct statvfs disk;
-    mpy__check_system_call(vm, statvfs(mpy__expect_path(vm, argv[0]), &disk));
-    __int128 numbers[] = {
-        disk.f_bsize, disk.f_frsize, disk.f_blocks, disk.f_bfree, disk.f_bavail,
-        disk.f_files, disk.f_ffree,  disk.f_favail, disk.f_flag,  disk.f_namemax
-    };
+    mpy__volume_status disk;
+    mpy__check_errno(vm, mpy__platform_volume_status(mpy__expect_path(vm, argv[0]), &disk));
+    mpy__int128 numbers[] = { disk.block_size,  disk.fragment_size,    disk.blocks,
+                              disk.free_blocks, disk.available_blocks, disk.files,
+                              disk.free_files,  disk.available_files,  disk.flags,
+                              disk.longest_name };
     return record_of_numbers(vm, &record, numbers);
 }
 
 typedef struct listing {
-    DIR *directory;
+    mpy__directory *directory;
     mpy__list *entries;
     bool has_bytes_names;
     bool has_details;
 } listing;
 
 /* The name, or with details (name, kind, inode). */
-static mpy__obj entry_new(mpy_vm *vm, const listing *self, const struct dirent *entry)
+static mpy__obj entry_new(mpy_vm *vm, const listing *self, const mpy__directory_entry *entry)
 {
-    mpy__text text = mpy__text_of(entry->d_name);
+    mpy__text text = mpy__text_of(entry->name);
     mpy__obj name =
         self->has_bytes_names ? mpy__bytes_new(vm, text) : mpy__str_decode_lossy(vm, text);
     if (!self->has_details)
         return name;
-    struct stat file;
-    bool is_known = fstatat(dirfd(self->directory), entry->d_name, &file, 0) == 0;
-    mpy__obj items[] = { name, mpy__small(is_known ? file.st_mode & S_IFMT : 0),
-                         mpy__int_from_wide(vm, entry->d_ino) };
+    mpy__obj items[] = { name, mpy__small(mpy__platform_entry_kind(self->directory, entry)),
+                         mpy__int_from_wide(vm, entry->inode) };
     return mpy__tuple_new(vm, MPY__COUNT(items), items);
 }
 
 static void read_entries(mpy_vm *vm, void *context)
 {
     const listing *self = context;
-    for (const struct dirent *entry; errno = 0, (entry = readdir(self->directory));) {
+    for (;;) {
+        mpy__directory_entry entry;
+        mpy__check_errno(vm, mpy__platform_read_directory(self->directory, &entry));
+        if (!entry.name)
+            return;
         mpy__charge(vm, 1);
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            mpy__list_append(vm, self->entries, entry_new(vm, self, entry));
+        mpy__list_append(vm, self->entries, entry_new(vm, self, &entry));
     }
-    if (errno != 0)
-        mpy__raise_os_error(vm, errno);
 }
 
 static mpy__obj list_directory(mpy_vm *vm, size_t argc, const mpy__obj *argv, bool has_details)
@@ -144,11 +137,10 @@ static mpy__obj list_directory(mpy_vm *vm, size_t argc, const mpy__obj *argv, bo
     mpy__obj path = argc > 0 ? argv[0] : MPY__EMPTY_STR;
     const char *system_path = mpy__expect_path(vm, path);
     listing self = { NULL, mpy__list_new(vm, 0, NULL), mpy__is_bytes(path), has_details };
-    self.directory = opendir(*system_path ? system_path : ".");
-    if (!self.directory)
-        mpy__raise_os_error(vm, errno);
+    mpy__check_errno(
+        vm, mpy__platform_open_directory(*system_path ? system_path : ".", &self.directory));
     mpy__obj exception = mpy__protect(vm, read_entries, &self);
-    closedir(self.directory);
+    mpy__platform_close_directory(self.directory);
     if (exception)
         mpy__throw(vm, exception);
     return MPY__OBJ(self.entries);
@@ -171,10 +163,10 @@ static mpy__obj os_urandom(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
     if (size < 0)
         mpy__raise(vm, &mpy__type_ValueError, "negative size");
     mpy__string *bytes = mpy__bytes_allocate(vm, (size_t)size);
-    for (int64_t done = 0; done < size; done += MAX_ENTROPY_REQUEST) {
-        size_t part = (size_t)MPY__MIN(size - done, MAX_ENTROPY_REQUEST);
+    for (int64_t done = 0; done < size; done += ENTROPY_PIECE) {
+        size_t part = (size_t)MPY__MIN(size - done, ENTROPY_PIECE);
         mpy__charge(vm, part);
-        mpy__check_system_call(vm, getentropy(bytes->bytes + done, part));
+        mpy__check_errno(vm, mpy__platform_entropy(bytes->bytes + done, part));
     }
     return MPY__OBJ(bytes);
 }
@@ -182,13 +174,12 @@ static mpy__obj os_urandom(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 static mpy__dict *copy_environment(mpy_vm *vm)
 {
     mpy__dict *copy = mpy__dict_new(vm, 0);
-    for (char **entry = vm->grants & MPY__GRANT_ENVIRONMENT ? environ : NULL; entry && *entry;
-         entry++) {
-        const char *equals = strchr(*entry, '=');
-        if (!equals)
-            continue;
-        mpy__obj name = mpy__str_decode_lossy(vm, (mpy__text){ *entry, (size_t)(equals - *entry) });
-        mpy__dict_set(vm, copy, name, mpy__str_decode_lossy(vm, mpy__text_of(equals + 1)));
+    if (!(vm->grants & MPY__GRANT_ENVIRONMENT))
+        return copy;
+    mpy__text name, value;
+    for (size_t position = 0; mpy__platform_next_variable(&position, &name, &value);) {
+        mpy__obj key = mpy__str_decode_lossy(vm, name);
+        mpy__dict_set(vm, copy, key, mpy__str_decode_lossy(vm, value));
     }
     return copy;
 }

@@ -3,10 +3,8 @@
  * that seeds it with an int gets the same numbers from both.
  */
 #include "object/number/number.h"
+#include "platform/entropy.h"
 #include "stdlib/modules.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 enum { STATE_WORDS = 624, FEEDBACK_OFFSET = 397, WORD_BITS = 32, FRESH_SEED_LIMBS = 4 };
 
@@ -84,8 +82,8 @@ static void seed_afresh(mpy_vm *vm, twister *state)
     mpy__limb key[FRESH_SEED_LIMBS];
     for (size_t i = 0; i < FRESH_SEED_LIMBS; i++)
         key[i] = next_bits(state, MPY__LIMB_BITS);
-    if (vm->grants & MPY__GRANT_ENTROPY && getentropy(key, sizeof key) != 0)
-        mpy__raise_os_error(vm, errno);
+    if (vm->grants & MPY__GRANT_ENTROPY)
+        mpy__check_errno(vm, mpy__platform_entropy(key, sizeof key));
     seed_with(state, mpy__bigint_trim(key, FRESH_SEED_LIMBS, false));
 }
 

@@ -6,8 +6,6 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 
-#include <errno.h>
-
 mpy__text mpy__expect_data(mpy_vm *vm, mpy__obj value)
 {
     if (mpy__is_str(value))
@@ -25,12 +23,6 @@ const char *mpy__expect_path(mpy_vm *vm, mpy__obj value)
         mpy__raise(vm, &mpy__type_ValueError, "embedded null byte");
     mpy__charge_bytes(vm, text.size);
     return memcpy(mpy__new_bytes(vm, text.size + 1), text.bytes, text.size);
-}
-
-void mpy__check_system_call(mpy_vm *vm, int64_t result)
-{
-    if (result < 0)
-        mpy__raise_os_error(vm, errno);
 }
 
 size_t mpy__skip_characters(mpy__text text, size_t offset, size_t count)

@@ -19,9 +19,6 @@ mpy__text mpy__expect_data(mpy_vm *vm, mpy__obj value);
 /* A str or bytes as a path for the system. It requires MPY__GRANT_FILES. */
 const char *mpy__expect_path(mpy_vm *vm, mpy__obj value);
 
-/* Raises OSError from errno if a system call's `result` is negative. */
-void mpy__check_system_call(mpy_vm *vm, int64_t result);
-
 /* The byte offset of the character `count` after the one at `offset`, or the size of `text`. */
 size_t mpy__skip_characters(mpy__text text, size_t offset, size_t count);
 

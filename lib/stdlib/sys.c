@@ -5,14 +5,6 @@
 #include "stdlib/io/stream.h"
 #include "stdlib/modules.h"
 
-#ifdef __APPLE__
-#define PLATFORM MPY_QSTR_darwin
-#elif defined(__linux__)
-#define PLATFORM MPY_QSTR_linux
-#else
-#define PLATFORM MPY_QSTR_unix
-#endif
-
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define BYTE_ORDER_NAME MPY_QSTR_little
 #else
@@ -163,6 +155,7 @@ static void add_versions(mpy_vm *vm, mpy__dict *globals)
 
 static void add_members(mpy_vm *vm, mpy__dict *globals)
 {
+    mpy__dict_set(vm, globals, MPY_QSTR_platform, mpy__str_new(vm, MPY__TEXT(MPY__PLATFORM_NAME)));
     static const mpy__obj original_names[] = { MPY_QSTR___stdin__, MPY_QSTR___stdout__,
                                                MPY_QSTR___stderr__ };
     mpy__dict_set(vm, globals, MPY_QSTR_path, vm->roots.path);
@@ -188,7 +181,6 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_platform, PLATFORM },
     { MPY_QSTR_byteorder, BYTE_ORDER_NAME },
     { 0 },
 };

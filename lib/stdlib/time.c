@@ -2,11 +2,11 @@
 #include "object/container/sequence.h"
 #include "object/number/float.h"
 #include "object/number/int.h"
+#include "platform/clock.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
 
 #include <math.h>
-#include <time.h>
 
 /* In nanoseconds. */
 enum {
@@ -21,12 +21,12 @@ enum {
 #define TICKS_MASK ((uint64_t)MPY__SMALL_MAX)
 #define HALF_TICKS_PERIOD (MPY__SMALL_MAX / 2 + 1)
 
-static int64_t now(mpy_vm *vm, clockid_t clock)
+static int64_t now(mpy_vm *vm, mpy__clock clock)
 {
     mpy__require_grant(vm, MPY__GRANT_CLOCK);
-    struct timespec time;
-    mpy__check_system_call(vm, clock_gettime(clock, &time));
-    return (int64_t)time.tv_sec * SECOND + time.tv_nsec;
+    int64_t nanoseconds;
+    mpy__check_errno(vm, mpy__platform_read_clock(clock, &nanoseconds));
+    return nanoseconds;
 }
 
 static mpy__obj as_seconds(mpy_vm *vm, int64_t nanoseconds)
@@ -45,14 +45,14 @@ static mpy__obj as_ticks(uint64_t count)
         return result;                                                                          \
     }
 
-CLOCK_FUNCTION(time_time, as_seconds(vm, now(vm, CLOCK_REALTIME)))
-CLOCK_FUNCTION(time_time_ns, mpy__int_new(vm, now(vm, CLOCK_REALTIME)))
-CLOCK_FUNCTION(time_monotonic, as_seconds(vm, now(vm, CLOCK_MONOTONIC)))
-CLOCK_FUNCTION(time_monotonic_ns, mpy__int_new(vm, now(vm, CLOCK_MONOTONIC)))
-CLOCK_FUNCTION(time_process_time, as_seconds(vm, now(vm, CLOCK_PROCESS_CPUTIME_ID)))
-CLOCK_FUNCTION(time_ticks_ms, as_ticks((uint64_t)now(vm, CLOCK_MONOTONIC) / MILLISECOND))
-CLOCK_FUNCTION(time_ticks_us, as_ticks((uint64_t)now(vm, CLOCK_MONOTONIC) / MICROSECOND))
-CLOCK_FUNCTION(time_ticks_cpu, as_ticks((uint64_t)now(vm, CLOCK_MONOTONIC)))
+CLOCK_FUNCTION(time_time, as_seconds(vm, now(vm, MPY__CLOCK_WALL)))
+CLOCK_FUNCTION(time_time_ns, mpy__int_new(vm, now(vm, MPY__CLOCK_WALL)))
+CLOCK_FUNCTION(time_monotonic, as_seconds(vm, now(vm, MPY__CLOCK_MONOTONIC)))
+CLOCK_FUNCTION(time_monotonic_ns, mpy__int_new(vm, now(vm, MPY__CLOCK_MONOTONIC)))
+CLOCK_FUNCTION(time_process_time, as_seconds(vm, now(vm, MPY__CLOCK_PROCESS)))
+CLOCK_FUNCTION(time_ticks_ms, as_ticks((uint64_t)now(vm, MPY__CLOCK_MONOTONIC) / MILLISECOND))
+CLOCK_FUNCTION(time_ticks_us, as_ticks((uint64_t)now(vm, MPY__CLOCK_MONOTONIC) / MICROSECOND))
+CLOCK_FUNCTION(time_ticks_cpu, as_ticks((uint64_t)now(vm, MPY__CLOCK_MONOTONIC)))
 
 static mpy__obj time_ticks_add(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
@@ -73,12 +73,12 @@ static mpy__obj time_ticks_diff(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
 /* Sleeps in naps, so that it can be interrupted, and pays for each beforehand. */
 static mpy__obj sleep_for(mpy_vm *vm, double nanoseconds)
 {
-    int64_t start = now(vm, CLOCK_MONOTONIC);
+    int64_t start = now(vm, MPY__CLOCK_MONOTONIC);
     mpy__poll(vm);
-    for (double left; (left = nanoseconds - (double)(now(vm, CLOCK_MONOTONIC) - start)) > 0;) {
-        struct timespec nap = { 0, (long)ceil(fmin(left, LONGEST_NAP)) };
-        mpy__charge(vm, 1 + (size_t)nap.tv_nsec / SLEEP_PER_STEP);
-        nanosleep(&nap, NULL);
+    for (double left; (left = nanoseconds - (double)(now(vm, MPY__CLOCK_MONOTONIC) - start)) > 0;) {
+        int64_t nap = (int64_t)ceil(fmin(left, LONGEST_NAP));
+        mpy__charge(vm, 1 + (size_t)nap / SLEEP_PER_STEP);
+        mpy__platform_sleep(nap);
         mpy__poll(vm);
     }
     return MPY__NONE;
@@ -107,54 +107,56 @@ static MPY__RAISES void raise_out_of_range(mpy_vm *vm)
     mpy__raise(vm, &mpy__type_OverflowError, "time out of range");
 }
 
-static time_t seconds_argument(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static int64_t seconds_argument(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
     if (argc == 0 || argv[0] == MPY__NONE)
-        return now(vm, CLOCK_REALTIME) / SECOND;
+        return now(vm, MPY__CLOCK_WALL) / SECOND;
     bool is_float = mpy__is_float(argv[0]);
     return mpy__expect_int(vm, is_float ? mpy__int_from_double(vm, floor(mpy__float_value(argv[0])))
                                         : argv[0]);
 }
 
-static mpy__obj struct_time_new(mpy_vm *vm, const struct tm *time)
+static mpy__obj struct_time_new(mpy_vm *vm, const mpy__date_time *date, int is_dst)
 {
     static const mpy__record record = { MPY_QSTR_struct_time,
                                         9,
                                         { MPY_QSTR_tm_year, MPY_QSTR_tm_mon, MPY_QSTR_tm_mday,
                                           MPY_QSTR_tm_hour, MPY_QSTR_tm_min, MPY_QSTR_tm_sec,
                                           MPY_QSTR_tm_wday, MPY_QSTR_tm_yday, MPY_QSTR_tm_isdst } };
-    if (!time)
-        raise_out_of_range(vm);
     mpy__obj items[] = {
-        mpy__small((int64_t)time->tm_year + 1900),
-        mpy__small(time->tm_mon + 1),
-        mpy__small(time->tm_mday),
-        mpy__small(time->tm_hour),
-        mpy__small(time->tm_min),
-        mpy__small(time->tm_sec),
-        mpy__small((time->tm_wday + 6) % 7),
-        mpy__small(time->tm_yday + 1),
-        mpy__small(time->tm_isdst),
+        mpy__small(date->year),
+        mpy__small(date->month),
+        mpy__small(date->day),
+        mpy__small(date->hour),
+        mpy__small(date->minute),
+        mpy__small(date->second),
+        mpy__small(mpy__weekday(date)),
+        mpy__small(mpy__day_of_year(date)),
+        mpy__small(is_dst),
     };
     return mpy__record_new(vm, &record, items);
 }
 
 static mpy__obj time_gmtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    time_t seconds = seconds_argument(vm, argc, argv);
-    return struct_time_new(vm, gmtime_r(&seconds, &(struct tm){ 0 }));
+    mpy__date_time date = mpy__date_time_at(seconds_argument(vm, argc, argv));
+    if (date.year != (int32_t)date.year)
+        raise_out_of_range(vm);
+    return struct_time_new(vm, &date, 0);
 }
 
 static mpy__obj time_localtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
     mpy__require_grant(vm, MPY__GRANT_CLOCK);
-    time_t seconds = seconds_argument(vm, argc, argv);
-    return struct_time_new(vm, localtime_r(&seconds, &(struct tm){ 0 }));
+    mpy__local_time local;
+    if (mpy__platform_local_time(seconds_argument(vm, argc, argv), &local) != 0)
+        raise_out_of_range(vm);
+    return struct_time_new(vm, &local.date, local.is_dst);
 }
 
-static int date_field(mpy_vm *vm, const mpy__tuple *date, size_t index, int origin)
+static int date_field(mpy_vm *vm, const mpy__tuple *date, size_t index)
 {
-    int64_t field = mpy__expect_clamped_int(vm, date->items[index]) - origin;
+    int64_t field = mpy__expect_clamped_int(vm, date->items[index]);
     if (field != (int)field)
         raise_out_of_range(vm);
     return (int)field;
@@ -166,18 +168,17 @@ static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
     const mpy__tuple *date = mpy__tuple_from(vm, argv[0]);
     if (date->count != 8 && date->count != 9)
         mpy__raise(vm, &mpy__type_TypeError, "mktime needs a tuple of length 8 or 9");
-    struct tm time = {
-        .tm_year = date_field(vm, date, 0, 1900),
-        .tm_mon = date_field(vm, date, 1, 1),
-        .tm_mday = date_field(vm, date, 2, 0),
-        .tm_hour = date_field(vm, date, 3, 0),
-        .tm_min = date_field(vm, date, 4, 0),
-        .tm_sec = date_field(vm, date, 5, 0),
-        .tm_isdst = date->count == 9 ? date_field(vm, date, 8, 0) : -1,
-        .tm_wday = -1, /* Stays so only on failure, as -1 is also a time. */
+    mpy__date_time local = {
+        .year = date_field(vm, date, 0),
+        .month = date_field(vm, date, 1),
+        .day = date_field(vm, date, 2),
+        .hour = date_field(vm, date, 3),
+        .minute = date_field(vm, date, 4),
+        .second = date_field(vm, date, 5),
     };
-    time_t seconds = mktime(&time);
-    if (time.tm_wday < 0)
+    int is_dst = date->count == 9 ? date_field(vm, date, 8) : -1;
+    int64_t seconds;
+    if (mpy__platform_seconds_of(&local, is_dst, &seconds) != 0)
         raise_out_of_range(vm);
     return mpy__int_new(vm, seconds);
 }

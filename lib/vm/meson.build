@@ -23,3 +23,7 @@ sources += files(
   'translate/stack.c',
   'translate/translate.c',
 )
+
+if host_machine.cpu_family() == 'x86_64' and host_machine.system() == 'linux'
+  sources += files('native/x64_crossings.S')
+endif

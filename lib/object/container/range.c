@@ -16,14 +16,14 @@ uint64_t mpy__range_count(const mpy__range *range)
     return stride > 1 ? (distance - 1) / stride + 1 : distance;
 }
 
-static int64_t narrow(mpy_vm *vm, __int128 number)
+static int64_t narrow(mpy_vm *vm, mpy__int128 number)
 {
     if (number < INT64_MIN || number > INT64_MAX)
         mpy__raise(vm, &mpy__type_OverflowError, "overflow converting long int to machine word");
     return (int64_t)number;
 }
 
-static __int128 item_at(const mpy__range *range, __int128 index)
+static mpy__int128 item_at(const mpy__range *range, mpy__int128 index)
 {
     return range->start + index * range->step;
 }
@@ -102,15 +102,15 @@ static size_t range_length(mpy_vm *vm, mpy__obj self)
 }
 
 /* The index of `item`, or -1. */
-static __int128 find(mpy_vm *vm, const mpy__range *range, mpy__obj item)
+static mpy__int128 find(mpy_vm *vm, const mpy__range *range, mpy__obj item)
 {
     uint64_t count = mpy__range_count(range);
     if (mpy__is_small(item) || mpy__is_exactly(item, &mpy__type_int)) {
         int64_t number;
         if (!mpy__int_try_int64(item, &number))
             return -1;
-        __int128 offset = (__int128)number - range->start;
-        __int128 index = range->step == 1 ? offset : offset / range->step;
+        mpy__int128 offset = (mpy__int128)number - range->start;
+        mpy__int128 index = range->step == 1 ? offset : offset / range->step;
         return index >= 0 && index < count && index * range->step == offset ? index : -1;
     }
     for (uint64_t i = 0; i < count; i++) {
@@ -126,7 +126,7 @@ static bool range_contains(mpy_vm *vm, mpy__obj self, mpy__obj item)
     return find(vm, mpy__pointer(self), item) >= 0;
 }
 
-static int64_t saturate(__int128 number)
+static int64_t saturate(mpy__int128 number)
 {
     return (int64_t)MPY__MAX(MPY__MIN(number, INT64_MAX), INT64_MIN);
 }
@@ -137,7 +137,7 @@ static mpy__obj get_slice(mpy_vm *vm, mpy__obj self, mpy__obj slice)
     mpy__slice_indices span = mpy__slice_convert(vm, slice);
     mpy__slice_indices_resolve(&span, range_length(vm, self));
     /* Bounds that do not fit can be replaced, if the result has the same items. */
-    __int128 step = (__int128)range->step * span.step;
+    mpy__int128 step = (mpy__int128)range->step * span.step;
     mpy__range result = { NULL, saturate(item_at(range, span.start)),
                           saturate(item_at(range, span.stop)),
                           span.count > 1 ? narrow(vm, step) : saturate(step) };
@@ -178,7 +178,7 @@ static mpy__obj range_count(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
 
 static mpy__obj range_index(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    __int128 index = find(vm, mpy__expect(vm, argv[0], &mpy__type_range), argv[1]);
+    mpy__int128 index = find(vm, mpy__expect(vm, argv[0], &mpy__type_range), argv[1]);
     if (index < 0)
         mpy__raise(vm, &mpy__type_ValueError, "object not in sequence");
     return mpy__int_from_wide(vm, index);

@@ -117,7 +117,7 @@ static int order_with_int(double left, mpy__bigint right)
 
     /* It is an integer, and may be what `right` was rounded to. */
     int exponent;
-    unsigned __int128 mantissa = (uint64_t)(frexp(fabs(left), &exponent) * 0x1p53);
+    mpy__uint128 mantissa = (uint64_t)(frexp(fabs(left), &exponent) * 0x1p53);
     unsigned shift = (unsigned)(exponent - DBL_MANT_DIG);
     mpy__limb limbs[DBL_MAX_EXP / MPY__LIMB_BITS + 1] = { 0 };
     mantissa <<= shift % MPY__LIMB_BITS;

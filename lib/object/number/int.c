@@ -78,12 +78,11 @@ mpy__obj mpy__int_adopt(mpy_vm *vm, mpy__bigint result)
     return MPY__OBJ(object);
 }
 
-mpy__obj mpy__int_from_wide(mpy_vm *vm, __int128 number)
+mpy__obj mpy__int_from_wide(mpy_vm *vm, mpy__int128 number)
 {
     if (number >= MPY__SMALL_MIN && number <= MPY__SMALL_MAX)
         return mpy__small((int64_t)number);
-    unsigned __int128 magnitude =
-        number < 0 ? -(unsigned __int128)number : (unsigned __int128)number;
+    mpy__uint128 magnitude = number < 0 ? -(mpy__uint128)number : (mpy__uint128)number;
     mpy__int_object *object = mpy__new_bytes(vm, sizeof *object + sizeof magnitude);
     object->type = &mpy__type_int;
     object->limbs[0] = (mpy__limb)magnitude;

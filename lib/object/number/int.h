@@ -12,7 +12,7 @@ MPY__INLINE bool mpy__is_int(mpy__obj value)
     return mpy__is_small(value) || mpy__is_bool(value) || mpy__has_layout(value, MPY__LAYOUT_INT);
 }
 
-mpy__obj mpy__int_from_wide(mpy_vm *vm, __int128 number);
+mpy__obj mpy__int_from_wide(mpy_vm *vm, mpy__int128 number);
 
 MPY__INLINE mpy__obj mpy__int_new(mpy_vm *vm, int64_t number)
 {

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-typedef __int128 wide;
+typedef mpy__int128 wide;
 
 /* Two numbers of this many bits can be added without overflow. */
 enum { WIDE_BITS = 126 };
@@ -42,7 +42,7 @@ MPY__INLINE mpy__obj int_of(mpy_vm *vm, wide number)
 
 MPY__INLINE unsigned wide_bit_length(wide number)
 {
-    unsigned __int128 magnitude = (unsigned __int128)(number < 0 ? -number : number);
+    mpy__uint128 magnitude = (mpy__uint128)(number < 0 ? -number : number);
     uint64_t high = (uint64_t)(magnitude >> 64);
     return high ? 128 - (unsigned)__builtin_clzl(high)
                 : 64 - (unsigned)__builtin_clzl((uint64_t)magnitude | 1);
@@ -68,8 +68,8 @@ static mpy__obj wide_power(mpy_vm *vm, wide base, wide exponent)
 {
     if (exponent < 0 || exponent > WIDE_BITS || exponent * wide_bit_length(base) > WIDE_BITS)
         return MPY__NULL;
-    unsigned __int128 power = 1;
-    unsigned __int128 square = (unsigned __int128)base;
+    mpy__uint128 power = 1;
+    mpy__uint128 square = (mpy__uint128)base;
     for (unsigned bits = (unsigned)exponent; bits != 0; bits >>= 1, square *= square)
         power *= bits & 1 ? square : 1;
     return int_of(vm, (wide)power);
@@ -88,7 +88,7 @@ MPY__INLINE mpy__obj wide_binary(mpy_vm *vm, mpy__binary_op op, wide a, wide b)
     case MPY__OP_SHIFT_LEFT:
         if (b < 0 || wide_bit_length(a) + b > WIDE_BITS)
             return MPY__NULL;
-        return int_of(vm, (wide)((unsigned __int128)a << b));
+        return int_of(vm, (wide)((mpy__uint128)a << b));
     case MPY__OP_SHIFT_RIGHT:
         return b < 0 ? MPY__NULL : int_of(vm, a >> MPY__MIN(b, WIDE_BITS));
     case MPY__OP_ADD:
@@ -249,7 +249,7 @@ static mpy__obj modular_inverse(mpy_vm *vm, mpy__obj value, mpy__obj modulus)
 
 static uint64_t multiply_modulo(uint64_t a, uint64_t b, uint64_t modulus)
 {
-    return modulus >> 32 ? (uint64_t)((unsigned __int128)a * b % modulus) : a * b % modulus;
+    return modulus >> 32 ? (uint64_t)((mpy__uint128)a * b % modulus) : a * b % modulus;
 }
 
 static int64_t small_power_modulo(int64_t base, int64_t exponent, int64_t modulus)

@@ -96,7 +96,7 @@ static mpy__obj read_digits(mpy_vm *vm, mpy__text digits, unsigned base, bool is
     if (needs_digit)
         return MPY__NULL;
     if (!overflows)
-        return mpy__int_from_wide(vm, is_negative ? -(__int128)number : number);
+        return mpy__int_from_wide(vm, is_negative ? -(mpy__int128)number : number);
     mpy__bigint value = mpy__bigint_read(MPY__INT_CONTEXT(vm), digits, base);
     return mpy__int_adopt(vm, is_negative ? mpy__bigint_negate(value) : value);
 }

@@ -190,7 +190,7 @@ static mpy__obj builtin_sorted(mpy_vm *vm, const mpy__args *args)
 
 typedef struct int_sum {
     mpy__consumer consumer;
-    __int128 total;
+    mpy__int128 total;
 } int_sum;
 
 MPY__INLINE bool add_int(int_sum *sum, mpy__obj item)

@@ -9,8 +9,6 @@
 #include "stdlib/deflate/wrapper.h"
 #include "stdlib/modules.h"
 
-#include <errno.h>
-
 #define ZLIB_CONST
 #include <zlib.h>
 

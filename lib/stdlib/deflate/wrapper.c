@@ -1,7 +1,6 @@
 /* The headers and trailers of zlib and gzip data. */
 #include "stdlib/deflate/wrapper.h"
 
-#include <errno.h>
 #include <zlib.h>
 
 enum {

@@ -8,8 +8,6 @@
 
 #include "object/number/int.h"
 
-#include <errno.h>
-
 typedef struct adapter {
     mpy__stream stream;
     mpy__obj object;

@@ -6,17 +6,12 @@
  */
 #include "stdlib/io/stream.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 enum { BUFFER_SIZE = 4096, SYSTEM_CALL_STEPS = 16 };
 
 typedef struct raw_file {
     mpy__stream stream;
-    int descriptor;      /* Or the host's channel. */
-    bool has_descriptor; /* One of the system's, which is open. */
+    mpy__descriptor descriptor; /* Or the host's channel. */
+    bool has_descriptor;        /* One of the system's, which is open. */
     bool can_read;
     bool can_write;
     mpy__obj name;
@@ -33,10 +28,10 @@ typedef struct text_file {
 } text_file;
 
 /* After a system call has failed: returns if it was only interrupted, and may be tried again. */
-static void recover(mpy_vm *vm, const raw_file *self)
+static void recover(mpy_vm *vm, const raw_file *self, mpy__errno error)
 {
-    if (errno != EINTR)
-        mpy__raise_os_error(vm, errno);
+    if (error != EINTR)
+        mpy__raise_os_error(vm, error);
     mpy__poll(vm);
     mpy__stream_check_open(vm, &self->stream);
 }
@@ -46,10 +41,10 @@ static size_t read_some(mpy_vm *vm, const raw_file *self, char *bytes, size_t ca
     mpy__charge(vm, SYSTEM_CALL_STEPS);
     if (!self->has_descriptor)
         return mpy__host_read(vm, bytes, capacity);
-    ssize_t size;
-    while ((size = read(self->descriptor, bytes, capacity)) < 0)
-        recover(vm, self);
-    return (size_t)size;
+    size_t size;
+    for (mpy__errno error; (error = mpy__platform_read(self->descriptor, bytes, capacity, &size));)
+        recover(vm, self, error);
+    return size;
 }
 
 /* Moves what is unread to the front of the buffer, and reads more after it. */
@@ -82,15 +77,16 @@ static void raw_consume(mpy__stream *stream, size_t size)
     ((raw_file *)stream)->start += size;
 }
 
-static int64_t raw_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, int whence)
+static int64_t raw_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)
 {
     raw_file *self = (raw_file *)stream;
     if (!self->has_descriptor)
         mpy__raise_os_error(vm, ESPIPE);
-    int64_t ahead = whence == SEEK_CUR ? (int64_t)(self->end - self->start) : 0;
-    bool is_tell = whence == SEEK_CUR && offset == 0;
-    int64_t position = lseek(self->descriptor, is_tell ? 0 : offset - ahead, whence);
-    mpy__check_system_call(vm, position);
+    int64_t ahead = whence == MPY__SEEK_CUR ? (int64_t)(self->end - self->start) : 0;
+    bool is_tell = whence == MPY__SEEK_CUR && offset == 0;
+    int64_t position;
+    mpy__check_errno(
+        vm, mpy__platform_seek(self->descriptor, is_tell ? 0 : offset - ahead, whence, &position));
     if (is_tell)
         return position - ahead;
     self->start = self->end;
@@ -100,8 +96,9 @@ static int64_t raw_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, int whe
 /* Makes the system's position the script's. A pipe has none, and keeps what was read ahead. */
 static void give_back_unread(raw_file *self)
 {
-    off_t ahead = (off_t)(self->end - self->start);
-    if (ahead > 0 && lseek(self->descriptor, -ahead, SEEK_CUR) >= 0)
+    int64_t ahead = (int64_t)(self->end - self->start);
+    if (ahead > 0 &&
+        mpy__platform_seek(self->descriptor, -ahead, MPY__SEEK_CUR, &(int64_t){ 0 }) == 0)
         self->start = self->end;
 }
 
@@ -118,11 +115,13 @@ static size_t raw_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
     give_back_unread(self);
     for (size_t done = 0; done < data.size;) {
         mpy__charge(vm, SYSTEM_CALL_STEPS);
-        ssize_t size = write(self->descriptor, data.bytes + done, data.size - done);
-        if (size < 0)
-            recover(vm, self);
+        size_t size;
+        mpy__text rest = { data.bytes + done, data.size - done };
+        mpy__errno error = mpy__platform_write(self->descriptor, rest, &size);
+        if (error)
+            recover(vm, self, error);
         else
-            done += (size_t)size;
+            done += size;
     }
     return data.size;
 }
@@ -134,18 +133,18 @@ static void raw_flush(mpy_vm *vm, mpy__stream *stream)
         mpy__host_write(vm, (mpy__channel)self->descriptor, MPY__TEXT(""));
 }
 
-static int close_descriptor(raw_file *self)
+static mpy__errno close_descriptor(raw_file *self)
 {
     bool was_open = self->has_descriptor;
     self->has_descriptor = false;
     self->stream.is_closed = true;
-    return was_open ? close(self->descriptor) : 0;
+    return was_open ? mpy__platform_close(self->descriptor) : 0;
 }
 
 static void raw_close(mpy_vm *vm, mpy__stream *stream)
 {
     raw_flush(vm, stream);
-    mpy__check_system_call(vm, close_descriptor((raw_file *)stream));
+    mpy__check_errno(vm, close_descriptor((raw_file *)stream));
 }
 
 static void raw_release(MPY__UNUSED mpy_vm *vm, void *self)
@@ -203,7 +202,7 @@ static size_t text_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
     return mpy__stream_write(vm, inner(stream), data);
 }
 
-static int64_t text_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, int whence)
+static int64_t text_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)
 {
     return mpy__stream_seek(vm, inner(stream), offset, whence);
 }
@@ -246,13 +245,14 @@ mpy__obj mpy__file_of_channel(mpy_vm *vm, mpy__channel channel)
     return text_file_new(vm, raw, false);
 }
 
-/* The flags for open(2). A mode has one of "rwxa", at most one of "bt", and perhaps a "+". */
-static int parse_mode(mpy_vm *vm, mpy__text mode)
+/* The MPY__OPEN_ flags. A mode has one of "rwxa", at most one of "bt", and perhaps a "+". */
+static unsigned parse_mode(mpy_vm *vm, mpy__text mode)
 {
     static const char actions[] = { 'r', 'w', 'x', 'a' };
-    static const int action_flags[] = { O_RDONLY, O_WRONLY | O_CREAT | O_TRUNC,
-                                        O_WRONLY | O_CREAT | O_EXCL,
-                                        O_WRONLY | O_CREAT | O_APPEND };
+    enum { WRITES = MPY__OPEN_WRITE | MPY__OPEN_CREATE };
+    static const unsigned action_flags[] = { MPY__OPEN_READ, WRITES | MPY__OPEN_TRUNCATE,
+                                             WRITES | MPY__OPEN_EXCLUSIVE,
+                                             WRITES | MPY__OPEN_APPEND };
     const char *action = NULL;
     size_t kinds = 0;
     size_t updates = 0;
@@ -263,39 +263,31 @@ static int parse_mode(mpy_vm *vm, mpy__text mode)
     }
     if (!action || kinds > 1 || updates > 1 || 1 + kinds + updates != mode.size)
         mpy__raise(vm, &mpy__type_ValueError, "invalid mode");
-    int flags = action_flags[action - actions];
-    return updates ? (flags & ~O_ACCMODE) | O_RDWR : flags;
+    return action_flags[action - actions] | (updates ? MPY__OPEN_READ | MPY__OPEN_WRITE : 0);
 }
 
-static void open_descriptor(mpy_vm *vm, raw_file *self, const char *path, int flags)
+static void open_descriptor(mpy_vm *vm, raw_file *self, const char *path, unsigned flags)
 {
     bool has_collected = false;
-    while ((self->descriptor = open(path, flags | O_CLOEXEC | O_NOCTTY, 0666)) < 0) {
-        if (errno == EMFILE && !has_collected) {
+    for (mpy__errno error; (error = mpy__platform_open(path, flags, &self->descriptor));) {
+        if (error == EMFILE && !has_collected) {
             mpy__gc_collect(&vm->heap); /* Garbage may hold the descriptors. */
             has_collected = true;
         } else {
-            recover(vm, self);
+            recover(vm, self, error);
         }
     }
     self->has_descriptor = true;
-    struct stat status;
-    if (fstat(self->descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
-        close_descriptor(self);
-        mpy__raise_os_error(vm, EISDIR);
-    }
-    if (flags & O_APPEND)
-        lseek(self->descriptor, 0, SEEK_END);
 }
 
 mpy__obj mpy__file_open(mpy_vm *vm, mpy__obj path, mpy__text mode, bool translates_newlines)
 {
     const char *system_path = mpy__expect_path(vm, path);
-    int flags = parse_mode(vm, mode);
+    unsigned flags = parse_mode(vm, mode);
     raw_file *raw = mpy__stream_new(vm, &mpy__type_FileIO, sizeof *raw, &raw_operations);
     raw->name = path;
-    raw->can_read = (flags & O_ACCMODE) != O_WRONLY;
-    raw->can_write = (flags & O_ACCMODE) != O_RDONLY;
+    raw->can_read = flags & MPY__OPEN_READ;
+    raw->can_write = flags & MPY__OPEN_WRITE;
     bool is_binary = memchr(mode.bytes, 'b', mode.size);
     mpy__obj file = is_binary ? MPY__OBJ(raw) : text_file_new(vm, raw, translates_newlines);
     open_descriptor(vm, raw, system_path, flags);

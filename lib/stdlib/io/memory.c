@@ -7,9 +7,6 @@
 #include "base/utf8.h"
 #include "object/number/int.h"
 
-#include <errno.h>
-#include <stdio.h>
-
 enum { FIRST_CAPACITY = 32 };
 
 typedef struct memory_stream {
@@ -126,11 +123,11 @@ static size_t offset_of(mpy_vm *vm, const memory_stream *self, size_t item)
     return mpy__skip_characters(slice_of(self, 0, self->size), 0, item);
 }
 
-static int64_t memory_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, int whence)
+static int64_t memory_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)
 {
     memory_stream *self = (memory_stream *)stream;
-    if (whence != SEEK_SET) {
-        size_t origin = whence == SEEK_CUR ? tell(vm, self) : self->size - self->continuations;
+    if (whence != MPY__SEEK_SET) {
+        size_t origin = whence == MPY__SEEK_CUR ? tell(vm, self) : self->size - self->continuations;
         offset = MPY__MAX(offset + (int64_t)origin, 0);
     }
     if (offset < 0 || offset > MPY__SMALL_MAX)

@@ -6,9 +6,6 @@
 #include "object/number/int.h"
 #include "stdlib/modules.h"
 
-#include <errno.h>
-#include <stdio.h>
-
 enum { LINE_SIZE_HINT = 256 };
 
 void *mpy__stream_new(mpy_vm *vm, const mpy__type *type, size_t size,
@@ -48,7 +45,7 @@ size_t mpy__stream_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
     return enter(vm, stream)->write(vm, stream, data);
 }
 
-int64_t mpy__stream_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, int whence)
+int64_t mpy__stream_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)
 {
     if (!enter(vm, stream)->seek)
         mpy__raise_os_error(vm, ESPIPE);
@@ -229,7 +226,7 @@ static mpy__obj stream_writelines(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy
 /* seek(offset, whence=0) */
 static mpy__obj stream_seek(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    static const int origins[] = { SEEK_SET, SEEK_CUR, SEEK_END };
+    static const mpy__whence origins[] = { MPY__SEEK_SET, MPY__SEEK_CUR, MPY__SEEK_END };
     mpy__stream *stream = expect_stream(vm, argv[0]);
     int64_t offset = mpy__expect_clamped_int(vm, argv[1]);
     uint64_t whence = argc > 2 ? (uint64_t)mpy__expect_int(vm, argv[2]) : 0;
@@ -240,7 +237,7 @@ static mpy__obj stream_seek(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 static mpy__obj stream_tell(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return mpy__int_new(vm, mpy__stream_seek(vm, expect_stream(vm, argv[0]), 0, SEEK_CUR));
+    return mpy__int_new(vm, mpy__stream_seek(vm, expect_stream(vm, argv[0]), 0, MPY__SEEK_CUR));
 }
 
 static mpy__obj stream_flush(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "platform/file.h"
 #include "stdlib/support.h"
 
 MPY__DECLARE_TYPE(IOBase);
@@ -26,7 +27,7 @@ typedef struct mpy__stream_operations {
     void (*consume)(mpy__stream *self, size_t size);
     /* Returns how many bytes it took, which is all of them unless it is full. */
     size_t (*write)(mpy_vm *vm, mpy__stream *self, mpy__text data);
-    int64_t (*seek)(mpy_vm *vm, mpy__stream *self, int64_t offset, int whence);
+    int64_t (*seek)(mpy_vm *vm, mpy__stream *self, int64_t offset, mpy__whence whence);
     void (*flush)(mpy_vm *vm, mpy__stream *self);
     void (*close)(mpy_vm *vm, mpy__stream *self); /* `is_closed` is already set. */
     bool is_text;
@@ -53,7 +54,7 @@ void *mpy__stream_new(mpy_vm *vm, const mpy__type *type, size_t size,
 void mpy__stream_check_open(mpy_vm *vm, const mpy__stream *stream);
 mpy__text mpy__stream_peek(mpy_vm *vm, mpy__stream *stream, size_t wanted);
 size_t mpy__stream_write(mpy_vm *vm, mpy__stream *stream, mpy__text data);
-int64_t mpy__stream_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, int whence);
+int64_t mpy__stream_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence);
 void mpy__stream_flush(mpy_vm *vm, mpy__stream *stream);
 void mpy__stream_close(mpy_vm *vm, mpy__stream *stream);
 

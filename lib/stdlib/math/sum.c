@@ -19,7 +19,7 @@ static void accumulate(mpy__limb sum[SUM_LIMBS], double magnitude)
     memcpy(&bits, &magnitude, sizeof bits);
     uint64_t biased = bits >> (DBL_MANT_DIG - 1);
     uint64_t position = biased - (biased > 0);
-    unsigned __int128 carry = bits - (position << (DBL_MANT_DIG - 1));
+    mpy__uint128 carry = bits - (position << (DBL_MANT_DIG - 1));
     carry <<= position % MPY__LIMB_BITS;
     for (size_t i = position / MPY__LIMB_BITS; carry != 0; i++, carry >>= MPY__LIMB_BITS) {
         carry += sum[i];

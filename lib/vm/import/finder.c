@@ -3,12 +3,9 @@
 
 #include "object/buffer/bytes.h"
 #include "object/container/dict.h"
+#include "platform/directory.h"
+#include "platform/file.h"
 #include "vm/import/load.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define MEMORY "<memory>"
 
@@ -59,11 +56,14 @@ static entry_kind kind_of(mpy_vm *vm, mpy__obj path)
     if (contents != MPY__NULL)
         return contents == MPY__NONE ? DIRECTORY : FILE_ENTRY;
     const char *name = mpy__str_c_string(vm, path);
-    struct stat status;
+    mpy__file_status status;
     if (!(vm->grants & MPY__GRANT_FILES) || strlen(name) != mpy__str_text(vm, path).size ||
-        stat(name, &status) != 0)
+        mpy__platform_file_status(name, &status) != 0)
         return ABSENT;
-    return S_ISDIR(status.st_mode) ? DIRECTORY : S_ISREG(status.st_mode) ? FILE_ENTRY : ABSENT;
+    uint32_t kind = status.mode & MPY__MODE_KIND;
+    return kind == MPY__MODE_DIRECTORY ? DIRECTORY
+           : kind == MPY__MODE_REGULAR ? FILE_ENTRY
+                                       : ABSENT;
 }
 
 static mpy__obj find_file(mpy_vm *vm, mpy__text directory, mpy__text name)
@@ -120,22 +120,18 @@ bool mpy__locate(mpy_vm *vm, mpy__obj directories, mpy__text name, mpy__location
 /* Nothing may raise while the file is open, so the memory comes first. */
 static mpy__text read_file(mpy_vm *vm, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        mpy__raise_os_error(vm, errno);
-    size_t capacity = (size_t)status.st_size;
+    mpy__file_status status;
+    mpy__check_errno(vm, mpy__platform_file_status(path, &status));
+    size_t capacity = (size_t)status.size;
     char *bytes = mpy__new_bytes(vm, capacity + 1);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        mpy__raise_os_error(vm, errno);
+    mpy__descriptor file;
+    mpy__check_errno(vm, mpy__platform_open(path, MPY__OPEN_READ, &file));
     size_t size = 0;
-    ssize_t count = 0;
-    while (size < capacity && (count = read(descriptor, bytes + size, capacity - size)) > 0)
-        size += (size_t)count;
-    int failure = errno;
-    close(descriptor);
-    if (count < 0)
-        mpy__raise_os_error(vm, failure);
+    mpy__errno error = 0;
+    for (size_t count = 1; size < capacity && count > 0 && !error; size += count)
+        error = mpy__platform_read(file, bytes + size, capacity - size, &count);
+    mpy__platform_close(file);
+    mpy__check_errno(vm, error);
     return (mpy__text){ bytes, size };
 }
 

@@ -3,10 +3,8 @@
  * while it is filled and only executable afterwards, and lasts as long as the unit.
  */
 #include "object/container/dict.h"
+#include "platform/code_memory.h"
 #include "vm/native/runtime.h"
-
-#include <errno.h>
-#include <sys/mman.h>
 
 enum { CODE_ALIGNMENT = 16, X64_PAGE_SIZE = 4096 };
 
@@ -59,14 +57,12 @@ static void map_code(mpy_vm *vm, mpy__loaded_module *loaded)
 {
     loaded->native->heap_charge =
         mpy__new_bytes(vm, mpy__round_up(loaded->mapping_size, X64_PAGE_SIZE));
-    void *mapping = mmap(NULL, loaded->mapping_size, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) /* NOLINT(performance-no-int-to-ptr) */
+    void *mapping;
+    if (mpy__platform_map_code(loaded->mapping_size, &mapping) != 0)
         mpy__raise_memory_error(vm);
     loaded->mapping = mapping;
     visit_machine_code(vm, loaded, &loaded->module->body, copy_to_place);
-    if (mprotect(mapping, loaded->mapping_size, PROT_READ | PROT_EXEC) != 0)
-        mpy__raise_os_error(vm, errno);
+    mpy__check_errno(vm, mpy__platform_seal_code(mapping, loaded->mapping_size));
 }
 
 static const uint16_t *number_qstrs(mpy_vm *vm, size_t count)
@@ -111,7 +107,7 @@ void mpy__native_open(mpy_vm *vm, mpy__loaded_module *loaded)
 void mpy__native_close(mpy__loaded_module *loaded)
 {
     if (loaded->mapping)
-        munmap(loaded->mapping, loaded->mapping_size);
+        mpy__platform_unmap_code(loaded->mapping, loaded->mapping_size);
 }
 
 static mpy__native_code *native_code_new(mpy_vm *vm, const mpy__code *code)

@@ -5,13 +5,7 @@
 #include "runtime/catch.h"
 #include "vm/native/native.h"
 
-#if defined(__x86_64__) && defined(__linux__)
-#define MPY__HOST_ARCH MPY_ARCH_X64
-#define MPY__HOST_IS_X64 1
-#else
-#define MPY__HOST_ARCH MPY_ARCH_NONE
-#define MPY__HOST_IS_X64 0
-#endif
+#define MPY__HOST_ARCH (MPY__HOST_IS_X64 ? MPY_ARCH_X64 : MPY_ARCH_NONE)
 
 #define MPY__ASSERT_WORD(type, field, word) \
     _Static_assert(offsetof(type, field) == (word) * sizeof(uintptr_t), "machine code reads it")
@@ -59,7 +53,7 @@ typedef struct mpy__native_catch {
     mpy__dict *names; /* As in mpy__catch_point. */
     const struct mpy__printing *printing;
     uintptr_t handler;      /* The code's own. */
-    uintptr_t registers[7]; /* For x64.c. */
+    uintptr_t registers[7]; /* For x64_crossings.S. */
 } mpy__native_catch;
 
 MPY__ASSERT_WORD(mpy__native_catch, link.exception, MPY__NATIVE_CATCH_EXCEPTION);
@@ -75,7 +69,7 @@ extern const mpy__native_handler mpy__native_handlers[MPY__ENTRY_COUNT];
 void mpy__native_bind(mpy_vm *vm, uintptr_t *state);
 bool mpy__native_push_catch(mpy_vm *vm, mpy__native_catch *buffer);
 
-/* x64.c */
+/* x64.c and x64_crossings.S */
 
 /* Calls machine code with four arguments. */
 uintptr_t mpy__native_enter(mpy_vm *vm, const mpy__native_handler *handlers, const uint8_t *code,

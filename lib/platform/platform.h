@@ -1,0 +1,31 @@
+/*
+ * What all of platform/ shares. This folder is the library's only way to the operating system: a
+ * header for each subject, and a folder of implementations for each kind of system.
+ *
+ * Nothing here knows of a VM, so nothing checks a grant, charges steps or raises. A call that a
+ * signal interrupts fails with EINTR, which lets the caller look for a stop before it tries again.
+ */
+#pragma once
+
+#include "base/base.h"
+
+#include <errno.h>
+
+/* 0 for success, or an error number such as ENOENT. Outputs are valid only after success. */
+typedef int mpy__errno;
+
+/* The name is sys.platform. */
+#if defined(__APPLE__)
+#define MPY__PLATFORM_NAME "darwin"
+#elif defined(__linux__)
+#define MPY__PLATFORM_NAME "linux"
+#else
+#define MPY__PLATFORM_NAME "unix"
+#endif
+
+/* Does this system run the x64 machine code of .mpy files, with its calling convention? */
+#if defined(__x86_64__) && defined(__linux__)
+#define MPY__HOST_IS_X64 1
+#else
+#define MPY__HOST_IS_X64 0
+#endif
