@@ -20,10 +20,13 @@ static const char help[] =
     "                       directory, PATH is a directory (default: beside each source)\n"
     "  -s NAME              the source name for tracebacks; with several inputs or a directory,\n"
     "                       a prefix for each file's relative name (default: the path as given)\n"
-    "  -O[LEVEL]            1 or 2 drops assertions; 3 also drops line numbers\n"
+    "  -O[LEVEL]            1 drops assertions, 2 also docstrings, 3 also line numbers\n"
     "  -X no-source-lines   drop line numbers (-X source-lines keeps them)\n"
     "  --for-libmpy         make the module that libmpy compiles for itself\n"
     "  --dialect=NAME       micropython, or python, which implies --for-libmpy\n"
+    "  --no-docstrings      leave docstrings out of a module for libmpy\n"
+    "  --no-annotations     leave annotations out of a module for libmpy\n"
+    "  -g, --debug-info     add the names of locals to a file for a board, which ignores them\n"
     "  --strict             refuse the valid Python that mpy-cross refuses\n"
     "\n"
     "Target:\n"
@@ -237,6 +240,12 @@ static parse_result parse_option(char ***arguments, settings *chosen)
         chosen->compile.flags |= MPY_COMPILE_STRICT;
     else if (strcmp(option, "--for-libmpy") == 0)
         chosen->compile.flags |= MPY_COMPILE_FOR_LIBMPY;
+    else if (strcmp(option, "--no-docstrings") == 0)
+        chosen->compile.flags |= MPY_COMPILE_NO_DOCSTRINGS;
+    else if (strcmp(option, "--no-annotations") == 0)
+        chosen->compile.flags |= MPY_COMPILE_NO_ANNOTATIONS;
+    else if (strcmp(option, "-g") == 0 || strcmp(option, "--debug-info") == 0)
+        chosen->compile.flags |= MPY_COMPILE_DEBUG_INFO;
     else if (strcmp(option, "--dialect=micropython") == 0)
         chosen->compile.dialect = MPY_DIALECT_MICROPYTHON;
     else if (strcmp(option, "--dialect=python") == 0)

@@ -19,7 +19,14 @@ enum {
      * Make a module for libmpy and not for a board: the one that a VM compiles for itself, so that
      * it behaves exactly as its source does. MPY_DIALECT_PYTHON implies this. @since 1.1
      */
-    MPY_COMPILE_FOR_LIBMPY = 4
+    MPY_COMPILE_FOR_LIBMPY = 4,
+    /**
+     * In a module for a board, add the names of locals and scopes after the last byte, where
+     * MicroPython does not read. A module for libmpy always has them. @since 1.1
+     */
+    MPY_COMPILE_DEBUG_INFO = 8,
+    MPY_COMPILE_NO_DOCSTRINGS = 16, /**< Leave them out of a module for libmpy. @since 1.1 */
+    MPY_COMPILE_NO_ANNOTATIONS = 32 /**< Likewise, even those of classes. @since 1.1 */
 };
 
 /** How to compile. The defaults are those of mpy-cross. */
@@ -30,7 +37,7 @@ typedef struct mpy_compile_options {
     const char *path;         /**< The file that errors name; NULL selects "<stdin>". */
     const char *source_name;  /**< The name stored for tracebacks; NULL selects `path`. */
     uint32_t flags;           /**< MPY_COMPILE_ bits. */
-    uint32_t opt_level;       /**< As -O: 1 drops assertions, 3 also line numbers. */
+    uint32_t opt_level;       /**< As -O: 1 drops assertions, 2 docstrings, 3 line numbers. */
     uint32_t small_int_bits;  /**< The target's small integers, 1 to 64; 0 selects 31. */
     mpy_code_kind emit;       /**< For functions without a decorator. Not MPY_CODE_ASM. */
     mpy_arch arch;            /**< Needed for native and viper code. */

@@ -25,7 +25,9 @@ enum {
     MPY_MODULE_ARCH_FLAGS = 3,
     MPY_MODULE_SMALL_INT_BITS = 4,
     MPY_MODULE_QSTR_COUNT = 5,
-    MPY_MODULE_CONSTANT_COUNT = 6
+    MPY_MODULE_CONSTANT_COUNT = 6,
+    MPY_MODULE_FOR_LIBMPY = 7, /**< 1 if only libmpy loads it. @since 1.1 */
+    MPY_MODULE_DIALECT = 8     /**< The mpy_dialect that it was compiled in. @since 1.1 */
 };
 
 /** The figure, or 0 for an unknown `property`. @since 1.0 */

@@ -9,8 +9,10 @@ enum {
     DEFAULT_SMALL_INT_BITS = 31,
     LIBMPY_SMALL_INT_BITS = 63,
     DEFAULT_STACK_BUDGET = 256 * 1024,
+    LEVEL_WITHOUT_DOCSTRINGS = 2,
     LEVEL_WITHOUT_LINES = 3,
-    KNOWN_FLAGS = MPY_COMPILE_STRICT | MPY_COMPILE_NO_SOURCE_LINES | MPY_COMPILE_FOR_LIBMPY,
+    KNOWN_FLAGS = MPY_COMPILE_STRICT | MPY_COMPILE_NO_SOURCE_LINES | MPY_COMPILE_FOR_LIBMPY |
+                  MPY_COMPILE_DEBUG_INFO | MPY_COMPILE_NO_DOCSTRINGS | MPY_COMPILE_NO_ANNOTATIONS,
 };
 
 /* In limbs and tuple items, on top of one for each byte of the source. */
@@ -59,6 +61,8 @@ static mpy_compile_options with_defaults(const mpy__compile_request *request)
     if (options.small_int_bits == 0)
         options.small_int_bits =
             options.flags & MPY_COMPILE_FOR_LIBMPY ? LIBMPY_SMALL_INT_BITS : DEFAULT_SMALL_INT_BITS;
+    if (options.opt_level >= LEVEL_WITHOUT_DOCSTRINGS)
+        options.flags |= MPY_COMPILE_NO_DOCSTRINGS;
     if (options.opt_level >= LEVEL_WITHOUT_LINES)
         options.flags |= MPY_COMPILE_NO_SOURCE_LINES;
     if (options.emit == MPY_CODE_NATIVE && request->native_as_bytecode)
@@ -105,11 +109,21 @@ static void prepare_children(mpy__compiler *compiler, const mpy__unit *unit)
     }
 }
 
+/* Native code gives way to bytecode for what it cannot do. Viper code would change its meaning. */
+static void settle_code_kind(mpy__compiler *compiler, mpy__unit *unit)
+{
+    if (unit->code_kind == MPY_CODE_VIPER && unit->uses_intrinsics)
+        mpy__syntax_error(compiler, unit->where, "'%.*s' uses syntax that viper code cannot have",
+                          MPY__TEXT_ARGS(unit->name->text));
+    if (unit->code_kind == MPY_CODE_NATIVE &&
+        (unit->uses_intrinsics || mpy__native_would_misbehave(unit)))
+        unit->code_kind = MPY_CODE_BYTECODE;
+}
+
 static void emit_unit(mpy__compiler *compiler, mpy__assembler *assembler, mpy__unit *unit)
 {
-    if (compiler->follows_cpython && unit->code_kind == MPY_CODE_NATIVE &&
-        mpy__native_would_misbehave(unit))
-        unit->code_kind = MPY_CODE_BYTECODE;
+    if (compiler->follows_cpython)
+        settle_code_kind(compiler, unit);
     prepare_children(compiler, unit);
     mpy__resolve_variables(unit);
     if (unit->code_kind == MPY_CODE_BYTECODE) {
@@ -135,6 +149,10 @@ static MPY__NOINLINE void run_phases(mpy__compiler *compiler, mpy__text source)
     for (mpy__unit *unit = units; unit; unit = unit->next)
         emit_unit(compiler, assembler, unit);
     mpy__finish_tables(compiler);
+    if (compiler->options->flags & (MPY_COMPILE_FOR_LIBMPY | MPY_COMPILE_DEBUG_INFO))
+        mpy__add_details(compiler, units);
+    compiler->module->is_for_libmpy = compiler->follows_cpython;
+    compiler->module->dialect = compiler->options->dialect;
     compiler->module->small_int_bits = (uint8_t)compiler->options->small_int_bits;
     compiler->module->arch_flags = compiler->options->arch_flags;
 }

@@ -28,6 +28,7 @@ typedef enum mpy__operation_code {
     MPY__DO_LOAD_STRING,   /* `symbol` */
     MPY__DO_LOAD_CONSTANT, /* Entry `number` of the table. */
     MPY__DO_LOAD_BUILD_CLASS,
+    MPY__DO_LOAD_INTRINSIC, /* Number `count`. Only bytecode for libmpy has it. */
 
     /* `variant` is an mpy__storage. A local or cell is in slot `count`; all have a `symbol`. */
     MPY__DO_LOAD_VARIABLE,
@@ -198,6 +199,11 @@ typedef struct mpy__unit {
     const uint32_t *captures; /* For each free variable, its slot in the parent. */
     mpy__annotation result;   /* Of a viper function. */
 
+    uint32_t first_line;
+    uint8_t detail_flags; /* MPY__CODE_ bits. */
+    bool uses_intrinsics;
+    mpy__text docstring; /* Of a function, in the module's memory. */
+
     mpy__raw_code *code; /* Where the back end puts its result. The children are filled in. */
 } mpy__unit;
 
@@ -210,6 +216,9 @@ void mpy__register_parameters(mpy__compiler *compiler, const mpy__unit *unit);
 /* Appends the unit's prelude, registering the names of its parameters if they are new. */
 void mpy__write_prelude(mpy__compiler *compiler, const mpy__unit *unit, uint32_t state_size,
                         uint32_t block_depth, mpy__text line_table, mpy__bytes *output);
+
+/* Gives the code of every unit its details, once the module has its tables. */
+void mpy__add_details(mpy__compiler *compiler, const mpy__unit *units);
 
 /* What the bytecode back end reuses from unit to unit. */
 typedef struct mpy__assembler mpy__assembler;

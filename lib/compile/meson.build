@@ -2,6 +2,7 @@ sources += files(
   'arithmetic.c',
   'compile.c',
   'context.c',
+  'details.c',
   'diagnostic.c',
   'float_spelling.c',
   'fold.c',

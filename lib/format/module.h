@@ -14,6 +14,9 @@
 
 enum { MPY__FORMAT_VERSION = 6, MPY__FORMAT_SUB_VERSION = 3, MPY__FORMAT_OLD_VERSION = 5 };
 
+/* Byte 0 of the header. MicroPython, and libmpy 1.0, refuse a file that starts with the second. */
+enum { MPY__MAGIC_FOR_BOARDS = 'M', MPY__MAGIC_FOR_LIBMPY = 'L' };
+
 /* Byte 2 of the header: the sub-version, the architecture, and this bit. */
 enum { MPY__HEADER_ARCH_SHIFT = 2, MPY__HEADER_HAS_ARCH_FLAGS = 0x40 };
 
@@ -91,17 +94,66 @@ typedef struct mpy__linkage {
     uint32_t constant_count;
 } mpy__linkage;
 
+/* Numbered as in the file. */
+typedef enum mpy__scope_kind {
+    MPY__SCOPE_OF_MODULE,
+    MPY__SCOPE_OF_CLASS,
+    MPY__SCOPE_OF_FUNCTION,      /* A def or a lambda. */
+    MPY__SCOPE_OF_COMPREHENSION, /* Of a list, set or dict. To Python it is part of its parent. */
+    MPY__SCOPE_OF_GENERATOR,     /* A generator expression. */
+    MPY__SCOPE_OF_ANNOTATION,    /* Of annotations, type parameters or the value of an alias. */
+    MPY__SCOPE_KIND_COUNT,
+} mpy__scope_kind;
+
+/*
+ * Bits of mpy__code_details.flags. Asynchronous code has one of the first two, and is a generator
+ * in its prelude. It awaits by YIELD_FROM, and its YIELD_VALUE is an asynchronous yield.
+ */
+enum {
+    MPY__CODE_COROUTINE = 1,
+    MPY__CODE_ASYNC_GENERATOR = 2,
+    MPY__CODE_GLOBAL = 4,    /* Its name is declared global, so the qualified name has no prefix. */
+    MPY__CODE_ANNOTATED = 8, /* The next child of its parent evaluates its annotations. */
+    MPY__ALL_CODE_FLAGS = 15,
+};
+
+/* Bits of mpy_module.futures: what the source imports from __future__. */
+enum { MPY__FUTURE_ANNOTATIONS = 1, MPY__ALL_FUTURES = 1 };
+
+/*
+ * What the sections say about a function. In a module, either all code has details or none has.
+ * format/details.h reads the names of the locals, and gives the qualified name.
+ */
+typedef struct mpy__code_details {
+    const struct mpy__raw_code *parent; /* NULL for the top level. */
+    mpy__text docstring;   /* Of a function; `bytes` is NULL if it has none. Bodies store theirs. */
+    mpy__text local_names; /* A vuint for each local: an index into `qstrs`, and on into `names`. */
+    uint32_t local_count;  /* The free variables, then the parameters, then the others. */
+    uint32_t free_count;
+    uint32_t positional_only_count;
+    uint32_t first_line;
+    uint8_t scope; /* An mpy__scope_kind. */
+    uint8_t flags; /* MPY__CODE_ bits. */
+} mpy__code_details;
+
 /* One function, class body or module body. */
 typedef struct mpy__raw_code {
     mpy_code_kind kind;
-    mpy__text bytes;             /* Prelude and instructions, or machine code. */
-    uint32_t prelude_offset;     /* Within `bytes`; 0 for bytecode. */
-    uint32_t viper_flags;        /* Not 0 only in a module linked from C. */
-    mpy__prelude prelude;        /* Zero for viper and asm. */
-    const mpy__linkage *linkage; /* NULL stands for all zero. */
+    mpy__text bytes;                  /* Prelude and instructions, or machine code. */
+    uint32_t prelude_offset;          /* Within `bytes`; 0 for bytecode. */
+    uint32_t viper_flags;             /* Not 0 only in a module linked from C. */
+    mpy__prelude prelude;             /* Zero for viper and asm. */
+    const mpy__linkage *linkage;      /* NULL stands for all zero. */
+    const mpy__code_details *details; /* NULL in a module without sections. */
     const struct mpy__raw_code *children;
     size_t child_count;
 } mpy__raw_code;
+
+/* Its MPY__CODE_ bits. */
+static inline uint32_t mpy__code_flags(const mpy__raw_code *code)
+{
+    return code->details ? code->details->flags : 0;
+}
 
 static inline const mpy__linkage *mpy__linkage_of(const mpy__raw_code *code)
 {
@@ -134,11 +186,16 @@ struct mpy_module {
     uint8_t version;
     uint8_t sub_version;
     uint8_t small_int_bits;
-    uint8_t features; /* Version 5: MPY__FEATURE_ bits. */
+    uint8_t features;   /* Version 5: MPY__FEATURE_ bits. */
+    bool is_for_libmpy; /* It has sections, and may use LOAD_INTRINSIC. */
+    mpy_dialect dialect;
+    uint32_t futures; /* MPY__FUTURE_ bits. */
     mpy_arch arch;
     uint32_t arch_flags;
     const mpy__text *qstrs; /* Entry 0 names the source file. */
     size_t qstr_count;
+    const mpy__text *names; /* Of the locals whose names are not among the qstrs. */
+    size_t name_count;
     const mpy__constant *constants;
     size_t constant_count;
     mpy__raw_code body;
@@ -158,8 +215,11 @@ void mpy__module_encode(const mpy_module *module, mpy__buffer *file);
 /* Fills `code->prelude` from its bytes. Returns MPY_OK, MPY_ERR_DAMAGED or MPY_ERR_NOMEM. */
 mpy_status mpy__prelude_decode(mpy__arena *arena, mpy__raw_code *code);
 
-/* The free variables of a function, going by their names. A comprehension's parameter counts. */
-uint32_t mpy__prelude_free_count(const mpy_module *module, const mpy__prelude *prelude);
+/*
+ * The free variables of a function. Without details that goes by their names, and a comprehension's
+ * parameter and positional-only ones count too.
+ */
+uint32_t mpy__code_free_count(const mpy_module *module, const mpy__raw_code *code);
 
 /* The source line of the instruction at `offset` within `instructions`. */
 uint32_t mpy__prelude_line(const mpy__prelude *prelude, size_t offset);

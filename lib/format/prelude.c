@@ -75,8 +75,11 @@ mpy_status mpy__prelude_decode(mpy__arena *arena, mpy__raw_code *code)
     return input.fault ? MPY_ERR_DAMAGED : read_info(arena, mpy__input_over(info), prelude);
 }
 
-uint32_t mpy__prelude_free_count(const mpy_module *module, const mpy__prelude *prelude)
+uint32_t mpy__code_free_count(const mpy_module *module, const mpy__raw_code *code)
 {
+    const mpy__prelude *prelude = &code->prelude;
+    if (code->details)
+        return MPY__MIN(code->details->free_count, prelude->positional_count);
     uint32_t count = 0;
     while (count + prelude->default_count < prelude->positional_count &&
            mpy__text_equal(module->qstrs[prelude->parameter_names[count]], MPY__TEXT("*")))

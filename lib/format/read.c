@@ -1,6 +1,6 @@
 /* Reading a file: which version it is, and what to say when it cannot be read. */
 #include "base/error.h"
-#include "format/reader.h"
+#include "format/sections.h"
 #include "format/target.h"
 
 enum { MAGIC_SIZE = 2, HEADER_SIZE = 4 };
@@ -31,8 +31,10 @@ static mpy_status check_magic(mpy__text file, const mpy__allocator *allocator, m
     bool is_known = version == MPY__FORMAT_VERSION || version == MPY__FORMAT_OLD_VERSION;
     if (file.bytes[0] == 'C' && is_known)
         return refuse_circuitpython(version, allocator, error);
+    if (file.bytes[0] == MPY__MAGIC_FOR_LIBMPY && version == MPY__FORMAT_VERSION)
+        return MPY_OK;
     /* Text that happens to start with M is not from the future. */
-    if (file.bytes[0] != 'M' || version >= ' ')
+    if (file.bytes[0] != MPY__MAGIC_FOR_BOARDS || version >= ' ')
         return mpy__fail(allocator, error, MPY_ERR_DAMAGED,
                          "not a .mpy file: it does not start with 'M' and a version");
     return is_known ? MPY_OK : refuse_version(version, allocator, error);
@@ -45,10 +47,12 @@ static bool read_contents(mpy__reader *reader)
     mpy__text header = mpy__input_text(&reader->input, HEADER_SIZE);
     if (!mpy__reader_ok(reader))
         return false;
+    module->is_for_libmpy = header.bytes[0] == MPY__MAGIC_FOR_LIBMPY;
     module->version = (uint8_t)header.bytes[1];
     module->small_int_bits = (uint8_t)header.bytes[3];
     bool is_current = module->version == MPY__FORMAT_VERSION;
-    if (!(is_current ? mpy__read_version6(reader) : mpy__read_version5(reader)))
+    if (!(is_current ? mpy__read_version6(reader) && mpy__read_sections(reader)
+                     : mpy__read_version5(reader)))
         return false;
     mpy__reader_mark(reader, MPY__PART_TRAILER, NULL);
     module->irregular |= mpy__input_left(&reader->input) != 0;
@@ -59,6 +63,9 @@ static mpy_status report(const mpy__reader *reader, mpy_error **error)
 {
     if (reader->out_of_memory)
         return mpy__fail_nomem(error);
+    if (reader->needs_newer_reader)
+        return mpy__fail(&reader->module->arena.allocator, error, MPY_ERR_INCOMPATIBLE,
+                         "this module is for a newer libmpy: compile its source again");
     const char *problem = reader->problem;
     if (!problem)
         problem = reader->input.fault == MPY__CURSOR_OVERFLOW ? "an integer is too large"

@@ -20,6 +20,7 @@ typedef enum mpy__part {
     MPY__PART_MACHINE_CODE,
     MPY__PART_LINKAGE,
     MPY__PART_CHILD_COUNT,
+    MPY__PART_SECTION,
     MPY__PART_TRAILER,
 } mpy__part;
 
@@ -27,7 +28,7 @@ typedef enum mpy__part {
 typedef struct mpy__mark {
     size_t offset;
     mpy__part part;
-    size_t index;              /* Of a qstr or a constant. */
+    size_t index;              /* Of a qstr or a constant; the tag of a section. */
     const mpy__raw_code *code; /* For the parts of a function. */
 } mpy__mark;
 
@@ -38,6 +39,7 @@ typedef struct mpy__reader {
     size_t items_left;   /* Every counted item takes a byte, so counts cannot claim more. */
     const char *problem; /* Unless the input's fault says it all. */
     bool out_of_memory;
+    bool needs_newer_reader;
 } mpy__reader;
 
 /* mpy_module_read() that can also record the parts of the file in `marks`. */
@@ -50,7 +52,8 @@ bool mpy__read_version6(mpy__reader *reader);
 
 static inline bool mpy__reader_ok(const mpy__reader *reader)
 {
-    return !reader->input.fault && !reader->problem && !reader->out_of_memory;
+    return !reader->input.fault && !reader->problem && !reader->out_of_memory &&
+           !reader->needs_newer_reader;
 }
 
 /* Records `problem` unless `condition` holds, and returns whether all is still well. */

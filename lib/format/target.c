@@ -173,6 +173,10 @@ mpy_status mpy_module_check_target(const mpy_module *module, uint32_t target_mpy
     mpy_status status = check_number(target_mpy, error);
     if (status != MPY_OK)
         return status;
+    if (module->is_for_libmpy)
+        return mpy__fail(&module->arena.allocator, error, MPY_ERR_INCOMPATIBLE,
+                         "the file is a module for libmpy, which no board loads: compile without "
+                         "--for-libmpy and --dialect=python");
     return mpy__module_fits(module, target_mpy, &module->arena.allocator, NULL, error);
 }
 

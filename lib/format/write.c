@@ -1,35 +1,21 @@
 /* A module as the bytes of a version 6 file, with every integer in its shortest form. */
 #include "base/error.h"
 #include "format/fixed.h"
-#include "format/input.h"
-#include "format/module.h"
-
-static void put_vuint(mpy__buffer *file, uint64_t value)
-{
-    uint8_t bytes[10];
-    size_t start = sizeof bytes - 1;
-    bytes[start] = value & 0x7F;
-    while ((value >>= 7) != 0)
-        bytes[--start] = (uint8_t)(value | MPY__MORE_BIT);
-    mpy__buffer_append(file, bytes + start, sizeof bytes - start);
-}
-
-static void put_text(mpy__buffer *file, mpy__text text)
-{
-    mpy__buffer_append(file, text.bytes, text.size);
-}
+#include "format/output.h"
+#include "format/sections.h"
 
 static void put_header(mpy__buffer *file, const mpy_module *module)
 {
     uint32_t features = module->sub_version | module->arch << MPY__HEADER_ARCH_SHIFT;
     if (module->arch_flags != 0)
         features |= MPY__HEADER_HAS_ARCH_FLAGS;
-    uint8_t header[] = { 'M', module->version, (uint8_t)features, module->small_int_bits };
+    uint8_t magic = module->is_for_libmpy ? MPY__MAGIC_FOR_LIBMPY : MPY__MAGIC_FOR_BOARDS;
+    uint8_t header[] = { magic, module->version, (uint8_t)features, module->small_int_bits };
     mpy__buffer_append(file, header, sizeof header);
     if (module->arch_flags != 0)
-        put_vuint(file, module->arch_flags);
-    put_vuint(file, module->qstr_count);
-    put_vuint(file, module->constant_count);
+        mpy__put_vuint(file, module->arch_flags);
+    mpy__put_vuint(file, module->qstr_count);
+    mpy__put_vuint(file, module->constant_count);
 }
 
 /* A file may spell out a string that has a number, and must then do so again. */
@@ -46,10 +32,10 @@ static void put_qstrs(mpy__buffer *file, const mpy_module *module)
         mpy__text qstr = module->qstrs[i];
         uint32_t number = was_spelled_out(module, qstr) ? 0 : mpy__fixed_index_find(&fixed, qstr);
         if (number != 0) {
-            put_vuint(file, number << 1 | 1);
+            mpy__put_vuint(file, number << 1 | 1);
         } else {
-            put_vuint(file, (uint64_t)qstr.size << 1);
-            put_text(file, qstr);
+            mpy__put_vuint(file, (uint64_t)qstr.size << 1);
+            mpy__put_text(file, qstr);
             mpy__buffer_byte(file, 0);
         }
     }
@@ -59,12 +45,12 @@ static void put_constant(mpy__buffer *file, const mpy__constant *constant)
 {
     mpy__buffer_byte(file, (uint8_t)constant->tag);
     if (constant->tag == MPY__CONSTANT_TUPLE) {
-        put_vuint(file, constant->tuple.count);
+        mpy__put_vuint(file, constant->tuple.count);
         for (size_t i = 0; i < constant->tuple.count; i++)
             put_constant(file, &constant->tuple.items[i]);
     } else if (constant->tag >= MPY__CONSTANT_STR) {
-        put_vuint(file, constant->text.size);
-        put_text(file, constant->text);
+        mpy__put_vuint(file, constant->text.size);
+        mpy__put_text(file, constant->text);
         if (constant->tag <= MPY__CONSTANT_BYTES)
             mpy__buffer_byte(file, 0);
     }
@@ -74,18 +60,18 @@ static void put_machine_fields(mpy__buffer *file, const mpy__raw_code *code,
                                const mpy__linkage *linkage)
 {
     if (code->kind == MPY_CODE_NATIVE) {
-        put_vuint(file, code->prelude_offset);
+        mpy__put_vuint(file, code->prelude_offset);
     } else if (code->kind == MPY_CODE_VIPER) {
-        put_vuint(file, code->viper_flags);
+        mpy__put_vuint(file, code->viper_flags);
         if (code->viper_flags & MPY__VIPER_RODATA)
-            put_vuint(file, linkage->rodata.size);
+            mpy__put_vuint(file, linkage->rodata.size);
         if (code->viper_flags & MPY__VIPER_BSS)
-            put_vuint(file, linkage->bss_size);
-        put_text(file, linkage->rodata);
+            mpy__put_vuint(file, linkage->bss_size);
+        mpy__put_text(file, linkage->rodata);
     } else if (code->kind == MPY_CODE_ASM) {
-        put_vuint(file, linkage->asm_flags);
-        put_vuint(file, linkage->asm_argument_count);
-        put_vuint(file, linkage->asm_result_type);
+        mpy__put_vuint(file, linkage->asm_flags);
+        mpy__put_vuint(file, linkage->asm_argument_count);
+        mpy__put_vuint(file, linkage->asm_result_type);
     }
 }
 
@@ -93,20 +79,20 @@ static void put_code(mpy__buffer *file, const mpy__raw_code *code)
 {
     const mpy__linkage *linkage = mpy__linkage_of(code);
     uint32_t flags = code->kind | (code->child_count != 0 ? MPY__CODE_HAS_CHILDREN : 0);
-    put_vuint(file, (uint64_t)code->bytes.size << MPY__CODE_SIZE_SHIFT | flags);
-    put_text(file, code->bytes);
+    mpy__put_vuint(file, (uint64_t)code->bytes.size << MPY__CODE_SIZE_SHIFT | flags);
+    mpy__put_text(file, code->bytes);
     put_machine_fields(file, code, linkage);
     if (code->child_count != 0)
-        put_vuint(file, code->child_count);
+        mpy__put_vuint(file, code->child_count);
     for (size_t i = 0; i < code->child_count; i++)
         put_code(file, &code->children[i]);
-    put_text(file, linkage->relocations);
+    mpy__put_text(file, linkage->relocations);
 }
 
 void mpy__module_encode(const mpy_module *module, mpy__buffer *file)
 {
     if (module->irregular) {
-        put_text(file, module->file);
+        mpy__put_text(file, module->file);
         return;
     }
     put_header(file, module);
@@ -114,6 +100,8 @@ void mpy__module_encode(const mpy_module *module, mpy__buffer *file)
     for (size_t i = 0; i < module->constant_count; i++)
         put_constant(file, &module->constants[i]);
     put_code(file, &module->body);
+    if (module->body.details)
+        mpy__write_sections(module, file);
 }
 
 mpy_status mpy_module_write(const mpy_module *module, mpy_write_fn write, void *userdata,

@@ -7,6 +7,7 @@ sources += files(
   'function.c',
   'generator.c',
   'interpret.c',
+  'intrinsics.c',
   'poll.c',
   'slow_paths.c',
   'spread.c',

@@ -11,6 +11,7 @@ static mpy__unit *add_unit(mpy__walker *walker, mpy__unit_kind kind, const mpy__
                          .name = name,
                          .where = node->where,
                          .node = node,
+                         .first_line = node->line != 0 ? node->line : walker->line,
                          .parent = walker->unit,
                          .depth = walker->unit->depth + 1 };
     if (unit->depth >= MPY__NESTING_LIMIT)
@@ -141,10 +142,16 @@ void mpy__walk_definition(mpy__walker *walker, const mpy__node *node)
     mpy_code_kind code_kind = walker->unit->code_kind;
     uint32_t decorator_count = walk_decorators(walker, node->definition.decorators, &code_kind);
     mpy__symbol *name = node->definition.name->symbol;
-    if (node->kind == MPY__NODE_CLASS)
-        make_class(walker, add_unit(walker, MPY__UNIT_CLASS, node, name, code_kind));
+    bool is_class = node->kind == MPY__NODE_CLASS;
+    mpy__unit *child =
+        add_unit(walker, is_class ? MPY__UNIT_CLASS : MPY__UNIT_FUNCTION, node, name, code_kind);
+    const mpy__variable *variable = mpy__mentioned(walker->unit, name);
+    if (variable && variable->binding == MPY__BINDING_DECLARED_GLOBAL)
+        child->detail_flags |= MPY__CODE_GLOBAL;
+    if (is_class)
+        make_class(walker, child);
     else
-        make_function(walker, add_unit(walker, MPY__UNIT_FUNCTION, node, name, code_kind));
+        make_function(walker, child);
     while (decorator_count-- > 0)
         mpy__do_with(walker, MPY__DO_CALL_FUNCTION, 1);
     mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, name);

@@ -186,6 +186,8 @@ static void walk_suspension(mpy__walker *walker, const mpy__node *node)
         mpy__syntax_error(walker->compiler, node->where, "'%s' outside function", keyword);
     mpy__walk_optional(walker, node->operand);
     walker->unit->flags |= MPY__SCOPE_GENERATOR;
+    if (node->kind == MPY__NODE_YIELD && walker->unit->detail_flags & MPY__CODE_COROUTINE)
+        walker->unit->detail_flags ^= MPY__CODE_COROUTINE | MPY__CODE_ASYNC_GENERATOR;
     if (node->kind == MPY__NODE_YIELD)
         mpy__do(walker, MPY__DO_YIELD_VALUE);
     else

@@ -105,8 +105,10 @@ static void walk_class(mpy__walker *walker, const mpy__node *node)
 static void walk_function(mpy__walker *walker, const mpy__node *node)
 {
     declare_parameters(walker, node);
-    if (node->is_async)
+    if (node->is_async) {
         walker->unit->flags |= MPY__SCOPE_GENERATOR;
+        walker->unit->detail_flags |= MPY__CODE_COROUTINE;
+    }
     mpy__walk_statements(walker, node->definition.body);
     mpy__do(walker, MPY__DO_LOAD_NONE);
 }

@@ -8,6 +8,7 @@
 
 #include "compile/ast.h"
 #include "compile/walk/scope.h"
+#include "format/intrinsic.h"
 
 /* A try or with statement that is open. */
 typedef struct mpy__block {
@@ -78,6 +79,22 @@ static inline mpy__operation *mpy__do_word(mpy__walker *walker, mpy__operation_c
                                            mpy__word word)
 {
     return mpy__do_named(walker, code, walker->compiler->words[word]);
+}
+
+/* Pushes the function, for an ordinary call. Only a module for libmpy may do this. */
+static inline void mpy__do_intrinsic(mpy__walker *walker, mpy__intrinsic intrinsic)
+{
+    MPY__ASSERT(walker->compiler->follows_cpython);
+    walker->unit->uses_intrinsics = true;
+    mpy__do_with(walker, MPY__DO_LOAD_INTRINSIC, intrinsic);
+}
+
+/* Replaces the value on the stack by what the intrinsic makes of it. */
+static inline void mpy__apply_intrinsic(mpy__walker *walker, mpy__intrinsic intrinsic)
+{
+    mpy__do_intrinsic(walker, intrinsic);
+    mpy__do(walker, MPY__DO_ROT_TWO);
+    mpy__do_with(walker, MPY__DO_CALL_FUNCTION, 1);
 }
 
 static inline void mpy__do_binary(mpy__walker *walker, mpy__binary_op op)

@@ -22,6 +22,8 @@ size_t mpy_module_get(const mpy_module *module, mpy_module_property property)
         [MPY_MODULE_SMALL_INT_BITS] = module->small_int_bits,
         [MPY_MODULE_QSTR_COUNT] = module->qstr_count,
         [MPY_MODULE_CONSTANT_COUNT] = module->constant_count,
+        [MPY_MODULE_FOR_LIBMPY] = module->is_for_libmpy,
+        [MPY_MODULE_DIALECT] = module->dialect,
     };
     return property < MPY__COUNT(figures) ? figures[property] : 0;
 }

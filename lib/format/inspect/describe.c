@@ -1,6 +1,8 @@
 /* Constants, signatures and operands, spelled as Python would spell them. */
 #include "format/inspect/describe.h"
 
+#include "format/details.h"
+#include "format/intrinsic.h"
 #include "format/opcode.h"
 #include "format/operator.h"
 #include "format/quote.h"
@@ -61,6 +63,47 @@ void mpy__describe_code_name(mpy__buffer *output, const mpy_module *module,
         mpy__buffer_printf(output, "<%s>", mpy__code_kind_name(code->kind));
 }
 
+/* `*` if the module does not say. Finding a name takes a search, so only the first few are shown.
+ */
+static mpy__text local_name(const mpy_module *module, const mpy__raw_code *code, uint64_t local)
+{
+    enum { SEARCHED_LOCALS = 256 };
+    mpy__text name = local < mpy__named_parameter_count(&code->prelude)
+                         ? module->qstrs[code->prelude.parameter_names[local]]
+                         : MPY__TEXT("*");
+    if (!code->details || local >= MPY__MIN(code->details->local_count, (uint32_t)SEARCHED_LOCALS))
+        return name;
+    mpy__input names = mpy__local_names(code->details);
+    for (uint64_t i = 0; i <= local; i++)
+        name = mpy__next_local_name(module, &names);
+    return name;
+}
+
+void mpy__describe_qualified_name(mpy__buffer *output, const mpy_module *module,
+                                  const mpy__raw_code *code)
+{
+    mpy__text parts[MPY__QUALIFIED_NAME_PARTS];
+    size_t start = output->size, i = mpy__qualified_name_parts(module, code, parts);
+    for (; i < MPY__QUALIFIED_NAME_PARTS && output->size - start < MPY__NAME_SIZE_LIMIT; i++)
+        mpy__describe_name(output, parts[i]);
+    put(output, i < MPY__QUALIFIED_NAME_PARTS ? "..." : "");
+}
+
+const char *mpy__function_kind_name(const mpy__raw_code *code)
+{
+    if (mpy__code_flags(code) & MPY__CODE_COROUTINE)
+        return "coroutine";
+    if (mpy__code_flags(code) & MPY__CODE_ASYNC_GENERATOR)
+        return "async generator";
+    return code->prelude.flags & MPY__SCOPE_GENERATOR ? "generator" : NULL;
+}
+
+const char *mpy__dialect_name(mpy_dialect dialect)
+{
+    static const char *const names[] = { "micropython", "python" };
+    return names[dialect];
+}
+
 /* Starts an item of the list that began at `start`. */
 static void start_item(mpy__buffer *output, size_t start, const char *text)
 {
@@ -69,14 +112,18 @@ static void start_item(mpy__buffer *output, size_t start, const char *text)
 }
 
 static void describe_parameters(mpy__buffer *output, const mpy_module *module,
-                                const mpy__prelude *prelude)
+                                const mpy__raw_code *code)
 {
+    const mpy__prelude *prelude = &code->prelude;
     size_t start = output->size;
-    uint32_t index = mpy__prelude_free_count(module, prelude);
+    uint32_t index = mpy__code_free_count(module, code);
     for (; index < prelude->positional_count; index++) {
         start_item(output, start, "");
-        mpy__describe_name(output, module->qstrs[prelude->parameter_names[index]]);
+        mpy__describe_name(output, local_name(module, code, index));
         put(output, index + prelude->default_count >= prelude->positional_count ? "=..." : "");
+        if (code->details &&
+            index + 1 - code->details->free_count == code->details->positional_only_count)
+            start_item(output, start, "/");
     }
     if (prelude->flags & MPY__SCOPE_VAR_POSITIONAL || prelude->keyword_only_count != 0)
         start_item(output, start, prelude->flags & MPY__SCOPE_VAR_POSITIONAL ? "*args" : "*");
@@ -95,7 +142,7 @@ void mpy__describe_signature(mpy__buffer *output, const mpy_module *module,
     if (!mpy__code_has_prelude(code))
         return;
     put(output, "(");
-    describe_parameters(output, module, &code->prelude);
+    describe_parameters(output, module, code);
     put(output, ")");
 }
 
@@ -112,7 +159,11 @@ static void describe_number(mpy__buffer *output, uint8_t opcode, uint32_t number
 {
     static const char *const unary[] = { "+", "-", "~", "not" };
     static const char *const containers[] = { "list", "dict", "set", "unknown container" };
-    if (opcode == MPY__BC_UNARY_OP)
+#define INTRINSIC_NAME(number, name) [number] = #name,
+    static const char *const intrinsics[] = { MPY__INTRINSICS(INTRINSIC_NAME) };
+    if (opcode == MPY__BC_LOAD_INTRINSIC)
+        put(output, number < MPY__INTRINSIC_COUNT ? intrinsics[number] : "unknown");
+    else if (opcode == MPY__BC_UNARY_OP)
         put(output, unary[number]);
     else if (opcode == MPY__BC_BINARY_OP)
         describe_binary_operator(output, number);
@@ -135,12 +186,10 @@ static void describe_extra(mpy__buffer *output, const mpy_instruction *instructi
         mpy__buffer_printf(output, ", cells: %u", extra);
 }
 
-static void describe_local(mpy__buffer *output, const mpy_module *module,
-                           const mpy__prelude *prelude, uint64_t local)
+static void describe_local(mpy__buffer *output, const mpy_module *module, const mpy__raw_code *code,
+                           uint64_t local)
 {
-    if (local >= mpy__named_parameter_count(prelude))
-        return;
-    mpy__text name = module->qstrs[prelude->parameter_names[local]];
+    mpy__text name = local_name(module, code, local);
     if (!mpy__text_equal(name, MPY__TEXT("*")))
         mpy__describe_name(output, name);
 }
@@ -159,7 +208,7 @@ void mpy__describe_operand(mpy__buffer *output, const mpy_module *module, const 
     else if (kind == MPY_OPERAND_CHILD && index < code->child_count)
         mpy__describe_code_name(output, module, &code->children[index]);
     else if (kind == MPY_OPERAND_LOCAL)
-        describe_local(output, module, &code->prelude, index);
+        describe_local(output, module, code, index);
     else if (kind == MPY_OPERAND_NUMBER)
         describe_number(output, mpy__opcodes[instruction->opcode].first, (uint32_t)index);
     else if (kind != MPY_OPERAND_NONE && kind != MPY_OPERAND_TARGET)

@@ -19,6 +19,14 @@ void mpy__describe_constant(mpy__buffer *output, const mpy__constant *constant, 
 void mpy__describe_code_name(mpy__buffer *output, const mpy_module *module,
                              const mpy__raw_code *code);
 
+void mpy__describe_qualified_name(mpy__buffer *output, const mpy_module *module,
+                                  const mpy__raw_code *code);
+
+/* "generator", "coroutine" or "async generator"; NULL for a plain function. */
+const char *mpy__function_kind_name(const mpy__raw_code *code);
+
+const char *mpy__dialect_name(mpy_dialect dialect);
+
 /* The name, and the parameters as a `def` would have them. */
 void mpy__describe_signature(mpy__buffer *output, const mpy_module *module,
                              const mpy__raw_code *code);

@@ -18,6 +18,7 @@ static const struct {
     [MPY__PART_MACHINE_CODE] = { "machine code", MPY_SECTION_MACHINE_CODE },
     [MPY__PART_LINKAGE] = { "linkage", MPY_SECTION_MACHINE_CODE },
     [MPY__PART_CHILD_COUNT] = { "child count", MPY_SECTION_SIGNATURES },
+    [MPY__PART_SECTION] = { "section", MPY_SECTION_TRAILER },
     [MPY__PART_TRAILER] = { "trailer", MPY_SECTION_TRAILER },
 };
 

@@ -1,6 +1,7 @@
 /* The annotated hex dump. Each part of the file starts a row, which says what the part is. */
 #include "format/inspect/listing.h"
 #include "format/quote.h"
+#include "format/sections.h"
 
 enum { ROW_SIZE = 16 };
 
@@ -13,6 +14,16 @@ static void show_row(mpy__listing *listing, mpy__text row)
         mpy__buffer_byte(&listing->output,
                          row.bytes[i] >= ' ' && row.bytes[i] <= '~' ? row.bytes[i] : '.');
     mpy__listing_printf(listing, "|");
+}
+
+static const char *section_name(size_t tag)
+{
+    static const char *const names[] = {
+        [MPY__END_OF_SECTIONS] = "end",           [MPY__MODULE_SECTION] = "module",
+        [MPY__NAMES_SECTION] = "names",           [MPY__SCOPES_SECTION] = "scopes",
+        [MPY__DOCSTRINGS_SECTION] = "docstrings",
+    };
+    return tag < MPY__COUNT(names) && names[tag] ? names[tag] : "unknown";
 }
 
 static void show_note(mpy__listing *listing, const mpy__mark *mark)
@@ -28,6 +39,8 @@ static void show_note(mpy__listing *listing, const mpy__mark *mark)
     } else if (mark->part == MPY__PART_CODE_HEADER) {
         mpy__listing_printf(listing, "%s ", mpy__code_kind_name(mark->code->kind));
         mpy__describe_code_name(&listing->output, module, mark->code);
+    } else if (mark->part == MPY__PART_SECTION) {
+        mpy__listing_printf(listing, "section %zu: %s", mark->index, section_name(mark->index));
     } else {
         mpy__listing_printf(listing, "%s%s", mark->code ? "  " : "", mpy__part_name(mark->part));
     }

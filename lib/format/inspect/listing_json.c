@@ -1,4 +1,5 @@
 /* The whole module as one line of JSON. doc/format.md lists the keys. */
+#include "format/details.h"
 #include "format/inspect/listing.h"
 #include "format/quote.h"
 
@@ -51,6 +52,9 @@ static void show_header(mpy__listing *listing)
                         ",\"small_int_bits\":%u",
                         module->version, module->sub_version, arch ? arch : "unknown",
                         module->arch_flags, module->small_int_bits);
+    if (module->is_for_libmpy)
+        mpy__listing_printf(listing, ",\"dialect\":\"%s\",\"futures\":%u",
+                            mpy__dialect_name(module->dialect), module->futures);
     if (module->version == MPY__FORMAT_OLD_VERSION)
         mpy__listing_printf(listing, ",\"unicode\":%s,\"lookup_caching\":%s",
                             module->features & MPY__FEATURE_UNICODE ? "true" : "false",
@@ -75,6 +79,8 @@ static void show_layout(mpy__listing *listing)
         mpy__listing_printf(listing, "%s{\"offset\":%zu,\"size\":%zu,\"part\":", comma(i),
                             mark->offset, size);
         show_word(listing, mpy__part_name(mark->part));
+        if (mark->part == MPY__PART_SECTION)
+            mpy__listing_printf(listing, ",\"tag\":%zu", mark->index);
         mpy__listing_printf(listing, "}");
     }
     mpy__listing_printf(listing, "]");
@@ -177,6 +183,32 @@ static void show_prelude(mpy__listing *listing, const mpy__prelude *prelude)
     mpy__listing_printf(listing, "]");
 }
 
+static void show_details(mpy__listing *listing, const mpy__raw_code *code)
+{
+    const mpy__code_details *details = code->details;
+    listing->phrase.size = 0;
+    mpy__describe_qualified_name(&listing->phrase, listing->module, code);
+    mpy__listing_printf(listing, ",\"details\":{\"qualified_name\":");
+    show_string(listing, mpy__buffer_text(&listing->phrase));
+    mpy__listing_printf(listing,
+                        ",\"scope\":\"%s\",\"flags\":%u,\"first_line\":%u,\"free_count\":%u"
+                        ",\"positional_only_count\":%u,\"locals\":[",
+                        mpy__scope_kind_name(details->scope), details->flags, details->first_line,
+                        details->free_count, details->positional_only_count);
+    mpy__input names = mpy__local_names(details);
+    for (size_t i = 0; mpy__listing_drain(listing) == MPY_OK && i < details->local_count; i++) {
+        mpy__text name = mpy__next_local_name(listing->module, &names);
+        mpy__listing_printf(listing, "%s", comma(i));
+        show_name(listing, name.bytes, name.size);
+    }
+    mpy__listing_printf(listing, "]");
+    if (details->docstring.bytes) {
+        mpy__listing_printf(listing, ",\"docstring\":");
+        show_string(listing, details->docstring);
+    }
+    mpy__listing_printf(listing, "}");
+}
+
 static void show_contents(mpy__listing *listing, const mpy__raw_code *code)
 {
     const mpy__linkage *linkage = mpy__linkage_of(code);
@@ -209,6 +241,8 @@ static void show_code(mpy__listing *listing, const mpy__raw_code *code)
                         code->bytes.size);
     if (mpy__code_has_prelude(code))
         show_prelude(listing, &code->prelude);
+    if (code->details)
+        show_details(listing, code);
     show_contents(listing, code);
     mpy__listing_printf(listing, ",\"children\":[");
     for (size_t i = 0; mpy__listing_drain(listing) == MPY_OK && i < code->child_count; i++) {

@@ -1,4 +1,5 @@
 /* The summary and the disassembly. */
+#include "format/details.h"
 #include "format/inspect/listing.h"
 #include "format/quote.h"
 #include "format/target.h"
@@ -31,6 +32,9 @@ static void show_header(mpy__listing *listing)
     mpy__quote(&listing->output, module->qstrs[0], MPY__QUOTE_NAME);
     mpy__listing_printf(listing, "\n");
     show_version(listing);
+    if (module->is_for_libmpy)
+        mpy__listing_printf(listing, "runs on:    libmpy only, compiled in the %s dialect\n",
+                            mpy__dialect_name(module->dialect));
     if (mpy_arch_name(module->arch))
         mpy__listing_printf(listing, "arch:       %s\n", mpy_arch_name(module->arch));
     else
@@ -74,9 +78,9 @@ static mpy_status show_import(void *userdata, const mpy_import *imported)
 static void show_title(mpy__listing *listing, const mpy__raw_code *code)
 {
     mpy__describe_signature(&listing->output, listing->module, code);
-    mpy__listing_printf(listing, ": %s%s, %zu bytes\n", mpy__code_kind_name(code->kind),
-                        code->prelude.flags & MPY__SCOPE_GENERATOR ? " generator" : "",
-                        code->bytes.size);
+    const char *kind = mpy__function_kind_name(code);
+    mpy__listing_printf(listing, ": %s%s%s, %zu bytes\n", mpy__code_kind_name(code->kind),
+                        kind ? " " : "", kind ? kind : "", code->bytes.size);
 }
 
 static void show_tree(mpy__listing *listing, const mpy__raw_code *code, int depth)
@@ -181,6 +185,25 @@ static void show_frame(mpy__listing *listing, const mpy__prelude *prelude)
     mpy__listing_printf(listing, "\n");
 }
 
+static void show_details(mpy__listing *listing, const mpy__raw_code *code)
+{
+    const mpy__code_details *details = code->details;
+    mpy__listing_printf(listing, "  %s ", mpy__scope_kind_name(details->scope));
+    mpy__describe_qualified_name(&listing->output, listing->module, code);
+    mpy__listing_printf(listing, ", from line %u", details->first_line);
+    mpy__input names = mpy__local_names(details);
+    for (size_t i = 0; mpy__listing_drain(listing) == MPY_OK && i < details->local_count; i++) {
+        mpy__listing_printf(listing, i == 0 ? "\n  locals: " : ", ");
+        mpy__describe_name(&listing->output, mpy__next_local_name(listing->module, &names));
+        mpy__listing_printf(listing, "%s", i < details->free_count ? " (free)" : "");
+    }
+    if (details->docstring.bytes) {
+        mpy__listing_printf(listing, "\n  docstring: ");
+        mpy__quote_start(&listing->output, details->docstring, MPY__QUOTE_STR, MPY__BRIEF_SIZE);
+    }
+    mpy__listing_printf(listing, "\n");
+}
+
 static void show_code(mpy__listing *listing, const mpy__raw_code *code, const mpy__raw_code *parent)
 {
     mpy__listing_printf(listing, "\n");
@@ -190,6 +213,8 @@ static void show_code(mpy__listing *listing, const mpy__raw_code *code, const mp
         mpy__describe_code_name(&listing->output, listing->module, parent);
         mpy__listing_printf(listing, "\n");
     }
+    if (code->details)
+        show_details(listing, code);
     if (mpy__code_has_prelude(code))
         show_frame(listing, &code->prelude);
     listing->code = code;

@@ -1,5 +1,6 @@
 /* The rules that need no flow. They hold for dead code too. */
 #include "format/instruction.h"
+#include "format/intrinsic.h"
 #include "format/operator.h"
 #include "format/verify/analysis.h"
 
@@ -91,6 +92,10 @@ static const char *check_number(mpy__analysis *analysis, uint16_t opcode, uint32
         return "a slice has neither 2 nor 3 parts";
     if (opcode == MPY__BC_STORE_COMP && (number & 3) > MPY__STORE_COMP_SET)
         return "a comprehension builds an unknown container";
+    if (opcode == MPY__BC_LOAD_INTRINSIC && !analysis->module->is_for_libmpy)
+        return "only a module for libmpy may load an intrinsic";
+    if (opcode == MPY__BC_LOAD_INTRINSIC && number >= MPY__INTRINSIC_COUNT)
+        return "an intrinsic is unknown to this version of libmpy";
     bool is_call = opcode >= MPY__BC_CALL_FUNCTION && opcode <= MPY__BC_CALL_METHOD_VAR_KW;
     if ((is_call || opcode == MPY__BC_UNPACK_EX) && number > TWO_COUNTS_MAX)
         return "there are more than 255 arguments or targets of one kind";

@@ -1,9 +1,10 @@
 /* The verifier: the rules that span a module, and the flow analysis of each function in it. */
 #include "base/error.h"
 #include "base/utf8.h"
+#include "format/sections.h"
 #include "format/verify/analysis.h"
 
-enum { NEVER_MADE = -1 };
+enum { NEVER_MADE = -1, FEW_CHILDREN = 8 };
 
 typedef struct verifier {
     const mpy_module *module;
@@ -42,27 +43,40 @@ static MPY__NOINLINE mpy_status verify_bytecode(const verifier *verify, const mp
     return status;
 }
 
+static mpy_status verify_details(const verifier *verify, const mpy__raw_code *code,
+                                 uint32_t free_count)
+{
+    const char *rule = mpy__details_fault(verify->module, code);
+    if (!rule && mpy__code_has_prelude(code) && code->details->free_count != free_count)
+        rule = "the details and the closure disagree on the number of free variables";
+    return rule ? mpy__fail_rule(verify->module, code, SIZE_MAX, rule, verify->allocator,
+                                 verify->error)
+                : MPY_OK;
+}
+
 static mpy_status verify_tree(const verifier *verify, const mpy__raw_code *code,
                               uint32_t free_count)
 {
     size_t size = code->child_count * sizeof(int16_t);
-    int16_t *cell_counts = size != 0 ? mpy__allocate(verify->allocator, size) : NULL;
-    if (size != 0 && !cell_counts)
+    int16_t few[FEW_CHILDREN];
+    int16_t *cell_counts = size <= sizeof few ? few : mpy__allocate(verify->allocator, size);
+    if (!cell_counts)
         return mpy__fail_nomem(verify->error);
     for (size_t i = 0; i < code->child_count; i++)
         cell_counts[i] = NEVER_MADE;
-    mpy_status status = MPY_OK;
-    if (code->kind == MPY_CODE_BYTECODE)
+    mpy_status status = code->details ? verify_details(verify, code, free_count) : MPY_OK;
+    if (status == MPY_OK && code->kind == MPY_CODE_BYTECODE)
         status = verify_bytecode(verify, code, free_count, cell_counts);
     for (size_t i = 0; status == MPY_OK && i < code->child_count; i++) {
         /* Dead code and machine code do not say what they would give a child. */
         const mpy__raw_code *child = &code->children[i];
-        status = verify_tree(verify, child,
-                             cell_counts[i] == NEVER_MADE
-                                 ? mpy__prelude_free_count(verify->module, &child->prelude)
-                                 : (uint32_t)cell_counts[i]);
+        status =
+            verify_tree(verify, child,
+                        cell_counts[i] == NEVER_MADE ? mpy__code_free_count(verify->module, child)
+                                                     : (uint32_t)cell_counts[i]);
     }
-    mpy__deallocate(verify->allocator, cell_counts, size);
+    if (cell_counts != few)
+        mpy__deallocate(verify->allocator, cell_counts, size);
     return status;
 }
 
@@ -73,7 +87,9 @@ static mpy_status verify_module(const verifier *verify)
         return mpy__fail(verify->allocator, verify->error, MPY_ERR_INCOMPATIBLE,
                          "a version 5 .mpy file can be inspected, but not verified or run");
     const mpy__prelude *top = &module->body.prelude;
-    if (mpy__named_parameter_count(top) != 0 || top->default_count != 0 || top->flags != 0)
+    uint32_t flags =
+        mpy__code_flags(&module->body) & MPY__CODE_COROUTINE ? MPY__SCOPE_GENERATOR : 0;
+    if (mpy__named_parameter_count(top) != 0 || top->default_count != 0 || top->flags != flags)
         return mpy__fail_rule(module, &module->body, SIZE_MAX,
                               "the top level has parameters or is a generator", verify->allocator,
                               verify->error);

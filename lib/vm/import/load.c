@@ -90,7 +90,9 @@ mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file)
     mpy_error *error = NULL;
     mpy_status status = mpy_module_read(file.bytes, file.size, &options, &loaded->module, &error);
     /* What does not even start as ours is, to Python code, a file for something else. */
-    bool is_ours = file.size >= 2 && file.bytes[0] == 'M' && file.bytes[1] == MPY__FORMAT_VERSION;
+    bool is_ours =
+        file.size >= 2 && file.bytes[1] == MPY__FORMAT_VERSION &&
+        (file.bytes[0] == MPY__MAGIC_FOR_BOARDS || file.bytes[0] == MPY__MAGIC_FOR_LIBMPY);
     if (status == MPY_ERR_DAMAGED && !is_ours)
         raise_diagnosed(vm, error, "incompatible .mpy file");
     if (status != MPY_OK)

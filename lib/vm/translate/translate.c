@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "format/opcode.h"
 #include "vm/import/load.h"
+#include "vm/intrinsics.h"
 #include "vm/translate/translator.h"
 
 typedef mpy__translator translator;
@@ -291,6 +292,9 @@ static bool translate_load(translator *t, const bytecode *instruction)
         break;
     case MPY__BC_LOAD_CONST_OBJ:
         push_constant(t, mpy__loaded_constant(t->vm, t->code->loaded, index));
+        break;
+    case MPY__BC_LOAD_INTRINSIC:
+        push_constant(t, MPY__OBJ(&mpy__intrinsics[index]));
         break;
     case MPY__BC_LOAD_FAST_N:
         if (instruction->maybe_unbound)
