@@ -16,6 +16,7 @@ config.set10('MPY__ASSERTIONS', get_option('optimization') in ['0', 'g'] or get_
 config.set10('MPY__HAVE_ZLIB', zlib.found())
 config.set10('MPY__HAVE_PCRE2', pcre2.found())
 config.set10('MPY__HAVE_LIBMD', libmd.found())
+config.set10('MPY__HAVE_FROZEN', get_option('frozen').allowed())
 configure_file(output: 'config.h', configuration: config)
 
 private_include = include_directories('.')
@@ -23,10 +24,12 @@ private_include = include_directories('.')
 sources = []
 compact_sources = [] # Optimised for size. They use no static qstrs.
 subdir('base')
-subdir('platform')
-subdir('gc')
 subdir('format')
 subdir('compile')
+compiler_sources = sources # Nor do these. The build also links them to freeze modules.
+sources = []
+subdir('platform')
+subdir('gc')
 subdir('runtime')
 subdir('object')
 subdir('vm')
@@ -52,11 +55,25 @@ compact = static_library(
   pic: true,
 )
 
+compiler = static_library(
+  'compiler',
+  compiler_sources,
+  c_args: library_args,
+  dependencies: library_dependencies,
+  include_directories: [public_include, private_include],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+if get_option('frozen').allowed()
+  subdir('stdlib/freeze')
+endif
+
 version_script = meson.current_source_dir() / 'libmpy.map'
 libmpy = both_libraries(
   'mpy',
   sources,
-  objects: compact.extract_all_objects(recursive: false),
+  objects: [compiler.extract_all_objects(recursive: false), compact.extract_all_objects(recursive: false)],
   c_args: library_args,
   dependencies: library_dependencies,
   include_directories: [public_include, private_include],

@@ -107,6 +107,26 @@ mpy_status mpy__module_read(mpy__text file, const mpy__allocator *allocator, mpy
     return status;
 }
 
+mpy_module *mpy__module_read_trusted(mpy__text file, const mpy__allocator *allocator)
+{
+    mpy_module *module = mpy__module_new(allocator);
+    if (!module)
+        return NULL;
+    module->file = file;
+    atomic_init(&module->verified, true);
+    mpy__reader reader = {
+        .module = module,
+        .input = mpy__input_over(file),
+        .items_left = file.size,
+        .is_trusted = true,
+    };
+    if (read_contents(&reader))
+        return module;
+    MPY__ASSERT(reader.out_of_memory);
+    mpy_module_free(module);
+    return NULL;
+}
+
 mpy_status mpy_module_read(const void *bytes, size_t size, const mpy_read_options *options,
                            mpy_module **module, mpy_error **error)
 {

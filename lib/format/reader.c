@@ -47,7 +47,7 @@ void *mpy__reader_array(mpy__reader *reader, size_t count, size_t item_size)
 void mpy__reader_repair_text(mpy__reader *reader, mpy__text *text)
 {
     enum { ESCAPE_BASE = 0xDC00, ESCAPE_SIZE = 3 };
-    if (mpy__utf8_valid_prefix(*text, true) == text->size)
+    if (reader->is_trusted || mpy__utf8_valid_prefix(*text, true) == text->size)
         return;
     char *repaired = mpy__reader_allocate(reader, text->size * ESCAPE_SIZE + MPY__UTF8_MAX);
     size_t size = 0;

@@ -40,11 +40,18 @@ typedef struct mpy__reader {
     const char *problem; /* Unless the input's fault says it all. */
     bool out_of_memory;
     bool needs_newer_reader;
+    bool is_trusted; /* The file is our own compiler's, so its text is valid. */
 } mpy__reader;
 
 /* mpy_module_read() that can also record the parts of the file in `marks`. */
 mpy_status mpy__module_read(mpy__text file, const mpy__allocator *allocator, mpy__buffer *marks,
                             mpy_module **module, mpy_error **error);
+
+/*
+ * Reads a file that is known to be sound and verified, such as a frozen module. The module points
+ * into `file`, which must outlive it. NULL if memory runs out.
+ */
+mpy_module *mpy__module_read_trusted(mpy__text file, const mpy__allocator *allocator);
 
 /* Each reads all that follows the first four bytes. */
 bool mpy__read_version5(mpy__reader *reader);

@@ -195,7 +195,7 @@ mpy__obj mpy__dir(mpy_vm *vm, mpy__obj object)
     mpy__dict *names = mpy__dict_new(vm, 0);
     const mpy__type *type = mpy__is_type(object) ? mpy__pointer(object) : mpy__type_of(object);
     if (mpy__is_exactly(object, &mpy__type_module)) {
-        add_keys(vm, names, ((const mpy__module_object *)mpy__pointer(object))->globals);
+        add_keys(vm, names, mpy__module_members(vm, object));
     } else {
         if (mpy__has_own_attributes(mpy__type_of(object)))
             add_keys(vm, names, mpy__own_attributes(vm, object));

@@ -2,6 +2,13 @@
 #include "object/container/dict.h"
 #include "object/text/str.h"
 #include "stdlib/modules.h"
+#include "vm/import/frozen.h"
+
+#if MPY__HAVE_FROZEN
+extern const mpy__frozen_table mpy__frozen_modules; /* The build writes it. */
+#else
+static const mpy__frozen_table mpy__frozen_modules;
+#endif
 
 static const mpy__module_definition *const builtins[] = {
     &mpy__builtins_iteration,
@@ -79,6 +86,8 @@ static mpy__obj make_module(mpy_vm *vm, const mpy__module_definition *definition
     mpy__module_object *module = mpy__module_object_new(vm, definition->name);
     add_members(vm, definition, module->globals);
     module->is_closed = true;
+    module->definition = definition;
+    module->load_member = mpy__load_frozen_member;
     if (definition == &mpy__module_sys)
         vm->roots.sys = MPY__OBJ(module);
     return MPY__OBJ(module);
@@ -141,4 +150,4 @@ static mpy__obj find_module(mpy_vm *vm, mpy__obj name, bool is_last_resort)
     return module;
 }
 
-const mpy__library mpy__standard_library = { find_module, find_builtin };
+const mpy__library mpy__standard_library = { find_module, find_builtin, &mpy__frozen_modules };

@@ -12,6 +12,7 @@ sources += files(
   'slow_paths.c',
   'spread.c',
   'import/finder.c',
+  'import/frozen.c',
   'import/import.c',
   'import/load.c',
   'native/call.c',

@@ -37,9 +37,22 @@ static void module_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style
     mpy__write_byte(out, '>');
 }
 
-static mpy__obj module_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
+static mpy__obj load_member(mpy_vm *vm, mpy__obj self, mpy__obj name)
 {
-    return name == MPY_QSTR___dict__ ? MPY__OBJ(globals_of(self)) : MPY__NULL;
+    const mpy__module_object *module = mpy__pointer(self);
+    return module->load_member ? module->load_member(vm, self, name) : MPY__NULL;
+}
+
+mpy__dict *mpy__module_members(mpy_vm *vm, mpy__obj module)
+{
+    load_member(vm, module, MPY__NULL);
+    return globals_of(module);
+}
+
+static mpy__obj module_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
+{
+    return name == MPY_QSTR___dict__ ? MPY__OBJ(mpy__module_members(vm, self))
+                                     : load_member(vm, self, name);
 }
 
 static bool module_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value)
@@ -47,7 +60,8 @@ static bool module_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj v
     if (value == MPY__NULL)
         return mpy__dict_remove(vm, globals_of(self), name) != MPY__NULL;
     const mpy__module_object *module = mpy__pointer(self);
-    if (module->is_closed && !mpy__dict_find(vm, module->globals, name))
+    if (module->is_closed && !mpy__dict_find(vm, module->globals, name) &&
+        !load_member(vm, self, name))
         return false;
     mpy__dict_set(vm, module->globals, name, value);
     return true;

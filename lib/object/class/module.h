@@ -9,6 +9,13 @@ typedef struct mpy__module_object {
     const mpy__type *type;
     mpy__dict *globals;
     bool is_closed; /* It takes no new attributes, as the built-in ones do not. */
+    /* These two are set for a built-in module only. */
+    const struct mpy__module_definition *definition;
+    /*
+     * Puts a member that is written in Python into `globals`, and returns it or MPY__NULL. A `name`
+     * of MPY__NULL asks for all of them.
+     */
+    mpy__obj (*load_member)(mpy_vm *vm, mpy__obj module, mpy__obj name);
 } mpy__module_object;
 
 /* A row of a table that ends with { 0 }. */
@@ -26,3 +33,6 @@ typedef struct mpy__module_definition {
 } mpy__module_definition;
 
 mpy__module_object *mpy__module_object_new(mpy_vm *vm, mpy__obj name);
+
+/* The globals of a module, with the members that are otherwise loaded on first use. */
+mpy__dict *mpy__module_members(mpy_vm *vm, mpy__obj module);

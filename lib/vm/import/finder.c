@@ -5,6 +5,7 @@
 #include "object/container/dict.h"
 #include "platform/directory.h"
 #include "platform/file.h"
+#include "vm/import/frozen.h"
 #include "vm/import/load.h"
 
 #define MEMORY "<memory>"
@@ -137,6 +138,9 @@ static mpy__text read_file(mpy_vm *vm, const char *path)
 
 mpy__code *mpy__load_file(mpy_vm *vm, mpy__obj path)
 {
+    mpy__code *frozen = mpy__load_frozen(vm, path);
+    if (frozen)
+        return frozen;
     mpy__obj contents = in_memory(vm, path);
     if (contents != MPY__NULL && !mpy__is_bytes(contents))
         return mpy__expect(vm, contents, &mpy__type_code);

@@ -1,4 +1,5 @@
-/* `import`: sys.modules, the fixed built-in modules, files, and then the other built-in ones. */
+/* `import`: sys.modules, the fixed built-in modules, files, the other built-in ones, frozen ones.
+ */
 #include "vm/import/import.h"
 
 #include "object/class/lookup.h"
@@ -6,6 +7,7 @@
 #include "object/container/sequence.h"
 #include "object/text/str.h"
 #include "vm/import/finder.h"
+#include "vm/import/frozen.h"
 #include "vm/import/load.h"
 
 mpy__obj mpy__find_builtin(mpy_vm *vm, mpy__obj name)
@@ -66,14 +68,21 @@ static mpy__obj load(mpy_vm *vm, mpy__obj name, mpy__location location)
     return registered ? registered : MPY__OBJ(module);
 }
 
-static bool locate(mpy_vm *vm, mpy__obj parent, mpy__obj name, mpy__location *location)
+static bool locate_file(mpy_vm *vm, mpy__obj parent, mpy__obj name, mpy__location *location)
 {
+    *location = (mpy__location){ 0 };
     mpy__obj directories = parent ? mpy__find_attr(vm, parent, MPY_QSTR___path__) : MPY__NULL;
     mpy__text text = mpy__str_text(vm, name);
     size_t start = last_part(text);
     return (!parent || directories) &&
            mpy__locate(vm, directories, (mpy__text){ text.bytes + start, text.size - start },
                        location);
+}
+
+static bool locate(mpy_vm *vm, mpy__obj parent, mpy__obj name, mpy__location *location)
+{
+    bool is_found = locate_file(vm, parent, name, location);
+    return location->file || mpy__locate_frozen(vm, parent, name, location) || is_found;
 }
 
 /* A file that extends a built-in module reaches it by emptying sys.path for a moment. */
@@ -94,9 +103,11 @@ static mpy__obj import_one(mpy_vm *vm, mpy__obj parent, mpy__obj name)
     if (module != MPY__NULL)
         return module;
     mpy__location location;
-    bool is_found = locate(vm, parent, name, &location);
+    bool is_found = locate_file(vm, parent, name, &location);
     if (!parent && !location.file)
         module = vm->library->module(vm, name, true);
+    if (module == MPY__NULL && !location.file)
+        is_found |= mpy__locate_frozen(vm, parent, name, &location);
     if (module != MPY__NULL || !is_found)
         return module;
     module = load(vm, name, location);

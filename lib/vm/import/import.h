@@ -8,6 +8,7 @@ typedef struct mpy__library {
     /* A new module, or MPY__NULL. Unless `is_last_resort`, only one that no file may replace. */
     mpy__obj (*module)(mpy_vm *vm, mpy__obj name, bool is_last_resort);
     mpy__obj (*builtin)(mpy__obj name); /* Or MPY__NULL. */
+    const struct mpy__frozen_table *frozen;
 } mpy__library;
 
 /* Or MPY__NULL. It allocates nothing, so `except MemoryError` works in a full heap. */

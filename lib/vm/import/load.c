@@ -1,6 +1,7 @@
 /* Source and files go the same way: to a module, through the verifier, to a unit. */
 #include "vm/import/load.h"
 
+#include "format/reader.h"
 #include "format/target.h"
 #include "object/text/str.h"
 #include "vm/native/native.h"
@@ -97,6 +98,17 @@ mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file)
         raise_diagnosed(vm, error, "incompatible .mpy file");
     if (status != MPY_OK)
         mpy__raise_error(vm, error);
+    return open_module(vm, loaded);
+}
+
+mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file)
+{
+    mpy__charge_bytes(vm, file.size);
+    mpy__loaded_module *loaded = loaded_module_new(vm);
+    mpy__allocator allocator = mpy__gc_allocator(&vm->heap);
+    loaded->module = mpy__module_read_trusted(file, &allocator);
+    if (!loaded->module)
+        mpy__raise_memory_error(vm);
     return open_module(vm, loaded);
 }
 

@@ -7,6 +7,8 @@
 /* `path` is a str. */
 mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__source_kind kind);
 mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file);
+/* For a file that the build has verified, and that outlives the VM. */
+mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file);
 mpy__code *mpy__load_module(mpy_vm *vm, const mpy_module *module);
 
 /* Runs the code of a module or of eval(), with `names` as its name space. */
