@@ -82,6 +82,7 @@ libmpy = both_libraries(
     + cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs'),
   link_depends: version_script,
   version: meson.project_version(),
+  soversion: '1',
   install: true,
 )
 

@@ -60,7 +60,7 @@ foreach run : [
   ['programs', 'source', 'programs'],
   ['programs', 'mpy', 'programs'],
   ['programs', 'gcstress', 'programs'],
-  ['cases', 'source', 'programs'],
+  ['programs', 'reference', 'reference'],
   ['properties', 'source', 'programs'],
   ['ordinary', 'source', 'stress'],
   ['excessive', 'source', 'stress'],

@@ -2,11 +2,15 @@
 """Runs a set of Python programs on mpyrun, each in an empty directory, and prints TAP.
 
 A program passes if it exits with 0 and prints NAME.exp. In the set "properties" it must print
-what CPython 3.14 prints. Comments on lines of their own say how a program is run:
+what CPython 3.14 prints. The way "reference" checks NAME.exp itself, against CPython and
+MicroPython. Programs can import the helpers in tests/support. Comments on lines of their own
+say how a program is run:
 
     # dialect: python   in the python dialect
     # for libmpy        compiled for libmpy, as it uses what a board's module cannot hold
-    # no gcstress       never with a collection at every allocation, as it allocates too much
+    # heap: SIZE        in a heap of that size
+    # no WAY            never in that way, as in "# no gcstress"
+    # no reference: WHY neither CPython nor MicroPython prints NAME.exp
 """
 
 import argparse
@@ -18,14 +22,20 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 TIMEOUT = 120
+ENVIRONMENT = os.environ | {
+    "MICROPYPATH": str(TESTS / "support"),
+    "PYTHONPATH": str(TESTS / "support"),
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONUTF8": "1",
+}
 SETS = {
     "programs": [],
     "properties": [],
-    "cases": ["-X", "heapsize=2M"],
     "bench": ["-X", "heapsize=256M"],
     "ordinary": ["-X", "heapsize=256M"],
     "excessive": ["-X", "heapsize=64M"],
@@ -65,10 +75,9 @@ def find_programs(name, scratch):
 
 
 def execute(command, folder, status=0):
-    environment = os.environ | {"MICROPYPATH": "", "PYTHONUTF8": "1"}
     try:
         result = subprocess.run(
-            command, cwd=folder, env=environment, input=b"", capture_output=True, timeout=TIMEOUT
+            command, cwd=folder, env=ENVIRONMENT, input=b"", capture_output=True, timeout=TIMEOUT
         )
     except subprocess.TimeoutExpired:
         raise Failure(f"{command[0]} ran for more than {TIMEOUT} s") from None
@@ -86,6 +95,13 @@ def compiler_flags(program):
     if is_marked(program, "# dialect: python"):
         return ["--dialect=python"]
     return ["--for-libmpy"] if is_marked(program, "# for libmpy") else []
+
+
+def interpreter_flags(program):
+    flags = ["-X", "dialect=python"] if is_marked(program, "# dialect: python") else []
+    if heap := re.search(rb"^# heap: (\w+)$", program.read_bytes(), re.MULTILINE):
+        flags += ["-X", f"heapsize={heap[1].decode()}"]
+    return flags
 
 
 def run(program, compiler, command, status=0):
@@ -120,8 +136,7 @@ class Runner:
         self.expects_exception = options.set == "excessive"
 
     def check(self, program):
-        is_python = is_marked(program, "# dialect: python")
-        command = self.command + (["-X", "dialect=python"] if is_python else [])
+        command = self.command + interpreter_flags(program)
         if self.expects_exception:
             errors = run(program, None, command, status=1).stderr.decode(errors="replace")
             if not re.search(r"^\w+Error\b", errors, re.MULTILINE):
@@ -133,12 +148,41 @@ class Runner:
             expected = program.with_suffix(".exp").read_bytes()
             compare(expected, run(program, self.compiler, command).stdout)
 
-    def problem(self, program):
-        try:
-            self.check(program)
-        except (Failure, OSError) as failure:
-            return str(failure)
-        return None
+
+class Reference:
+    """Checks that what a program is expected to print is what CPython or MicroPython prints."""
+
+    def __init__(self):
+        self.cpython = [find_reference("python3.14")]
+        self.micropython = [find_reference("micropython"), "-X", "heapsize=64M"]
+
+    def check(self, program):
+        commands = [self.cpython]
+        if not is_marked(program, "# dialect: python"):
+            commands.append(self.micropython)
+        expected = program.with_suffix(".exp").read_bytes()
+        problems = []
+        for command in commands:
+            try:
+                return compare(expected, run(program, None, command).stdout)
+            except Failure as failure:
+                problems.append(f"{Path(command[0]).name}: {failure}")
+        raise Failure("\n".join([*problems, 'If that is intended, add "# no reference: WHY".']))
+
+
+def problem_with(runner, program):
+    try:
+        runner.check(program)
+    except (Failure, OSError) as failure:
+        return str(failure)
+    return None
+
+
+def is_left_out(program, options):
+    # A program that has no reference must say why.
+    way = r"reference: \S" if options.way == "reference" else options.way
+    marks = [f"^# no {way}", *(rf"(import|from) {module}\b" for module in options.without)]
+    return re.search("|".join(marks).encode(), program.read_bytes(), re.MULTILINE)
 
 
 def parse_options():
@@ -146,7 +190,7 @@ def parse_options():
     parser.add_argument("mpyrun", type=os.path.abspath)
     parser.add_argument("mpyc", type=os.path.abspath)
     parser.add_argument("set", choices=SETS)
-    parser.add_argument("way", choices=WAYS, nargs="?", default="source")
+    parser.add_argument("way", choices=[*WAYS, "reference"], nargs="?", default="source")
     parser.add_argument("-k", metavar="TEXT", default="", help="only paths that contain this")
     parser.add_argument("--without", nargs="*", default=[], help="modules that were not built")
     return parser.parse_args()
@@ -154,16 +198,13 @@ def parse_options():
 
 def main():
     options = parse_options()
-    runner = Runner(options)
+    runner = Reference() if options.way == "reference" else Runner(options)
     failures = 0
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         programs = [p for p in find_programs(options.set, Path(scratch)) if options.k in str(p)]
-        marks = "|".join(
-            [f"# no {options.way}", *(rf"(import|from) {m}\b" for m in options.without)]
-        )
-        programs = [p for p in programs if not re.search(marks.encode(), p.read_bytes())]
+        programs = [p for p in programs if not is_left_out(p, options)]
         print(f"1..{len(programs)}")
-        results = zip(programs, pool.map(runner.problem, programs), strict=True)
+        results = zip(programs, pool.map(partial(problem_with, runner), programs), strict=True)
         for number, (program, problem) in enumerate(results, 1):
             print("not ok" if problem else "ok", number, f"{program.parent.name}/{program.stem}")
             if problem:

@@ -1,13 +1,9 @@
 # Random nests of try, with, loops, jumps and yields. Each prints the trace of where it has been.
 # no native: machine code does not notice an unbound local
-state = 2024
+from seeded import below, seed
+
+seed(2024)
 trace = []
-
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) % (1 << 31)
-    return (state >> 8) % limit
 
 
 def pick(*choices):

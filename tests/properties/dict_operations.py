@@ -1,13 +1,9 @@
 # Random operations on dicts that grow and then drain: contents and order.
 from collections import OrderedDict
 
-state = 2024
+from seeded import below, seed
 
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) & 0x7FFFFFFF
-    return (state >> 8) % limit
+seed(2024)
 
 
 KEYS = (

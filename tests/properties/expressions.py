@@ -1,19 +1,11 @@
 # Random expressions whose variables change as they are evaluated: a test of the translation to
 # registers, of fused instructions, and of floats that pass from one operator to the next.
-state = 99
+from seeded import below, pick, seed
+
+seed(99)
 CONSTANTS = ["0", "1", "2", "-3", "0.0", "0.5", "-2.5", "1e70", "1e-70", "4611686018427387903"]
 VALUES = [0, 1, -7, 1 << 53, (1 << 62) - 1, 1 << 70, True, 0.0, -0.0, 0.1, 3.0, 1e300, 1e-300]
 VALUES += [float("inf"), float("nan")]
-
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) % (1 << 31)
-    return (state >> 8) % limit
-
-
-def pick(choices):
-    return choices[below(len(choices))]
 
 
 class Symbol:

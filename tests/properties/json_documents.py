@@ -1,17 +1,9 @@
 # Random documents written with each option and read back, then read again with one byte changed.
 import json
 
-state = 1971
+from seeded import below, pick, seed
 
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) & 0x7FFFFFFF
-    return (state >> 8) % limit
-
-
-def pick(choices):
-    return choices[below(len(choices))]
+seed(1971)
 
 
 def text():

@@ -1,17 +1,9 @@
 # Random patterns on random subjects. No repeated group can be empty, as the engines differ there.
 import re
 
-state = 1956
+from seeded import below, pick, seed
 
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) & 0x7FFFFFFF
-    return (state >> 8) % limit
-
-
-def pick(choices):
-    return choices[below(len(choices))]
+seed(1956)
 
 
 ATOMS = ("a", "b", "é", ".", "[ab]", "[^a]", r"\w", r"\d", r"\s", r"\.")

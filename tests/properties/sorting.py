@@ -1,12 +1,7 @@
 # Sorting every kind of key in several arrangements: order and stability.
+from seeded import below, seed
 
-state = 2024
-
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) & 0x7FFFFFFF
-    return (state >> 8) % limit
+seed(2024)
 
 
 class Boxed:

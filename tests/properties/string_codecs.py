@@ -1,23 +1,8 @@
 # Decoding random bytes and encoding random text, with each error handler.
+from checks import outcome
+from seeded import below, pick, seed
 
-state = 5
-
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) % 2**31
-    return (state >> 8) % limit
-
-
-def pick(choices):
-    return choices[below(len(choices))]
-
-
-def outcome(function, *args):
-    try:
-        return ascii(function(*args))
-    except (TypeError, ValueError, LookupError, OverflowError) as error:
-        return "UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__
+seed(5)
 
 
 BYTES = b"a\x00\x7f\x80\x8f\x90\x9f\xa0\xbf\xc0\xc2\xdf\xe0\xe4\xed\xef\xf0\xf3\xf8\xff"

@@ -1,23 +1,8 @@
 # format(), str.format() and % with random specifications.
+from checks import outcome
+from seeded import below, pick, seed
 
-state = 4
-
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) % 2**31
-    return (state >> 8) % limit
-
-
-def pick(choices):
-    return choices[below(len(choices))]
-
-
-def outcome(function, *args):
-    try:
-        return ascii(function(*args))
-    except (TypeError, ValueError, LookupError, OverflowError) as error:
-        return "UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__
+seed(4)
 
 
 VALUES = ("", "text", "Łódź😀", 0, 7, -42, 1234567, 10**25, True, 0.0, -1.5, 1234.5678, 1e22, 1e-7)

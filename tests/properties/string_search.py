@@ -1,23 +1,8 @@
 # Searches in repetitive text, where the simple method gives way to the linear one.
+from checks import outcome
+from seeded import below, pick, seed
 
-state = 2
-
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) % 2**31
-    return (state >> 8) % limit
-
-
-def pick(choices):
-    return choices[below(len(choices))]
-
-
-def outcome(function, *args):
-    try:
-        return ascii(function(*args))
-    except (TypeError, ValueError, LookupError, OverflowError) as error:
-        return "UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__
+seed(2)
 
 
 def mutated(text, count):

@@ -1,24 +1,10 @@
 # Indexing, slicing, appending and slice assignment.
 from array import array
 
-state = 3
+from checks import outcome
+from seeded import below, pick, seed
 
-
-def below(limit):
-    global state
-    state = (state * 1103515245 + 12345) % 2**31
-    return (state >> 8) % limit
-
-
-def pick(choices):
-    return choices[below(len(choices))]
-
-
-def outcome(function, *args):
-    try:
-        return ascii(function(*args))
-    except (TypeError, ValueError, LookupError, OverflowError) as error:
-        return "UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__
+seed(3)
 
 
 def random_slice(length):

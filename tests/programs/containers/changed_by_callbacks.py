@@ -1,12 +1,7 @@
 # Containers stay sound when __eq__, __hash__, __index__ or a key function changes them.
 from collections import deque
 
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
+from checks import show
 
 
 class Meddler:

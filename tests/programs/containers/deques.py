@@ -1,13 +1,7 @@
 # collections.deque.
 from collections import deque
 
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import show
 
 queue = deque("abcd", 3)
 queue.appendleft(1)

@@ -1,11 +1,5 @@
 # dict, its views and its subclasses.
-
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
+from checks import show
 
 
 class Mapping:

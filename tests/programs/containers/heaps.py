@@ -1,13 +1,7 @@
 # heapq.
 import heapq
 
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import show
 
 for values in ([5, 3, 9, 1, 1, 7, 0], [(2, "b"), (1, "z"), (2, "a"), (0.5, "c")], list("heapify")):
     heap = values[:]

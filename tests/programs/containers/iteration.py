@@ -1,11 +1,5 @@
 # The built-in functions and types that work on iterables.
-
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
+from checks import show
 
 
 class Sequence:

@@ -1,11 +1,5 @@
 # The operators and methods of list and tuple, and of their subclasses.
-
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
+from checks import show
 
 
 class Two:

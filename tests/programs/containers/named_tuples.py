@@ -1,13 +1,7 @@
 # collections.namedtuple.
 from collections import namedtuple
 
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import show
 
 Point = namedtuple("Point", "x, y z", defaults=[0])
 point = Point(1, z=3, y="b")

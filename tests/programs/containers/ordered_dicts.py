@@ -1,13 +1,7 @@
 # What OrderedDict adds to dict.
 from collections import OrderedDict
 
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import show
 
 table = OrderedDict(a=1, b=2, c=3)
 table.move_to_end("a")

@@ -2,13 +2,7 @@
 # no gcstress
 from collections import OrderedDict
 
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import show
 
 COUNT = 3000
 for key in (

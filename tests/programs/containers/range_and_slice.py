@@ -1,12 +1,5 @@
 # range and slice as values.
-
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import show
 
 MAX = (1 << 63) - 1
 for numbers in (range(5), range(9, -9, -4), range(3, 3), range(MAX - 4, MAX, 3)):

@@ -1,12 +1,5 @@
 # set, frozenset and their subclasses.
-
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import show
 
 for kind in (set, frozenset):
     numbers = kind([3, 1, 2, 1.0, True])

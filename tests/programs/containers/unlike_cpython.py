@@ -1,14 +1,9 @@
 # Where the containers follow MicroPython, or have limits of their own.
+# no reference: it pins limits and choices of libmpy's own
 import errno
 from collections import deque
 
-
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import show
 
 show(deque, ())
 strict = deque([1], 1, 1)

@@ -4,12 +4,7 @@ import math
 import sys
 from collections import namedtuple
 
-
-def outcome(function, *args):
-    try:
-        return function(*args)
-    except (AttributeError, NameError, TypeError) as error:
-        return type(error).__name__
+from checks import attempt
 
 
 class Site:
@@ -21,11 +16,11 @@ class Site:
         self.read, self.call, self.store = names["read"], names["call"], names["store"]
 
     def look(self, target):
-        read = outcome(getattr, target, "x")
-        called = outcome(lambda: getattr(target, "x")())
+        read = attempt(getattr, target, "x")
+        called = attempt(lambda: getattr(target, "x")())
         for _ in range(3):
-            assert outcome(self.read, target) == read, (target, read)
-            assert outcome(self.call, target) == called, (target, called)
+            assert attempt(self.read, target) == read, (target, read)
+            assert attempt(self.call, target) == called, (target, called)
         return "callable" if callable(read) else read, called
 
 
@@ -117,7 +112,7 @@ for change in (
         replacing.store(old, n + 1)
     exec(change, {"C": Stored, "Setter": Setter})
     new = Stored()
-    print(outcome(adding.store, new, 7), outcome(replacing.store, old, 8))
+    print(attempt(adding.store, new, 7), attempt(replacing.store, old, 8))
     print(new.__dict__, old.__dict__)
 
 print("one site, many kinds")
@@ -221,7 +216,7 @@ class Bottom(Middle, Side):
 
 for replacement in (Top.name, lambda self: "new", classmethod(lambda cls: cls.__name__), 5):
     Top.name = replacement
-    print([outcome(item.name) for item in (Middle(), Middle(), Bottom(), Bottom(), Middle())])
+    print([attempt(item.name) for item in (Middle(), Middle(), Bottom(), Bottom(), Middle())])
 
 print("constructors")
 Built = type("Built", (), {"__init__": lambda self, value: setattr(self, "value", value)})
@@ -270,7 +265,7 @@ for change in (
         here = abs
     except NameError:
         here = "NameError"
-    assert outcome(read) == outcome(read) == here
+    assert attempt(read) == attempt(read) == here
     print("original" if here is original else here)
 
 site = Site()

@@ -1,9 +1,5 @@
 # Binding arguments to parameters, through every form of call.
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
+from checks import show
 
 
 def plain(a, b):

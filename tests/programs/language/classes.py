@@ -1,9 +1,5 @@
 # Making classes, their resolution order, super() and metaclasses.
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
+from checks import show
 
 
 def order(cls):

@@ -1,4 +1,5 @@
 # Importing .mpy files, and refusing those that are unsuitable or damaged.
+# no reference: MicroPython does not verify what it loads
 import os
 import sys
 

@@ -1,9 +1,5 @@
 # Descriptors, and the order in which an attribute is looked for.
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
+from checks import show
 
 
 class Reading:

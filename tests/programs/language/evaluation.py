@@ -1,10 +1,5 @@
 # eval, exec and compile, and the name spaces that they use.
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import show
 
 value = "global"
 print(eval("value"), eval("value", {"value": 1}), eval("value", {"value": 1}, {"value": 2}))

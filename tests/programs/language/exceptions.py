@@ -1,9 +1,5 @@
 # Raising, catching, finally and with.
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
+from checks import show
 
 
 def describe(function, *args):

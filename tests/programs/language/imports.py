@@ -1,4 +1,5 @@
 # Modules and packages, which this program writes for itself.
+# no reference: it mixes CPython's import protocol with MicroPython's search order
 import builtins
 import os
 import sys

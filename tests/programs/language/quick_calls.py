@@ -1,13 +1,9 @@
 # The short ways of binding arguments and finding methods agree with the general ones.
+from checks import attempt
+
+
 def target(a, b=2, *, c=3, d):
     return a, b, c, d
-
-
-def attempt(call):
-    try:
-        return call()
-    except TypeError:
-        return "TypeError"
 
 
 calls = (

@@ -1,9 +1,5 @@
 # Loops that skip making pairs, and built-ins that take items inside a generator, agree with the rest.
-def attempt(call):
-    try:
-        return call()
-    except Exception as error:
-        return type(error).__name__
+from checks import attempt
 
 
 def pairs(iterable, change=lambda: None):

@@ -1,6 +1,8 @@
 # The interpreter's short paths at their edges. Each operator runs on two variables, with a constant
 # on either side, and in place, and all must agree with the operands' own methods.
 # no gcstress
+from checks import outcome
+
 NAN, INFINITY = float("nan"), float("inf")
 INTEGERS = [0, 1, -1, 2, -2, 3, 7, -7, 8, 61, 62, 63, 64, True]
 INTEGERS += [s * (1 << n) + d for n in (31, 32, 53, 62) for s in (1, -1) for d in (-1, 0, 1)]
@@ -10,13 +12,6 @@ METHODS = {
     "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod",
     "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift",
 }  # fmt: skip
-
-
-def outcome(function, *args):
-    try:
-        return repr(function(*args))
-    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-        return type(error).__name__
 
 
 def digest(texts):

@@ -2,12 +2,7 @@
 import builtins
 import math
 
-
-def attempt(call, *arguments):
-    try:
-        return call(*arguments)
-    except Exception as error:
-        return type(error).__name__
+from checks import attempt
 
 
 def show(site, cases):

@@ -1,10 +1,5 @@
 # Special methods of classes, and the ones that built-in types show.
-def show(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except Exception as error:
-        print(type(error).__name__)
-
+from checks import attempt, show
 
 OPERATORS = {
     "add": "+", "sub": "-", "mul": "*", "matmul": "@", "truediv": "/", "floordiv": "//",
@@ -22,13 +17,6 @@ def refusing(*names):
     return type("Refusing", (), {"__%s__" % name: lambda *_: NotImplemented for name in names})
 
 
-def outcome(function, *args):
-    try:
-        return function(*args)
-    except TypeError:
-        return "TypeError"
-
-
 for name, symbol in OPERATORS.items():
     exec("def plain(a, b): return a %s b\ndef in_place(a, b): a %s= b; return a" % (symbol, symbol))
     full = answering(name, "r" + name, "i" + name)
@@ -41,7 +29,7 @@ for name, symbol in OPERATORS.items():
         (full(), answering(base=full)()),
         (answering("r" + name)(),) * 2,
     ]
-    print([outcome(function, *pair) for pair in pairs for function in (plain, in_place)])
+    print([attempt(function, *pair) for pair in pairs for function in (plain, in_place)])
 
 for name, symbol in COMPARISONS.items():
     compare = eval("lambda a, b: a %s b" % symbol)
@@ -49,7 +37,7 @@ for name, symbol in COMPARISONS.items():
     full, shy = answering(*COMPARISONS), refusing(*COMPARISONS)()
     pairs = [(full(), 1), (1, full()), (full(), answering(base=full)()), (shy, full()), (shy, shy)]
     pairs += [(answering("eq")(), 1), (object(), object()), (None, 1)]
-    print([outcome(function, *pair) for pair in pairs for function in (compare, jump)])
+    print([attempt(function, *pair) for pair in pairs for function in (compare, jump)])
 
 unary = answering("neg", "pos", "invert", "abs", "divmod", "rdivmod", "radd", "rmul")()
 print(-unary, +unary, ~unary, abs(unary), divmod(unary, 1), divmod(1, unary), not unary)
@@ -167,9 +155,9 @@ for base, argument in (
 ):  # fmt: skip
     value = type("Sub", (base,), {"tag": lambda self: self.extra})(argument)
     value.extra = base.__name__
-    print(value.tag(), value.__dict__, value == base(argument), bool(value), outcome(len, value))
-    print(outcome(list, value), outcome(lambda: 1 in value), outcome(lambda: value[1]))
-    print(outcome(hash, value) == outcome(hash, base(argument)), outcome(lambda: value + value))
+    print(value.tag(), value.__dict__, value == base(argument), bool(value), attempt(len, value))
+    print(attempt(list, value), attempt(lambda: 1 in value), attempt(lambda: value[1]))
+    print(attempt(hash, value) == attempt(hash, base(argument)), attempt(lambda: value + value))
 
 
 class Stack(list):

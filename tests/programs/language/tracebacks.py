@@ -90,3 +90,5 @@ for source in (
         exec(source)
     except Exception as error:
         print("%s: %s" % (type(error).__name__, error))
+
+# no reference: MicroPython's wording, for errors that it does not all detect

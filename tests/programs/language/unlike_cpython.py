@@ -1,4 +1,5 @@
 # What doc/differences.md lists, and the additions that MicroPython makes to the language.
+# no reference: it pins the blend of the two
 import sys
 
 

@@ -1,11 +1,5 @@
 # Closures, unbound variables, and operands whose variable changes before they are used.
-def show(function, *args):
-    try:
-        print(repr(function(*args)))
-    except NameError:
-        print("NameError")
-    except (TypeError, ValueError) as error:
-        print(type(error).__name__)
+from checks import show
 
 
 def counter(count):

@@ -1,15 +1,10 @@
+# no reference: CPython lacks the module, and MicroPython its checks
 import errno
 import io
 
 from deflate import AUTO, GZIP, RAW, ZLIB, DeflateIO
 
-
-def raises(kind, function, *args):
-    try:
-        function(*args)
-    except kind as error:
-        return error
-    raise AssertionError("no " + kind.__name__)
+from checks import raises
 
 
 def pack(data, *options):

@@ -1,27 +1,20 @@
 import gc
 
-
-def attempt(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except (OSError, ValueError, TypeError, LookupError, OverflowError, EOFError) as error:
-        kinds = (UnicodeError, OSError, ValueError, TypeError, LookupError, OverflowError, EOFError)
-        print([kind.__name__ for kind in kinds if isinstance(error, kind)][0])
-
+from checks import show
 
 with open("text", "w", encoding="utf-8") as file:
     print(file.write("é" * 3000 + "\nend"), file.name, file.closed)
 print(file.closed)
-attempt(file.write, "x")
-attempt(file.fileno)
+show(file.write, "x")
+show(file.fileno)
 with open("text", encoding="utf-8") as file:
     print(len(file.read(2049)), len(file.readline()), file.read(), repr(file.read()))
-    attempt(file.write, "x")
+    show(file.write, "x")
 
 with open("mixed", "wb") as file:
     file.write(b"a\r\nb\rc\n" + b"x" * 4088 + b"\r\nlast\r")
     file.flush()
-    attempt(file.read)
+    show(file.read)
 print([line[-5:] for line in open("mixed")])
 print(repr(open("mixed", newline="").read(7)))
 
@@ -29,21 +22,21 @@ with open("update", "w+b") as file:
     file.write(b"0123456789")
     print(file.seek(2), file.read(2), file.tell(), file.write(b"ab"), file.read(1))
     print(file.seek(-3, 1), file.read(), file.seek(-1, 2), file.read())
-    attempt(file.seek, -1)
+    show(file.seek, -1)
 with open("update", "a+") as file:
     print(file.tell(), file.write("z"), file.seek(0), file.read(), file.buffer.name)
 
 for mode in ("x", "", "rw", "rbt", "r++", "q", "rb+x"):
-    attempt(open, "update", mode)
-attempt(open, "missing")
-attempt(open, ".")
-attempt(open, "a\0b")
-attempt(open, None)
-attempt(open, "update", encoding="no such")
-attempt(open, "update", newline="x")
+    show(open, "update", mode)
+show(open, "missing")
+show(open, ".")
+show(open, "a\0b")
+show(open, None)
+show(open, "update", encoding="no such")
+show(open, "update", newline="x")
 
 open("broken", "wb").write(b"\xff")
-attempt(open("broken", encoding="utf-8").read)
+show(open("broken", encoding="utf-8").read)
 
 # Files that are dropped give their descriptors back.
 for _ in range(100):

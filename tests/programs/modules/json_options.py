@@ -1,13 +1,7 @@
 import io
 import json
 
-
-def attempt(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except (OSError, ValueError, TypeError, LookupError, OverflowError, EOFError) as error:
-        kinds = (UnicodeError, OSError, ValueError, TypeError, LookupError, OverflowError, EOFError)
-        print([kind.__name__ for kind in kinds if isinstance(error, kind)][0])
+from checks import show
 
 
 class Count(int):
@@ -21,10 +15,10 @@ print(json.dumps(value, indent=2, sort_keys=True))
 print(json.dumps(value, indent="\t", ensure_ascii=False, separators=(";", "=")))
 print(json.dumps({1.5: Count(3), None: float("nan"), False: [float("inf"), -float("inf")]}))
 print(json.dumps([{1}, range(2)], default=list))
-attempt(json.dumps, object())
-attempt(json.dumps, {(1,): 2})
-attempt(json.dumps, object(), default=lambda same: same)
-attempt(json.dumps, 1, separators=(",",))
+show(json.dumps, object())
+show(json.dumps, {(1,): 2})
+show(json.dumps, object(), default=lambda same: same)
+show(json.dumps, 1, separators=(",",))
 
 shared = [1]
 print(json.dumps([shared, [shared, [shared]]]))
@@ -33,7 +27,7 @@ for _ in range(5):
     inner.append({"next": []})
     inner = inner[0]["next"]
 inner.append(ring[0])
-attempt(json.dumps, ring)
+show(json.dumps, ring)
 
 for text in (
     '[-0, -0.0, 1E2, 1e-2, 123456789012345678, -1234567890123456789012, NaN, -Infinity]',
@@ -42,7 +36,7 @@ for text in (
     "01", "1.", "-", ".5", "1e", "+1", "[1,]", "[1 2]", '{"a" 1}', '{"a":1,}', "{1:2}", "nul",
     '"\n"', r'"\x"', r'"\u12"', '"open', "Inf", "", "1\0", 5,
 ):
-    attempt(json.loads, text)
+    show(json.loads, text)
 print([hex(ord(c)) for c in json.loads(r'"\ud800\u0041\udc00\ud800\n"')])
 print(json.loads('[{"a": {"b": 1}}]', object_hook=sorted))
 

@@ -1,13 +1,6 @@
 import io
 
-
-def attempt(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except (OSError, ValueError, TypeError, LookupError, OverflowError, EOFError) as error:
-        kinds = (UnicodeError, OSError, ValueError, TypeError, LookupError, OverflowError, EOFError)
-        print([kind.__name__ for kind in kinds if isinstance(error, kind)][0])
-
+from checks import show
 
 text = io.StringIO("aé€𝄞\nsecond\nthird")
 print(text.read(3), text.tell(), repr(text.readline()), text.readline(3), text.readlines())
@@ -22,18 +15,18 @@ print(data.seek(0), list(data), data.seek(-5, 2), data.read(2), data.seek(-100, 
 target = bytearray(6)
 print(data.readinto(target), target, data.truncate(2), data.read(), data.write(b"x"))
 print(data.getvalue(), data.write(b""), data.truncate(100), isinstance(data, io.IOBase))
-attempt(data.seek, 0, 7)
-attempt(data.truncate, -1)
-attempt(data.write, 5)
-attempt(data.readinto, b"fixed")
-attempt(io.BytesIO.read, 5)
-attempt(io.BytesIO.getvalue, 5)
+show(data.seek, 0, 7)
+show(data.truncate, -1)
+show(data.write, 5)
+show(data.readinto, b"fixed")
+show(io.BytesIO.read, 5)
+show(io.BytesIO.getvalue, 5)
 
 with data as same:
     print(same is data, data.closed)
 print(data.closed, data.close())
 for method in (data.read, data.tell, data.getvalue, data.flush, data.__enter__):
-    attempt(method)
+    show(method)
 
 
 class Uninitialised(io.StringIO):

@@ -1,13 +1,7 @@
 import errno
 import os
 
-
-def attempt(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except (OSError, ValueError, TypeError, LookupError, OverflowError, EOFError) as error:
-        kinds = (UnicodeError, OSError, ValueError, TypeError, LookupError, OverflowError, EOFError)
-        print([kind.__name__ for kind in kinds if isinstance(error, kind)][0])
+from checks import show
 
 
 def error_of(function, *args):
@@ -38,8 +32,8 @@ os.rmdir("top/inner")
 print(os.listdir("top"))
 
 print(len(os.urandom(600)), os.urandom(16) != os.urandom(16), os.urandom(0))
-attempt(os.urandom, -1)
+show(os.urandom, -1)
 os.environ["LIBMPY_TEST"] = "set"
 print(os.getenv("LIBMPY_TEST"), os.getenv("LIBMPY_UNSET"), os.getenv("LIBMPY_UNSET", 1))
-attempt(os.getenv, 1)
+show(os.getenv, 1)
 print(errno.ENOTSUP == errno.EOPNOTSUPP)

@@ -1,13 +1,7 @@
 import io
 import sys
 
-
-def attempt(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except (OSError, ValueError, TypeError, LookupError, OverflowError, EOFError) as error:
-        kinds = (UnicodeError, OSError, ValueError, TypeError, LookupError, OverflowError, EOFError)
-        print([kind.__name__ for kind in kinds if isinstance(error, kind)][0])
+from checks import show
 
 
 class Noisy:
@@ -35,8 +29,8 @@ print("a", 1, [2], file=Recorder(), flush=True)
 loud = Shouting()
 print("quiet", 1, file=loud)
 print(loud.getvalue())
-attempt(print, 1, sep=2)
-attempt(print, 1, colour=2)
+show(print, 1, sep=2)
+show(print, 1, colour=2)
 
 sys.stdout = captured = io.StringIO()
 print("captured", 2)
@@ -47,4 +41,4 @@ print(repr(captured.getvalue()), sys.stdout.write("é\n"), sys.stdout.fileno())
 
 sys.stdin = io.StringIO("first\n\nlast")
 print(repr(input("prompt> ")), repr(input()), repr(input(3)))
-attempt(input)
+show(input)

@@ -1,15 +1,10 @@
+# no reference: MicroPython's stream protocol, with checks that it lacks
 import errno
 import io
 import json
 import sys
 
-
-def raises(kind, function, *args):
-    try:
-        function(*args)
-    except kind as error:
-        return error
-    raise AssertionError("no " + kind.__name__)
+from checks import raises
 
 
 class Trickle(io.IOBase):

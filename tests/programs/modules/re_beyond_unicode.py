@@ -1,4 +1,5 @@
 # decode() can make code points that Unicode lacks, and re refuses them.
+# no reference: only libmpy has such strings
 import re
 
 beyond = b"\xf7\x80\x80\x80".decode()

@@ -1,15 +1,9 @@
 # no gcstress
+# no reference: the limits are libmpy's own
 import gc
 import re
 
-
-def raises(kind, function, *args):
-    try:
-        function(*args)
-    except kind as error:
-        return error
-    raise AssertionError("no " + kind.__name__)
-
+from checks import raises
 
 raises(ValueError, re.compile, "a{65536}")
 raises(ValueError, re.compile, "(" * 200 + ")" * 200)

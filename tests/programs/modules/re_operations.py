@@ -1,13 +1,6 @@
 import re
 
-
-def attempt(function, *args, **keywords):
-    try:
-        print(repr(function(*args, **keywords)))
-    except (OSError, ValueError, TypeError, LookupError, OverflowError, EOFError) as error:
-        kinds = (UnicodeError, OSError, ValueError, TypeError, LookupError, OverflowError, EOFError)
-        print([kind.__name__ for kind in kinds if isinstance(error, kind)][0])
-
+from checks import show
 
 date = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(-x)?")
 match = date.search("né en 1984-07, €")
@@ -17,7 +10,7 @@ print(match.groupdict(), match.span(2), match.start(), match.end("year"), match.
 print(match.lastindex, match.lastgroup, match.string, match.re is date)
 print(match.expand(r"\2/\g<year>\3\n\-\101"), re.match("a", "a").lastgroup)
 for key in (4, -1, "day"):
-    attempt(match.group, key)
+    show(match.group, key)
 
 word = re.compile(r"\w+")
 text = "€ àb çd e"
@@ -34,11 +27,11 @@ print(re.sub(b"(.)", rb"\1\377", b"ab"), re.escape("a.b é\n"), re.escape(b"[1]"
 print(re.match("(a)" * 40, "a" * 40).lastindex, re.match("(?:a|b)*", "ab" * 3000).end())
 print(sum(bool(re.match("a{%d}" % (count % 50), "a" * 25)) for count in range(200)))
 
-attempt(re.match, "a", b"a")
-attempt(re.match, b"a", "a")
-attempt(re.match, date, "a", re.I)
-attempt(re.sub, "a", lambda _: 1, "a")
-attempt(re.sub, "a", b"b", "a")
+show(re.match, "a", b"a")
+show(re.match, b"a", "a")
+show(re.match, date, "a", re.I)
+show(re.sub, "a", lambda _: 1, "a")
+show(re.sub, "a", b"b", "a")
 for template in (r"\2", r"\g<1", r"\q", r"\x41", "\\"):
     try:
         re.sub("(a)", template, "a")

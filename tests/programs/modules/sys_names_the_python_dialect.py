@@ -1,4 +1,5 @@
 # dialect: python
+# no reference: the name is libmpy's own
 import sys
 
 print(sys.implementation.name)

@@ -1,3 +1,4 @@
+# no reference: MicroPython's modules, with checks that it lacks
 import gc
 import io
 import os
@@ -6,13 +7,7 @@ import time
 
 import micropython
 
-
-def raises(kind, function, *args):
-    try:
-        function(*args)
-    except kind as error:
-        return error
-    raise AssertionError("no " + kind.__name__)
+from checks import raises
 
 
 def output_of(function, *args):

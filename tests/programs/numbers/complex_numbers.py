@@ -1,6 +1,8 @@
 # complex and the module cmath.
 import cmath
 
+from checks import evaluator
+
 inf, nan = cmath.inf, cmath.nan
 z, w = complex(3, 4), complex(-1, 0.5)
 
@@ -9,12 +11,7 @@ def near(number):
     return "{:.10g}".format(number)
 
 
-def show(*sources):
-    for source in sources:
-        try:
-            print(source, "=", repr(eval(source)))
-        except Exception as error:
-            print(source, "raises", type(error).__name__)
+show = evaluator(globals())
 
 
 show('z + w', 'z - w', 'z * w', 'z / w', 'w / z', '2 - z', '1.5 / z', '-z', '+z', 'abs(z)', '~z', 'z // w', 'z % 2', "z + 'a'", "'a' - z", 'z / 0', 'z + (1 << 2000)')

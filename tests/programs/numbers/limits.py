@@ -1,4 +1,5 @@
 # Results that could never be held are refused before any work is done on them.
+# no reference: the limits are libmpy's own
 import math
 import random
 import struct

@@ -1,6 +1,8 @@
 # The module math: values, and which arguments are outside a function's domain or range.
 import math
 
+from checks import evaluator
+
 inf, nan = math.inf, math.nan
 
 
@@ -22,12 +24,7 @@ for name in "isfinite isinf isnan ceil floor trunc".split():
     table(name)
 
 
-def show(*sources):
-    for source in sources:
-        try:
-            print(source, "=", repr(eval(source)))
-        except Exception as error:
-            print(source, "raises", type(error).__name__)
+show = evaluator(globals())
 
 
 show('math.e', 'math.pi', 'math.tau', "math.sqrt('4')", 'math.sqrt(1 << 2000)', 'math.atan2(0, -1)', 'math.ldexp(1, 1 << 70)', 'math.ldexp(1, -(1 << 70))')

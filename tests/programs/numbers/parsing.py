@@ -1,12 +1,7 @@
 # What int(), float(), float.fromhex() and complex() accept as text, and what they refuse.
+from checks import evaluator
 
-
-def show(*sources):
-    for source in sources:
-        try:
-            print(source, "=", repr(eval(source)))
-        except Exception as error:
-            print(source, "raises", type(error).__name__)
+show = evaluator(globals())
 
 
 show("int(' +1_000\\n')", "int('-0')", "int(b'12')", "int(bytearray(b'-7'))", "int('zZ', 36)", "int('11', base=2)")

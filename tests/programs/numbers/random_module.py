@@ -1,6 +1,8 @@
 # Seeded with an int, the module random gives the numbers that CPython's does.
 import random
 
+from checks import evaluator
+
 
 def first(seed):
     random.seed(seed)
@@ -12,12 +14,7 @@ def shuffled(items):
     return items
 
 
-def show(*sources):
-    for source in sources:
-        try:
-            print(source, "=", repr(eval(source)))
-        except Exception as error:
-            print(source, "raises", type(error).__name__)
+show = evaluator(globals())
 
 
 show('first(None) != first(None)', "first('text') == first('text')", 'first(0)', 'first(-5)', 'first(1 << 32)', 'first(3**20000)', 'first(1.5 * 2)')

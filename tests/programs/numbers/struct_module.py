@@ -1,4 +1,5 @@
 # struct where it follows MicroPython, its errors, and values that fight back.
+# no reference: MicroPython's formats, with CPython's checks
 import array
 import gc
 import struct

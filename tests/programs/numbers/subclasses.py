@@ -1,4 +1,5 @@
 # Subclasses of the number types, and objects that only claim to be numbers.
+from checks import evaluator
 
 
 class Int(int):
@@ -50,12 +51,7 @@ class Wrong:
         return 1
 
 
-def show(*sources):
-    for source in sources:
-        try:
-            print(source, "=", repr(eval(source)))
-        except Exception as error:
-            print(source, "raises", type(error).__name__)
+show = evaluator(globals())
 
 
 show('Int()', "Int('ff', 16)", 'Int(1 << 80) + 1', 'type(+Int(3))', 'type(Int(3) * Int(1))', '10 - Int(3)', '[1, 2][Int(1)]', 'not Int(0)')

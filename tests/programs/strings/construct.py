@@ -1,12 +1,5 @@
 # The arguments of str(), bytes() and bytearray(), and the built-in functions about text.
-
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(ascii(action()))
-        except Exception as error:
-            print("UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__)
+from checks import show_each
 
 
 class Three:
@@ -24,7 +17,7 @@ class Broken:
         return "text"
 
 
-show(
+show_each(
     lambda: (str(), str(object=1), str(b"a"), str(b"a", encoding="ascii"), str(b"\xff", errors="ignore")),
     lambda: (bytes(), bytes(2), bytes(Three()), bytes(Packet()), bytes([Three()]), bytes(range(300, 0))),
     lambda: (bytes("é", encoding="utf-8"), bytearray("é", "ascii", "replace"), bytearray(source=b"x")),

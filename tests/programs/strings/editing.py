@@ -1,6 +1,8 @@
 # The methods that change a bytearray or an array.
 from array import array
 
+from checks import show_each
+
 
 class Slicer:
     def __getitem__(self, key):
@@ -8,14 +10,6 @@ class Slicer:
 
 
 slice_of = Slicer()
-
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(ascii(action()))
-        except Exception as error:
-            print("UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__)
 
 
 for sequence in (bytearray(b"\1\2\3"), array("i", [1, 2, 3])):
@@ -34,10 +28,10 @@ for sequence in (bytearray(b"\1\2\3"), array("i", [1, 2, 3])):
     del sequence[3:]
     sequence += sequence[:]
     print(sequence, sequence.index(sequence[0], 1, 5))
-    show(lambda: sequence.remove(100), lambda: sequence.index(100), lambda: sequence.pop(100))
-    show(lambda: sequence + [1], lambda: sequence * "2", lambda: sequence.append("1"))
+    show_each(lambda: sequence.remove(100), lambda: sequence.index(100), lambda: sequence.pop(100))
+    show_each(lambda: sequence + [1], lambda: sequence * "2", lambda: sequence.append("1"))
     sequence.clear()
-    show(lambda: sequence, sequence.pop, lambda: hash(sequence))
+    show_each(lambda: sequence, sequence.pop, lambda: hash(sequence))
 
 
 data = bytearray(4)
@@ -54,7 +48,7 @@ words.byteswap()
 print(words, words.typecode, words.itemsize, words.tolist(), words.tobytes()[:6])
 
 
-show(
+show_each(
     lambda: array("d", array("b", [1, -1])),
     lambda: array("b", [1, 2]) == array("B", [1, 2]),
     lambda: array("b", [1]) == b"\1",

@@ -1,14 +1,7 @@
 # memoryview reads and writes the memory of another object.
 from array import array
 
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(ascii(action()))
-        except Exception as error:
-            print("UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__)
-
+from checks import show_each
 
 data = bytearray(b"abcdefgh")
 with memoryview(data) as view:
@@ -30,7 +23,7 @@ def assign_all(target, value):
     target[:] = value
 
 
-show(
+show_each(
     lambda: (list(view), view == array("i", [1, -2, 3]), view != b"abc", view == [1, -2, 3]),
     lambda: (view.cast("B").tobytes() == bytes(view), memoryview(b"\1\1\2\2").cast("H").tolist()),
     lambda: hash(memoryview(b"abc")[1:]) == hash(b"bc"),

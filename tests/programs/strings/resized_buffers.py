@@ -1,15 +1,9 @@
 # Where libmpy follows MicroPython: a buffer may be resized while something looks at it.
+# no reference: CPython refuses the resizing, and MicroPython reads freed memory
 import gc
 from array import array
 
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(ascii(action()))
-        except Exception as error:
-            print("UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__)
-
+from checks import show_each
 
 data = bytearray(b"abcd")
 view = memoryview(data)
@@ -33,17 +27,17 @@ class Shrinks:
 
 
 data = bytearray(1000)
-show(lambda: data[Shrinks()])
+show_each(lambda: data[Shrinks()])
 data = bytearray(1000)
-show(lambda: data.__setitem__(500, Shrinks()))
+show_each(lambda: data.__setitem__(500, Shrinks()))
 data = bytearray(1000)
-show(lambda: data[Shrinks() :])
+show_each(lambda: data[Shrinks() :])
 data = bytearray(1000)
 data.insert(900, Shrinks())
 print(data)
 
 
-show(
+show_each(
     lambda: array("f") == array("f"),
     lambda: array("b") == array("h"),
     lambda: memoryview(b"abc")[::2],

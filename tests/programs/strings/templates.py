@@ -1,12 +1,5 @@
 # The fields of str.format() and the conversions of %.
-
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(ascii(action()))
-        except Exception as error:
-            print("UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__)
+from checks import show_each
 
 
 class Point:
@@ -33,7 +26,7 @@ class Wrong:
         return 1
 
 
-show(
+show_each(
     lambda: "{0.x} {0.tags[a:b][0]} {0} {0:any {1}} {p.x:03}".format(Point(), "thing", p=Point()),
     lambda: "{a} {bc!r:>8}".format_map(Defaults()),
     lambda: ("{} {} {}".format(None, [1], True), format(1.5), format("a", "\0<3"), format(1 + 2j, ">8")),

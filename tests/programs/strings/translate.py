@@ -1,12 +1,5 @@
 # maketrans() and translate().
-
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(ascii(action()))
-        except Exception as error:
-            print("UnicodeError" if isinstance(error, UnicodeError) else type(error).__name__)
+from checks import show_each
 
 
 class Vowels:
@@ -16,7 +9,7 @@ class Vowels:
         raise KeyError(code)
 
 
-show(
+show_each(
     lambda: str.maketrans("aé", "€b", "c"),
     lambda: "abcéa".translate(str.maketrans("aé", "€b", "c")),
     lambda: "abc".translate(str.maketrans({"a": "one", 98: None, "c": 0x1F600})),
