@@ -18,6 +18,12 @@
 
 /* Syntax */
 
+MPY__CONFLICT(PYTHON, allows_star_after_keyword) /* f(k=1, *a) */
+MPY__CONFLICT(PYTHON, allows_late_star)          /* *a after more arguments than an int has bits */
+MPY__CONFLICT(PYTHON, allows_empty_tuple_target) /* () = [] and del () */
+MPY__CONFLICT(PYTHON, evaluates_key_first)       /* {key(): value()} */
+MPY__CONFLICT(PYTHON, checks_underscores)        /* 1__0 and 1_ are errors */
+
 /* Functions and generators */
 
 /* Classes */

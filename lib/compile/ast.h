@@ -30,6 +30,7 @@ typedef enum mpy__node_kind {
     MPY__NODE_YIELD_FROM,    /* operand */
     MPY__NODE_AWAIT,         /* operand */
     MPY__NODE_SLICE,         /* slice */
+    MPY__NODE_ONLY_ITEM,     /* operand: an iterable of one item. */
 
     /* Parts of other nodes. */
     MPY__NODE_ATTRIBUTE,   /* symbol */
@@ -46,6 +47,15 @@ typedef enum mpy__node_kind {
     MPY__NODE_PARAMETER,   /* parameter; `variant` is an mpy__parameter_kind. */
     MPY__NODE_ARM,         /* branch: of an `if`, with no `otherwise`. */
     MPY__NODE_HANDLER,     /* handler */
+    MPY__NODE_CASE,        /* match_case */
+
+    /* Patterns. */
+    MPY__NODE_VALUE_PATTERN,    /* operand: an expression. */
+    MPY__NODE_CAPTURE_PATTERN,  /* pair: the pattern before `as` or NULL, name or NULL for `_` */
+    MPY__NODE_OR_PATTERN,       /* list */
+    MPY__NODE_SEQUENCE_PATTERN, /* list of patterns, and a STAR of a capture */
+    MPY__NODE_MAPPING_PATTERN,  /* list of ENTRY, and a DOUBLE_STAR of a name */
+    MPY__NODE_CLASS_PATTERN,    /* pair: the class, the first pattern or KEYWORD */
 
     /* Statements. A block is its first statement. */
     MPY__NODE_PASS,
@@ -68,6 +78,7 @@ typedef enum mpy__node_kind {
     MPY__NODE_FOR,         /* loop */
     MPY__NODE_TRY,         /* attempt */
     MPY__NODE_WITH,        /* pair: first manager or AS, block */
+    MPY__NODE_MATCH,       /* pair: subject, first case */
     MPY__NODE_FUNCTION,    /* definition */
     MPY__NODE_CLASS,       /* definition, whose `parameters` is a CALL or NULL. */
 } mpy__node_kind;
@@ -98,6 +109,7 @@ struct mpy__node {
     bool is_async : 1;        /* Of FOR, WITH and FUNCTION. */
     bool ends_in_comma : 1;   /* Of CALL. */
     bool is_substitution : 1; /* A CONSTANT that stands for a const() name. */
+    bool is_support : 1;      /* A FUNCTION of support.c, which has no lines in the source. */
     uint32_t line;            /* What it marks in the line table; 0 for nothing. */
     mpy__span where;
     mpy__node *next;
@@ -126,6 +138,9 @@ struct mpy__node {
         struct {
             mpy__node *type, *name, *body;
         } handler;
+        struct {
+            mpy__node *pattern, *guard, *body;
+        } match_case;
         struct {
             mpy__node *module;    /* DOTTED, or NULL. */
             mpy__node_list names; /* Of AS; none for `*`. */

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-enum { SMALLEST_VECTOR = 4, SMALLEST_INDEX = 64, LARGE_INDEX = 4096 };
+enum { SMALLEST_VECTOR = 4, SMALLEST_INDEX = 16, LARGE_INDEX = 4096 };
 
 void mpy__compile_out_of_memory(mpy__compiler *compiler)
 {

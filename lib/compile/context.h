@@ -104,7 +104,8 @@ typedef struct mpy__compiler {
     MPY__VECTOR(mpy__text) qstrs;
     MPY__VECTOR(mpy__constant) constants;
     mpy__index constant_index;
-    size_t constant_budget; /* Bounds what folding and const() can make of a short source. */
+    size_t constant_budget;  /* Bounds what folding and const() can make of a short source. */
+    uint32_t needed_support; /* A bit for each mpy__support. */
     struct mpy__native_state *native; /* For what one native unit leaves to the next. */
     uintptr_t stack_floor;
     mpy_error **error;
@@ -180,6 +181,12 @@ MPY__INLINE void *mpy__index_find(const mpy__index *index, uint32_t hash, const 
 }
 
 void mpy__index_add(mpy__compiler *compiler, mpy__index *index, uint32_t hash, void *item);
+
+/* A set of symbols. Zero is empty. */
+typedef mpy__index mpy__symbol_set;
+
+/* Returns false if the symbol is there already. */
+bool mpy__symbol_set_add(mpy__compiler *compiler, mpy__symbol_set *set, mpy__symbol *symbol);
 
 /* The longest name that stock MicroPython loads. */
 enum { MPY__NAME_MAX = 255 };

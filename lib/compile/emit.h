@@ -183,7 +183,8 @@ typedef struct mpy__unit {
     uint32_t depth;         /* 0 for the module. */
     struct mpy__unit *next; /* Breadth first. */
     MPY__VECTOR(struct mpy__unit *) children;
-    MPY__VECTOR(mpy__variable *) variables; /* By first mention; the parameters lead. */
+    MPY__VECTOR(mpy__variable *) variables;   /* By first mention; the parameters lead. */
+    MPY__VECTOR(mpy__variable *) temporaries; /* Locals without names, in the last slots. */
 
     mpy__operation *operations;
     uint32_t operation_count;

@@ -1,6 +1,7 @@
 /* Making literals, and reading them from number tokens. */
 #include "compile/literal.h"
 
+#include "base/dialect.h"
 #include "base/float_text.h"
 #include "compile/float_spelling.h"
 
@@ -154,10 +155,25 @@ static mpy__literal *read_float(mpy__compiler *compiler, mpy__text text, mpy__sp
     return literal;
 }
 
+/* In Python an underscore stands before a digit, and after another or a prefix. */
+static void check_underscores(mpy__compiler *compiler, mpy__text text, mpy__span where)
+{
+    unsigned prefix = prefix_base(text), base = prefix ? prefix : 10;
+    for (size_t i = 1; i < text.size; i++) {
+        bool follows_digit = mpy__digit_value(text.bytes[i - 1]) < base || (prefix && i == 2);
+        bool leads_digit = i + 1 < text.size && mpy__digit_value(text.bytes[i + 1]) < base;
+        if (text.bytes[i] == '_' && !(follows_digit && leads_digit))
+            mpy__syntax_error(compiler, where, "an underscore in a number must be between digits");
+    }
+}
+
 mpy__literal *mpy__read_number(mpy__compiler *compiler, mpy__text text, mpy__span where)
 {
-    if (count_digits(text, 10) != text.size)
+    if (count_digits(text, 10) != text.size) {
+        if (mpy__dialect_checks_underscores(compiler->options->dialect))
+            check_underscores(compiler, text, where);
         text = without_underscores(compiler, text);
+    }
     if (count_digits(text, 10) == text.size)
         return read_decimal(compiler, text, where);
     unsigned base = prefix_base(text);

@@ -84,6 +84,15 @@ mpy__symbol *mpy__intern_name(mpy__compiler *compiler, mpy__text text, mpy__span
     return mpy__intern(compiler, text);
 }
 
+bool mpy__symbol_set_add(mpy__compiler *compiler, mpy__symbol_set *set, mpy__symbol *symbol)
+{
+    uint32_t hash = mpy__text_hash(symbol->text);
+    if (mpy__index_find(set, hash, &symbol->text, has_text))
+        return false;
+    mpy__index_add(compiler, set, hash, symbol);
+    return true;
+}
+
 static void learn_strings_of_mpy_cross(mpy__compiler *compiler)
 {
     for (size_t i = 0; i < MPY__COUNT(fixed_strings); i++)

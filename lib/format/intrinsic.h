@@ -10,6 +10,13 @@
 /* clang-format off */
 #define MPY__INTRINSICS(X) \
     X(0, INDEX) /* (value) -> it as an int, or TypeError */ \
+    X(1, MATCH_SEQUENCE) /* (value, count, is_exact) -> is it a sequence of so many, or more? */ \
+    X(2, MATCH_ITEM) /* (sequence, count) -> sequence[len(sequence) - count] */ \
+    X(3, MATCH_MAPPING) /* (value, count) -> is it a mapping of at least so many keys? */ \
+    X(4, MATCH_KEYS) /* (mapping, keys) -> their values, or None if one is absent */ \
+    X(5, MATCH_REST) /* (mapping, keys) -> a dict of the other entries */ \
+    X(6, MATCH_CLASS) /* (value, class, positional count, *names) -> the attributes, or None */ \
+    X(7, DICT_UPDATE) /* (dict, mapping) -> dict, with the entries of the mapping added */ \
     /* The end of the list. */
 /* clang-format on */
 

@@ -4,7 +4,9 @@
  */
 #include "vm/intrinsics.h"
 
+#include "object/container/dict.h"
 #include "object/number/int.h"
+#include "vm/match.h"
 
 static mpy__obj as_index(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
@@ -13,6 +15,24 @@ static mpy__obj as_index(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *ar
     return mpy__int_new(vm, mpy__expect_int(vm, argv[0]));
 }
 
+/* Unlike dict.update(), `{**x}` takes no sequence of pairs. */
+static mpy__obj dict_update(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    if (!mpy__is_dict(argv[1]) && !mpy__find_attr(vm, argv[1], MPY_QSTR_keys))
+        mpy__raise(vm, &mpy__type_TypeError, "'%s' object is not a mapping",
+                   mpy__type_name_of(vm, argv[1]));
+    mpy__dict_update(vm, mpy__expect(vm, argv[0], &mpy__type_dict), argv[1]);
+    return argv[0];
+}
+
 const mpy__builtin mpy__intrinsics[MPY__INTRINSIC_COUNT] = {
     [MPY__INTRINSIC_INDEX] = MPY__FUNCTION(MPY_QSTR_index, as_index, 1, 1),
+    [MPY__INTRINSIC_MATCH_SEQUENCE] = MPY__FUNCTION(MPY_QSTR_match, mpy__match_sequence, 3, 3),
+    [MPY__INTRINSIC_MATCH_ITEM] = MPY__FUNCTION(MPY_QSTR_match, mpy__match_item, 2, 2),
+    [MPY__INTRINSIC_MATCH_MAPPING] = MPY__FUNCTION(MPY_QSTR_match, mpy__match_mapping, 2, 2),
+    [MPY__INTRINSIC_MATCH_KEYS] = MPY__FUNCTION(MPY_QSTR_match, mpy__match_keys, 2, 2),
+    [MPY__INTRINSIC_MATCH_REST] = MPY__FUNCTION(MPY_QSTR_match, mpy__match_rest, 2, 2),
+    [MPY__INTRINSIC_MATCH_CLASS] =
+        MPY__FUNCTION(MPY_QSTR_match, mpy__match_class, 3, MPY__ANY_COUNT),
+    [MPY__INTRINSIC_DICT_UPDATE] = MPY__FUNCTION(MPY_QSTR_update, dict_update, 2, 2),
 };

@@ -8,6 +8,7 @@ sources += files(
   'generator.c',
   'interpret.c',
   'intrinsics.c',
+  'match.c',
   'poll.c',
   'slow_paths.c',
   'spread.c',

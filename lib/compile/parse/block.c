@@ -1,5 +1,6 @@
 /* Blocks, the statements that hold them, and the whole source. */
 #include "compile/parse/parser.h"
+#include "compile/support.h"
 
 static mpy__node *parse_else(mpy__parser *parser)
 {
@@ -46,7 +47,26 @@ static mpy__node *parse_for(mpy__parser *parser, mpy__node_start origin)
     return node;
 }
 
-/* handler: 'except' [expression ['as' NAME]] block */
+/* types: expression (',' expression)* [','], where several take no 'as' */
+static mpy__node *parse_exception_types(mpy__parser *parser)
+{
+    mpy__node_start origin = mpy__node_start_of(parser);
+    mpy__list_builder types = { 0 };
+    mpy__list_add(&types, mpy__parse_expression(parser));
+    if (mpy__peek(parser) != MPY__TOKEN_COMMA)
+        return types.last;
+    mpy__require_extension(parser->compiler, parser->lexer.token.where,
+                           "several exception types without parentheses");
+    while (mpy__accept(parser, MPY__TOKEN_COMMA) && mpy__starts_expression(mpy__peek(parser)))
+        mpy__list_add(&types, mpy__parse_expression(parser));
+    mpy__node *tuple = mpy__list_node(parser, MPY__NODE_TUPLE, origin, types.list);
+    if (mpy__peek(parser) == MPY__TOKEN_AS)
+        mpy__syntax_error(parser->compiler, tuple->where,
+                          "multiple exception types must be parenthesized when using 'as'");
+    return tuple;
+}
+
+/* handler: 'except' [types ['as' NAME]] block */
 static mpy__node *parse_handler(mpy__parser *parser)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
@@ -55,9 +75,7 @@ static mpy__node *parse_handler(mpy__parser *parser)
     if (mpy__peek(parser) == MPY__TOKEN_STAR)
         mpy__fail_unsupported(parser, "'except*' is");
     if (mpy__starts_expression(mpy__peek(parser)))
-        node->handler.type = mpy__parse_expression(parser);
-    if (mpy__peek(parser) == MPY__TOKEN_COMMA)
-        mpy__fail_unsupported(parser, "several exception types without parentheses are");
+        node->handler.type = parse_exception_types(parser);
     if (node->handler.type && mpy__accept(parser, MPY__TOKEN_AS))
         node->handler.name = mpy__parse_name(parser);
     node->handler.body = mpy__parse_block(parser);
@@ -149,6 +167,8 @@ static mpy__node *parse_compound_statement(mpy__parser *parser)
     case MPY__TOKEN_CLASS:
     case MPY__TOKEN_AT:
         return mpy__parse_definition(parser);
+    case MPY__TOKEN_NAME:
+        return mpy__starts_match(parser) ? mpy__parse_match(parser) : NULL;
     default:
         return NULL;
     }
@@ -207,12 +227,35 @@ mpy__node *mpy__parse_block(mpy__parser *parser)
     return block.list.first;
 }
 
+/* Puts the definitions of the support functions that a board needs ahead of `block`. */
+static mpy__node *with_support(mpy__compiler *compiler, mpy__node *block)
+{
+    if (compiler->follows_cpython || compiler->needed_support == 0)
+        return block;
+    mpy__text source = compiler->source;
+    mpy__prepare_source(compiler, mpy__support_source(compiler));
+    mpy__parser parser = { .compiler = compiler, .ignores_constants = true };
+    mpy__lexer_start(&parser.lexer, compiler);
+    mpy__node *first = parse_statements(&parser, MPY__TOKEN_END), **rest = &first;
+    for (; *rest; rest = &(*rest)->next) {
+        (*rest)->is_support = true;
+        (*rest)->line = 0;
+        (*rest)->where = (mpy__span){ 0 };
+        for (mpy__node *each = (*rest)->definition.parameters; each; each = each->next)
+            if (each->parameter.default_value)
+                each->parameter.default_value->line = 0;
+    }
+    *rest = block;
+    compiler->source = source;
+    return first;
+}
+
 mpy__node *mpy__parse(mpy__compiler *compiler)
 {
     mpy__parser parser = { .compiler = compiler, .statement_start.kind = MPY__TOKEN_NEWLINE };
     mpy__lexer_start(&parser.lexer, compiler);
     if (compiler->request->kind != MPY__SOURCE_EXPRESSION)
-        return parse_statements(&parser, MPY__TOKEN_END);
+        return with_support(compiler, parse_statements(&parser, MPY__TOKEN_END));
     mpy__node *expression = mpy__parse_expressions(&parser);
     mpy__expect(&parser, MPY__TOKEN_NEWLINE);
     mpy__expect(&parser, MPY__TOKEN_END);

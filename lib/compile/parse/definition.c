@@ -8,6 +8,15 @@ typedef struct parameter_list {
     bool allows_annotations;
 } parameter_list;
 
+/* `*args: *Ts` is annotated with the one item that `Ts` unpacks to. */
+static mpy__node *parse_annotation(mpy__parser *parser, mpy__parameter_kind kind)
+{
+    if (kind != MPY__PARAMETER_VAR_POSITIONAL || mpy__peek(parser) != MPY__TOKEN_STAR)
+        return mpy__parse_expression(parser);
+    mpy__require_extension(parser->compiler, parser->lexer.token.where, "*x as an annotation");
+    return mpy__parse_only_item(parser);
+}
+
 /* parameter: NAME [':' expression] ['=' expression] */
 static void parse_parameter(mpy__parser *parser, parameter_list *list, mpy__parameter_kind kind)
 {
@@ -17,7 +26,7 @@ static void parse_parameter(mpy__parser *parser, parameter_list *list, mpy__para
     node->variant = (uint8_t)kind;
     node->parameter.name = name;
     if (list->allows_annotations && mpy__accept(parser, MPY__TOKEN_COLON))
-        node->parameter.annotation = mpy__parse_expression(parser);
+        node->parameter.annotation = parse_annotation(parser, kind);
     if (kind == list->next_kind && mpy__accept(parser, MPY__TOKEN_ASSIGN)) {
         node->parameter.default_value = mpy__parse_expression(parser);
         list->has_default = true;

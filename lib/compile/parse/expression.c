@@ -56,7 +56,7 @@ bool mpy__starts_expression(mpy__token_kind kind)
         [MPY__TOKEN_PLUS] = true,         [MPY__TOKEN_MINUS] = true,
         [MPY__TOKEN_TILDE] = true,        [MPY__TOKEN_NOT] = true,
         [MPY__TOKEN_LAMBDA] = true,       [MPY__TOKEN_AWAIT] = true,
-        [MPY__TOKEN_STAR] = true,
+        [MPY__TOKEN_STAR] = true,         [MPY__TOKEN_STRING_WITH_FIELDS] = true,
     };
     return starts[kind];
 }
@@ -80,6 +80,7 @@ static mpy__node *parse_await(mpy__parser *parser)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
     mpy__advance(parser);
+    parser->effect_count++;
     return mpy__operand_node(parser, MPY__NODE_AWAIT, origin, mpy__parse_primary(parser));
 }
 
@@ -205,6 +206,7 @@ mpy__node *mpy__parse_named_expression(mpy__parser *parser)
     mpy__node *node = mpy__parse_expression(parser);
     if (!mpy__accept(parser, MPY__TOKEN_WALRUS))
         return node;
+    parser->effect_count++;
     return mpy__pair_node(parser, MPY__NODE_WALRUS, origin, node, mpy__parse_expression(parser));
 }
 
@@ -219,6 +221,14 @@ mpy__node *mpy__parse_starred_or(mpy__parser *parser, mpy__parse_rule *plain)
     if (!mpy__accept(parser, MPY__TOKEN_STAR))
         return plain(parser);
     return mpy__operand_node(parser, MPY__NODE_STAR, origin, parse_bitwise_or(parser));
+}
+
+mpy__node *mpy__parse_only_item(mpy__parser *parser)
+{
+    mpy__node *node = mpy__parse_starred_or(parser, mpy__parse_expression);
+    if (node->kind == MPY__NODE_STAR)
+        node->kind = MPY__NODE_ONLY_ITEM;
+    return node;
 }
 
 mpy__node *mpy__parse_bare_tuple(mpy__parser *parser, mpy__parse_rule *item)
@@ -254,6 +264,7 @@ mpy__node *mpy__parse_value(mpy__parser *parser)
     mpy__node_start origin = mpy__node_start_of(parser);
     if (!mpy__accept(parser, MPY__TOKEN_YIELD))
         return mpy__parse_expressions(parser);
+    parser->effect_count++;
     if (mpy__accept(parser, MPY__TOKEN_FROM))
         return mpy__operand_node(parser, MPY__NODE_YIELD_FROM, origin,
                                  mpy__parse_expression(parser));

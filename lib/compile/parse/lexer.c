@@ -32,7 +32,7 @@ static const struct {
     ['<'] = { MPY__TOKEN_LESS, MPY__TOKEN_SHIFT_LEFT, MPY__TOKEN_LESS_EQUAL },
     ['>'] = { MPY__TOKEN_GREATER, MPY__TOKEN_SHIFT_RIGHT, MPY__TOKEN_GREATER_EQUAL },
     ['='] = { MPY__TOKEN_ASSIGN, 0, MPY__TOKEN_EQUAL },
-    ['!'] = { 0, 0, MPY__TOKEN_NOT_EQUAL },
+    ['!'] = { MPY__TOKEN_EXCLAMATION, 0, MPY__TOKEN_NOT_EQUAL },
     [':'] = { MPY__TOKEN_COLON, 0, MPY__TOKEN_WALRUS },
     ['~'] = { MPY__TOKEN_TILDE, 0, 0 },
     [';'] = { MPY__TOKEN_SEMICOLON, 0, 0 },
@@ -63,18 +63,14 @@ void mpy__lexer_insert(mpy__lexer *lexer, mpy__text text)
     if (lexer->insertions.count == DEEPEST_INSERTION)
         mpy__syntax_error(lexer->compiler, lexer->token.where, "f-strings are nested too deeply");
     lexer->inserted_for = lexer->token.where;
-    *MPY__PUSH(lexer->compiler, &lexer->insertions) =
-        (mpy__resumption){ lexer->cursor, lexer->line };
+    *MPY__PUSH(lexer->compiler, &lexer->insertions) = lexer->cursor;
     lexer->cursor = mpy__scratch_text(lexer->compiler, text).bytes;
 }
 
+/* The line does not go back: mpy-cross counts the lines of a field twice. */
 static void end_insertion(mpy__lexer *lexer)
 {
-    mpy__resumption resumption = lexer->insertions.items[--lexer->insertions.count];
-    lexer->cursor = resumption.cursor;
-    /* mpy-cross counts the lines of a field twice. */
-    if (lexer->compiler->follows_cpython)
-        lexer->line = resumption.line;
+    lexer->cursor = lexer->insertions.items[--lexer->insertions.count];
 }
 
 /* Layout */
@@ -287,14 +283,55 @@ static inline void read_name(mpy__lexer *lexer)
     take(lexer, lexer->token.symbol->token, name.size);
 }
 
-/* As in mpy-cross, a number swallows all the letters and points that follow it. */
+static const char *skip_digits(const char *cursor, unsigned base)
+{
+    while (mpy__digit_value(*cursor) < base || *cursor == '_')
+        cursor++;
+    return cursor;
+}
+
+/* Where Python's grammar ends the number. */
+static const char *number_end(const char *cursor)
+{
+    char prefix = (char)(cursor[0] == '0' ? cursor[1] | 0x20 : 0);
+    if (prefix == 'x' || prefix == 'o' || prefix == 'b')
+        return skip_digits(cursor + 2, prefix == 'x' ? 16 : 10);
+    cursor = skip_digits(cursor, 10);
+    if (*cursor == '.')
+        cursor = skip_digits(cursor + 1, 10);
+    if ((*cursor | 0x20) == 'e') {
+        const char *digits = cursor + 1 + (cursor[1] == '+' || cursor[1] == '-');
+        cursor = class_of(digits) == DIGIT ? skip_digits(digits, 10) : cursor;
+    }
+    return cursor + ((*cursor | 0x20) == 'j');
+}
+
+/* Whether what touches a number is a token of its own, as in `1..real` and `1if a else 2`. */
+static bool may_touch_number(const char *cursor)
+{
+    static const char *const keywords[] = { "and", "else", "for", "if", "in", "is", "not", "or" };
+    for (size_t i = 0; i < MPY__COUNT(keywords); i++)
+        if (strncmp(cursor, keywords[i], strlen(keywords[i])) == 0)
+            return true;
+    return cursor[0] == '.' && class_of(cursor + 1) >= LETTER;
+}
+
+/* As in mpy-cross, any other letters and points that follow are part of a faulty number. */
 static void read_number(mpy__lexer *lexer)
 {
     const char *start = lexer->cursor, *end = start;
     bool is_hex = start[0] == '0' && (start[1] | 0x20) == 'x';
+    while (class_of(end) == DIGIT)
+        end++;
+    const char *digits_end = end;
     while (class_of(end) == DIGIT || class_of(end) == LETTER || *end == '.') {
         bool signed_exponent = (*end | 0x20) == 'e' && !is_hex && (end[1] == '+' || end[1] == '-');
         end += 1 + signed_exponent;
+    }
+    if (end != digits_end && number_end(start) < end && may_touch_number(number_end(start))) {
+        mpy__require_extension(lexer->compiler, mpy__lexer_span(lexer, start, end),
+                               "a number with no space before a keyword or attribute");
+        end = number_end(start);
     }
     mpy__text text = { start, (size_t)(end - start) };
     take(lexer, MPY__TOKEN_LITERAL, text.size);

@@ -1,9 +1,10 @@
 /*
  * Source text to tokens, one at a time.
  *
- * An f-string or t-string is rewritten as text, such as `"{}".format((x),)`, because mpy-cross's
- * output depends on that. The lexer reads such an insertion and then goes back to the source. Both
- * end in NUL, which occurs nowhere else, so no scan needs a bound.
+ * For a board, an f-string or t-string is rewritten as text, such as `"{}".format((x),)`, because
+ * mpy-cross's output depends on that. The lexer reads such an insertion and then goes back to the
+ * source. Both end in NUL, which occurs nowhere else, so no scan needs a bound. For libmpy, and
+ * where mpy-cross cannot read such a string, the parser reads it: see field.c.
  */
 #pragma once
 
@@ -13,12 +14,6 @@ typedef struct mpy__open_bracket {
     char character;
     uint32_t offset;
 } mpy__open_bracket;
-
-/* Where to go on when an insertion ends. */
-typedef struct mpy__resumption {
-    const char *cursor;
-    uint32_t line;
-} mpy__resumption;
 
 typedef struct mpy__lexer {
     mpy__compiler *compiler;
@@ -31,7 +26,7 @@ typedef struct mpy__lexer {
     uint32_t pending_dedents;
     MPY__VECTOR(uint32_t) indents;
     MPY__VECTOR(mpy__open_bracket) brackets;
-    MPY__VECTOR(mpy__resumption) insertions;
+    MPY__VECTOR(const char *) insertions; /* Where to go on when each one ends. */
     mpy__span inserted_for; /* The literal that the tokens of any insertion are blamed on. */
     mpy__bytes text;        /* The value of the string being read. */
     mpy__bytes strings;     /* Source for the fixed parts of a t-string. */
@@ -44,6 +39,20 @@ void mpy__prepare_source(mpy__compiler *compiler, mpy__text bytes);
 /* Reads the first token. */
 void mpy__lexer_start(mpy__lexer *lexer, mpy__compiler *compiler);
 void mpy__lexer_advance(mpy__lexer *lexer);
+
+/* Advances without the parser, and so also over a string with fields. */
+void mpy__lexer_skip_token(mpy__lexer *lexer);
+
+/* The kind of the token after the current one, which must be a name. */
+mpy__token_kind mpy__lexer_next_kind(const mpy__lexer *lexer);
+
+/* Whether the line that starts with the current name ends in a colon. */
+bool mpy__lexer_line_opens_block(const mpy__lexer *lexer);
+
+static inline bool mpy__lexer_is_in_insertion(const mpy__lexer *lexer)
+{
+    return lexer->insertions.count != 0;
+}
 
 /* The rest is shared with the reader of strings. */
 

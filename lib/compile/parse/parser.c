@@ -8,6 +8,7 @@ enum { LONGEST_QUOTATION = 40 };
 static const char *const descriptions[MPY__TOKEN_COUNT] = {
     [MPY__TOKEN_NAME] = "a name",
     [MPY__TOKEN_LITERAL] = "a literal",
+    [MPY__TOKEN_STRING_WITH_FIELDS] = "a literal",
     [MPY__TOKEN_AUGMENTED] = "an augmented assignment",
     [MPY__TOKEN_NEWLINE] = "the end of the line",
     [MPY__TOKEN_INDENT] = "an indented block",
@@ -16,30 +17,14 @@ static const char *const descriptions[MPY__TOKEN_COUNT] = {
     MPY__KEYWORDS(SPELLING) MPY__PUNCTUATION(SPELLING)
 };
 
-/* Statements that MicroPython lacks, which fail as expressions that start with these names. */
-static const struct {
-    const char *name;
-    const char *message;
-} foreign_statements[] = {
-    { "match", "'match' statements are not supported" },
-    { "type", "'type' statements are not supported" },
-    { "print", "'print' is a function and needs parentheses" },
-};
-
-/* The fault is right after the name, or, as in `match (x):`, after a colon that ends the line. */
-static void blame_foreign_statement(mpy__parser *parser)
+/* Python 2's statement fails right after its name. */
+static void blame_print_statement(mpy__parser *parser)
 {
     const mpy__token *start = &parser->statement_start;
-    uint32_t end = parser->lexer.previous_end;
-    if (start->kind != MPY__TOKEN_NAME)
-        return;
-    bool opens_block =
-        mpy__peek(parser) == MPY__TOKEN_NEWLINE && parser->compiler->source.bytes[end - 1] == ':';
-    if (end != start->where.end && !opens_block)
-        return;
-    for (size_t i = 0; i < MPY__COUNT(foreign_statements); i++)
-        if (mpy__text_equal(start->symbol->text, mpy__text_of(foreign_statements[i].name)))
-            mpy__syntax_error(parser->compiler, start->where, "%s", foreign_statements[i].message);
+    if (start->kind == MPY__TOKEN_NAME && parser->lexer.previous_end == start->where.end &&
+        mpy__text_equal(start->symbol->text, MPY__TEXT("print")))
+        mpy__syntax_error(parser->compiler, start->where,
+                          "'print' is a function and needs parentheses");
 }
 
 /* A bracket left open shows as a fault on some later line. Reading on lets the lexer blame it. */
@@ -51,7 +36,7 @@ static void blame_open_bracket(mpy__parser *parser)
     uint32_t opened_on = mpy__line_at(parser->compiler, lexer->brackets.items[0].offset);
     if (opened_on < mpy__line_at(parser->compiler, lexer->token.where.start))
         while (lexer->brackets.count != 0)
-            mpy__advance(parser);
+            mpy__lexer_skip_token(lexer);
 }
 
 void mpy__fail_expecting(mpy__parser *parser, const char *what)
@@ -60,7 +45,7 @@ void mpy__fail_expecting(mpy__parser *parser, const char *what)
     mpy__token found = parser->lexer.token;
     if (found.kind == MPY__TOKEN_INDENT)
         mpy__compile_fail(compiler, "IndentationError", found.where, "unexpected indent");
-    blame_foreign_statement(parser);
+    blame_print_statement(parser);
     blame_open_bracket(parser);
     if (found.kind == MPY__TOKEN_NAME && found.symbol->text.size <= LONGEST_QUOTATION)
         mpy__syntax_error(compiler, found.where, "invalid syntax: expected %s, found '%.*s'", what,

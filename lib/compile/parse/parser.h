@@ -1,6 +1,7 @@
 /*
- * A recursive-descent parser with one token of lookahead and no backtracking. It folds constants as
- * it builds the tree, since const() acts on the text that follows it.
+ * A recursive-descent parser with no backtracking, and one token of lookahead but for soft
+ * keywords. It folds constants as it builds the tree, since const() acts on the text that follows
+ * it.
  */
 #pragma once
 
@@ -10,9 +11,11 @@
 typedef struct mpy__parser {
     mpy__lexer lexer;
     mpy__compiler *compiler;
-    mpy__token statement_start; /* To name a statement that is not supported. */
+    mpy__token statement_start; /* To explain a `print` without parentheses. */
     bool decorator_starts;      /* The next atom is neither a const() name nor `math`. */
     bool with_items_start;      /* The next atom, if in parentheses, may hold `a as b`. */
+    bool ignores_constants;     /* The source is not the program's, so const() does not apply. */
+    uint32_t effect_count;      /* Of the calls, awaits, yields and `:=` so far. */
     mpy__literal *math_nan;
 } mpy__parser;
 
@@ -45,6 +48,12 @@ static inline bool mpy__accept(mpy__parser *parser, mpy__token_kind kind)
         return false;
     mpy__advance(parser);
     return true;
+}
+
+static inline bool mpy__is_at_soft_keyword(const mpy__parser *parser, mpy__text word)
+{
+    return mpy__peek(parser) == MPY__TOKEN_NAME &&
+           mpy__text_equal(parser->lexer.token.symbol->text, word);
 }
 
 /* Says that `what` was expected in place of the current token. */
@@ -114,8 +123,14 @@ mpy__parse_rule mpy__parse_named_expression;
 mpy__parse_rule mpy__parse_expressions;
 /* The same, or a yield. */
 mpy__parse_rule mpy__parse_value;
+/* An expression, or `*x` for the one item of x. */
+mpy__parse_rule mpy__parse_only_item;
 /* What follows `for` or `del`. */
 mpy__parse_rule mpy__parse_targets;
+mpy__parse_rule mpy__parse_atom;
+mpy__parse_rule mpy__parse_string_with_fields;
+/* The trailer `.name`. */
+mpy__parse_rule mpy__parse_attribute;
 /* An atom and its trailers. */
 mpy__parse_rule mpy__parse_primary;
 /* Arguments in parentheses. */
@@ -123,6 +138,9 @@ mpy__parse_rule mpy__parse_call;
 mpy__parse_rule mpy__parse_lambda;
 mpy__parse_rule mpy__parse_definition;
 mpy__parse_rule mpy__parse_simple_statement;
+mpy__parse_rule mpy__parse_match;
+/* What follows `case`. */
+mpy__parse_rule mpy__parse_patterns;
 /* A colon and the statements under it. */
 mpy__parse_rule mpy__parse_block;
 
@@ -140,6 +158,14 @@ mpy__node_list mpy__parse_separated(mpy__parser *parser, mpy__parse_rule *item,
 mpy__node *mpy__parse_async_function(mpy__parser *parser, mpy__node_start origin);
 
 bool mpy__starts_expression(mpy__token_kind kind);
+
+bool mpy__starts_match(mpy__parser *parser);
+
+/* Fails if `pattern`, which others follow, matches everything. */
+void mpy__refuse_irrefutable(mpy__compiler *compiler, const mpy__node *pattern);
+
+/* Rewrites a CALL, if need be, so that one instruction can make it. */
+void mpy__fit_arguments(mpy__parser *parser, mpy__node *call);
 
 /* Folding. Each returns `node`, or what replaces it. */
 

@@ -88,6 +88,18 @@ static mpy__node *parse_with_item(mpy__parser *parser)
     return item;
 }
 
+/* An item of a set or a subscript, where mpy-cross needs parentheses around `:=`. */
+static mpy__node *parse_named_item(mpy__parser *parser)
+{
+    mpy__node *item = mpy__parse_named_expression(parser);
+    if (item->kind != MPY__NODE_WALRUS || item->is_grouped)
+        return item;
+    mpy__require_extension(parser->compiler, item->where, "':=' without parentheses here");
+    if (mpy__peek(parser) == MPY__TOKEN_COLON)
+        mpy__syntax_error(parser->compiler, item->where, "':=' needs parentheses before a ':'");
+    return item;
+}
+
 /* brace_item: '**' expression | '*' operand | expression [':' expression] */
 static mpy__node *parse_brace_item(mpy__parser *parser)
 {
@@ -95,7 +107,7 @@ static mpy__node *parse_brace_item(mpy__parser *parser)
     if (mpy__accept(parser, MPY__TOKEN_DOUBLE_STAR))
         return mpy__operand_node(parser, MPY__NODE_DOUBLE_STAR, origin,
                                  mpy__parse_expression(parser));
-    mpy__node *key = mpy__parse_starred_or(parser, mpy__parse_expression);
+    mpy__node *key = mpy__parse_starred_or(parser, parse_named_item);
     if (!mpy__accept(parser, MPY__TOKEN_COLON))
         return key;
     return mpy__pair_node(parser, MPY__NODE_ENTRY, origin, key, mpy__parse_expression(parser));
@@ -215,7 +227,7 @@ static mpy__node *take_literal(mpy__parser *parser)
 static inline mpy__node *take_name(mpy__parser *parser, bool is_decorator)
 {
     mpy__symbol *symbol = parser->lexer.token.symbol;
-    if (symbol->constant && !is_decorator) {
+    if (symbol->constant && !is_decorator && !parser->ignores_constants) {
         mpy__node *node = take_constant(parser, symbol->constant, !symbol->constant->is_small);
         node->is_substitution = true;
         return node;
@@ -235,6 +247,8 @@ static MPY__NOINLINE mpy__node *parse_other_atom(mpy__parser *parser, bool holds
     switch (mpy__peek(parser)) {
     case MPY__TOKEN_LITERAL:
         return take_literal(parser);
+    case MPY__TOKEN_STRING_WITH_FIELDS:
+        return mpy__parse_string_with_fields(parser);
     case MPY__TOKEN_NONE:
         return take_singleton(parser, MPY__CONSTANT_NONE);
     case MPY__TOKEN_TRUE:
@@ -254,6 +268,12 @@ static MPY__NOINLINE mpy__node *parse_other_atom(mpy__parser *parser, bool holds
     default:
         mpy__fail_expecting(parser, "an expression");
     }
+}
+
+mpy__node *mpy__parse_atom(mpy__parser *parser)
+{
+    return mpy__peek(parser) == MPY__TOKEN_NAME ? take_name(parser, false)
+                                                : parse_other_atom(parser, false);
 }
 
 /* Trailers */
@@ -291,6 +311,8 @@ mpy__node *mpy__parse_call(mpy__parser *parser)
     close_sequence(parser, MPY__TOKEN_CLOSE_PAREN);
     mpy__node *call = mpy__list_node(parser, MPY__NODE_CALL, origin, arguments.list);
     call->ends_in_comma = may_go_on && arguments.last;
+    parser->effect_count++;
+    mpy__fit_arguments(parser, call);
     return call;
 }
 
@@ -303,7 +325,7 @@ static mpy__node *parse_bound(mpy__parser *parser)
 static mpy__node *parse_index(mpy__parser *parser)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
-    mpy__node *start = mpy__peek(parser) == MPY__TOKEN_COLON ? NULL : mpy__parse_expression(parser);
+    mpy__node *start = mpy__peek(parser) == MPY__TOKEN_COLON ? NULL : parse_named_item(parser);
     if (!mpy__accept(parser, MPY__TOKEN_COLON))
         return start;
     mpy__node *stop = parse_bound(parser);
@@ -326,7 +348,7 @@ static mpy__node *parse_subscript(mpy__parser *parser)
     return mpy__operand_node(parser, MPY__NODE_SUBSCRIPT, origin, index);
 }
 
-static mpy__node *parse_attribute(mpy__parser *parser)
+mpy__node *mpy__parse_attribute(mpy__parser *parser)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
     mpy__advance(parser);
@@ -342,7 +364,7 @@ static inline mpy__node *parse_trailer(mpy__parser *parser)
 {
     switch (mpy__peek(parser)) {
     case MPY__TOKEN_DOT:
-        return parse_attribute(parser);
+        return mpy__parse_attribute(parser);
     case MPY__TOKEN_OPEN_PAREN:
         return mpy__parse_call(parser);
     case MPY__TOKEN_OPEN_BRACKET:

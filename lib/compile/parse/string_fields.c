@@ -1,5 +1,5 @@
 /*
- * The fields of f-strings and t-strings, which are rewritten as the source of a call:
+ * The fields of f-strings and t-strings for boards, which are rewritten as the source of a call:
  *
  *     f"a{x!r:{w}}"  ->  "a{!r:{}}".format((x),(w),)
  *     t"a{x!r:>5}"   ->  __template__(("a","",),(x),"x","r",">5",)
@@ -24,7 +24,7 @@ static bool is_space(char character)
     return character == ' ' || (character >= '\t' && character <= '\r');
 }
 
-static mpy__text without_trailing_space(mpy__text text)
+mpy__text mpy__without_trailing_space(mpy__text text)
 {
     while (text.size > 0 && is_space(text.bytes[text.size - 1]))
         text.size--;
@@ -37,18 +37,48 @@ static bool is_conversion(const char *cursor)
            (cursor[2] == ':' || cursor[2] == '}');
 }
 
-/* The closing quote of a string that starts at `cursor`, if it is on this line; else `cursor`. */
+/* The last quote of a string that starts at `cursor`, or `cursor` if that is never closed. */
 static const char *skip_quoted(const char *cursor)
 {
-    for (const char *end = cursor + 1; *end != '\0' && *end != '\n'; end++) {
-        if (*end == *cursor)
-            return end;
+    size_t quotes = cursor[1] == *cursor && cursor[2] == *cursor ? 3 : 1;
+    for (const char *end = cursor + quotes; *end != '\0' && (*end != '\n' || quotes == 3); end++) {
+        if (strncmp(end, cursor, quotes) == 0)
+            return end + quotes - 1;
         end += end[0] == '\\' && end[1] != '\0' && end[1] != '\n';
     }
     return cursor;
 }
 
-/* Moves to the end of a field's expression. mpy-cross overlooks parentheses and quotes. */
+mpy__text mpy__without_comments(mpy__compiler *compiler, mpy__text source)
+{
+    if (!memchr(source.bytes, '#', source.size))
+        return source;
+    mpy__bytes kept = { 0 };
+    for (const char *next = source.bytes, *end = next + source.size; next < end;) {
+        const char *start = next;
+        if (*next == '#') {
+            next += strcspn(next, "\n");
+            continue;
+        }
+        next = (*next == '"' || *next == '\'' ? skip_quoted(next) : next) + 1;
+        mpy__bytes_append(compiler, &kept, (mpy__text){ start, (size_t)(next - start) });
+    }
+    return mpy__bytes_text(&kept);
+}
+
+/* Moves to the last character of a string or comment, if one starts here. */
+static void skip_opaque(mpy__lexer *lexer)
+{
+    const char *next = lexer->cursor, *last = next;
+    if (*next == '#')
+        last = next + strcspn(next, "\n") - 1;
+    else if ((*next == '"' || *next == '\'') && next[-1] != '\\')
+        last = skip_quoted(next);
+    for (; lexer->cursor != last; lexer->cursor++)
+        lexer->line += *lexer->cursor == '\n';
+}
+
+/* Moves to the end of an expression. mpy-cross overlooks parentheses, quotes and comments. */
 static void skip_expression(mpy__string_run *run)
 {
     mpy__lexer *lexer = run->lexer;
@@ -59,14 +89,16 @@ static void skip_expression(mpy__string_run *run)
             mpy__string_error(run, "a '{' in this string was never closed");
         if (depth == 0 && (next == ':' || next == '}' || is_conversion(lexer->cursor)))
             return;
-        if (depth == 0 && strncmp(lexer->cursor, "!a", 2) == 0)
-            mpy__string_error(run, "the conversion !a is not supported");
+        if (depth == 0 && thorough && next == '!' && lexer->cursor[1] != '=') {
+            run->needs_parser = true;
+            return;
+        }
         if (next == '[' || next == '{' || (thorough && next == '('))
             depth++;
         else if (next == ']' || next == '}' || (thorough && next == ')'))
             depth -= depth > 0;
-        else if (thorough && (next == '"' || next == '\'') && lexer->cursor[-1] != '\\')
-            lexer->cursor = skip_quoted(lexer->cursor);
+        else if (thorough)
+            skip_opaque(lexer);
         lexer->line += next == '\n';
     }
 }
@@ -78,7 +110,7 @@ static field read_field(mpy__string_run *run)
     const char *start = ++lexer->cursor;
     skip_expression(run);
     mpy__text whole = { start, (size_t)(lexer->cursor - start) };
-    mpy__text trimmed = without_trailing_space(whole);
+    mpy__text trimmed = mpy__without_trailing_space(whole);
     field found = { whole, whole };
     if (trimmed.size > 0 && start[trimmed.size - 1] == '=') {
         found.expression.size = trimmed.size - 1;
@@ -86,7 +118,7 @@ static field read_field(mpy__string_run *run)
             mpy__require_extension(lexer->compiler, mpy__lexer_span(lexer, start, lexer->cursor),
                                    "a space after '=' in a field");
     }
-    if (without_trailing_space(found.expression).size == 0 &&
+    if (mpy__without_trailing_space(found.expression).size == 0 &&
         (found.expression.size == 0 || (run->flags & MPY__STRING_TEMPLATE)))
         mpy__string_error(run, "malformed f-string: a field is empty");
     add_source(run, &lexer->arguments, "(");
@@ -103,6 +135,16 @@ static bool shows_its_source(field found)
 
 /* f-strings */
 
+/* Appends text that must survive str.format(). */
+static void append_doubling_braces(mpy__lexer *lexer, mpy__text text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        *MPY__PUSH(lexer->compiler, &lexer->text) = (uint8_t)text.bytes[i];
+        if (text.bytes[i] == '{' || text.bytes[i] == '}')
+            *MPY__PUSH(lexer->compiler, &lexer->text) = (uint8_t)text.bytes[i];
+    }
+}
+
 void mpy__read_format_brace(mpy__string_run *run)
 {
     mpy__lexer *lexer = run->lexer;
@@ -114,9 +156,9 @@ void mpy__read_format_brace(mpy__string_run *run)
     }
     field found = read_field(run);
     /* mpy-cross forgets the !r of `{x=}`. It refuses `{x = }`, so that can be right. */
-    bool exact = lexer->compiler->follows_cpython || lexer->cursor[-1] != '=';
+    bool exact = lexer->cursor[-1] != '=';
     if (shows_its_source(found) && exact)
-        mpy__append_doubling_braces(lexer, found.whole);
+        append_doubling_braces(lexer, found.whole);
     else if (shows_its_source(found))
         mpy__bytes_append(lexer->compiler, &lexer->text, found.whole);
     bool implies_repr = shows_its_source(found) && exact && *lexer->cursor == '}';
@@ -219,10 +261,12 @@ void mpy__read_template_brace(mpy__string_run *run)
     if (lexer->cursor[0] == '}')
         mpy__string_error(run, "malformed f-string: a single '}' must be written '}}'");
     field found = read_field(run);
+    if (run->needs_parser)
+        return;
     if (shows_its_source(found))
         mpy__bytes_append(lexer->compiler, &lexer->text, found.whole);
     end_fixed_part(run);
-    write_quoted(run, &lexer->arguments, without_trailing_space(found.expression));
+    write_quoted(run, &lexer->arguments, mpy__without_trailing_space(found.expression));
     read_conversion(run, found);
     read_format_spec(run);
 }

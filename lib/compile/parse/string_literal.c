@@ -59,24 +59,6 @@ static void append(mpy__lexer *lexer, const char *bytes, size_t size)
     mpy__bytes_append(lexer->compiler, &lexer->text, (mpy__text){ bytes, size });
 }
 
-void mpy__append_doubling_braces(mpy__lexer *lexer, mpy__text text)
-{
-    for (size_t i = 0; i < text.size; i++) {
-        append(lexer, text.bytes + i, 1);
-        if (text.bytes[i] == '{' || text.bytes[i] == '}')
-            append(lexer, text.bytes + i, 1);
-    }
-}
-
-/* Appends what is not part of a field. mpy-cross lets str.format() misread braces in it. */
-static void append_plain(const mpy__string_run *run, const char *bytes, size_t size)
-{
-    if ((run->flags & MPY__STRING_FORMAT) && run->lexer->compiler->follows_cpython)
-        mpy__append_doubling_braces(run->lexer, (mpy__text){ bytes, size });
-    else
-        append(run->lexer, bytes, size);
-}
-
 /* Escapes */
 
 static MPY__RAISES void refuse_escape(const mpy__lexer *lexer, const char *start,
@@ -100,7 +82,25 @@ static void read_numeric_escape(mpy__string_run *run, const char *start, unsigne
     if (value > (is_byte ? UINT8_MAX : MPY__CODE_POINT_MAX))
         refuse_escape(lexer, start, "the value of this escape is too large");
     char bytes[MPY__UTF8_MAX] = { (char)value };
-    append_plain(run, bytes, is_byte ? 1 : mpy__utf8_encode(value, bytes));
+    append(lexer, bytes, is_byte ? 1 : mpy__utf8_encode(value, bytes));
+}
+
+static void read_named_escape(mpy__lexer *lexer)
+{
+    const char *start = lexer->cursor, *name = start + 3;
+    lexer->cursor += 2;
+    mpy__require_extension(lexer->compiler, mpy__lexer_span(lexer, start, lexer->cursor),
+                           "\\N{...}");
+    size_t size = *lexer->cursor == '{' ? strcspn(name, "}\n\"'") : 0;
+    if (size == 0 || name[size] != '}')
+        refuse_escape(lexer, start, "malformed \\N character escape");
+    lexer->cursor = name + size + 1;
+    int32_t code_point = mpy__character_named((mpy__text){ name, size });
+    if (code_point < 0)
+        refuse_escape(lexer, start,
+                      "unknown Unicode character name; write a rare character as \\UXXXXXXXX");
+    char bytes[MPY__UTF8_MAX];
+    append(lexer, bytes, mpy__utf8_encode((uint32_t)code_point, bytes));
 }
 
 /* What a backslash and `letter` stand for, or 0. */
@@ -120,8 +120,8 @@ static void keep_escape(mpy__string_run *run)
     char next = lexer->cursor[1];
     bool is_brace = next == '{' || next == '}';
     /* mpy-cross lets a backslash hide a brace, except in a raw t-string. */
-    bool sees_brace = lexer->compiler->follows_cpython ||
-                      run->piece.flags == (MPY__STRING_TEMPLATE | MPY__STRING_RAW);
+    bool sees_brace =
+        run->is_parsed || run->piece.flags == (MPY__STRING_TEMPLATE | MPY__STRING_RAW);
     size_t size = next == '\0' || (is_brace && sees_brace) ? 1 : 2;
     append(lexer, lexer->cursor, size);
     lexer->cursor += size;
@@ -146,9 +146,7 @@ static void read_escape(mpy__string_run *run)
         lexer->cursor += 2;
         read_numeric_escape(run, start, 16, digits, digits);
     } else if (letter == 'N' && is_str) {
-        mpy__compile_fail(lexer->compiler, "NotImplementedError",
-                          mpy__lexer_span(lexer, start, start + 2),
-                          "unicode name escapes are not supported; write the character or \\uXXXX");
+        read_named_escape(lexer);
     } else {
         if (letter == 'N')
             mpy__require_extension(lexer->compiler, piece_span(run), "\\N in bytes");
@@ -222,7 +220,7 @@ static void read_special(mpy__string_run *run)
     else if (is_brace && (flags & MPY__STRING_TEMPLATE))
         mpy__read_template_brace(run);
     else
-        append_plain(run, run->lexer->cursor++, 1);
+        append(run->lexer, run->lexer->cursor++, 1);
 }
 
 /* mpy-cross lets only an empty plain string stand beside a t-string; Python, only a t-string. */
@@ -233,24 +231,73 @@ static void join_template(mpy__string_run *run)
                                                             : lexer->text.count == 0;
     if (run->piece.flags & run->flags & MPY__STRING_TEMPLATE)
         mpy__require_extension(lexer->compiler, piece_span(run), "adjacent t-strings");
-    else if (!other_is_empty || ((run->piece.flags | run->flags) & MPY__STRING_FORMAT))
+    else if (!other_is_empty || run->is_parsed ||
+             ((run->piece.flags | run->flags) & MPY__STRING_FORMAT))
         mpy__string_error(run, "a t-string cannot be joined to another kind of literal");
 }
 
 static void join_piece(mpy__string_run *run, bool is_first)
 {
-    mpy__lexer *lexer = run->lexer;
-    unsigned added = run->piece.flags & ~run->flags;
     if (!is_first && ((run->piece.flags ^ run->flags) & MPY__STRING_BYTES))
         mpy__string_error(run, "bytes and str literals cannot be joined");
     if (!is_first && ((run->piece.flags | run->flags) & MPY__STRING_TEMPLATE))
         join_template(run);
-    if ((added & MPY__STRING_FORMAT) && lexer->compiler->follows_cpython) {
-        mpy__text earlier = mpy__scratch_text(lexer->compiler, mpy__bytes_text(&lexer->text));
-        lexer->text.count = 0;
-        mpy__append_doubling_braces(lexer, earlier);
+    run->flags |= run->piece.flags;
+}
+
+/* Reading for the parser */
+
+static bool has_fields(unsigned flags)
+{
+    return flags & (MPY__STRING_FORMAT | MPY__STRING_TEMPLATE);
+}
+
+void mpy__start_string_with_fields(mpy__string_run *run, mpy__lexer *lexer)
+{
+    *run = (mpy__string_run){ .lexer = lexer, .is_parsed = true };
+    open_piece(run);
+    join_piece(run, true);
+}
+
+/* Reads to the end of the piece, or to a brace that is not doubled. Returns true for a brace. */
+static bool read_piece_to_brace(mpy__string_run *run, bool doubles_braces)
+{
+    mpy__lexer *lexer = run->lexer;
+    for (copy_ordinary(run); !close_piece(run); copy_ordinary(run)) {
+        const char *next = lexer->cursor;
+        if (!has_fields(run->piece.flags) || (*next != '{' && *next != '}')) {
+            read_special(run);
+        } else if (doubles_braces && next[1] == next[0]) {
+            append(lexer, next, 1);
+            lexer->cursor += 2;
+        } else {
+            return true;
+        }
     }
-    run->flags |= added;
+    return false;
+}
+
+bool mpy__read_strings_to_field(mpy__string_run *run)
+{
+    mpy__lexer *lexer = run->lexer;
+    while (!read_piece_to_brace(run, true)) {
+        lexer->token.where.end = piece_span(run).end;
+        mpy__lexer_skip_space(lexer);
+        if (!mpy__starts_string(lexer->cursor))
+            return false;
+        open_piece(run);
+        join_piece(run, false);
+    }
+    if (*lexer->cursor == '}')
+        mpy__string_error(run, "f-string: single '}' is not allowed");
+    return true;
+}
+
+bool mpy__read_spec_to_field(mpy__string_run *run)
+{
+    if (!read_piece_to_brace(run, false))
+        mpy__string_error(run, "f-string: expecting '}'");
+    return *run->lexer->cursor == '{';
 }
 
 /* The token */
@@ -263,31 +310,57 @@ static mpy__symbol *qstr_for(mpy__compiler *compiler, mpy__text text)
     return symbol;
 }
 
+mpy__literal *mpy__string_literal(mpy__compiler *compiler, mpy__text text)
+{
+    mpy__literal *literal = mpy__literal_new(compiler, MPY__CONSTANT_STR);
+    literal->symbol = qstr_for(compiler, text);
+    literal->text = literal->symbol ? literal->symbol->text : mpy__scratch_text(compiler, text);
+    return literal;
+}
+
 static mpy__literal *literal_of(const mpy__string_run *run)
 {
     mpy__compiler *compiler = run->lexer->compiler;
     mpy__text text = mpy__bytes_text(&run->lexer->text);
-    bool is_bytes = run->flags & MPY__STRING_BYTES;
-    mpy__literal *literal =
-        mpy__literal_new(compiler, is_bytes ? MPY__CONSTANT_BYTES : MPY__CONSTANT_STR);
-    literal->symbol = is_bytes ? NULL : qstr_for(compiler, text);
-    literal->text = literal->symbol ? literal->symbol->text : mpy__scratch_text(compiler, text);
+    if (!(run->flags & MPY__STRING_BYTES))
+        return mpy__string_literal(compiler, text);
+    mpy__literal *literal = mpy__literal_new(compiler, MPY__CONSTANT_BYTES);
+    literal->text = mpy__scratch_text(compiler, text);
     return literal;
+}
+
+/* Returns false if the run has to be left to the parser. */
+static bool read_run(mpy__string_run *run)
+{
+    mpy__lexer *lexer = run->lexer;
+    for (bool is_first = true; is_first || mpy__starts_string(lexer->cursor); is_first = false) {
+        open_piece(run);
+        if (has_fields(run->piece.flags) && lexer->compiler->follows_cpython)
+            return false;
+        join_piece(run, is_first);
+        for (copy_ordinary(run); !close_piece(run); copy_ordinary(run)) {
+            read_special(run);
+            if (run->needs_parser)
+                return false;
+        }
+        lexer->token.where.end = piece_span(run).end;
+        mpy__lexer_skip_space(lexer);
+    }
+    return true;
 }
 
 void mpy__read_strings(mpy__lexer *lexer)
 {
     mpy__string_run run = { .lexer = lexer };
     mpy__token *token = &lexer->token;
-    token->where = mpy__lexer_span(lexer, lexer->cursor, lexer->cursor);
+    const char *start = lexer->cursor;
+    token->where = mpy__lexer_span(lexer, start, start);
     lexer->text.count = lexer->strings.count = lexer->arguments.count = 0;
-    for (bool is_first = true; is_first || mpy__starts_string(lexer->cursor); is_first = false) {
-        open_piece(&run);
-        join_piece(&run, is_first);
-        for (copy_ordinary(&run); !close_piece(&run); copy_ordinary(&run))
-            read_special(&run);
-        token->where.end = piece_span(&run).end;
-        mpy__lexer_skip_space(lexer);
+    if (!read_run(&run)) {
+        token->kind = MPY__TOKEN_STRING_WITH_FIELDS;
+        lexer->cursor = start;
+        lexer->line = token->line;
+        return;
     }
     if (run.flags & MPY__STRING_TEMPLATE) {
         token->kind = MPY__TOKEN_NAME;

@@ -23,12 +23,14 @@
     X(NOT_EQUAL, "!=") X(TILDE, "~") X(ASSIGN, "=") X(WALRUS, ":=") X(ARROW, "->")                \
     X(OPEN_PAREN, "(") X(CLOSE_PAREN, ")") X(OPEN_BRACKET, "[") X(CLOSE_BRACKET, "]")             \
     X(OPEN_BRACE, "{") X(CLOSE_BRACE, "}") X(COMMA, ",") X(COLON, ":") X(SEMICOLON, ";")          \
-    X(DOT, ".") X(ELLIPSIS, "...")
+    X(DOT, ".") X(ELLIPSIS, "...") X(EXCLAMATION, "!")
 
 #define MPY__TOKEN_ENUMERATOR(name, spelling) MPY__TOKEN_##name,
 typedef enum mpy__token_kind {
     MPY__TOKEN_NAME,
     MPY__TOKEN_LITERAL,   /* A number, or a run of strings. */
+    /* The start of a run with an f-string or t-string, which is left for the parser to read. */
+    MPY__TOKEN_STRING_WITH_FIELDS,
     MPY__TOKEN_AUGMENTED, /* An operator and `=`. */
     MPY__TOKEN_NEWLINE,
     MPY__TOKEN_INDENT,

@@ -4,6 +4,7 @@
  * The bytecode has no instruction for `*x` or `**x` in a display, so those become method calls on
  * the growing collection. No name is looked up: the program may have rebound `list` or `tuple`.
  */
+#include "base/dialect.h"
 #include "compile/walk/walk.h"
 
 static bool is_starred(const mpy__node *item)
@@ -35,12 +36,35 @@ static void add_by_method(mpy__walker *walker, const char *method, const mpy__no
     mpy__do(walker, MPY__DO_POP_TOP);
 }
 
+void mpy__walk_entry(mpy__walker *walker, const mpy__node *node)
+{
+    const mpy__node *key = node->pair.left, *value = node->pair.right;
+    bool key_first = mpy__dialect_evaluates_key_first(walker->compiler->options->dialect) &&
+                     key->kind != MPY__NODE_CONSTANT && value->kind != MPY__NODE_CONSTANT;
+    mpy__walk_expression(walker, key_first ? key : value);
+    mpy__walk_expression(walker, key_first ? value : key);
+    if (key_first)
+        mpy__do(walker, MPY__DO_ROT_TWO);
+}
+
+/* Adds `**mapping` to the dict on the stack. */
+static void add_mapping(mpy__walker *walker, const mpy__node *item)
+{
+    if (!walker->compiler->follows_cpython || walker->unit->code_kind == MPY_CODE_VIPER)
+        return add_by_method(walker, "update", item);
+    mpy__require_extension(walker->compiler, item->where, "**x in a dict");
+    mpy__do_intrinsic(walker, MPY__INTRINSIC_DICT_UPDATE);
+    mpy__do(walker, MPY__DO_ROT_TWO);
+    mpy__walk_expression(walker, item->operand);
+    mpy__do_with(walker, MPY__DO_CALL_FUNCTION, 2);
+}
+
 static void walk_dict(mpy__walker *walker, const mpy__node *node)
 {
     mpy__do_with(walker, MPY__DO_BUILD_MAP, node->list.count);
     MPY__EACH (item, node->list.first) {
         if (is_starred(item)) {
-            add_by_method(walker, "update", item);
+            add_mapping(walker, item);
         } else {
             mpy__walk_expression(walker, item);
             mpy__do(walker, MPY__DO_STORE_MAP);

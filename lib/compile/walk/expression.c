@@ -21,6 +21,19 @@ void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol
     mpy__do(walker, code)->variable = variable;
 }
 
+void mpy__do_temporary(mpy__walker *walker, mpy__operation_code code, uint32_t number)
+{
+    mpy__compiler *compiler = walker->compiler;
+    mpy__unit *unit = walker->unit;
+    while (unit->temporaries.count <= number) {
+        mpy__variable *added = mpy__scratch(compiler, sizeof *added);
+        *added =
+            (mpy__variable){ compiler->words[MPY__WORD_STAR], unit, .binding = MPY__BINDING_LOCAL };
+        *MPY__PUSH(compiler, &unit->temporaries) = added;
+    }
+    mpy__do(walker, code)->variable = unit->temporaries.items[number];
+}
+
 void mpy__do_await(mpy__walker *walker)
 {
     mpy__do(walker, MPY__DO_GET_ITER);
@@ -247,10 +260,12 @@ static void walk_expression(mpy__walker *walker, const mpy__node *node)
         return walk_suspension(walker, node);
     case MPY__NODE_SLICE:
         return walk_slice(walker, node);
+    case MPY__NODE_ONLY_ITEM:
+        mpy__walk_expression(walker, node->operand);
+        mpy__do_with(walker, MPY__DO_UNPACK_SEQUENCE, 1);
+        return;
     case MPY__NODE_ENTRY:
-        /* MicroPython evaluates the value before the key. */
-        mpy__walk_expression(walker, node->pair.right);
-        return mpy__walk_expression(walker, node->pair.left);
+        return mpy__walk_entry(walker, node);
     default:
         mpy__syntax_error(walker->compiler, node->where, "*x must be assignment target");
     }

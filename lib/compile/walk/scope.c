@@ -278,6 +278,8 @@ static void return_class_cell(mpy__unit *unit)
 
 void mpy__resolve_variables(mpy__unit *unit)
 {
+    for (uint32_t i = 0; i < unit->temporaries.count; i++)
+        unit->temporaries.items[i]->slot = unit->slot_count++;
     mpy__operation *end = unit->operations + unit->operation_count;
     for (mpy__operation *operation = unit->operations; operation < end; operation++) {
         if (operation->code < MPY__DO_LOAD_VARIABLE || operation->code > MPY__DO_DELETE_VARIABLE)

@@ -1,8 +1,12 @@
 /* Assignment and deletion. */
+#include "base/dialect.h"
 #include "compile/walk/walk.h"
 
 /* UNPACK_EX has one byte for each side of the star. */
 enum { MOST_BESIDE_STAR = UINT8_MAX };
+
+/* Tuples of const() names can double in size with each level. */
+enum { DEEPEST_EMPTY_TARGET = 2 };
 
 static MPY__RAISES void refuse_target(mpy__walker *walker, const mpy__node *target,
                                       const char *action)
@@ -58,6 +62,29 @@ static void store_each(mpy__walker *walker, const mpy__node *target)
         mpy__walk_store(walker, item->kind == MPY__NODE_STAR ? item->operand : item);
 }
 
+/* `()` and `((), ())` are targets too, which the parser has folded into constants. */
+static bool has_only_tuples(const mpy__literal *literal)
+{
+    bool only_tuples = literal->tag == MPY__CONSTANT_TUPLE;
+    for (uint32_t i = 0; only_tuples && i < literal->count; i++)
+        only_tuples = has_only_tuples(literal->items[i]);
+    return only_tuples;
+}
+
+static bool is_empty_target(const mpy__walker *walker, const mpy__node *target)
+{
+    return target->kind == MPY__NODE_CONSTANT && !target->is_substitution &&
+           mpy__dialect_allows_empty_tuple_target(walker->compiler->options->dialect) &&
+           target->literal->depth <= DEEPEST_EMPTY_TARGET && has_only_tuples(target->literal);
+}
+
+static void unpack_nothing(mpy__walker *walker, const mpy__literal *tuple)
+{
+    mpy__do_with(walker, MPY__DO_UNPACK_SEQUENCE, tuple->count);
+    for (uint32_t i = 0; i < tuple->count; i++)
+        unpack_nothing(walker, tuple->items[i]);
+}
+
 void mpy__walk_store(mpy__walker *walker, const mpy__node *target)
 {
     if (target->kind == MPY__NODE_NAME) {
@@ -68,6 +95,8 @@ void mpy__walk_store(mpy__walker *walker, const mpy__node *target)
         else
             mpy__do_with(walker, MPY__DO_UNPACK_SEQUENCE, target->list.count);
         store_each(walker, target);
+    } else if (is_empty_target(walker, target)) {
+        unpack_nothing(walker, target->literal);
     } else {
         store_to_trailer(walker, walk_base(walker, target, "assign to"));
     }
@@ -83,7 +112,7 @@ void mpy__walk_delete(mpy__walker *walker, const mpy__node *target)
             mpy__require_extension(walker->compiler, target->where, "a list after 'del'");
         MPY__EACH (item, target->list.first)
             mpy__walk_delete(walker, item);
-    } else {
+    } else if (!is_empty_target(walker, target)) {
         const mpy__node *last = walk_base(walker, target, "delete");
         if (last->kind == MPY__NODE_ATTRIBUTE)
             mpy__do_named(walker, MPY__DO_DELETE_ATTR, last->symbol);

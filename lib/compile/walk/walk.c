@@ -213,6 +213,14 @@ static void hand_over_operations(mpy__walker *walker)
     walker->operations.count = 0;
 }
 
+/* Such code marks no lines, as none of the source's are its own. */
+static bool is_in_support(const mpy__unit *unit)
+{
+    while (unit->depth > 1 && unit->kind == MPY__UNIT_COMPREHENSION)
+        unit = unit->parent;
+    return unit->depth == 1 && unit->node->is_support;
+}
+
 static void walk_unit(mpy__walker *walker, mpy__unit *unit)
 {
     static void (*const bodies[])(mpy__walker *, const mpy__node *) = {
@@ -223,7 +231,7 @@ static void walk_unit(mpy__walker *walker, mpy__unit *unit)
         [MPY__UNIT_COMPREHENSION] = walk_comprehension,
     };
     walker->unit = unit;
-    walker->line = 1;
+    walker->line = is_in_support(unit) ? UINT32_MAX : 1;
     mpy__qstr_index(walker->compiler, unit->name);
     bodies[unit->kind](walker, unit->node);
     mpy__do(walker, MPY__DO_RETURN);

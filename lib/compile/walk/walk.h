@@ -144,6 +144,9 @@ void mpy__walk_located(mpy__walker *walker, const mpy__node *node, mpy__walk_fn 
 /* `code` is one of the three operations on variables. */
 void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol *symbol);
 
+/* The same for a local without a name. Temporaries are numbered from 0 in each unit. */
+void mpy__do_temporary(mpy__walker *walker, mpy__operation_code code, uint32_t number);
+
 /* Awaits, or delegates to, the value on the stack. */
 void mpy__do_await(mpy__walker *walker);
 
@@ -159,6 +162,9 @@ void mpy__walk_condition(mpy__walker *walker, const mpy__node *node, bool truth,
 
 /* A tuple, list, set or dict. */
 void mpy__walk_display(mpy__walker *walker, const mpy__node *node);
+
+/* Pushes the value and then the key of `key: value`. */
+void mpy__walk_entry(mpy__walker *walker, const mpy__node *node);
 
 /* An atom and its trailers up to `stop`, which may be NULL. */
 void mpy__walk_postfix(mpy__walker *walker, const mpy__node *node, const mpy__node *stop);
@@ -183,6 +189,7 @@ void mpy__walk_statements(mpy__walker *walker, const mpy__node *first);
 void mpy__walk_while(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_for(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_break_or_continue(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_match(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_try(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_with(mpy__walker *walker, const mpy__node *item, const mpy__node *statement);
 
