@@ -45,8 +45,10 @@ MPY__INLINE void end_entry(entry *call, outer_state outer, mpy__obj exception)
         call->status = mpy__report(vm, exception, call->error);
     vm->roots.names = outer.names;
     vm->stack_floor = outer.stack_floor;
-    if (!vm->catch)
+    if (!vm->catch && MPY__UNLIKELY(vm->stop != MPY_OK)) {
         vm->stop = MPY_OK;
+        vm->roots.stop_traceback = NULL;
+    }
 }
 
 static void run_body(void *context)
@@ -65,12 +67,19 @@ static void run_body(void *context)
     end_entry(call, outer, point.link.exception);
 }
 
+static void heed_interrupt(mpy_vm *vm, MPY__UNUSED void *context)
+{
+    mpy__heed_interrupt(vm);
+}
+
 static void run_frame(void *context)
 {
     entry *call = context;
     outer_state outer = begin_entry(call->vm);
     mpy__obj exception = MPY__NULL;
     *(mpy__obj *)call->context = mpy__run_protected(call->vm, &exception, false);
+    if (MPY__UNLIKELY(mpy__has_interrupt(call->vm)) && exception == MPY__NULL)
+        exception = mpy__protect(call->vm, heed_interrupt, NULL);
     end_entry(call, outer, exception);
 }
 
@@ -225,7 +234,9 @@ static void transfer_bytes(void *context)
 static size_t exchange(mpy_vm *vm, mpy__channel channel, char *bytes, size_t size)
 {
     transfer job = { &mpy__host_of(vm)->options, channel, bytes, size, MPY_OK };
+    mpy__heed_interrupt(vm);
     mpy__call_host(vm, transfer_bytes, &job);
+    mpy__heed_interrupt(vm);
     /* A signal that broke off the wait says more than the failure does. */
     if (job.status != MPY_OK || vm->stop != MPY_OK)
         mpy__refuel(vm);
@@ -234,7 +245,7 @@ static size_t exchange(mpy_vm *vm, mpy__channel channel, char *bytes, size_t siz
     return job.size;
 }
 
-void mpy__host_write(mpy_vm *vm, mpy__channel channel, mpy__text text)
+void mpy__write_to_host(mpy_vm *vm, mpy__channel channel, mpy__text text)
 {
     const mpy_vm_options *options = &mpy__host_of(vm)->options;
     mpy__charge_bytes(vm, text.size);
@@ -242,7 +253,7 @@ void mpy__host_write(mpy_vm *vm, mpy__channel channel, mpy__text text)
         exchange(vm, channel, (char *)text.bytes, text.size);
 }
 
-size_t mpy__host_read(mpy_vm *vm, char *bytes, size_t capacity)
+size_t mpy__read_from_host(mpy_vm *vm, char *bytes, size_t capacity)
 {
     return mpy__host_of(vm)->options.read_input ? exchange(vm, MPY__STDIN, bytes, capacity) : 0;
 }

@@ -93,6 +93,7 @@ static mpy__obj function_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
     invocation call = { .function = mpy__pointer(self), .vm = vm, .count = args->count };
     check_arguments(vm, call.function, args);
     mpy__charge(vm, 1);
+    mpy__heed_interrupt(vm);
     mpy__obj keywords = args->keyword_count != 0 ? keywords_dict(vm, args) : MPY__NULL;
     mpy_value *handles =
         args->count <= MPY__COUNT(few) ? few : mpy__new_bytes(vm, args->count * sizeof *handles);
@@ -115,6 +116,7 @@ static mpy__obj function_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
         mpy__handle_release(vm, call.keywords);
     if (MPY__UNLIKELY(vm->stop != MPY_OK))
         mpy__stop(vm, vm->stop);
+    mpy__heed_interrupt(vm);
     if (MPY__UNLIKELY(call.status != MPY_OK || result == MPY__NULL))
         raise_for(vm, call.function, call.status != MPY_OK ? call.status : MPY_ERR_HANDLE);
     return result;

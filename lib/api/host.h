@@ -35,6 +35,7 @@ typedef struct mpy__host_state {
     size_t free_count;
     size_t first_free;
     struct mpy__frame *paused;
+    struct mpy__frame *paused_handling; /* Its `vm->handling`. */
     mpy_status exception_status;
     mpy_status chosen_status; /* If not MPY_OK, for the exception that is being raised. */
     uintptr_t callback_stack; /* Where the stack was when the host was last called. */
@@ -76,10 +77,22 @@ mpy_status mpy__report(mpy_vm *vm, mpy__obj exception, mpy_error **error);
 /* Runs host code, which may enter the VM again. It never raises. */
 void mpy__call_host(mpy_vm *vm, void (*callback)(void *context), void *context);
 
-/* Lets an interrupt that came while no script ran take effect. */
+/* The host's half of mpy__services. */
+void mpy__write_to_host(mpy_vm *vm, mpy__channel channel, mpy__text text);
+size_t mpy__read_from_host(mpy_vm *vm, char *bytes, size_t capacity);
+
+MPY__INLINE bool mpy__has_interrupt(mpy_vm *vm)
+{
+    return atomic_load_explicit(&vm->signals, memory_order_relaxed) != 0;
+}
+
+/*
+ * Lets a pending interrupt take effect. Steps look for one only now and then, so this goes before
+ * and after every call of the host, and every call of a script.
+ */
 MPY__INLINE void mpy__heed_interrupt(mpy_vm *vm)
 {
-    if (MPY__UNLIKELY(atomic_load_explicit(&vm->signals, memory_order_relaxed) != 0))
+    if (MPY__UNLIKELY(mpy__has_interrupt(vm)))
         mpy__refuel(vm);
 }
 

@@ -153,7 +153,9 @@ static mpy__obj call_with_request(mpy_vm *vm, mpy__method callee, const mpy__req
         args.keywords = split_keywords(vm, keywords, values + args.count);
     args.values = values;
     mpy__heed_interrupt(vm);
-    return mpy__method_call(vm, callee, &args);
+    mpy__obj result = mpy__method_call(vm, callee, &args);
+    mpy__heed_interrupt(vm);
+    return result;
 }
 
 static mpy__obj call(mpy_vm *vm, const mpy__request *request)
@@ -182,7 +184,7 @@ static bool try_push(mpy_vm *vm, mpy_value callable, const mpy_value *arguments,
     const mpy__handle_slot *slot = mpy__handle_find(vm, callable);
     if (!slot || !mpy__is_exactly(slot->value, &mpy__type_function) || vm->catch ||
         vm->heap.is_collecting || vm->fuel <= 0 || (count != 0 && !arguments) ||
-        atomic_load_explicit(&vm->signals, memory_order_relaxed) != 0)
+        mpy__has_interrupt(vm))
         return false;
     const mpy__function *function = mpy__pointer(slot->value);
     const mpy__code *code = function->code;

@@ -37,7 +37,9 @@ static mpy__obj load(mpy_vm *vm, const mpy__request *request)
 static mpy__obj run(mpy_vm *vm, mpy__obj function)
 {
     mpy__heed_interrupt(vm);
-    return mpy__call(vm, function, 0, NULL);
+    mpy__obj result = mpy__call(vm, function, 0, NULL);
+    mpy__heed_interrupt(vm);
+    return result;
 }
 
 static mpy__obj compile_and_run(mpy_vm *vm, const mpy__request *request)
@@ -85,6 +87,7 @@ static mpy__obj run_main(mpy_vm *vm, const mpy__request *request)
 {
     mpy__heed_interrupt(vm);
     mpy__import_as_main(vm, mpy__host_name(vm, request->name));
+    mpy__heed_interrupt(vm);
     return MPY__NULL;
 }
 
@@ -201,7 +204,8 @@ static mpy__obj start(mpy_vm *vm, const mpy__request *request)
     if (state->paused) {
         vm->frame = state->paused;
         state->paused = NULL;
-        mpy__unwind(vm, MPY__NONE, false); /* It is no exception, so no handler runs. */
+        vm->handling = state->paused_handling;
+        mpy__unwind(vm, MPY__ABANDON, false);
     }
     return MPY__NULL;
 }
@@ -224,6 +228,7 @@ static mpy__obj begin_task(mpy_vm *vm, mpy__host_state *state)
         return mpy__method_call(vm, task, &(mpy__args){ 0 });
     state->paused = mpy__frame_call(vm, mpy__pointer(task.function), task.self, &(mpy__args){ 0 });
     state->paused->exit |= MPY__EXIT_TO_C;
+    state->paused_handling = NULL;
     return MPY__NULL;
 }
 
@@ -237,9 +242,12 @@ static mpy__obj resume(mpy_vm *vm, const mpy__request *request)
     if (__builtin_add_overflow(mpy__steps_used(vm), request->size, &vm->pause_at))
         vm->pause_at = UINT64_MAX;
     vm->frame = state->paused;
+    vm->handling = state->paused_handling;
     state->paused = NULL;
     result = mpy__run(vm, MPY__NULL, true);
     state->paused = vm->frame;
+    state->paused_handling = vm->handling;
+    vm->handling = NULL;
     vm->frame = NULL;
     return result;
 }

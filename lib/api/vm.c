@@ -4,7 +4,7 @@
 #include "object/container/sequence.h"
 #include "object/text/str.h"
 #include "stdlib/modules.h"
-#include "vm/frame.h"
+#include "vm/debug/frame_object.h"
 #include "vm/poll.h"
 
 enum {
@@ -26,6 +26,14 @@ static void mark_roots(void *context)
         host->vm.fuel -= (int64_t)(host->vm.heap.live / BYTES_MARKED_PER_STEP);
 }
 
+static const mpy__services services = {
+    .next_unconsumed = mpy__generator_next_unconsumed,
+    .frame_of = mpy__frame_object_of,
+    .current_globals = mpy__current_globals,
+    .write = mpy__write_to_host,
+    .read = mpy__read_from_host,
+};
+
 /* All that cannot fail. The heap is filled on the first entry. */
 static void start(mpy__host *host)
 {
@@ -38,6 +46,7 @@ static void start(mpy__host *host)
     vm->heap.is_stressed = options->flags & MPY_VM_GC_STRESS;
     vm->heap.hooks = (mpy__gc_hooks){ host, mark_roots, mpy__wants_finaliser, mpy__release_object };
     vm->qstrs.chunks.allocator = mpy__gc_allocator(&vm->heap);
+    vm->services = &services;
     vm->library = &mpy__standard_library;
     vm->class_epoch = 1;
     vm->step_limit = UINT64_MAX;

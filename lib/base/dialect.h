@@ -30,6 +30,12 @@ MPY__CONFLICT(PYTHON, checks_underscores)        /* 1__0 and 1_ are errors */
 
 /* Exceptions */
 
+MPY__CONFLICT(PYTHON, prints_exceptions_as_cpython)       /* KeyError('a') and not KeyError('a',) */
+MPY__CONFLICT(MICROPYTHON, hides_refined_exceptions)      /* See MPY__REFINED_EXCEPTIONS. */
+MPY__CONFLICT(MICROPYTHON, has_bare_os_errors)            /* `args` is the error number alone. */
+MPY__CONFLICT(MICROPYTHON, gives_exceptions_a_value)      /* And not only StopIteration. */
+MPY__CONFLICT(MICROPYTHON, refuses_incomplete_exceptions) /* See mpy__exception. */
+
 /* Numbers */
 
 /* Text and buffers */

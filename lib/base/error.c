@@ -10,6 +10,8 @@ struct mpy_error {
     mpy__error_details details;
 };
 
+enum { LEAST_NAME = 256 }; /* A name or path that is never cut. */
+
 #define CONSTANT_TEXT(literal) .bytes = (literal), .size = sizeof(literal) - 1
 
 static const mpy_error out_of_memory = {
@@ -26,9 +28,16 @@ mpy_status mpy__fail_nomem(mpy_error **error)
     return MPY_ERR_NOMEM;
 }
 
-static bool own_text(mpy__arena *arena, mpy__text *text)
+static bool own_text(mpy__arena *arena, mpy__text *text, size_t limit)
 {
+    const mpy__text mark = MPY__TEXT("...");
+    bool is_cut = limit != 0 && text->size > limit + mark.size;
+    while (is_cut && limit != 0 && mpy__utf8_is_continuation(text->bytes[limit]))
+        limit--;
+    text->size = is_cut ? limit + mark.size : text->size;
     char *copy = mpy__arena_copy(arena, text->bytes, text->size);
+    if (copy && is_cut)
+        memcpy(copy + limit, mark.bytes, mark.size);
     text->bytes = copy;
     for (size_t at = 0; copy && at < text->size; at++) {
         at += mpy__utf8_valid_prefix((mpy__text){ copy + at, text->size - at }, false);
@@ -41,12 +50,12 @@ static bool own_text(mpy__arena *arena, mpy__text *text)
 static bool own_report(mpy__arena *arena, mpy__error_details *details)
 {
     if (details->report.size != 0)
-        return own_text(arena, &details->report);
+        return own_text(arena, &details->report, details->text_limit);
     mpy__buffer report = { .allocator = arena->allocator };
     mpy__buffer_printf(&report, "%s%s%s\n", details->kind.bytes,
                        details->kind.size != 0 ? ": " : "", details->message.bytes);
     details->report = mpy__buffer_text(&report);
-    bool owned = !report.failed && own_text(arena, &details->report);
+    bool owned = !report.failed && own_text(arena, &details->report, 0);
     mpy__buffer_clear(&report);
     return owned;
 }
@@ -56,8 +65,13 @@ static bool own_frames(mpy__arena *arena, mpy__error_details *details)
     mpy__error_frame *frames =
         mpy__arena_copy(arena, details->frames, details->frame_count * sizeof *frames);
     details->frames = frames;
+    size_t limit =
+        details->text_limit == 0
+            ? 0
+            : MPY__MAX(details->text_limit / (2 * details->frame_count + 1), (size_t)LEAST_NAME);
     for (size_t i = 0; frames && i < details->frame_count; i++)
-        if (!own_text(arena, &frames[i].file) || !own_text(arena, &frames[i].function))
+        if (!own_text(arena, &frames[i].file, limit) ||
+            !own_text(arena, &frames[i].function, limit))
             return false;
     return frames != NULL;
 }
@@ -70,8 +84,10 @@ mpy_status mpy__fail_with(const mpy__allocator *allocator, mpy_error **error,
     mpy__arena arena = { .allocator = *allocator };
     mpy__error_details owned = *details;
     mpy_error *made = mpy__arena_allocate(&arena, sizeof *made);
-    if (!made || !own_text(&arena, &owned.kind) || !own_text(&arena, &owned.message) ||
-        !own_text(&arena, &owned.file) || !own_report(&arena, &owned) ||
+    size_t name_limit = owned.text_limit / 16;
+    if (!made || !own_text(&arena, &owned.kind, name_limit) ||
+        !own_text(&arena, &owned.message, owned.text_limit) ||
+        !own_text(&arena, &owned.file, name_limit) || !own_report(&arena, &owned) ||
         !own_frames(&arena, &owned)) {
         mpy__arena_clear(&arena);
         return mpy__fail_nomem(error);

@@ -22,6 +22,8 @@ typedef struct mpy__error_details {
     int32_t exit_code; /* Counts only with MPY_ERR_EXIT. */
     const mpy__error_frame *frames;
     size_t frame_count;
+    /* If not 0, longer text is cut and ends in "...". All the frames together get this much. */
+    size_t text_limit;
 } mpy__error_details;
 
 /* Every public function starts with this, so that success leaves NULL. */

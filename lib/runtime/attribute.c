@@ -44,7 +44,7 @@ static mpy__obj computed_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name)
     if (value != MPY__NULL)
         return value;
     if (name == MPY_QSTR___class__)
-        return MPY__OBJ(type);
+        return MPY__OBJ(mpy__shown_type(object));
     if (name == MPY_QSTR___dict__ && mpy__has_own_attributes(type))
         return MPY__OBJ(mpy__own_attributes(vm, object));
     return MPY__NULL;

@@ -55,5 +55,5 @@ MPY__INLINE void mpy__catch_leave(mpy_vm *vm, const mpy__catch_point *point)
     vm->catch = point->link.outer;
 }
 
-/* Ends the script with `reason`: throws something that is no exception, so nothing handles it. */
+/* Ends the script with `reason`, by throwing MPY__STOP. */
 MPY__RAISES void mpy__stop(mpy_vm *vm, mpy_status reason);

@@ -1,44 +1,87 @@
-/* The exception classes. They share one layout, so a class may derive from several. */
+/* Making exceptions, matching them, and linking each to those that led to it. */
+#include "object/class/instance.h"
 #include "object/container/sequence.h"
-#include "object/text/str.h"
-#include "runtime/errno_names.h"
+#include "runtime/os_error.h"
 
-mpy__obj mpy__exception_new(mpy_vm *vm, const mpy__type *type, size_t argc, const mpy__obj *argv)
+static mpy__obj allocate(mpy_vm *vm, const mpy__type *type, size_t argc, const mpy__obj *argv)
 {
     uint32_t locks = MPY__UNLIKELY(vm->heap.locks) ? mpy__suspend_heap_lock(vm) : 0;
+    const mpy__tuple *args = mpy__pointer(mpy__tuple_new(vm, argc, argv));
     mpy__exception *self = mpy__object_new(vm, type, sizeof *self);
-    self->args = &mpy__empty_tuple;
-    self->args = mpy__pointer(mpy__tuple_new(vm, argc, argv));
+    self->args = args;
     if (MPY__UNLIKELY(locks))
         mpy__resume_heap_lock(vm, locks);
     return MPY__OBJ(self);
 }
 
-mpy__obj mpy__exception_value(mpy__obj exception)
+mpy__obj mpy__exception_new(mpy_vm *vm, const mpy__type *type, size_t argc, const mpy__obj *argv)
 {
-    const mpy__tuple *args = ((const mpy__exception *)mpy__pointer(exception))->args;
-    return args->count != 0 ? args->items[0] : MPY__NONE;
+    if (type->flags & MPY__TYPE_REFINED && mpy__dialect_hides_refined_exceptions(vm->dialect))
+        type = mpy__exception_hidden_type(type);
+    return allocate(vm, type, argc, argv);
 }
 
-static bool is_exception_class(mpy__obj value)
+mpy__obj mpy__exception_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
 {
-    return mpy__is_type(value) &&
-           ((const mpy__type *)mpy__pointer(value))->layout == MPY__LAYOUT_EXCEPTION;
+    size_t least = mpy__dialect_has_bare_os_errors(vm->dialect) ? 1 : 2;
+    if (type == &mpy__type_OSError && args->count >= least)
+        return mpy__exception_new(vm, mpy__os_error_type(args->values[0]), args->count,
+                                  args->values);
+    return allocate(vm, type, args->count, args->values);
+}
+
+/* ImportError, AttributeError and NameError take some of their attributes as keywords. */
+static void take_keywords(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+{
+    bool is_about_import = mpy__is_instance(self, &mpy__type_ImportError);
+    bool is_about_attribute = mpy__is_instance(self, &mpy__type_AttributeError);
+    if (!is_about_import && !is_about_attribute && !mpy__is_instance(self, &mpy__type_NameError))
+        mpy__raise(vm, &mpy__type_TypeError, "%s() takes no keyword arguments",
+                   mpy__type_name_of(vm, self));
+    for (size_t i = 0; i < args->keyword_count; i++) {
+        mpy__obj name = args->keywords[i];
+        if (name != MPY_QSTR_name && !(is_about_import && name == MPY_QSTR_path) &&
+            !(is_about_attribute && name == MPY_QSTR_obj))
+            mpy__raise(vm, &mpy__type_TypeError, "%s() got an unexpected keyword argument",
+                       mpy__type_name_of(vm, self));
+        mpy__set_own_attribute(vm, self, name, args->values[args->count + i]);
+    }
+}
+
+void mpy__exception_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+{
+    mpy__exception *exception = mpy__pointer(self);
+    if (args->keyword_count != 0)
+        take_keywords(vm, self, args);
+    exception->is_incomplete = false;
+    bool is_same = exception->args->count == args->count;
+    for (size_t i = 0; is_same && i < args->count; i++)
+        is_same = exception->args->items[i] == args->values[i];
+    if (!is_same)
+        MPY__STORE(vm, exception->args,
+                   mpy__pointer(mpy__tuple_new(vm, args->count, args->values)));
+    if (args->count > 2 && mpy__is_instance(self, &mpy__type_OSError))
+        mpy__os_error_init(vm, self);
+}
+
+mpy__obj mpy__exception_value(mpy__obj exception)
+{
+    const mpy__tuple *args = mpy__exception_of(exception)->args;
+    return args->count != 0 ? args->items[0] : MPY__NONE;
 }
 
 mpy__obj mpy__exception_from(mpy_vm *vm, mpy__obj value)
 {
-    if (is_exception_class(value))
+    if (mpy__is_exception_class(value))
         value = mpy__call(vm, value, 0, NULL);
-    if (!mpy__is_exception(value) ||
-        ((const mpy__exception *)mpy__pointer(value))->traceback == &mpy__incomplete)
+    if (!mpy__is_exception(value) || mpy__exception_of(value)->is_incomplete)
         mpy__raise(vm, &mpy__type_TypeError, "exceptions must derive from BaseException");
     return value;
 }
 
 static bool matches_class(mpy_vm *vm, mpy__obj exception, mpy__obj wanted)
 {
-    if (!is_exception_class(wanted))
+    if (!mpy__is_exception_class(wanted))
         mpy__raise(vm, &mpy__type_TypeError,
                    "catching classes that do not inherit from BaseException is not allowed");
     const mpy__type *type =
@@ -58,114 +101,39 @@ bool mpy__exception_matches(mpy_vm *vm, mpy__obj exception, mpy__obj classes)
     return matches;
 }
 
-static mpy__obj exception_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
+void mpy__exception_set_cause(mpy_vm *vm, mpy__obj exception, mpy__obj cause)
 {
-    return mpy__exception_new(vm, type, args->count, args->values);
+    mpy__exception *self = mpy__pointer(exception);
+    MPY__STORE(vm, self->cause, cause);
+    self->hides_context = true;
 }
 
-static void exception_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+/* Takes `exception` out of the contexts behind `first`, which a script may have made a ring of. */
+static void cut_from_contexts(mpy_vm *vm, mpy__exception *first, mpy__obj exception)
 {
-    mpy__check_args(vm, args, 0, SIZE_MAX);
-    mpy__exception *exception = mpy__pointer(self);
-    mpy__exception_complete(self);
-    bool is_same = exception->args->count == args->count;
-    for (size_t i = 0; is_same && i < args->count; i++)
-        is_same = exception->args->items[i] == args->values[i];
-    if (!is_same)
-        exception->args = mpy__pointer(mpy__tuple_new(vm, args->count, args->values));
-}
-
-/* `[Errno 2] ENOENT`, if that is what its arguments amount to. */
-static bool print_os_error(mpy_vm *vm, const mpy__tuple *args, mpy__writer *out)
-{
-    if (args->count == 0 || args->count > 2 || !mpy__is_small(args->items[0]))
-        return false;
-    const char *name = mpy__errno_name(mpy__small_value(args->items[0]));
-    if (!name)
-        return false;
-    mpy__write_format(out, "[Errno %d] %s", (int)mpy__small_value(args->items[0]), name);
-    if (args->count == 2) {
-        mpy__write_string(out, ": ");
-        mpy__print(vm, args->items[1], MPY__PRINT_STR, out);
+    const mpy__exception *slower = first;
+    bool moves_slower = false;
+    for (mpy__exception *link = first; link->context; moves_slower = !moves_slower) {
+        if (link->context == exception) {
+            link->context = MPY__NULL;
+            return;
+        }
+        mpy__charge_later(vm, 1);
+        link = mpy__pointer(link->context);
+        if (link == slower)
+            return;
+        slower = moves_slower ? mpy__pointer(slower->context) : slower;
     }
-    return true;
 }
 
-static void exception_print(mpy_vm *vm, mpy__obj self, mpy__print_style style, mpy__writer *out)
+void mpy__exception_set_context(mpy_vm *vm, mpy__obj exception, mpy__obj handled)
 {
-    const mpy__tuple *args = ((const mpy__exception *)mpy__pointer(self))->args;
-    if (style == MPY__PRINT_REPR) {
-        mpy__print(vm, mpy__type_of(self)->name, MPY__PRINT_STR, out);
-        mpy__print(vm, MPY__OBJ(args), MPY__PRINT_REPR, out);
-    } else if (mpy__is_instance(self, &mpy__type_OSError) && print_os_error(vm, args, out)) {
+    mpy__exception *self = mpy__pointer(exception);
+    bool may_be_a_context = self->was_raised;
+    self->was_raised = true;
+    if (handled == MPY__NULL || handled == exception)
         return;
-    } else if (args->count != 0) {
-        mpy__print(vm, args->count == 1 ? args->items[0] : MPY__OBJ(args), MPY__PRINT_STR, out);
-    }
-}
-
-static mpy__obj exception_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
-{
-    const mpy__type *owner;
-    switch (name) {
-    case MPY_QSTR_args:
-        return MPY__OBJ(((const mpy__exception *)mpy__pointer(self))->args);
-    case MPY_QSTR___cause__:
-    case MPY_QSTR___context__:
-    case MPY_QSTR___traceback__:
-        return MPY__NONE;
-    case MPY_QSTR_value:
-        return mpy__exception_value(self);
-    case MPY_QSTR_errno:
-        owner = &mpy__type_OSError;
-        break;
-    case MPY_QSTR_code:
-        owner = &mpy__type_SystemExit;
-        break;
-    default:
-        return MPY__NULL;
-    }
-    return mpy__is_instance(self, owner) ? mpy__exception_value(self) : MPY__NULL;
-}
-
-static bool exception_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value)
-{
-    mpy__exception *exception = mpy__pointer(self);
-    if (name == MPY_QSTR___traceback__ && value == MPY__NONE)
-        exception->traceback = NULL;
-    else if (name == MPY_QSTR_args && value != MPY__NULL)
-        exception->args = mpy__tuple_from(vm, value);
-    else
-        return false;
-    return true;
-}
-
-#define EXCEPTION_TYPE(NAME, base_type)                                                           \
-    {                                                                                             \
-        .type = &mpy__type_type, .name = (NAME), .base = (base_type),                             \
-        .layout = MPY__LAYOUT_EXCEPTION, .flags = MPY__TYPE_SUBCLASSABLE, .make = exception_make, \
-        .init = exception_init, .print = exception_print, .get_attr = exception_get_attr,         \
-        .set_attr = exception_set_attr,                                                           \
-    }
-
-const mpy__type mpy__type_BaseException = EXCEPTION_TYPE(MPY_QSTR_BaseException, NULL);
-
-/*
- * The static pool is made from the tokens in the sources, and sees none that a macro pastes:
- * MPY_QSTR_ViperTypeError, MPY_QSTR_StopAsyncIteration and MPY_QSTR_UnicodeError. The other names
- * are among the format's fixed strings.
- */
-#define DEFINE_EXCEPTION(name, base) \
-    const mpy__type mpy__type_##name = EXCEPTION_TYPE(MPY_QSTR_##name, &mpy__type_##base);
-MPY__EXCEPTION_TYPES(DEFINE_EXCEPTION)
-
-const mpy__type *mpy__exception_type_named(mpy_vm *vm, mpy__text name)
-{
-#define LIST_EXCEPTION(name, base) &mpy__type_##name,
-    static const mpy__type *const types[] = { &mpy__type_BaseException,
-                                              MPY__EXCEPTION_TYPES(LIST_EXCEPTION) };
-    for (size_t i = 0; i < MPY__COUNT(types); i++)
-        if (mpy__text_equal(mpy__str_text(vm, types[i]->name), name))
-            return types[i];
-    return NULL;
+    if (may_be_a_context)
+        cut_from_contexts(vm, mpy__pointer(handled), exception);
+    MPY__STORE(vm, self->context, handled);
 }

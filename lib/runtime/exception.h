@@ -5,94 +5,48 @@
 #pragma once
 
 #include "platform/platform.h"
-#include "runtime/state.h"
-
-/* Each built-in exception class but BaseException, with its base. */
-#define MPY__EXCEPTION_TYPES(X)           \
-    X(SystemExit, BaseException)          \
-    X(KeyboardInterrupt, BaseException)   \
-    X(GeneratorExit, BaseException)       \
-    X(Exception, BaseException)           \
-    X(StopIteration, Exception)           \
-    X(StopAsyncIteration, Exception)      \
-    X(ArithmeticError, Exception)         \
-    X(OverflowError, ArithmeticError)     \
-    X(ZeroDivisionError, ArithmeticError) \
-    X(AssertionError, Exception)          \
-    X(AttributeError, Exception)          \
-    X(EOFError, Exception)                \
-    X(ImportError, Exception)             \
-    X(LookupError, Exception)             \
-    X(IndexError, LookupError)            \
-    X(KeyError, LookupError)              \
-    X(MemoryError, Exception)             \
-    X(NameError, Exception)               \
-    X(OSError, Exception)                 \
-    X(RuntimeError, Exception)            \
-    X(NotImplementedError, RuntimeError)  \
-    X(SyntaxError, Exception)             \
-    X(IndentationError, SyntaxError)      \
-    X(TypeError, Exception)               \
-    X(ViperTypeError, TypeError)          \
-    X(ValueError, Exception)              \
-    X(UnicodeError, ValueError)
-
-MPY__DECLARE_TYPE(BaseException);
-#define MPY__DECLARE_EXCEPTION(name, base) MPY__DECLARE_TYPE(name);
-MPY__EXCEPTION_TYPES(MPY__DECLARE_EXCEPTION)
+#include "runtime/exception_types.h"
+#include "runtime/traceback.h"
 
 MPY__INLINE bool mpy__is_exception(mpy__obj value)
 {
     return mpy__has_layout(value, MPY__LAYOUT_EXCEPTION);
 }
 
-/* What a traceback knows of a function. It is the start of the function's code object. */
-typedef struct mpy__origin {
-    const mpy__type *type;
-    mpy__obj file;
-    mpy__obj name;
-    const struct mpy__prelude *prelude; /* NULL for source that did not compile. */
-} mpy__origin;
-
-/* One frame that an exception passed through. The list starts at the outermost. */
-typedef struct mpy__traceback {
-    const struct mpy__traceback *inner;
-    const mpy__origin *origin;
-    uint32_t offset; /* Into the bytecode, or without any, the line. */
-    uint32_t count;  /* Of this entry and the inner ones. */
-} mpy__traceback;
+MPY__INLINE bool mpy__is_exception_class(mpy__obj value)
+{
+    return mpy__is_type(value) &&
+           ((const mpy__type *)mpy__pointer(value))->layout == MPY__LAYOUT_EXCEPTION;
+}
 
 typedef struct mpy__exception {
     const mpy__type *type;
     const struct mpy__tuple *args;
+    /* Each of the next four may be NULL. */
     const mpy__traceback *traceback;
     mpy__dict *attributes;
+    mpy__obj cause;   /* From `raise ... from`. */
+    mpy__obj context; /* What was being handled when it was raised. */
+    bool hides_context;
+    bool was_raised;
+    /* Its __init__ is running and has not called the built-in one, so a board would not raise it.
+     */
+    bool is_incomplete;
 } mpy__exception;
 
-/*
- * The traceback of an instance whose __init__ is running and has not called the built-in one. As in
- * MicroPython, it cannot be raised yet.
- */
-extern const mpy__traceback mpy__incomplete __attribute__((visibility("hidden")));
-
-static inline const mpy__traceback *mpy__traceback_of(mpy__obj exception)
+MPY__INLINE mpy__exception *mpy__exception_of(mpy__obj exception)
 {
-    const mpy__traceback *first = ((const mpy__exception *)mpy__pointer(exception))->traceback;
-    return first == &mpy__incomplete ? NULL : first;
+    return mpy__pointer(exception);
 }
 
-static inline void mpy__exception_complete(mpy__obj exception)
-{
-    ((mpy__exception *)mpy__pointer(exception))->traceback = mpy__traceback_of(exception);
-}
+/* As `raise exception from cause`, where MPY__NULL stands for None. */
+void mpy__exception_set_cause(mpy_vm *vm, mpy__obj exception, mpy__obj cause);
 
-/* Notes that `exception` is in a frame, if there is memory for that. It never raises. */
-void mpy__traceback_add(mpy_vm *vm, mpy__obj exception, const mpy__origin *origin, uint32_t offset);
-uint32_t mpy__traceback_line(const mpy__traceback *entry);
-void mpy__traceback_print(mpy_vm *vm, mpy__obj exception, mpy__writer *out);
+/* For an exception that is being raised while `handled`, which may be MPY__NULL, is handled. */
+void mpy__exception_set_context(mpy_vm *vm, mpy__obj exception, mpy__obj handled);
 
-/* The built-in exception class of this name, or NULL. */
-const mpy__type *mpy__exception_type_named(mpy_vm *vm, mpy__text name);
+/* An attribute such as `errno` or `lineno`, or None, without running Python code. */
+mpy__obj mpy__exception_field(mpy_vm *vm, mpy__obj exception, mpy__obj name);
 
 /* What `raise value` raises: the value, an instance of it, or a TypeError. */
 mpy__obj mpy__exception_from(mpy_vm *vm, mpy__obj value);
@@ -103,11 +57,26 @@ bool mpy__exception_matches(mpy_vm *vm, mpy__obj exception, mpy__obj classes);
 /* An instance of a built-in exception class. */
 mpy__obj mpy__exception_new(mpy_vm *vm, const mpy__type *type, size_t argc, const mpy__obj *argv);
 
+/* Its type, itself and its traceback, as __exit__ gets them. For None, three times None. */
+static inline void mpy__exception_parts(mpy__obj exception, mpy__obj parts[3])
+{
+    parts[0] = parts[1] = parts[2] = MPY__NONE;
+    if (exception == MPY__NONE)
+        return;
+    parts[0] = MPY__OBJ(mpy__shown_type(exception));
+    parts[1] = exception;
+    if (mpy__exception_of(exception)->traceback)
+        parts[2] = MPY__OBJ(mpy__exception_of(exception)->traceback);
+}
+
 /* Its first argument, or None. */
 mpy__obj mpy__exception_value(mpy__obj exception);
 
-/* The traceback and the last line, as an uncaught exception shows them. */
+/* All that an uncaught exception shows: what led to it, its traceback, its message and notes. */
 void mpy__exception_print(mpy_vm *vm, mpy__obj exception, mpy__writer *out);
+
+/* The same, with a `message` that str() has already given. */
+void mpy__exception_print_with(mpy_vm *vm, mpy__obj exception, mpy__text message, mpy__writer *out);
 
 MPY__RAISES void mpy__throw(mpy_vm *vm, mpy__obj exception);
 
@@ -117,7 +86,11 @@ MPY__RAISES void mpy__raise(mpy_vm *vm, const mpy__type *type, const char *forma
 
 /* With `value` as the one argument, or with none for MPY__NULL. */
 MPY__RAISES void mpy__raise_value(mpy_vm *vm, const mpy__type *type, mpy__obj value);
+
+/* The OSError for an error number. `path` is its `filename`, or MPY__NULL. */
 MPY__RAISES void mpy__raise_os_error(mpy_vm *vm, int number);
+MPY__RAISES void mpy__raise_path_error(mpy_vm *vm, int number, mpy__obj path);
+
 MPY__RAISES void mpy__raise_memory_error(mpy_vm *vm);
 MPY__RAISES void mpy__raise_wrong_type(mpy_vm *vm, const mpy__type *expected, mpy__obj value);
 
@@ -132,7 +105,7 @@ typedef void (*mpy__protected_fn)(mpy_vm *vm, void *context);
 
 /*
  * Calls `body`, and returns what it raised or MPY__NULL. Clean up and pass that to mpy__throw(): it
- * may be the stop of the script, which is no BaseException and must not be swallowed.
+ * may be MPY__STOP, which is no BaseException and must not be swallowed.
  */
 mpy__obj mpy__protect(mpy_vm *vm, mpy__protected_fn body, void *context);
 

@@ -25,7 +25,7 @@ void mpy__stop(mpy_vm *vm, mpy_status reason)
 {
     vm->stop = reason;
     mpy__drain_fuel(vm);
-    mpy__throw(vm, MPY__ELLIPSIS);
+    mpy__throw(vm, MPY__STOP);
 }
 
 void mpy__raise_value(mpy_vm *vm, const mpy__type *type, mpy__obj value)
@@ -45,11 +45,6 @@ void mpy__raise(mpy_vm *vm, const mpy__type *type, const char *format, ...)
     mpy__raise_value(vm, type, mpy__str_decode_lossy(vm, text));
 }
 
-void mpy__raise_os_error(mpy_vm *vm, int number)
-{
-    mpy__raise_value(vm, &mpy__type_OSError, mpy__small(number));
-}
-
 void mpy__raise_memory_error(mpy_vm *vm)
 {
     /* Only while the VM is being made is there none. */
@@ -57,14 +52,14 @@ void mpy__raise_memory_error(mpy_vm *vm)
         mpy__stop(vm, MPY_ERR_NOMEM);
     mpy__exception *error = mpy__pointer(vm->roots.memory_error);
     mpy__spend_reserve(vm, MPY__RESERVE_FOR_SCRIPT);
-    error->traceback = NULL;
-    error->attributes = NULL;
+    /* It gets no context, which could keep alive whatever filled the heap. */
+    *error = (mpy__exception){ .type = error->type, .args = error->args, .was_raised = true };
     mpy__throw(vm, vm->roots.memory_error);
 }
 
 void mpy__raise_recursion_error(mpy_vm *vm)
 {
-    mpy__raise(vm, &mpy__type_RuntimeError, "maximum recursion depth exceeded");
+    mpy__raise(vm, &mpy__type_RecursionError, "maximum recursion depth exceeded");
 }
 
 void mpy__raise_wrong_type(mpy_vm *vm, const mpy__type *expected, mpy__obj value)

@@ -1,23 +1,9 @@
-/* The little that objects and built-in modules need from the interpreter and from the host. */
+/* What the runtime and its objects need from the layers that are built on them. */
 #pragma once
 
-#include "runtime/state.h"
+#include "runtime/traceback.h"
 
-/* The globals of the running function. */
-mpy__dict *mpy__current_globals(mpy_vm *vm);
-
-/* What locals() gives. A function's variables have no names, so there it is the globals. */
-mpy__dict *mpy__current_names(mpy_vm *vm);
-
-/* The exception that the innermost running `except` clause is handling, or MPY__NULL. */
-mpy__obj mpy__current_exception(mpy_vm *vm);
-
-/*
- * A point where Python code may run: calls what micropython.schedule() queued and the pending
- * finalisers, and raises KeyboardInterrupt or stops the script if the host asked. A built-in that
- * waits calls it at least every 10 ms.
- */
-void mpy__poll(mpy_vm *vm);
+#include <libmpy/vm.h>
 
 /*
  * Lets a built-in take the items of a generator where they are yielded, which spares leaving and
@@ -32,30 +18,40 @@ MPY__INLINE bool mpy__consumer_takes(mpy__consumer *consumer, mpy__obj item)
     return consumer->takes(consumer, item);
 }
 
+typedef enum mpy__channel { MPY__STDIN, MPY__STDOUT, MPY__STDERR } mpy__channel;
+
+/* The one way from a lower layer to a higher one. api/ fills it in. */
+typedef struct mpy__services {
+    /* From the interpreter. */
+    mpy__obj (*next_unconsumed)(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer);
+    mpy__obj (*frame_of)(mpy_vm *vm, const mpy__traceback *entry); /* Its tb_frame. */
+    mpy__dict *(*current_globals)(mpy_vm *vm);
+
+    /* From the host. */
+    void (*write)(mpy_vm *vm, mpy__channel channel, mpy__text text);
+    size_t (*read)(mpy_vm *vm, char *bytes, size_t capacity);
+} mpy__services;
+
 /* As mpy__next(), but a generator goes on until it yields an item that `consumer` does not take. */
-mpy__obj mpy__next_unconsumed(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer);
+static inline mpy__obj mpy__next_unconsumed(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer)
+{
+    return vm->services->next_unconsumed(vm, iterator, consumer);
+}
+
+/* Output that the host does not take is dropped. Empty text asks it to flush. Raises OSError. */
+static inline void mpy__host_write(mpy_vm *vm, mpy__channel channel, mpy__text text)
+{
+    vm->services->write(vm, channel, text);
+}
+
+/* Reads from the host's standard input. 0 at its end, or if there is none. Raises OSError. */
+static inline size_t mpy__host_read(mpy_vm *vm, char *bytes, size_t capacity)
+{
+    return vm->services->read(vm, bytes, capacity);
+}
 
 /* Makes the interpreter call mpy__poll() at its next step. */
 void mpy__request_poll(mpy_vm *vm);
 
-/* Bits of mpy_vm.grants, as in the public header. Without its grant, a function raises EPERM. */
-enum {
-    MPY__GRANT_FILES = 1,
-    MPY__GRANT_CLOCK = 2,
-    MPY__GRANT_ENTROPY = 4,
-    MPY__GRANT_ENVIRONMENT = 8,
-    MPY__GRANT_NATIVE = 16,
-};
-
+/* Raises EPERM unless the host has given this MPY_GRANT_ bit. */
 void mpy__require_grant(mpy_vm *vm, uint32_t grant);
-
-/* sys.implementation._mpy */
-uint32_t mpy__vm_target(const mpy_vm *vm);
-
-typedef enum mpy__channel { MPY__STDIN, MPY__STDOUT, MPY__STDERR } mpy__channel;
-
-/* Output that the host does not take is dropped. Empty text asks it to flush. Raises OSError. */
-void mpy__host_write(mpy_vm *vm, mpy__channel channel, mpy__text text);
-
-/* Reads from the host's standard input. 0 at its end, or if there is none. Raises OSError. */
-size_t mpy__host_read(mpy_vm *vm, char *bytes, size_t capacity);

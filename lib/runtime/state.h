@@ -26,6 +26,7 @@ typedef struct mpy__roots {
     mpy__obj argv;           /* sys.argv, a list. */
     mpy__obj stop_iteration; /* The StopIteration value behind the last `next` that ended. */
     mpy__obj memory_error;
+    const struct mpy__traceback *stop_traceback;
     void *reserves[2];  /* See mpy__spend_reserve(). */
     mpy__obj at_exit;   /* sys.atexit()'s function, or MPY__NULL. */
     mpy__obj scheduled; /* A list of (function, argument), or MPY__NULL. */
@@ -41,6 +42,7 @@ typedef struct mpy__roots {
 struct mpy_vm {
     int64_t fuel;             /* Steps until the next look at the budget and the interrupt flag. */
     struct mpy__frame *frame; /* The innermost Python frame. */
+    struct mpy__frame *handling; /* See vm/unwind.c. */
     char *frames_top;
     char *frames_end;
     uint64_t class_epoch; /* Changes whenever what a class look-up finds may have. */
@@ -54,6 +56,7 @@ struct mpy_vm {
     size_t stack_budget;
     size_t frame_bytes; /* In the chunks under the current one. */
     const struct mpy__printing *printing;
+    const struct mpy__services *services;
     const struct mpy__library *library;
     mpy_error *diagnosis;   /* The latest from the compiler or the reader. */
     uint64_t steps_granted; /* All the fuel ever given. */
@@ -169,6 +172,12 @@ MPY__INLINE void mpy__charge(mpy_vm *vm, size_t steps)
     vm->fuel -= (int64_t)steps;
     if (MPY__UNLIKELY(vm->fuel < 0))
         mpy__refuel(vm);
+}
+
+/* The same where nothing may raise. The next charge or jump finds the fuel gone. */
+MPY__INLINE void mpy__charge_later(mpy_vm *vm, size_t steps)
+{
+    vm->fuel -= (int64_t)steps;
 }
 
 MPY__INLINE void mpy__charge_bytes(mpy_vm *vm, size_t size)

@@ -1,48 +1,56 @@
-/* Where an exception has been. Lines are worked out only when somebody looks. */
+/* Recording tracebacks, printing them, and the traceback object. */
+#include "runtime/traceback.h"
+
 #include "format/module.h"
 #include "object/text/str.h"
 
 enum { MAX_ENTRIES = 1000, REPEATS_SHOWN = 3 };
 
-const mpy__traceback mpy__incomplete = { 0 };
-
-void mpy__traceback_add(mpy_vm *vm, mpy__obj exception, const mpy__origin *origin, uint32_t offset)
+void mpy__traceback_add(mpy_vm *vm, const mpy__traceback **first,
+                        const mpy__traced_function *function, uint32_t offset)
 {
-    mpy__exception *self = mpy__pointer(exception);
-    mpy__exception_complete(exception);
-    uint32_t count = self->traceback ? self->traceback->count + 1 : 1;
+    uint32_t count = *first ? (*first)->count + 1 : 1;
     if (count > MAX_ENTRIES)
         return;
     mpy__traceback *entry = mpy__gc_bump(&vm->heap, sizeof *entry, 0);
     if (!entry) {
         /* In a full heap, each further attempt would cost a collection. */
         bool was_disabled = vm->heap.is_disabled;
-        vm->heap.is_disabled |= exception == vm->roots.memory_error;
+        const mpy__exception *memory_error = mpy__exception_of(vm->roots.memory_error);
+        vm->heap.is_disabled |= vm->stop != MPY_OK || first == &memory_error->traceback;
         uint32_t locks = mpy__suspend_heap_lock(vm);
         entry = mpy__gc_allocate_slowly(&vm->heap, sizeof *entry, 0);
         mpy__resume_heap_lock(vm, locks);
         vm->heap.is_disabled = was_disabled;
     }
     if (entry) {
-        *entry = (mpy__traceback){ self->traceback, origin, offset, count };
-        self->traceback = entry;
+        *entry = (mpy__traceback){ &mpy__type_traceback, *first, function, offset, count };
+        MPY__STORE(vm, *first, entry);
     }
 }
 
-uint32_t mpy__traceback_line(const mpy__traceback *entry)
+uint32_t mpy__origin_line(const mpy__origin *origin, uint32_t offset)
 {
-    const mpy__prelude *prelude = entry->origin->prelude;
-    return prelude ? mpy__prelude_line(prelude, entry->offset) : entry->offset;
+    return origin->prelude ? mpy__prelude_line(origin->prelude, offset) : offset;
+}
+
+/* Finding a line reads the function's whole line table. */
+static uint32_t charged_line(mpy_vm *vm, const mpy__traceback *entry)
+{
+    const mpy__prelude *prelude = entry->function->origin->prelude;
+    mpy__charge_later(vm, 1 + (prelude ? prelude->line_table.size / 64 : 0));
+    return mpy__traceback_line(entry);
 }
 
 static void print_entry(mpy_vm *vm, const mpy__traceback *entry, mpy__writer *out)
 {
+    const mpy__origin *origin = entry->function->origin;
     mpy__write_string(out, "  File \"");
-    mpy__write(out, mpy__str_text(vm, entry->origin->file));
-    mpy__write_format(out, "\", line %u", mpy__traceback_line(entry));
-    if (entry->origin->prelude) {
+    mpy__write(out, mpy__str_text(vm, origin->file));
+    mpy__write_format(out, "\", line %u", charged_line(vm, entry));
+    if (origin->prelude) {
         mpy__write_string(out, ", in ");
-        mpy__write(out, mpy__str_text(vm, entry->origin->name));
+        mpy__write(out, mpy__str_text(vm, origin->name));
     }
     mpy__write_byte(out, '\n');
 }
@@ -52,7 +60,8 @@ static const mpy__traceback *print_run(mpy_vm *vm, const mpy__traceback *first, 
 {
     unsigned count = 0;
     const mpy__traceback *entry = first;
-    for (; entry && entry->origin == first->origin && entry->offset == first->offset;
+    for (; entry && entry->function->origin == first->function->origin &&
+           entry->offset == first->offset;
          entry = entry->inner)
         if (++count <= REPEATS_SHOWN)
             print_entry(vm, entry, out);
@@ -61,22 +70,52 @@ static const mpy__traceback *print_run(mpy_vm *vm, const mpy__traceback *first, 
     return entry;
 }
 
-void mpy__traceback_print(mpy_vm *vm, mpy__obj exception, mpy__writer *out)
+void mpy__traceback_print(mpy_vm *vm, const mpy__traceback *first, mpy__writer *out)
 {
-    const mpy__traceback *entry = mpy__traceback_of(exception);
-    if (entry)
+    if (first)
         mpy__write_string(out, "Traceback (most recent call last):\n");
-    while (entry)
+    for (const mpy__traceback *entry = first; entry;)
         entry = print_run(vm, entry, out);
 }
 
-void mpy__exception_print(mpy_vm *vm, mpy__obj exception, mpy__writer *out)
+static mpy__obj traceback_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
 {
-    if (mpy__is_exception(exception)) {
-        mpy__traceback_print(vm, exception, out);
-        mpy__write(out, mpy__str_text(vm, mpy__type_of(exception)->name));
-        mpy__write_string(out, ": ");
+    const mpy__traceback *entry = mpy__pointer(self);
+    switch (name) {
+    case MPY_QSTR_tb_next:
+        return entry->inner ? MPY__OBJ(entry->inner) : MPY__NONE;
+    case MPY_QSTR_tb_lineno:
+        return mpy__small(charged_line(vm, entry));
+    case MPY_QSTR_tb_lasti:
+        return mpy__small(entry->offset);
+    case MPY_QSTR_tb_frame:
+        return vm->services->frame_of(vm, entry);
+    default:
+        return MPY__NULL;
     }
-    mpy__print(vm, exception, MPY__PRINT_STR, out);
-    mpy__write_byte(out, '\n');
 }
+
+static bool traceback_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value)
+{
+    if (name != MPY_QSTR_tb_next)
+        return false;
+    if (value == MPY__NULL)
+        mpy__raise(vm, &mpy__type_TypeError, "can't delete tb_next attribute");
+    mpy__traceback *entry = mpy__pointer(self);
+    const mpy__traceback *inner =
+        value == MPY__NONE ? NULL : mpy__expect(vm, value, &mpy__type_traceback);
+    for (const mpy__traceback *other = inner; other; other = other->inner) {
+        mpy__charge(vm, 1);
+        if (other == entry)
+            mpy__raise(vm, &mpy__type_ValueError, "traceback loop detected");
+    }
+    MPY__STORE(vm, entry->inner, inner);
+    return true;
+}
+
+const mpy__type mpy__type_traceback = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_traceback,
+    .get_attr = traceback_get_attr,
+    .set_attr = traceback_set_attr,
+};

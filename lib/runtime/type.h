@@ -78,8 +78,9 @@ enum {
     MPY__TYPE_SUBCLASSABLE = 1,
     MPY__TYPE_NO_POINTERS = 2, /* Instances point at nothing in the heap. */
     MPY__TYPE_UNHASHABLE = 4,
-    MPY__TYPE_CLASS = 8,  /* Made at run time: it is an mpy__class, and has every slot. */
-    MPY__TYPE_BINDS = 16, /* Its instances are functions, which in a class become methods. */
+    MPY__TYPE_CLASS = 8,         /* Made at run time: it is an mpy__class, and has every slot. */
+    MPY__TYPE_BINDS = 16,        /* Its instances are functions, which in a class become methods. */
+    MPY__TYPE_REFINED = 1 << 15, /* One of MPY__REFINED_EXCEPTIONS. */
 };
 
 typedef enum mpy__print_style { MPY__PRINT_REPR, MPY__PRINT_STR } mpy__print_style;
@@ -103,9 +104,10 @@ typedef struct mpy__view {
 struct mpy__type {
     const mpy__type *type; /* &mpy__type_type */
     mpy__obj name;
-    const mpy__type *base; /* NULL stands for object. */
+    const mpy__type *base;     /* NULL stands for object. */
+    const mpy__type *shown_as; /* If not NULL, the ancestor that type() gives in place of this. */
     uint8_t layout;
-    uint8_t flags;
+    uint16_t flags;
     uint64_t operators; /* Those that `binary` knows, which decides what __add__ and so on exist. */
     const mpy__builtin *methods;
 
@@ -181,6 +183,13 @@ MPY__INLINE const mpy__type *mpy__type_of(mpy__obj value)
     if (value == MPY__NONE)
         return &mpy__type_none;
     return mpy__is_bool(value) ? &mpy__type_bool : &mpy__type_singleton;
+}
+
+/* What a script gets from type(). */
+MPY__INLINE const mpy__type *mpy__shown_type(mpy__obj value)
+{
+    const mpy__type *type = mpy__type_of(value);
+    return type->shown_as ? type->shown_as : type;
 }
 
 /* Is `value` an object in memory of exactly this type? */

@@ -27,6 +27,10 @@ enum { MPY__TAG_MASK = 7, MPY__TAG_POINTER = 0, MPY__TAG_FLOAT = 4, MPY__TAG_IMM
 #define MPY__ELLIPSIS MPY__IMMEDIATE(3)
 #define MPY__NOT_IMPLEMENTED MPY__IMMEDIATE(4)
 
+/* These two unwind like exceptions, but no handler takes them and no script ever sees them. */
+#define MPY__STOP MPY__IMMEDIATE(5)    /* The script is out of steps, or was interrupted. */
+#define MPY__ABANDON MPY__IMMEDIATE(6) /* The host has dropped a paused call. */
+
 #define MPY__SMALL_MAX (INT64_MAX >> 1)
 #define MPY__SMALL_MIN (INT64_MIN >> 1)
 #define MPY__SMALL(number) ((mpy__obj)(number) << 1 | 1)

@@ -1,7 +1,7 @@
 /* The errno module. The numbers are the host system's. */
 #include "object/container/dict.h"
 #include "object/text/str.h"
-#include "runtime/errno_names.h"
+#include "runtime/os_error.h"
 #include "stdlib/modules.h"
 
 typedef struct error_name {
@@ -9,10 +9,10 @@ typedef struct error_name {
     const char *name;
 } error_name;
 
-#define ROW(name) { name, #name },
+#define ROW(name, text) { name, #name },
 
 /* Where two names share a number, `errorcode` gives the later one, as in CPython. */
-static const error_name names[] = { MPY__ERRNO_NAMES(ROW) ROW(ENOTSUP) };
+static const error_name names[] = { MPY__ERRNO_NAMES(ROW) ROW(ENOTSUP, ) };
 
 static void add_members(mpy_vm *vm, mpy__dict *globals)
 {

@@ -1,6 +1,7 @@
 /* The gc module. Its figures are counted from the heap's tables. */
 #include "object/number/int.h"
 #include "stdlib/modules.h"
+#include "vm/poll.h"
 
 static int64_t figure(mpy_vm *vm, mpy_gc_stat stat)
 {

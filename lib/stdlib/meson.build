@@ -21,6 +21,7 @@ sources += files(
   'builtins/text.c',
   'collections/collections.c',
   'collections/deque.c',
+  'freeze/compile.c',
   'io/adapter.c',
   'io/file.c',
   'io/memory.c',

@@ -51,7 +51,7 @@ static mpy__obj os_chdir(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *ar
 
 static mpy__obj os_getcwd(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED const mpy__obj *argv)
 {
-    mpy__require_grant(vm, MPY__GRANT_FILES);
+    mpy__require_grant(vm, MPY_GRANT_FILES);
     char path[MPY__PATH_CAPACITY];
     mpy__check_errno(vm, mpy__platform_working_directory(path));
     return mpy__str_decode_lossy(vm, mpy__text_of(path));
@@ -158,7 +158,7 @@ static mpy__obj os_ilistdir(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 static mpy__obj os_urandom(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__require_grant(vm, MPY__GRANT_ENTROPY);
+    mpy__require_grant(vm, MPY_GRANT_ENTROPY);
     int64_t size = mpy__expect_int(vm, argv[0]);
     if (size < 0)
         mpy__raise(vm, &mpy__type_ValueError, "negative size");
@@ -174,7 +174,7 @@ static mpy__obj os_urandom(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 static mpy__dict *copy_environment(mpy_vm *vm)
 {
     mpy__dict *copy = mpy__dict_new(vm, 0);
-    if (!(vm->grants & MPY__GRANT_ENVIRONMENT))
+    if (!(vm->grants & MPY_GRANT_ENVIRONMENT))
         return copy;
     mpy__text name, value;
     for (size_t position = 0; mpy__platform_next_variable(&position, &name, &value);) {
@@ -194,7 +194,7 @@ static mpy__dict *environment(mpy_vm *vm)
 
 static mpy__obj variable_name(mpy_vm *vm, mpy__obj name)
 {
-    mpy__require_grant(vm, MPY__GRANT_ENVIRONMENT);
+    mpy__require_grant(vm, MPY_GRANT_ENVIRONMENT);
     mpy__expect_str(vm, name);
     return name;
 }

@@ -82,7 +82,7 @@ static void seed_afresh(mpy_vm *vm, twister *state)
     mpy__limb key[FRESH_SEED_LIMBS];
     for (size_t i = 0; i < FRESH_SEED_LIMBS; i++)
         key[i] = next_bits(state, MPY__LIMB_BITS);
-    if (vm->grants & MPY__GRANT_ENTROPY)
+    if (vm->grants & MPY_GRANT_ENTROPY)
         mpy__check_errno(vm, mpy__platform_entropy(key, sizeof key));
     seed_with(state, mpy__bigint_trim(key, FRESH_SEED_LIMBS, false));
 }

@@ -16,7 +16,7 @@ mpy__text mpy__expect_data(mpy_vm *vm, mpy__obj value)
 
 const char *mpy__expect_path(mpy_vm *vm, mpy__obj value)
 {
-    mpy__require_grant(vm, MPY__GRANT_FILES);
+    mpy__require_grant(vm, MPY_GRANT_FILES);
     mpy__text text =
         mpy__is_bytes(value) ? mpy__expect_data(vm, value) : mpy__expect_str(vm, value);
     if (memchr(text.bytes, 0, text.size))

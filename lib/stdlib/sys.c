@@ -4,6 +4,8 @@
 #include "object/number/int.h"
 #include "stdlib/io/stream.h"
 #include "stdlib/modules.h"
+#include "vm/debug/frame_object.h"
+#include "vm/import/load.h"
 
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define BYTE_ORDER_NAME MPY_QSTR_little
@@ -70,8 +72,18 @@ static mpy__obj sys_exception(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED c
 static mpy__obj sys_exc_info(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
     mpy__obj exception = sys_exception(vm, argc, argv);
-    mpy__obj type = exception == MPY__NONE ? MPY__NONE : MPY__OBJ(mpy__type_of(exception));
-    return mpy__tuple_new(vm, 3, (mpy__obj[]){ type, exception, MPY__NONE });
+    mpy__obj parts[3];
+    mpy__exception_parts(exception, parts);
+    return mpy__tuple_new(vm, MPY__COUNT(parts), parts);
+}
+
+/* _getframe(depth=0) */
+static mpy__obj sys_getframe(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    mpy__obj frame = mpy__frame_object_at(vm, argc > 0 ? mpy__expect_int(vm, argv[0]) : 0);
+    if (frame == MPY__NONE)
+        mpy__raise(vm, &mpy__type_ValueError, "call stack is not deep enough");
+    return frame;
 }
 
 /* print_exception(exception, file=sys.stdout) */
@@ -175,6 +187,7 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_atexit, sys_atexit, 1, 1),
     MPY__FUNCTION(MPY_QSTR_exception, sys_exception, 0, 0),
     MPY__FUNCTION(MPY_QSTR_exc_info, sys_exc_info, 0, 0),
+    MPY__FUNCTION(MPY_QSTR__getframe, sys_getframe, 0, 1),
     MPY__FUNCTION(MPY_QSTR_print_exception, sys_print_exception, 1, 2),
     MPY__FUNCTION(MPY_QSTR_intern, sys_intern, 1, 1),
     { 0 },

@@ -1,10 +1,11 @@
-/* The time module. All that reads a clock, waits or knows the time zone needs MPY__GRANT_CLOCK. */
+/* The time module. All that reads a clock, waits or knows the time zone needs MPY_GRANT_CLOCK. */
 #include "object/container/sequence.h"
 #include "object/number/float.h"
 #include "object/number/int.h"
 #include "platform/clock.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
+#include "vm/poll.h"
 
 #include <math.h>
 
@@ -23,7 +24,7 @@ enum {
 
 static int64_t now(mpy_vm *vm, mpy__clock clock)
 {
-    mpy__require_grant(vm, MPY__GRANT_CLOCK);
+    mpy__require_grant(vm, MPY_GRANT_CLOCK);
     int64_t nanoseconds;
     mpy__check_errno(vm, mpy__platform_read_clock(clock, &nanoseconds));
     return nanoseconds;
@@ -147,7 +148,7 @@ static mpy__obj time_gmtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 static mpy__obj time_localtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__require_grant(vm, MPY__GRANT_CLOCK);
+    mpy__require_grant(vm, MPY_GRANT_CLOCK);
     mpy__local_time local;
     if (mpy__platform_local_time(seconds_argument(vm, argc, argv), &local) != 0)
         raise_out_of_range(vm);
@@ -164,7 +165,7 @@ static int date_field(mpy_vm *vm, const mpy__tuple *date, size_t index)
 
 static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__require_grant(vm, MPY__GRANT_CLOCK);
+    mpy__require_grant(vm, MPY_GRANT_CLOCK);
     const mpy__tuple *date = mpy__tuple_from(vm, argv[0]);
     if (date->count != 8 && date->count != 9)
         mpy__raise(vm, &mpy__type_TypeError, "mktime needs a tuple of length 8 or 9");

@@ -93,6 +93,14 @@ typedef struct mpy__function {
     mpy__obj cells[];
 } mpy__function;
 
+MPY__INLINE const mpy__traced_function *mpy__traced(const mpy__function *function)
+{
+    _Static_assert(offsetof(mpy__function, code) == offsetof(mpy__traced_function, origin) &&
+                       offsetof(mpy__function, globals) == offsetof(mpy__traced_function, globals),
+                   "a function starts as mpy__traced_function does");
+    return (const mpy__traced_function *)function;
+}
+
 /* Is `callable` a translated function whose parameters are just `count` positional ones? */
 MPY__INLINE bool mpy__takes_directly(mpy__obj callable, size_t count)
 {

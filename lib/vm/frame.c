@@ -1,4 +1,4 @@
-/* The stack of frames, and unwinding it. */
+/* The stack of frames. */
 #include "vm/frame.h"
 
 enum {
@@ -37,18 +37,13 @@ void mpy__frames_start(mpy_vm *vm)
     use_chunk(vm, first, (char *)(first + 1));
 }
 
-static mpy__site site_of(const mpy__frame *frame)
-{
-    const mpy__code *code = frame->function->code;
-    return code->sites[frame->pc - code->entry];
-}
-
 /* A value left in a register that is no longer used could keep any amount of garbage alive. */
 static void clear_dead_registers(mpy_vm *vm)
 {
     for (mpy__frame *frame = vm->frame; frame; frame = frame->caller) {
         const mpy__code *code = frame->function->code;
-        uint32_t dead = code->raw->kind == MPY_CODE_BYTECODE ? site_of(frame).dead : UINT32_MAX;
+        uint32_t dead =
+            code->raw->kind == MPY_CODE_BYTECODE ? mpy__frame_site(frame).dead : UINT32_MAX;
         if (dead < code->frame_size)
             memset(mpy__register(frame, dead), 0, code->frame_size - dead);
     }
@@ -80,7 +75,7 @@ void mpy__frames_grow(mpy_vm *vm, size_t size)
     use_chunk(vm, current->spare, (char *)(current->spare + 1));
 }
 
-static void clear_registers(mpy__frame *frame)
+void mpy__frame_clear(mpy__frame *frame)
 {
     frame->scratch = MPY__NULL;
     memset(frame->registers, 0, frame->function->code->frame_size - sizeof *frame);
@@ -89,7 +84,7 @@ static void clear_registers(mpy__frame *frame)
 static void finish_generator(mpy_vm *vm, mpy__frame *frame)
 {
     mpy__frame_generator(frame)->state = MPY__GENERATOR_FINISHED;
-    clear_registers(frame);
+    mpy__frame_clear(frame);
     vm->resume_depth--;
 }
 
@@ -97,6 +92,10 @@ void mpy__frame_pop(mpy_vm *vm)
 {
     mpy__frame *frame = vm->frame;
     vm->frame = frame->caller;
+    if (frame->exit & MPY__EXIT_HANDLING) {
+        MPY__ASSERT(vm->handling == frame);
+        vm->handling = frame->outer_handling;
+    }
     if (frame->exit & MPY__EXIT_GENERATOR) {
         finish_generator(vm, frame);
     } else if (frame->exit & MPY__EXIT_CHUNK) {
@@ -107,60 +106,6 @@ void mpy__frame_pop(mpy_vm *vm)
     } else {
         vm->frames_top = (char *)frame;
     }
-}
-
-static bool enter_handler(mpy__frame *frame, mpy__obj exception)
-{
-    const mpy__code *code = frame->function->code;
-    mpy__site site = site_of(frame);
-    for (int32_t i = site.block; i >= 0; i = code->blocks[i].parent) {
-        const mpy__try_block *block = &code->blocks[i];
-        if (site.offset < block->handler_offset) {
-            *mpy__register(frame, block->record) = exception;
-            *mpy__register(frame, block->state) = exception;
-            frame->pc = code->entry + block->handler;
-            return true;
-        }
-    }
-    return false;
-}
-
-mpy__obj mpy__unwind(mpy_vm *vm, mpy__obj exception, bool is_new)
-{
-    for (;; is_new = true) {
-        mpy__frame *frame = vm->frame;
-        if (vm->stop == MPY_OK && mpy__is_exception(exception)) {
-            if (is_new)
-                mpy__traceback_add(vm, exception, &frame->function->code->origin,
-                                   site_of(frame).offset);
-            if (enter_handler(frame, exception))
-                return MPY__NULL;
-            if (frame->exit & MPY__EXIT_GENERATOR &&
-                mpy__is_instance(exception, &mpy__type_StopIteration))
-                mpy__raise(vm, &mpy__type_RuntimeError, "generator raised StopIteration");
-        }
-        bool is_last = frame->exit & MPY__EXIT_TO_C;
-        /* What filled the heap must not live on as the unset locals of the next frame. */
-        if (exception == vm->roots.memory_error)
-            clear_registers(frame);
-        mpy__frame_pop(vm);
-        if (is_last)
-            return exception;
-    }
-}
-
-mpy__obj mpy__current_exception(mpy_vm *vm)
-{
-    for (mpy__frame *frame = vm->frame; frame; frame = frame->caller) {
-        const mpy__try_block *blocks = frame->function->code->blocks;
-        mpy__charge(vm, 1);
-        for (int32_t i = site_of(frame).block; i >= 0; i = blocks[i].parent) {
-            mpy__obj state = *mpy__register(frame, blocks[i].state);
-            if (state != MPY__NULL && mpy__is_pointer(state))
-                return state;
-        }
-    }
-    return MPY__NULL;
 }
 
 mpy__dict *mpy__current_globals(mpy_vm *vm)

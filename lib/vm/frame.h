@@ -10,13 +10,14 @@
 
 /* What leaving a frame takes, beyond handing the result to the caller's instruction. */
 enum {
-    MPY__EXIT_TO_C = 1,      /* Return from mpy__run(). */
-    MPY__EXIT_INIT = 2,      /* The result is the instance in the caller's `scratch`. */
-    MPY__EXIT_CHUNK = 4,     /* It is the first in its chunk. */
-    MPY__EXIT_GENERATOR = 8, /* It is not in a chunk at all. */
-    MPY__EXIT_CONSUMER = 16, /* The generator's `consumer` sees what it yields first. */
-    MPY__EXIT_STORE = 32,    /* The caller stores an attribute or item, and wants no result. */
-    MPY__EXIT_OPERATOR = 64, /* A result of NotImplemented leaves the other operand to be asked. */
+    MPY__EXIT_TO_C = 1,       /* Return from mpy__run(). */
+    MPY__EXIT_INIT = 2,       /* The result is the instance in the caller's `scratch`. */
+    MPY__EXIT_CHUNK = 4,      /* It is the first in its chunk. */
+    MPY__EXIT_GENERATOR = 8,  /* It is not in a chunk at all. */
+    MPY__EXIT_CONSUMER = 16,  /* The generator's `consumer` sees what it yields first. */
+    MPY__EXIT_STORE = 32,     /* The caller stores an attribute or item, and wants no result. */
+    MPY__EXIT_HANDLING = 128, /* It is in the list that starts at `vm->handling`. */
+    MPY__EXIT_OPERATOR = 64,  /* A result of NotImplemented leaves the other operand to be asked. */
 };
 
 typedef struct mpy__frame {
@@ -25,6 +26,7 @@ typedef struct mpy__frame {
     mpy__instruction *pc; /* Saved by each instruction that can raise or call, before it does. */
     uintptr_t exit;
     mpy__obj scratch;
+    struct mpy__frame *outer_handling; /* Set only with MPY__EXIT_HANDLING. */
     mpy__obj registers[];
 } mpy__frame;
 
@@ -32,6 +34,33 @@ MPY__INLINE mpy__obj *mpy__register(mpy__frame *frame, uint32_t offset)
 {
     return (mpy__obj *)((char *)frame + offset);
 }
+
+/* Where the frame is in its bytecode. */
+MPY__INLINE mpy__site mpy__frame_site(const mpy__frame *frame)
+{
+    const mpy__code *code = frame->function->code;
+    return code->sites[frame->pc - code->entry];
+}
+
+/* The globals of the running function. */
+mpy__dict *mpy__current_globals(mpy_vm *vm);
+
+/* What locals() gives. A function's variables have no names, so there it is the globals. */
+mpy__dict *mpy__current_names(mpy_vm *vm);
+
+/* The exception that the innermost running `except` clause is handling, or MPY__NULL. */
+mpy__obj mpy__current_exception(mpy_vm *vm);
+
+/* The same for the clauses of one frame. */
+mpy__obj mpy__frame_handled(mpy__frame *frame);
+
+/* For the running frame, when it enters a handler or is resumed in one. */
+void mpy__handling_start(mpy_vm *vm, mpy__frame *frame);
+
+/* For a generator's frame with MPY__EXIT_HANDLING, as it yields. */
+void mpy__handling_suspend(mpy_vm *vm, mpy__frame *frame);
+
+void mpy__frame_clear(mpy__frame *frame);
 
 /* Makes the first chunk. */
 void mpy__frames_start(mpy_vm *vm);
@@ -115,6 +144,7 @@ MPY__DECLARE_TYPE(generator);
 typedef enum mpy__generator_state {
     MPY__GENERATOR_SUSPENDED,
     MPY__GENERATOR_FRESH,
+    MPY__GENERATOR_HANDLING, /* Suspended, perhaps in an `except` clause. */
     MPY__GENERATOR_RUNNING,
     MPY__GENERATOR_FINISHED,
 } mpy__generator_state;
@@ -162,6 +192,8 @@ MPY__INLINE mpy__frame *mpy__generator_enter(mpy_vm *vm, mpy__generator *generat
 
 /* A generator with a copy of `frame`. */
 mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame);
+
+mpy__obj mpy__generator_next_unconsumed(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer);
 
 /* For what is thrown into a generator. */
 bool mpy__is_generator_exit(mpy__obj exception);

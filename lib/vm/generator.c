@@ -44,7 +44,7 @@ static void throw_to_delegate(mpy_vm *vm, mpy__generator *self, step *job)
     job->iterator = *mpy__register(frame, delegation->b);
     self->state = MPY__GENERATOR_RUNNING;
     mpy__obj raised = mpy__protect(vm, delegate_protected, job);
-    self->state = MPY__GENERATOR_SUSPENDED;
+    self->state = MPY__GENERATOR_HANDLING;
     if (raised != MPY__NULL) {
         job->thrown = raised;
     } else if (job->yielded == MPY__NULL && !mpy__is_generator_exit(job->thrown)) {
@@ -70,6 +70,8 @@ MPY__INLINE mpy__obj run(mpy_vm *vm, mpy__generator *self, uintptr_t exit, mpy__
                          mpy__obj thrown, mpy__obj *result)
 {
     mpy__frame *frame = mpy__generator_enter(vm, self, MPY__EXIT_TO_C | exit);
+    if (mpy__frame_handled(frame))
+        mpy__handling_start(vm, frame);
     if (thrown == MPY__NULL)
         *mpy__register(frame, frame->pc++->a) = sent;
     mpy__obj value = mpy__run(vm, thrown, false);
@@ -158,7 +160,7 @@ static mpy__obj generator_next(mpy_vm *vm, mpy__obj self)
     return item;
 }
 
-mpy__obj mpy__next_unconsumed(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer)
+mpy__obj mpy__generator_next_unconsumed(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer)
 {
     if (!mpy__can_resume(vm, iterator, MPY__NONE))
         return mpy__next(vm, iterator);

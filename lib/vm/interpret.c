@@ -13,6 +13,7 @@
 #include "runtime/catch.h"
 #include "vm/dispatch.h"
 #include "vm/import/import.h"
+#include "vm/poll.h"
 
 /* Clang takes many minutes to optimise the loop once UBSan has added its branches. */
 #ifdef __has_feature
@@ -631,7 +632,7 @@ leave:
     NEXT_USUALLY(MPY__CACHED_UNITS);
 leave_specially:
     y = frame->exit;
-    if (y & (MPY__EXIT_CHUNK | MPY__EXIT_GENERATOR)) {
+    if (y & (MPY__EXIT_CHUNK | MPY__EXIT_GENERATOR | MPY__EXIT_HANDLING)) {
         mpy__frame_pop(vm);
     } else {
         vm->frames_top = (char *)frame;
@@ -674,8 +675,12 @@ YIELD:
     mpy__frame_generator(frame)->state = MPY__GENERATOR_SUSPENDED;
     vm->resume_depth--;
     vm->frame = frame->caller;
-    if (frame->exit & MPY__EXIT_TO_C)
-        return x;
+    if (frame->exit & (MPY__EXIT_TO_C | MPY__EXIT_HANDLING)) {
+        if (MPY__UNLIKELY(frame->exit & MPY__EXIT_HANDLING))
+            mpy__handling_suspend(vm, frame);
+        if (frame->exit & MPY__EXIT_TO_C)
+            return x;
+    }
     frame = frame->caller;
     pc = frame->pc;
     R(pc->a) = x;
@@ -701,6 +706,7 @@ RAISE:
     SAVE();
     x = mpy__exception_from(vm, R(pc->a));
 raise:
+    mpy__exception_set_context(vm, x, mpy__current_exception(vm));
     x = mpy__unwind(vm, x, true);
     goto unwound;
 RAISE_FROM:
@@ -734,9 +740,7 @@ END_FINALLY:
 JUMP_IF_UNWINDING:
     BRANCH(mpy__is_small(R(pc->a)), 1);
 EXIT_ARGUMENTS:
-    x = handles_exception(R(pc->b)) ? R(pc->b) : MPY__NONE;
-    put_method(&R(pc->a), x == MPY__NONE ? x : MPY__OBJ(mpy__pointer_type(x)), x);
-    (&R(pc->a))[2] = MPY__NONE;
+    mpy__exception_parts(handles_exception(R(pc->b)) ? R(pc->b) : MPY__NONE, &R(pc->a));
     NEXT(1);
 END_WITH:
     x = (&R(pc->a))[2];

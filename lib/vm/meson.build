@@ -12,6 +12,8 @@ sources += files(
   'poll.c',
   'slow_paths.c',
   'spread.c',
+  'unwind.c',
+  'debug/frame_object.c',
   'import/finder.c',
   'import/frozen.c',
   'import/import.c',

@@ -1,4 +1,4 @@
-/* The heap's side of mpy__poll(). */
+/* What waits for a point where Python code may run, and the heap's hooks that queue it. */
 #pragma once
 
 #include "runtime/services.h"
@@ -8,3 +8,10 @@ bool mpy__wants_finaliser(void *vm, void *block);
 
 /* The `release` hook. */
 void mpy__release_object(void *vm, void *block);
+
+/*
+ * A point where Python code may run: calls what micropython.schedule() queued and the pending
+ * finalisers, and raises KeyboardInterrupt or stops the script if the host asked. A built-in that
+ * waits calls it at least every 10 ms.
+ */
+void mpy__poll(mpy_vm *vm);

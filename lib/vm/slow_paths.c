@@ -9,7 +9,7 @@
 
 void mpy__raise_unbound(mpy_vm *vm)
 {
-    mpy__raise(vm, &mpy__type_NameError, "local variable referenced before assignment");
+    mpy__raise(vm, &mpy__type_UnboundLocalError, "local variable referenced before assignment");
 }
 
 /* The built-in sequences never keep a slice, so theirs can be `local`. */
@@ -124,8 +124,8 @@ void mpy__unpack_starred(mpy_vm *vm, mpy__obj iterable, uint32_t operand, mpy__o
 mpy__obj mpy__exception_with_cause(mpy_vm *vm, mpy__obj value, mpy__obj cause)
 {
     mpy__obj exception = mpy__exception_from(vm, value);
-    mpy__set_own_attribute(vm, exception, MPY_QSTR___cause__,
-                           cause == MPY__NONE ? MPY__NULL : mpy__exception_from(vm, cause));
+    mpy__exception_set_cause(vm, exception,
+                             cause == MPY__NONE ? MPY__NULL : mpy__exception_from(vm, cause));
     return exception;
 }
 

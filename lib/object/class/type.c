@@ -53,11 +53,11 @@ static mpy__obj instantiate_class(mpy_vm *vm, const mpy__type *type, const mpy__
     }
     mpy__obj init = mpy__class_facts(vm, type)->init;
     mpy__exception *exception = mpy__is_exception(self) ? mpy__pointer(self) : NULL;
-    if (exception && !exception->traceback)
-        exception->traceback = &mpy__incomplete;
+    if (exception && !exception->was_raised)
+        exception->is_incomplete = mpy__dialect_refuses_incomplete_exceptions(vm->dialect);
     mpy__obj result = mpy__method_call(vm, mpy__bind(vm, init, self, type), args);
     if (exception)
-        mpy__exception_complete(self);
+        exception->is_incomplete = false;
     if (result != MPY__NONE)
         mpy__raise_init_result(vm, result);
     return self;
@@ -82,7 +82,7 @@ static mpy__obj type_make(mpy_vm *vm, const mpy__type *metaclass, const mpy__arg
 {
     const mpy__obj *values = args->values;
     if (args->count == 1 && args->keyword_count == 0 && metaclass == &mpy__type_type)
-        return MPY__OBJ(mpy__type_of(values[0]));
+        return MPY__OBJ(mpy__shown_type(values[0]));
     if (args->count != 3)
         mpy__raise(vm, &mpy__type_TypeError, "type takes 1 or 3 arguments");
     const mpy__type *derived = mpy__class_metaclass(vm, metaclass, values[1]);

@@ -4,6 +4,7 @@
 #include "object/number/int.h"
 #include "object/text/str.h"
 #include "stdlib/modules.h"
+#include "vm/frame.h"
 #include "vm/import/load.h"
 
 static void set_class_cell(mpy__obj cell, mpy__obj value)

@@ -8,6 +8,7 @@
 #include "object/number/float.h"
 #include "object/number/int.h"
 #include "stdlib/modules.h"
+#include "vm/frame.h"
 
 static mpy__obj builtin_callable(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
@@ -118,7 +119,7 @@ static const mpy__builtin functions[] = {
     { 0 },
 };
 
-#define EXCEPTION_MEMBER(name, base) { MPY_QSTR_##name, MPY__OBJ(&mpy__type_##name) },
+#define EXCEPTION_MEMBER(name, ...) { MPY_QSTR_##name, MPY__OBJ(&mpy__type_##name) },
 
 static const mpy__member members[] = {
     { MPY_QSTR___name__, MPY_QSTR_builtins }, /* A class needs one, whatever its globals. */
@@ -145,6 +146,8 @@ static const mpy__member members[] = {
     { MPY_QSTR_type, MPY__OBJ(&mpy__type_type) },
     { MPY_QSTR_Ellipsis, MPY__ELLIPSIS },
     { MPY_QSTR_NotImplemented, MPY__NOT_IMPLEMENTED },
+    { MPY_QSTR_EnvironmentError, MPY__OBJ(&mpy__type_OSError) },
+    { MPY_QSTR_IOError, MPY__OBJ(&mpy__type_OSError) },
     { MPY_QSTR_BaseException, MPY__OBJ(&mpy__type_BaseException) },
     MPY__EXCEPTION_TYPES(EXCEPTION_MEMBER){ 0 },
 };

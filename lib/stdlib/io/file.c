@@ -5,6 +5,7 @@
  * drops one must still find its data there.
  */
 #include "stdlib/io/stream.h"
+#include "vm/poll.h"
 
 enum { BUFFER_SIZE = 4096, SYSTEM_CALL_STEPS = 16 };
 

@@ -58,7 +58,7 @@ static entry_kind kind_of(mpy_vm *vm, mpy__obj path)
         return contents == MPY__NONE ? DIRECTORY : FILE_ENTRY;
     const char *name = mpy__str_c_string(vm, path);
     mpy__file_status status;
-    if (!(vm->grants & MPY__GRANT_FILES) || strlen(name) != mpy__str_text(vm, path).size ||
+    if (!(vm->grants & MPY_GRANT_FILES) || strlen(name) != mpy__str_text(vm, path).size ||
         mpy__platform_file_status(name, &status) != 0)
         return ABSENT;
     uint32_t kind = status.mode & MPY__MODE_KIND;

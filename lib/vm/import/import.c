@@ -1,6 +1,7 @@
 /* `import`: sys.modules, the fixed built-in modules, files, the other built-in ones, frozen ones.
  */
 #include "vm/import/import.h"
+#include "vm/frame.h"
 
 #include "object/class/lookup.h"
 #include "object/container/dict.h"
@@ -36,7 +37,8 @@ static size_t last_part(mpy__text name)
 
 MPY__RAISES static void raise_missing(mpy_vm *vm, mpy__obj name)
 {
-    mpy__raise(vm, &mpy__type_ImportError, "no module named '%s'", mpy__str_c_string(vm, name));
+    mpy__raise(vm, &mpy__type_ModuleNotFoundError, "no module named '%s'",
+               mpy__str_c_string(vm, name));
 }
 
 typedef struct execution {

@@ -21,7 +21,9 @@ static void add_position(mpy_vm *vm, mpy__obj exception, const mpy_error *error)
     mpy__origin *origin = mpy__new(vm, sizeof *origin);
     origin->file = str_of(vm, mpy_error_file(error));
     origin->name = MPY__EMPTY_STR;
-    mpy__traceback_add(vm, exception, origin, mpy_error_line(error));
+    mpy__traced_function *source = mpy__new(vm, sizeof *source);
+    source->origin = origin;
+    mpy__traceback_add(vm, &mpy__exception_of(exception)->traceback, source, mpy_error_line(error));
     mpy__set_attr(vm, exception, MPY_QSTR_filename, origin->file);
     mpy__set_attr(vm, exception, MPY_QSTR_lineno, mpy__small(mpy_error_line(error)));
     mpy__set_attr(vm, exception, MPY_QSTR_offset, mpy__small(mpy_error_column(error)));

@@ -4,6 +4,9 @@
 #include "compile/compile.h"
 #include "vm/code.h"
 
+/* sys.implementation._mpy */
+uint32_t mpy__vm_target(const mpy_vm *vm);
+
 /* `path` is a str. */
 mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__source_kind kind);
 mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file);

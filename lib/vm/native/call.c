@@ -6,6 +6,7 @@
  * exception passes. That link only cleans up, and so costs no setjmp().
  */
 #include "vm/native/runtime.h"
+#include "vm/poll.h"
 
 typedef struct activation {
     mpy__catch_link link;

@@ -10,7 +10,7 @@ enum { CODE_ALIGNMENT = 16, X64_PAGE_SIZE = 4096 };
 
 mpy_arch mpy__native_arch(const mpy_vm *vm)
 {
-    return vm->grants & MPY__GRANT_NATIVE ? MPY__HOST_ARCH : MPY_ARCH_NONE;
+    return vm->grants & MPY_GRANT_NATIVE ? MPY__HOST_ARCH : MPY_ARCH_NONE;
 }
 
 static mpy__obj key_of(const mpy__raw_code *raw)
