@@ -25,8 +25,13 @@ enum {
      * MicroPython does not read. A module for libmpy always has them. @since 1.1
      */
     MPY_COMPILE_DEBUG_INFO = 8,
-    MPY_COMPILE_NO_DOCSTRINGS = 16, /**< Leave them out of a module for libmpy. @since 1.1 */
-    MPY_COMPILE_NO_ANNOTATIONS = 32 /**< Likewise, even those of classes. @since 1.1 */
+    MPY_COMPILE_NO_DOCSTRINGS = 16,  /**< Leave them out of a module for libmpy. @since 1.1 */
+    MPY_COMPILE_NO_ANNOTATIONS = 32, /**< Likewise, even those of classes. @since 1.1 */
+    /**
+     * Allow `await`, `async for` and `async with` outside functions. A module that uses them runs
+     * as a coroutine. Implies MPY_COMPILE_FOR_LIBMPY. @since 1.1
+     */
+    MPY_COMPILE_TOP_LEVEL_AWAIT = 64
 };
 
 /** How to compile. The defaults are those of mpy-cross. */

@@ -5,6 +5,7 @@
 #include "object/text/str.h"
 #include "stdlib/modules.h"
 #include "vm/debug/frame_object.h"
+#include "vm/introspect/introspect.h"
 #include "vm/poll.h"
 
 enum {
@@ -29,6 +30,7 @@ static void mark_roots(void *context)
 static const mpy__services services = {
     .next_unconsumed = mpy__generator_next_unconsumed,
     .frame_of = mpy__frame_object_of,
+    .super_arguments = mpy__implicit_super_arguments,
     .current_globals = mpy__current_globals,
     .write = mpy__write_to_host,
     .read = mpy__read_from_host,

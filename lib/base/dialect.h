@@ -18,6 +18,8 @@
 
 /* Syntax */
 
+MPY__CONFLICT(PYTHON, mangles_names) /* `self.__x` in class C is `self._C__x`. */
+
 MPY__CONFLICT(PYTHON, allows_star_after_keyword) /* f(k=1, *a) */
 MPY__CONFLICT(PYTHON, allows_late_star)          /* *a after more arguments than an int has bits */
 MPY__CONFLICT(PYTHON, allows_empty_tuple_target) /* () = [] and del () */
@@ -25,6 +27,12 @@ MPY__CONFLICT(PYTHON, evaluates_key_first)       /* {key(): value()} */
 MPY__CONFLICT(PYTHON, checks_underscores)        /* 1__0 and 1_ are errors */
 
 /* Functions and generators */
+
+/* In a function, exec() without name spaces binds globals, and not a copy of the locals. */
+MPY__CONFLICT(MICROPYTHON, exec_binds_globals)
+/* "but 1 were given". MicroPython's test runner identifies a build by the length of that message.
+ */
+MPY__CONFLICT(MICROPYTHON, says_one_were)
 
 /* Classes */
 

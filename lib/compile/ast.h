@@ -64,7 +64,7 @@ typedef enum mpy__node_kind {
     MPY__NODE_EXPRESSION,  /* operand */
     MPY__NODE_ASSIGN,      /* pair: first target, value */
     MPY__NODE_AUGMENTED,   /* pair: target, value; `variant` is the operator. */
-    MPY__NODE_ANNOTATION,  /* operand: a target that is given no value. */
+    MPY__NODE_ANNOTATION,  /* annotated */
     MPY__NODE_DELETE,      /* operand */
     MPY__NODE_RETURN,      /* operand, or NULL */
     MPY__NODE_RAISE,       /* pair: exception or NULL, cause or NULL */
@@ -110,6 +110,7 @@ struct mpy__node {
     bool ends_in_comma : 1;   /* Of CALL. */
     bool is_substitution : 1; /* A CONSTANT that stands for a const() name. */
     bool is_support : 1;      /* A FUNCTION of support.c, which has no lines in the source. */
+    bool has_annotations : 1; /* Of a definition: its own body has an ANNOTATION. */
     uint32_t line;            /* What it marks in the line table; 0 for nothing. */
     mpy__span where;
     mpy__node *next;
@@ -135,6 +136,10 @@ struct mpy__node {
             mpy__symbol *name;
             mpy__node *annotation, *default_value;
         } parameter;
+        struct {
+            mpy__node *target, *annotation;
+            mpy__node *assignment; /* The statement without its annotation, or NULL. */
+        } annotated;
         struct {
             mpy__node *type, *name, *body;
         } handler;
@@ -176,6 +181,15 @@ static inline const mpy__node *mpy__call_of_word(const mpy__compiler *compiler,
         return NULL;
     const mpy__node *trailer = node->pair.right;
     return trailer->kind == MPY__NODE_CALL && !trailer->next ? trailer : NULL;
+}
+
+/* Whether `node` is `from module import ...`. */
+static inline bool mpy__imports_from(const mpy__node *node, const char *module)
+{
+    if (node->kind != MPY__NODE_IMPORT_FROM || node->import.level != 0)
+        return false;
+    mpy__node_list parts = node->import.module->list;
+    return parts.count == 1 && mpy__text_equal(parts.first->symbol->text, mpy__text_of(module));
 }
 
 /* Parses `compiler->source`. The result is a block, NULL if empty, or else the one expression. */

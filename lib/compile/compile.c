@@ -12,7 +12,8 @@ enum {
     LEVEL_WITHOUT_DOCSTRINGS = 2,
     LEVEL_WITHOUT_LINES = 3,
     KNOWN_FLAGS = MPY_COMPILE_STRICT | MPY_COMPILE_NO_SOURCE_LINES | MPY_COMPILE_FOR_LIBMPY |
-                  MPY_COMPILE_DEBUG_INFO | MPY_COMPILE_NO_DOCSTRINGS | MPY_COMPILE_NO_ANNOTATIONS,
+                  MPY_COMPILE_DEBUG_INFO | MPY_COMPILE_NO_DOCSTRINGS | MPY_COMPILE_NO_ANNOTATIONS |
+                  MPY_COMPILE_TOP_LEVEL_AWAIT,
 };
 
 /* In limbs and tuple items, on top of one for each byte of the source. */
@@ -56,7 +57,8 @@ static mpy_compile_options with_defaults(const mpy__compile_request *request)
         options.path = "<stdin>";
     if (!options.source_name)
         options.source_name = options.path;
-    if (options.dialect != MPY_DIALECT_MICROPYTHON || request->for_this_vm)
+    if (options.dialect != MPY_DIALECT_MICROPYTHON || request->for_this_vm ||
+        options.flags & MPY_COMPILE_TOP_LEVEL_AWAIT)
         options.flags |= MPY_COMPILE_FOR_LIBMPY;
     if (options.small_int_bits == 0)
         options.small_int_bits =
@@ -141,6 +143,7 @@ static void emit_unit(mpy__compiler *compiler, mpy__assembler *assembler, mpy__u
 static MPY__NOINLINE void run_phases(mpy__compiler *compiler, mpy__text source)
 {
     check_source_name(compiler);
+    compiler->module->futures = compiler->request->futures;
     mpy__prepare_source(compiler, source);
     mpy__symbols_start(compiler);
     mpy__unit *units = mpy__walk(compiler, mpy__parse(compiler));

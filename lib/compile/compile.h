@@ -14,6 +14,7 @@ typedef enum mpy__source_kind {
 typedef struct mpy__compile_request {
     mpy_compile_options options;
     mpy__source_kind kind;
+    uint32_t futures; /* MPY__FUTURE_ bits, as if the source imported them. */
     /*
      * The code will run in this process and never be compared with mpy-cross's. So it follows
      * CPython wherever mpy-cross miscompiles, and its floats are read and spelled exactly.

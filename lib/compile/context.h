@@ -95,9 +95,10 @@ typedef struct mpy__compiler {
     const mpy__compile_request *request;
     const mpy_compile_options *options; /* With the defaults filled in. */
     bool follows_cpython;               /* Where mpy-cross miscompiles valid Python. */
-    mpy__text source;                   /* With LF for every line end, and NULs after it. */
-    mpy__arena scratch;                 /* Freed when the compilation ends. */
-    mpy_module *module;                 /* What outlives the compilation goes into its arena. */
+    bool has_annotations; /* The body being parsed has; in the end, that of the module. */
+    mpy__text source;     /* With LF for every line end, and NULs after it. */
+    mpy__arena scratch;   /* Freed when the compilation ends. */
+    mpy_module *module;   /* What outlives the compilation goes into its arena. */
     mpy__index symbols;
     mpy__symbol *words[MPY__WORD_COUNT];
     mpy__index variables; /* Of the functions and classes that have children. */

@@ -6,7 +6,7 @@
 #include "compile/emit.h"
 #include "compile/encode.h"
 
-static mpy__scope_kind scope_of(const mpy__unit *unit)
+mpy__scope_kind mpy__scope_of(const mpy__unit *unit)
 {
     switch (unit->kind) {
     case MPY__UNIT_MODULE:
@@ -67,7 +67,7 @@ static void describe(namer *names, const mpy__unit *unit)
     mpy__code_details *details = mpy__lasting(compiler, sizeof *details);
     *details = (mpy__code_details){
         .parent = unit->parent ? unit->parent->code : NULL,
-        .scope = (uint8_t)scope_of(unit),
+        .scope = (uint8_t)mpy__scope_of(unit),
         .flags = unit->detail_flags,
         .first_line = MPY__MAX(unit->first_line, 1U),
         .docstring = unit->docstring,

@@ -142,6 +142,7 @@ typedef enum mpy__unit_kind {
     MPY__UNIT_FUNCTION,
     MPY__UNIT_LAMBDA,
     MPY__UNIT_COMPREHENSION,
+    MPY__UNIT_ANNOTATOR, /* Evaluates annotations: see walk/annotation.c. */
 } mpy__unit_kind;
 
 /* An annotation, as far as viper cares. */
@@ -157,8 +158,9 @@ typedef struct mpy__variable {
     uint8_t binding; /* An mpy__binding. */
     bool is_parameter;
     bool is_positional_only;
-    uint32_t slot;                     /* Of a local, cell or free variable. */
-    uint32_t order;                    /* Its place among the unit's variables. */
+    bool is_class_member; /* In an annotator: it is looked up in the class around, by name. */
+    uint32_t slot;        /* Of a local, cell or free variable. */
+    uint32_t order;       /* Its place among the unit's variables. */
     struct mpy__variable *outer;       /* What a free variable is in the parent. */
     const mpy__annotation *annotation; /* Of a parameter of a viper function, or NULL. */
 } mpy__variable;
@@ -200,6 +202,8 @@ typedef struct mpy__unit {
     const uint32_t *captures; /* For each free variable, its slot in the parent. */
     mpy__annotation result;   /* Of a viper function. */
 
+    const mpy__symbol *mangling_class; /* The class that its private names belong to, or NULL. */
+    struct mpy__annotator *annotator;  /* Of an annotator, or of an annotated class or module. */
     uint32_t first_line;
     uint8_t detail_flags; /* MPY__CODE_ bits. */
     bool uses_intrinsics;
@@ -217,6 +221,8 @@ void mpy__register_parameters(mpy__compiler *compiler, const mpy__unit *unit);
 /* Appends the unit's prelude, registering the names of its parameters if they are new. */
 void mpy__write_prelude(mpy__compiler *compiler, const mpy__unit *unit, uint32_t state_size,
                         uint32_t block_depth, mpy__text line_table, mpy__bytes *output);
+
+mpy__scope_kind mpy__scope_of(const mpy__unit *unit);
 
 /* Gives the code of every unit its details, once the module has its tables. */
 void mpy__add_details(mpy__compiler *compiler, const mpy__unit *units);

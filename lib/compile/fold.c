@@ -69,6 +69,7 @@ mpy__node *mpy__fold_tuple(mpy__parser *parser, mpy__node *node, uint32_t line)
         mpy__fail_too_deep(compiler, node->where);
     mpy__literal *tuple = mpy__literal_new(compiler, MPY__CONSTANT_TUPLE);
     tuple->depth = depth + 1;
+    tuple->nodes = node->list.first;
     tuple->items = mpy__scratch(compiler, node->list.count * sizeof *tuple->items);
     MPY__EACH (item, node->list.first)
         tuple->items[tuple->count++] = item->literal;

@@ -26,6 +26,7 @@ typedef struct mpy__literal {
         struct {
             struct mpy__literal **items;
             uint32_t count;
+            struct mpy__node *nodes; /* Of the items, if it was written as a tuple. */
         };
     };
 } mpy__literal;

@@ -17,6 +17,9 @@
     X(5, MATCH_REST) /* (mapping, keys) -> a dict of the other entries */ \
     X(6, MATCH_CLASS) /* (value, class, positional count, *names) -> the attributes, or None */ \
     X(7, DICT_UPDATE) /* (dict, mapping) -> dict, with the entries of the mapping added */ \
+    X(8, ANNOTATE_FUNCTION) /* (function, annotator) -> the function, annotated */ \
+    X(9, ANNOTATE_BODY) /* (annotator, count) -> the __annotate__ of a class or module */ \
+    X(10, REACH_ANNOTATION) /* (annotate, number): that annotation counts from now on */ \
     /* The end of the list. */
 /* clang-format on */
 

@@ -179,6 +179,12 @@ static inline uint32_t mpy__parameter_count(const mpy__prelude *prelude)
            !!(prelude->flags & MPY__SCOPE_VAR_KEYWORDS);
 }
 
+static inline bool mpy__prelude_has_cell(const mpy__prelude *prelude, size_t local)
+{
+    return local <= UINT8_MAX && prelude->cells.size != 0 &&
+           memchr(prelude->cells.bytes, (int)local, prelude->cells.size);
+}
+
 struct mpy_module {
     mpy__arena arena;
     atomic_size_t references;

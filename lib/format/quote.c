@@ -33,7 +33,7 @@ static void put_escape(mpy__buffer *output, uint32_t code_point, mpy__quoting qu
 }
 
 /* Writes the first character of `text` and returns its size. */
-static size_t put_character(mpy__buffer *output, mpy__text text, mpy__quoting quoting)
+static size_t put_character(mpy__buffer *output, mpy__text text, mpy__quoting quoting, uint8_t mark)
 {
     uint8_t lead = (uint8_t)text.bytes[0];
     mpy__text character = { text.bytes, MPY__MIN(mpy__utf8_width((char)lead), text.size) };
@@ -47,26 +47,39 @@ static size_t put_character(mpy__buffer *output, mpy__text text, mpy__quoting qu
         put_escape(output, code_point, quoting);
         return character.size;
     }
-    if (lead == '\\' || lead == (quoting == MPY__QUOTE_JSON ? '"' : '\''))
+    if (lead == '\\' || lead == mark)
         mpy__buffer_byte(output, '\\');
     mpy__buffer_append(output, character.bytes, character.size);
     return character.size;
 }
 
-void mpy__quote_start(mpy__buffer *output, mpy__text text, mpy__quoting quoting, size_t limit)
+static void quote_with(mpy__buffer *output, mpy__text text, mpy__quoting quoting, size_t limit,
+                       uint8_t mark)
 {
-    uint8_t mark = quoting == MPY__QUOTE_JSON ? '"' : '\'';
     if (quoting == MPY__QUOTE_BYTES)
         mpy__buffer_byte(output, 'b');
     if (quoting != MPY__QUOTE_NAME)
         mpy__buffer_byte(output, mark);
     size_t done = 0;
     while (done < MPY__MIN(text.size, limit))
-        done += put_character(output, (mpy__text){ text.bytes + done, text.size - done }, quoting);
+        done += put_character(output, (mpy__text){ text.bytes + done, text.size - done }, quoting,
+                              mark);
     if (done < text.size)
         mpy__buffer_append(output, "...", 3);
     if (quoting != MPY__QUOTE_NAME)
         mpy__buffer_byte(output, mark);
+}
+
+void mpy__quote_start(mpy__buffer *output, mpy__text text, mpy__quoting quoting, size_t limit)
+{
+    quote_with(output, text, quoting, limit, quoting == MPY__QUOTE_JSON ? '"' : '\'');
+}
+
+void mpy__quote_as_repr(mpy__buffer *output, mpy__text text, mpy__quoting quoting)
+{
+    bool saves_escapes = text.size != 0 && memchr(text.bytes, '\'', text.size) &&
+                         !memchr(text.bytes, '"', text.size);
+    quote_with(output, text, quoting, SIZE_MAX, saves_escapes ? '"' : '\'');
 }
 
 void mpy__quote(mpy__buffer *output, mpy__text text, mpy__quoting quoting)

@@ -12,5 +12,8 @@ typedef enum mpy__quoting {
 
 void mpy__quote(mpy__buffer *output, mpy__text text, mpy__quoting quoting);
 
+/* The same for a str or bytes, but in double quotes where repr() would use them. */
+void mpy__quote_as_repr(mpy__buffer *output, mpy__text text, mpy__quoting quoting);
+
 /* At most about `limit` bytes of `text`, and "..." after them if there are more. */
 void mpy__quote_start(mpy__buffer *output, mpy__text text, mpy__quoting quoting, size_t limit);

@@ -6,7 +6,8 @@
 static mpy__text read_text(mpy__reader *reader, size_t size)
 {
     mpy__text text = mpy__input_text(&reader->input, size);
-    mpy__reader_expect(reader, mpy__utf8_valid_prefix(text, true) == text.size,
+    mpy__reader_expect(reader,
+                       reader->is_trusted || mpy__utf8_valid_prefix(text, true) == text.size,
                        "text in a section is not UTF-8");
     return text;
 }

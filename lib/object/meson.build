@@ -6,6 +6,7 @@ sources += files(
   'buffer/elements.c',
   'buffer/memoryview.c',
   'buffer/typecode.c',
+  'class/annotations.c',
   'class/bound_method.c',
   'class/class.c',
   'class/class_slots.c',

@@ -26,6 +26,8 @@ typedef struct mpy__services {
     mpy__obj (*next_unconsumed)(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer);
     mpy__obj (*frame_of)(mpy_vm *vm, const mpy__traceback *entry); /* Its tb_frame. */
     mpy__dict *(*current_globals)(mpy_vm *vm);
+    /* For super() without arguments: the running method's class and first argument. */
+    void (*super_arguments)(mpy_vm *vm, mpy__obj arguments[2]);
 
     /* From the host. */
     void (*write)(mpy_vm *vm, mpy__channel channel, mpy__text text);

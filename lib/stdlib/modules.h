@@ -37,7 +37,7 @@ extern const mpy__module_definition mpy__builtins_iteration;
 extern const mpy__module_definition mpy__builtins_io;
 /* The types and exceptions, and the functions about objects: getattr, isinstance and so on. */
 extern const mpy__module_definition mpy__builtins_object;
-/* __build_class__ __import__ compile eval exec globals locals */
+/* __build_class__ __import__ compile eval exec globals locals vars */
 extern const mpy__module_definition mpy__builtins_code;
 
 #pragma GCC visibility pop

@@ -2,28 +2,10 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "vm/argument_errors.h"
 #include "vm/frame.h"
 
-typedef struct binding {
-    mpy_vm *vm;
-    const mpy__function *function;
-    const mpy__prelude *prelude;
-    size_t positional_count; /* Of parameters, */
-    size_t named_count;      /* and with the keyword-only ones. */
-    mpy__obj *values;
-} binding;
-
-MPY__RAISES static void raise_wrong_count(const binding *b, size_t expected, size_t given)
-{
-    mpy__raise(b->vm, &mpy__type_TypeError,
-               "%s() takes %zu positional arguments but %zu were given",
-               mpy__str_c_string(b->vm, b->function->code->origin.name), expected, given);
-}
-
-MPY__RAISES static void raise_about(const binding *b, const char *complaint, mpy__obj name)
-{
-    mpy__raise(b->vm, &mpy__type_TypeError, "%s '%s'", complaint, mpy__str_c_string(b->vm, name));
-}
+typedef mpy__binding_call binding;
 
 /* The arguments from `first` on, where `self`, if there is one, is number 0. */
 static mpy__obj surplus(mpy_vm *vm, mpy__obj self, const mpy__args *args, size_t first)
@@ -47,53 +29,54 @@ static size_t bind_positional(const binding *b, mpy__obj self, const mpy__args *
     size_t given = offset + args->count;
     if (b->prelude->flags & MPY__SCOPE_VAR_POSITIONAL)
         b->values[b->named_count] = surplus(b->vm, self, args, b->positional_count);
-    else if (given > b->positional_count)
-        raise_wrong_count(b, b->positional_count, given);
     size_t filled = MPY__MIN(given, b->positional_count);
     for (size_t i = 0; i < b->named_count; i++)
         b->values[i] = i >= filled ? MPY__NULL : i < offset ? self : args->values[i - offset];
     return filled;
 }
 
-static void bind_keyword(const binding *b, mpy__obj name, mpy__obj value, mpy__dict *others)
+/* Returns false if there is no place for it. */
+static bool bind_keyword(const binding *b, mpy__obj name, mpy__obj value, mpy__dict *others)
 {
     const mpy__obj *names = b->function->code->parameter_names;
+    /* The parameters that no keyword may match are named `*`. */
     for (size_t i = 0; i < b->named_count; i++)
-        if (names[i] == name) {
+        if (names[i] == name && name != mpy__str_of_ascii('*')) {
             if (b->values[i] != MPY__NULL)
-                raise_about(b, "function got multiple values for argument", name);
+                mpy__raise_repeated_argument(b, "argument", name);
             b->values[i] = value;
-            return;
+            return true;
         }
     if (!others)
-        raise_about(b, "unexpected keyword argument", name);
+        return false;
     size_t count = others->count;
     mpy__dict_set(b->vm, others, name, value);
     if (others->count == count)
-        raise_about(b, "function got multiple values for argument", name);
+        mpy__raise_repeated_argument(b, "keyword argument", name);
+    return true;
 }
 
-static void bind_defaults(const binding *b, size_t filled, bool has_keywords)
+/* MPY__NULL if the parameter has none. */
+static mpy__obj default_of(const binding *b, size_t index)
 {
-    const mpy__tuple *defaults = b->function->defaults;
-    size_t required = b->positional_count - defaults->count;
-    for (size_t i = b->positional_count; i-- > filled;) {
-        if (b->values[i] != MPY__NULL)
-            continue;
-        if (i < required && !has_keywords)
-            raise_wrong_count(b, required, filled);
-        if (i < required)
-            mpy__raise(b->vm, &mpy__type_TypeError,
-                       "function missing required positional argument #%zu", i);
-        b->values[i] = defaults->items[i - required];
+    const mpy__function *function = b->function;
+    if (index < b->positional_count) {
+        size_t from_end = b->positional_count - index, count = function->defaults->count;
+        return from_end <= count ? function->defaults->items[count - from_end] : MPY__NULL;
     }
-    for (size_t i = b->positional_count; i < b->named_count; i++) {
-        mpy__obj name = b->function->code->parameter_names[i];
-        if (b->values[i] == MPY__NULL && b->function->keyword_defaults)
-            b->values[i] = mpy__dict_get(b->vm, b->function->keyword_defaults, name);
+    if (!function->keyword_defaults)
+        return MPY__NULL;
+    return mpy__dict_get(b->vm, function->keyword_defaults, function->code->parameter_names[index]);
+}
+
+static void bind_defaults(const binding *b, size_t filled)
+{
+    bool is_complete = true;
+    for (size_t i = filled; i < b->named_count; i++)
         if (b->values[i] == MPY__NULL)
-            raise_about(b, "function missing required keyword argument", name);
-    }
+            is_complete &= (b->values[i] = default_of(b, i)) != MPY__NULL;
+    if (!is_complete)
+        mpy__raise_missing_arguments(b);
 }
 
 /* Returns the number of parameters, which are in `b->values`. */
@@ -107,12 +90,16 @@ static size_t bind(binding *b, mpy__obj self, const mpy__args *args)
         b->values[count++] = MPY__OBJ(others);
     }
     mpy__charge(b->vm, args->keyword_count * b->named_count / 64);
-    for (size_t k = 0; k < args->keyword_count; k++)
-        bind_keyword(b,
-                     mpy__is_qstr(args->keywords[k]) ? args->keywords[k]
-                                                     : mpy__name_of(b->vm, args->keywords[k]),
-                     args->values[args->count + k], others);
-    bind_defaults(b, filled, args->keyword_count != 0);
+    for (size_t k = 0; k < args->keyword_count; k++) {
+        mpy__obj name = args->keywords[k];
+        name = mpy__is_qstr(name) ? name : mpy__name_of(b->vm, name);
+        if (!bind_keyword(b, name, args->values[args->count + k], others))
+            mpy__raise_unexpected_keyword(b, args, name);
+    }
+    size_t given = args->count + (self != MPY__NULL);
+    if (given > filled && !(b->prelude->flags & MPY__SCOPE_VAR_POSITIONAL))
+        mpy__raise_too_many_arguments(b, given);
+    bind_defaults(b, filled);
     return count;
 }
 

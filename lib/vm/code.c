@@ -5,6 +5,7 @@
 #include "object/container/sequence.h"
 #include "object/number/float.h"
 #include "object/number/int.h"
+#include "vm/introspect/introspect.h"
 #include "vm/native/native.h"
 
 /* Literals compare fastest as qstrs, but those are never freed, so only so many become one. */
@@ -28,7 +29,7 @@ mpy__obj mpy__loaded_name(mpy_vm *vm, mpy__loaded_module *loaded, size_t index)
     return mpy__is_qstr(str) ? str : intern(vm, loaded->module->qstrs[index]);
 }
 
-static mpy__obj literal(mpy_vm *vm, mpy__text text)
+mpy__obj mpy__literal_str(mpy_vm *vm, mpy__text text)
 {
     mpy_qstr qstr = mpy__qstr_find(&vm->qstrs, text, mpy__text_hash(text));
     if (qstr != 0)
@@ -41,7 +42,7 @@ static mpy__obj literal(mpy_vm *vm, mpy__text text)
 mpy__obj mpy__loaded_string(mpy_vm *vm, mpy__loaded_module *loaded, size_t index)
 {
     if (loaded->strings[index] == MPY__NULL)
-        loaded->strings[index] = literal(vm, loaded->module->qstrs[index]);
+        loaded->strings[index] = mpy__literal_str(vm, loaded->module->qstrs[index]);
     return loaded->strings[index];
 }
 
@@ -58,7 +59,7 @@ static mpy__obj constant_value(mpy_vm *vm, const mpy__constant *constant)
     case MPY__CONSTANT_ELLIPSIS:
         return MPY__ELLIPSIS;
     case MPY__CONSTANT_STR:
-        return literal(vm, constant->text);
+        return mpy__literal_str(vm, constant->text);
     case MPY__CONSTANT_BYTES:
         return mpy__bytes_new(vm, constant->text);
     case MPY__CONSTANT_INT:
@@ -129,16 +130,22 @@ void mpy__code_name_parameters(mpy_vm *vm, mpy__code *code)
         code->direct_count = (uint32_t)MPY__MIN(named, (size_t)MPY__NOT_DIRECT);
 }
 
-static mpy__obj code_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
+static void code_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
+                       mpy__writer *out)
 {
     const mpy__code *code = mpy__pointer(self);
-    return name == MPY_QSTR_co_name       ? code->origin.name
-           : name == MPY_QSTR_co_filename ? code->origin.file
-                                          : MPY__NULL;
+    mpy__write_string(out, "<code object ");
+    mpy__write(out, mpy__str_text(vm, code->origin.name));
+    mpy__write_format(out, " at 0x%zx, file \"", (size_t)self);
+    mpy__write(out, mpy__str_text(vm, code->origin.file));
+    mpy__write_string(out, "\", line ");
+    mpy__print(vm, mpy__code_get_attr(vm, self, MPY_QSTR_co_firstlineno), MPY__PRINT_REPR, out);
+    mpy__write_byte(out, '>');
 }
 
 const mpy__type mpy__type_code = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_code,
-    .get_attr = code_get_attr,
+    .print = code_print,
+    .get_attr = mpy__code_get_attr,
 };

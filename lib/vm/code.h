@@ -26,6 +26,9 @@ mpy__obj mpy__loaded_name(mpy_vm *vm, mpy__loaded_module *loaded, size_t index);
 mpy__obj mpy__loaded_string(mpy_vm *vm, mpy__loaded_module *loaded, size_t index);
 mpy__obj mpy__loaded_constant(mpy_vm *vm, mpy__loaded_module *loaded, size_t index);
 
+/* The str of a literal, which is a qstr if it is short and there are not yet too many. */
+mpy__obj mpy__literal_str(mpy_vm *vm, mpy__text text);
+
 /* A `try` or `with` statement. Its handler takes the exceptions raised before `handler_offset`. */
 typedef struct mpy__try_block {
     int32_t parent;
@@ -58,8 +61,10 @@ typedef struct mpy__code {
 
     mpy__loaded_module *loaded;
     const mpy__raw_code *raw;
-    struct mpy__native_code *native; /* NULL for bytecode. */
+    struct mpy__native_code *native;      /* NULL for bytecode. */
+    const struct mpy__tuple *local_names; /* NULL until mpy__code_local_names(). */
     uint32_t free_count;
+    uint32_t cleared_locals; /* All its locals, if it clears them on entry for locals(). Or 0. */
     bool uses_names; /* As the body of a module or class does. Known once it is translated. */
 } mpy__code;
 
@@ -83,13 +88,25 @@ MPY__INLINE mpy__obj mpy__cell_new(mpy_vm *vm, mpy__obj value)
     return MPY__OBJ(cell);
 }
 
+/* What few functions have. Each is MPY__NULL until it is assigned or worked out. */
+typedef struct mpy__function_extras {
+    mpy__dict *dict;
+    mpy__obj name;
+    mpy__obj qualified_name;
+    mpy__obj module;
+    mpy__obj docstring;
+    mpy__obj annotate;
+    mpy__obj annotations;
+    mpy__obj type_parameters;
+} mpy__function_extras;
+
 typedef struct mpy__function {
     const mpy__type *type;
     mpy__code *code;
     mpy__dict *globals;
-    const struct mpy__tuple *defaults; /* As many as the code has. */
+    const struct mpy__tuple *defaults; /* Of any length, since a script may assign it. */
     mpy__dict *keyword_defaults;       /* These two may be NULL. */
-    mpy__dict *attributes;
+    mpy__function_extras *extras;
     mpy__obj cells[];
 } mpy__function;
 

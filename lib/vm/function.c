@@ -1,7 +1,9 @@
-/* Python functions, and the cells of their closures. */
+/* Python functions. Their attributes are in introspect/function_attributes.c. */
+#include "object/class/class.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "vm/introspect/introspect.h"
 #include "vm/native/native.h"
 
 mpy__obj mpy__function_new(mpy_vm *vm, mpy__code *code, mpy__dict *globals,
@@ -16,25 +18,46 @@ mpy__obj mpy__function_new(mpy_vm *vm, mpy__code *code, mpy__dict *globals,
         self->defaults = mpy__expect(vm, defaults[0], &mpy__type_tuple);
     if (defaults && defaults[1] != MPY__NULL)
         self->keyword_defaults = mpy__expect(vm, defaults[1], &mpy__type_dict);
-    const mpy__prelude *prelude = &code->raw->prelude;
-    bool fits = self->defaults->count == prelude->default_count &&
-                code->free_count + prelude->default_count <= prelude->positional_count;
-    if (!fits && code->raw->kind != MPY_CODE_VIPER) /* Which has no prelude, and uses none. */
-        mpy__raise(vm, &mpy__type_TypeError, "the defaults don't fit the function");
+    /* Viper code has no prelude, and uses none. */
+    if (code->free_count > code->raw->prelude.positional_count && code->raw->kind != MPY_CODE_VIPER)
+        mpy__raise(vm, &mpy__type_TypeError, "the closure doesn't fit the function");
     for (size_t i = 0; i < code->free_count; i++)
         self->cells[i] = MPY__OBJ(mpy__expect(vm, cells[i], &mpy__type_cell));
     return MPY__OBJ(self);
 }
 
-/* function(code, globals) */
+static const mpy__obj *cells_for(mpy_vm *vm, const mpy__code *code, mpy__obj closure)
+{
+    if (closure == MPY__NONE && code->free_count != 0)
+        mpy__raise(vm, &mpy__type_TypeError, "the code has free variables");
+    const mpy__tuple *cells =
+        closure == MPY__NONE ? &mpy__empty_tuple : mpy__expect(vm, closure, &mpy__type_tuple);
+    if (cells->count != code->free_count)
+        mpy__raise(vm, &mpy__type_ValueError, "%s requires closure of length %u, not %zu",
+                   mpy__str_c_string(vm, code->origin.name), code->free_count, cells->count);
+    return cells->items;
+}
+
+/* function(code, globals, name=None, argdefs=None, closure=None, kwdefaults=None) */
 static mpy__obj function_make(mpy_vm *vm, MPY__UNUSED const mpy__type *type, const mpy__args *args)
 {
-    mpy__check_args(vm, args, 2, 2);
-    mpy__code *code = mpy__expect(vm, args->values[0], &mpy__type_code);
-    if (code->free_count != 0)
-        mpy__raise(vm, &mpy__type_TypeError, "the code has free variables");
-    return mpy__function_new(vm, code, mpy__expect(vm, args->values[1], &mpy__type_dict), NULL,
-                             NULL);
+    enum { CODE, GLOBALS, NAME, DEFAULTS, CLOSURE, KEYWORD_DEFAULTS };
+    static const mpy__signature signature = {
+        .required = 2,
+        .count = 6,
+        .names = { MPY_QSTR_code, MPY_QSTR_globals, MPY_QSTR_name, MPY_QSTR_argdefs,
+                   MPY_QSTR_closure, MPY_QSTR_kwdefaults },
+    };
+    mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__NONE, MPY__NONE, MPY__NONE, MPY__NONE };
+    mpy__bind_args(vm, args, &signature, values);
+    mpy__code *code = mpy__expect(vm, values[CODE], &mpy__type_code);
+    mpy__obj self = mpy__function_new(vm, code, mpy__expect(vm, values[GLOBALS], &mpy__type_dict),
+                                      NULL, cells_for(vm, code, values[CLOSURE]));
+    if (values[NAME] != MPY__NONE)
+        mpy__set_attr(vm, self, MPY_QSTR___name__, values[NAME]);
+    mpy__set_attr(vm, self, MPY_QSTR___defaults__, values[DEFAULTS]);
+    mpy__set_attr(vm, self, MPY_QSTR___kwdefaults__, values[KEYWORD_DEFAULTS]);
+    return self;
 }
 
 static mpy__obj function_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
@@ -53,66 +76,40 @@ static mpy__obj function_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
     return mpy__run(vm, MPY__NULL, false);
 }
 
-static mpy__obj function_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
+/* __get__(instance, owner=None) */
+static mpy__obj function_get(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    const mpy__function *function = mpy__pointer(self);
-    mpy__obj own = function->attributes ? mpy__dict_get(vm, function->attributes, name) : MPY__NULL;
-    if (own != MPY__NULL)
-        return own;
-    switch (name) {
-    case MPY_QSTR___name__:
-        return function->code->origin.name;
-    case MPY_QSTR___globals__:
-        return MPY__OBJ(function->globals);
-    case MPY_QSTR___code__:
-        return MPY__OBJ(function->code);
-    case MPY_QSTR___module__:
-        return mpy__dict_get(vm, function->globals, MPY_QSTR___name__);
-    case MPY_QSTR___doc__:
-        return MPY__NONE;
-    default:
-        return MPY__NULL;
-    }
+    mpy__expect(vm, argv[0], &mpy__type_function);
+    return argv[1] == MPY__NONE ? argv[0] : mpy__bound_method_new(vm, argv[0], argv[1]);
 }
 
-static bool function_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value)
-{
-    mpy__function *function = mpy__pointer(self);
-    if (name == MPY_QSTR___globals__ || name == MPY_QSTR___code__ || name == MPY_QSTR___class__)
-        return false;
-    if (name == MPY_QSTR___name__ && function->code->native) /* As in MicroPython. */
-        return false;
-    if (!function->attributes)
-        function->attributes = mpy__dict_new(vm, 0);
-    if (value == MPY__NULL)
-        return mpy__dict_remove(vm, function->attributes, name) != MPY__NULL;
-    mpy__dict_set(vm, function->attributes, name, value);
-    return true;
-}
+static const mpy__builtin function_methods[] = {
+    MPY__METHOD(MPY_QSTR___get__, function_get, 2, 3),
+    { 0 },
+};
 
 static void function_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
                            mpy__writer *out)
 {
     const mpy__function *function = mpy__pointer(self);
     mpy__write_string(out, "<function ");
-    mpy__write(out, mpy__str_text(vm, function->code->origin.name));
+    mpy__write(out, mpy__str_text(vm, mpy__function_qualified_name(vm, function)));
     mpy__write_format(out, " at 0x%zx>", (size_t)self);
 }
 
-#define FUNCTION_SLOTS                                                             \
-    .type = &mpy__type_type, .name = MPY_QSTR_function, .flags = MPY__TYPE_BINDS,  \
-    .make = function_make, .print = function_print, .get_attr = function_get_attr, \
-    .set_attr = function_set_attr
+#define FUNCTION_SLOTS                                                                  \
+    .type = &mpy__type_type, .name = MPY_QSTR_function, .flags = MPY__TYPE_BINDS,       \
+    .make = function_make, .print = function_print, .get_attr = mpy__function_get_attr, \
+    .set_attr = mpy__function_set_attr
 
-const mpy__type mpy__type_function = { FUNCTION_SLOTS, .call = function_call };
+const mpy__type mpy__type_function = {
+    FUNCTION_SLOTS,
+    .methods = function_methods,
+    .call = function_call,
+};
 
 const mpy__type mpy__type_native_function = {
     FUNCTION_SLOTS,
     .base = &mpy__type_function,
     .call = mpy__native_call,
-};
-
-const mpy__type mpy__type_cell = {
-    .type = &mpy__type_type,
-    .name = MPY_QSTR_cell,
 };

@@ -6,6 +6,7 @@
 
 #include "object/container/dict.h"
 #include "object/number/int.h"
+#include "vm/introspect/introspect.h"
 #include "vm/match.h"
 
 static mpy__obj as_index(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -27,6 +28,11 @@ static mpy__obj dict_update(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
 
 const mpy__builtin mpy__intrinsics[MPY__INTRINSIC_COUNT] = {
     [MPY__INTRINSIC_INDEX] = MPY__FUNCTION(MPY_QSTR_index, as_index, 1, 1),
+    [MPY__INTRINSIC_ANNOTATE_FUNCTION] =
+        MPY__FUNCTION(MPY_QSTR___annotate__, mpy__attach_annotator, 2, 2),
+    [MPY__INTRINSIC_ANNOTATE_BODY] = MPY__FUNCTION(MPY_QSTR___annotate__, mpy__annotate_body, 2, 2),
+    [MPY__INTRINSIC_REACH_ANNOTATION] =
+        MPY__FUNCTION(MPY_QSTR___annotate__, mpy__reach_annotation, 2, 2),
     [MPY__INTRINSIC_MATCH_SEQUENCE] = MPY__FUNCTION(MPY_QSTR_match, mpy__match_sequence, 3, 3),
     [MPY__INTRINSIC_MATCH_ITEM] = MPY__FUNCTION(MPY_QSTR_match, mpy__match_item, 2, 2),
     [MPY__INTRINSIC_MATCH_MAPPING] = MPY__FUNCTION(MPY_QSTR_match, mpy__match_mapping, 2, 2),

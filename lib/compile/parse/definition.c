@@ -93,6 +93,16 @@ mpy__node *mpy__parse_lambda(mpy__parser *parser)
     return node;
 }
 
+static void parse_body(mpy__parser *parser, mpy__node *definition)
+{
+    mpy__compiler *compiler = parser->compiler;
+    bool outer_has_annotations = compiler->has_annotations;
+    compiler->has_annotations = false;
+    definition->definition.body = mpy__parse_block(parser);
+    definition->has_annotations = compiler->has_annotations;
+    compiler->has_annotations = outer_has_annotations;
+}
+
 /* The keyword and the name. */
 static mpy__node *parse_heading(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin)
 {
@@ -113,7 +123,7 @@ static mpy__node *parse_function(mpy__parser *parser, mpy__node_start origin)
     node->definition.parameters = parse_parameters(parser, MPY__TOKEN_CLOSE_PAREN);
     if (mpy__accept(parser, MPY__TOKEN_ARROW))
         node->definition.result = mpy__parse_expression(parser);
-    node->definition.body = mpy__parse_block(parser);
+    parse_body(parser, node);
     return node;
 }
 
@@ -132,7 +142,7 @@ static mpy__node *parse_class(mpy__parser *parser, mpy__node_start origin)
     mpy__node *node = parse_heading(parser, MPY__NODE_CLASS, origin);
     if (mpy__peek(parser) == MPY__TOKEN_OPEN_PAREN)
         node->definition.parameters = mpy__parse_call(parser);
-    node->definition.body = mpy__parse_block(parser);
+    parse_body(parser, node);
     return node;
 }
 

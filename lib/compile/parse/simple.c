@@ -4,15 +4,23 @@
 
 /* Assignments */
 
-/* annotated: target ':' expression ['=' value], after the ':'. The annotation is dropped. */
+/* annotated: target ':' expression ['=' value], after the ':' */
 static mpy__node *parse_annotated(mpy__parser *parser, mpy__node_start origin, mpy__node *target)
 {
-    mpy__parse_expression(parser);
-    if (!mpy__accept(parser, MPY__TOKEN_ASSIGN))
-        return mpy__operand_node(parser, MPY__NODE_ANNOTATION, origin, target);
-    mpy__node *value = mpy__parse_value(parser);
-    return mpy__fold_const_definition(
-        parser, mpy__pair_node(parser, MPY__NODE_ASSIGN, origin, target, value));
+    mpy__node *annotation = mpy__parse_expression(parser), *assignment = NULL;
+    if (mpy__accept(parser, MPY__TOKEN_ASSIGN)) {
+        mpy__node *value = mpy__parse_value(parser);
+        assignment = mpy__fold_const_definition(
+            parser, mpy__pair_node(parser, MPY__NODE_ASSIGN, origin, target, value));
+    }
+    if (assignment && !parser->compiler->follows_cpython)
+        return assignment;
+    mpy__node *node = MPY__NODE(parser, MPY__NODE_ANNOTATION, origin, annotated);
+    node->annotated.target = target;
+    node->annotated.annotation = annotation;
+    node->annotated.assignment = assignment;
+    parser->compiler->has_annotations |= target->kind == MPY__NODE_NAME;
+    return node;
 }
 
 static mpy__node *parse_augmented(mpy__parser *parser, mpy__node_start origin, mpy__node *target)
@@ -99,6 +107,13 @@ static mpy__node_list parse_imported_names(mpy__parser *parser)
     return names.list;
 }
 
+static void note_futures(mpy__compiler *compiler, const mpy__node *node)
+{
+    MPY__EACH (alias, node->import.names.first)
+        if (mpy__text_equal(alias->pair.left->symbol->text, MPY__TEXT("annotations")))
+            compiler->module->futures |= MPY__FUTURE_ANNOTATIONS;
+}
+
 /* 'from' ('.'* dotted | '.'+) 'import' ('*' | names), after the 'from' */
 static mpy__node *parse_import_from(mpy__parser *parser, mpy__node_start origin)
 {
@@ -112,6 +127,8 @@ static mpy__node *parse_import_from(mpy__parser *parser, mpy__node_start origin)
     if (!mpy__accept(parser, MPY__TOKEN_STAR))
         node->import.names = parse_imported_names(parser);
     node->where.end = parser->lexer.previous_end;
+    if (parser->compiler->follows_cpython && mpy__imports_from(node, "__future__"))
+        note_futures(parser->compiler, node);
     return node;
 }
 

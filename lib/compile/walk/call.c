@@ -106,6 +106,22 @@ static const mpy__node *walk_method_call(mpy__walker *walker, mpy__operation_cod
     return attribute->next->next;
 }
 
+/* In any other case super() looks into its caller's frame, and raises what CPython does. */
+static const mpy__unit *method_for_libmpy(const mpy__walker *walker)
+{
+    const mpy__unit *method = walker->unit;
+    while (method->kind == MPY__UNIT_COMPREHENSION)
+        method = method->parent;
+    const mpy__unit *class = method->parent;
+    while (class && class->kind != MPY__UNIT_CLASS)
+        class = class->parent;
+    bool has_self =
+        mpy__scope_of(method) == MPY__SCOPE_OF_FUNCTION && method->positional_count != 0;
+    bool may_be_other = walker->compiler->words[MPY__WORD_SUPER]->rebound &&
+                        walker->unit->code_kind == MPY_CODE_BYTECODE;
+    return class && has_self && !may_be_other ? method : NULL;
+}
+
 /* The function whose first parameter an opening `super()` stands for, or NULL. */
 static const mpy__unit *method_of_super(const mpy__walker *walker, const mpy__node *node)
 {
@@ -113,10 +129,9 @@ static const mpy__unit *method_of_super(const mpy__walker *walker, const mpy__no
     if (!mpy__is_word(walker->compiler, node->pair.left, MPY__WORD_SUPER) ||
         call->kind != MPY__NODE_CALL || call->list.count != 0)
         return NULL;
-    const mpy__unit *unit = walker->unit;
-    while (unit->kind == MPY__UNIT_COMPREHENSION && walker->compiler->follows_cpython)
-        unit = unit->parent;
-    return unit->kind == MPY__UNIT_FUNCTION ? unit : NULL;
+    if (walker->compiler->follows_cpython)
+        return method_for_libmpy(walker);
+    return walker->unit->kind == MPY__UNIT_FUNCTION ? walker->unit : NULL;
 }
 
 /* With `super` on the stack. Returns the first trailer that is left. */

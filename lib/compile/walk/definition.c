@@ -1,9 +1,8 @@
 /* What a unit does to make the functions and classes inside it. Their bodies are walked later. */
 #include "compile/walk/walk.h"
 
-/* Queues a unit. That comes before its default values, which may hold other units. */
-static mpy__unit *add_unit(mpy__walker *walker, mpy__unit_kind kind, const mpy__node *node,
-                           mpy__symbol *name, mpy_code_kind code_kind)
+mpy__unit *mpy__add_unit(mpy__walker *walker, mpy__unit_kind kind, const mpy__node *node,
+                         mpy__symbol *name, mpy_code_kind code_kind)
 {
     mpy__unit *unit = mpy__scratch(walker->compiler, sizeof *unit);
     *unit = (mpy__unit){ .kind = kind,
@@ -12,15 +11,18 @@ static mpy__unit *add_unit(mpy__walker *walker, mpy__unit_kind kind, const mpy__
                          .where = node->where,
                          .node = node,
                          .first_line = node->line != 0 ? node->line : walker->line,
+                         .mangling_class = walker->unit->mangling_class,
                          .parent = walker->unit,
                          .depth = walker->unit->depth + 1 };
+    if (kind == MPY__UNIT_CLASS && mpy__dialect_mangles_names(walker->compiler->options->dialect))
+        unit->mangling_class = name;
     if (unit->depth >= MPY__NESTING_LIMIT)
         mpy__fail_too_deep(walker->compiler, node->where);
     walker->last_unit = walker->last_unit->next = unit;
     return unit;
 }
 
-static void make(mpy__walker *walker, mpy__unit *child, bool has_defaults)
+void mpy__make_unit(mpy__walker *walker, mpy__unit *child, bool has_defaults)
 {
     mpy__operation *operation = mpy__do(walker, MPY__DO_MAKE_FUNCTION);
     operation->variant = has_defaults;
@@ -58,7 +60,8 @@ static void walk_keyword_defaults(mpy__walker *walker, mpy__unit *child, const m
     MPY__EACH (parameter, first) {
         if (has_default(parameter, true)) {
             mpy__walk_expression(walker, parameter->parameter.default_value);
-            mpy__do_named(walker, MPY__DO_LOAD_STRING, parameter->parameter.name);
+            mpy__do_named(walker, MPY__DO_LOAD_STRING,
+                          mpy__mangled(walker, parameter->parameter.name));
             mpy__do(walker, MPY__DO_STORE_MAP);
         }
     }
@@ -73,13 +76,14 @@ static void make_function(mpy__walker *walker, mpy__unit *child)
         walk_positional_defaults(walker, child, first);
         walk_keyword_defaults(walker, child, first);
     }
-    make(walker, child, first != NULL);
+    mpy__make_unit(walker, child, first != NULL);
+    mpy__annotate_function(walker, child);
 }
 
 static void make_class(mpy__walker *walker, mpy__unit *child)
 {
     mpy__do(walker, MPY__DO_LOAD_BUILD_CLASS);
-    make(walker, child, false);
+    mpy__make_unit(walker, child, false);
     mpy__do_named(walker, MPY__DO_LOAD_STRING, child->name);
     mpy__walk_call(walker, MPY__DO_CALL_FUNCTION, child->node->definition.parameters, 2);
 }
@@ -143,9 +147,9 @@ void mpy__walk_definition(mpy__walker *walker, const mpy__node *node)
     uint32_t decorator_count = walk_decorators(walker, node->definition.decorators, &code_kind);
     mpy__symbol *name = node->definition.name->symbol;
     bool is_class = node->kind == MPY__NODE_CLASS;
-    mpy__unit *child =
-        add_unit(walker, is_class ? MPY__UNIT_CLASS : MPY__UNIT_FUNCTION, node, name, code_kind);
-    const mpy__variable *variable = mpy__mentioned(walker->unit, name);
+    mpy__unit *child = mpy__add_unit(walker, is_class ? MPY__UNIT_CLASS : MPY__UNIT_FUNCTION, node,
+                                     name, code_kind);
+    const mpy__variable *variable = mpy__mentioned(walker->unit, mpy__mangled(walker, name));
     if (variable && variable->binding == MPY__BINDING_DECLARED_GLOBAL)
         child->detail_flags |= MPY__CODE_GLOBAL;
     if (is_class)
@@ -160,7 +164,8 @@ void mpy__walk_definition(mpy__walker *walker, const mpy__node *node)
 void mpy__walk_lambda(mpy__walker *walker, const mpy__node *node)
 {
     mpy__symbol *name = walker->compiler->words[MPY__WORD_LAMBDA];
-    make_function(walker, add_unit(walker, MPY__UNIT_LAMBDA, node, name, walker->unit->code_kind));
+    make_function(walker,
+                  mpy__add_unit(walker, MPY__UNIT_LAMBDA, node, name, walker->unit->code_kind));
 }
 
 void mpy__walk_comprehension(mpy__walker *walker, const mpy__node *node)
@@ -170,8 +175,9 @@ void mpy__walk_comprehension(mpy__walker *walker, const mpy__node *node)
                      : node->variant == MPY__NODE_DICT ? MPY__WORD_DICTCOMP
                                                        : MPY__WORD_GENEXPR;
     mpy__symbol *name = walker->compiler->words[word];
-    make(walker, add_unit(walker, MPY__UNIT_COMPREHENSION, node, name, walker->unit->code_kind),
-         false);
+    mpy__make_unit(
+        walker, mpy__add_unit(walker, MPY__UNIT_COMPREHENSION, node, name, walker->unit->code_kind),
+        false);
     mpy__walk_expression(walker, node->comprehension.clauses->pair.right);
     if (word == MPY__WORD_GENEXPR)
         mpy__do(walker, MPY__DO_GET_ITER);

@@ -11,6 +11,7 @@ static bool is_class_attribute(const mpy__walker *walker, const mpy__symbol *sym
 
 void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol *symbol)
 {
+    symbol = mpy__mangled(walker, symbol);
     mpy__variable *variable = mpy__mention(walker->compiler, walker->unit, symbol);
     if (MPY__UNLIKELY(is_class_attribute(walker, symbol))) {
         variable = mpy__scratch(walker->compiler, sizeof *variable);
@@ -32,6 +33,16 @@ void mpy__do_temporary(mpy__walker *walker, mpy__operation_code code, uint32_t n
         *MPY__PUSH(compiler, &unit->temporaries) = added;
     }
     mpy__do(walker, code)->variable = unit->temporaries.items[number];
+}
+
+/* A function that mentions `super` has the cell of __class__, for super() to find as it runs. */
+static inline void walk_name(mpy__walker *walker, mpy__symbol *name)
+{
+    mpy__compiler *compiler = walker->compiler;
+    if (MPY__UNLIKELY(name == compiler->words[MPY__WORD_SUPER]) && compiler->follows_cpython &&
+        mpy__is_function_like(walker->unit))
+        mpy__mention(compiler, walker->unit, compiler->words[MPY__WORD_CLASS]);
+    mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, name);
 }
 
 void mpy__do_await(mpy__walker *walker)
@@ -182,10 +193,14 @@ static void walk_walrus(mpy__walker *walker, const mpy__node *node)
     const mpy__node *target = node->pair.left;
     if (target->kind != MPY__NODE_NAME)
         mpy__syntax_error(walker->compiler, target->where, "can't assign to expression");
+    if (walker->unit->kind == MPY__UNIT_ANNOTATOR)
+        mpy__syntax_error(walker->compiler, node->where,
+                          "named expression cannot be used within an annotation");
     mpy__walk_expression(walker, node->pair.right);
     mpy__do(walker, MPY__DO_DUP_TOP);
     if (walker->unit->kind == MPY__UNIT_COMPREHENSION)
-        mpy__declare_walrus_target(walker->compiler, walker->unit, target->symbol, target->where);
+        mpy__declare_walrus_target(walker->compiler, walker->unit,
+                                   mpy__mangled(walker, target->symbol), target->where);
     mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, target->symbol);
 }
 
@@ -195,6 +210,9 @@ static void walk_suspension(mpy__walker *walker, const mpy__node *node)
     if (walker->unit->kind == MPY__UNIT_COMPREHENSION)
         mpy__syntax_error(walker->compiler, node->where, "'%s' in a comprehension is not supported",
                           keyword);
+    if (walker->unit->kind == MPY__UNIT_ANNOTATOR)
+        mpy__syntax_error(walker->compiler, node->where,
+                          "%s expression cannot be used within an annotation", keyword);
     if (!mpy__is_function_like(walker->unit))
         mpy__syntax_error(walker->compiler, node->where, "'%s' outside function", keyword);
     mpy__walk_optional(walker, node->operand);
@@ -227,7 +245,7 @@ void mpy__walk_optional(mpy__walker *walker, const mpy__node *node)
 static void walk_expression(mpy__walker *walker, const mpy__node *node)
 {
     if (node->kind == MPY__NODE_NAME)
-        return mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, node->symbol);
+        return walk_name(walker, node->symbol);
     mpy__check_nesting(walker->compiler, node->where);
     mpy__mark(walker, node);
     switch (node->kind) {

@@ -62,8 +62,11 @@ static mpy__variable *add_outer(mpy__compiler *compiler, mpy__unit *unit, mpy__s
 /* To mpy-cross, an attribute of a class hides a function's variable from the methods. */
 static bool is_transparent(const mpy__compiler *compiler, const mpy__variable *variable)
 {
+    if (variable->is_class_member)
+        return true;
     return compiler->follows_cpython && variable->unit->kind == MPY__UNIT_CLASS &&
-           variable->binding == MPY__BINDING_GLOBAL;
+           (variable->binding == MPY__BINDING_GLOBAL ||
+            variable->binding == MPY__BINDING_DECLARED_GLOBAL);
 }
 
 /* The local, cell or free variable that a name in `unit` refers to further out, or NULL. */
@@ -106,11 +109,28 @@ static bool capture(mpy__compiler *compiler, mpy__variable *variable)
     return true;
 }
 
+/* Unlike a method, an annotation sees the members of the class that it is directly in. */
+static bool names_class_member(const mpy__compiler *compiler, const mpy__variable *variable)
+{
+    for (mpy__unit *outer = variable->unit->parent; outer->parent; outer = outer->parent) {
+        const mpy__variable *found = find_outer(compiler, outer, variable->symbol);
+        if (outer->kind == MPY__UNIT_CLASS)
+            return found && found->binding == MPY__BINDING_GLOBAL;
+        if (mpy__scope_of(outer) != MPY__SCOPE_OF_ANNOTATION ||
+            (found && found->binding >= MPY__BINDING_LOCAL && found->binding != MPY__BINDING_FREE))
+            break;
+    }
+    return false;
+}
+
 void mpy__close_scope(mpy__compiler *compiler, mpy__unit *unit)
 {
     for (uint32_t i = 0; i < unit->variables.count; i++) {
         mpy__variable *variable = unit->variables.items[i];
-        if (variable->binding == MPY__BINDING_UNDECIDED && !capture(compiler, variable))
+        if (unit->kind == MPY__UNIT_ANNOTATOR && variable->binding == MPY__BINDING_UNDECIDED)
+            variable->is_class_member = names_class_member(compiler, variable);
+        if (variable->binding == MPY__BINDING_UNDECIDED &&
+            (variable->is_class_member || !capture(compiler, variable)))
             variable->binding = MPY__BINDING_GLOBAL;
         if (unit->children.count != 0)
             make_findable(compiler, variable);
@@ -259,7 +279,8 @@ static mpy__storage storage_of(const mpy__variable *variable)
         [MPY__BINDING_CELL] = MPY__STORAGE_CELL,
         [MPY__BINDING_FREE] = MPY__STORAGE_CELL,
     };
-    if (variable->binding == MPY__BINDING_GLOBAL && !mpy__is_function_like(variable->unit))
+    if (variable->binding == MPY__BINDING_GLOBAL &&
+        (!mpy__is_function_like(variable->unit) || variable->is_class_member))
         return MPY__STORAGE_NAME;
     return storages[variable->binding];
 }

@@ -28,14 +28,6 @@ static void walk_expression_statement(mpy__walker *walker, const mpy__node *valu
     mpy__do(walker, MPY__DO_POP_TOP);
 }
 
-/* `x: T` makes x a local, but only as its first mention. */
-static void walk_annotation(mpy__walker *walker, const mpy__node *target)
-{
-    if (walker->unit->kind == MPY__UNIT_FUNCTION && target->kind == MPY__NODE_NAME &&
-        !mpy__mentioned(walker->unit, target->symbol))
-        mpy__bind(mpy__add_variable(walker->compiler, walker->unit, target->symbol));
-}
-
 static void walk_return(mpy__walker *walker, const mpy__node *node)
 {
     const mpy__node *value = node->operand;
@@ -83,10 +75,11 @@ static void walk_assert(mpy__walker *walker, const mpy__node *node)
 static void walk_declaration(mpy__walker *walker, const mpy__node *node)
 {
     MPY__EACH (name, node->list.first) {
+        mpy__symbol *symbol = mpy__mangled(walker, name->symbol);
         if (node->kind == MPY__NODE_GLOBAL)
-            mpy__declare_global(walker->compiler, walker->unit, name->symbol, name->where);
+            mpy__declare_global(walker->compiler, walker->unit, symbol, name->where);
         else
-            mpy__declare_nonlocal(walker->compiler, walker->unit, name->symbol, name->where);
+            mpy__declare_nonlocal(walker->compiler, walker->unit, symbol, name->where);
     }
 }
 
@@ -189,7 +182,7 @@ static void walk_statement(mpy__walker *walker, const mpy__node *node)
     case MPY__NODE_AUGMENTED:
         return mpy__walk_augmented(walker, node);
     case MPY__NODE_ANNOTATION:
-        return walk_annotation(walker, node->operand);
+        return mpy__walk_annotated(walker, node);
     case MPY__NODE_DELETE:
         return mpy__walk_delete(walker, node->operand);
     case MPY__NODE_RETURN:

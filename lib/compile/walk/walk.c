@@ -28,7 +28,7 @@ static mpy__annotation annotation_of(const mpy__node *node)
                               node->where };
 }
 
-static mpy__variable *add_parameter(mpy__walker *walker, mpy__symbol *name)
+mpy__variable *mpy__add_parameter(mpy__walker *walker, mpy__symbol *name)
 {
     mpy__variable *variable = mpy__add_variable(walker->compiler, walker->unit, name);
     variable->binding = MPY__BINDING_LOCAL;
@@ -39,9 +39,10 @@ static mpy__variable *add_parameter(mpy__walker *walker, mpy__symbol *name)
 static void declare_parameter(mpy__walker *walker, const mpy__node *node)
 {
     mpy__unit *unit = walker->unit;
-    if (mpy__mentioned(unit, node->parameter.name))
+    mpy__symbol *name = mpy__mangled(walker, node->parameter.name);
+    if (mpy__mentioned(unit, name))
         mpy__syntax_error(walker->compiler, node->where, "argument name reused");
-    mpy__variable *variable = add_parameter(walker, node->parameter.name);
+    mpy__variable *variable = mpy__add_parameter(walker, name);
     variable->is_positional_only = node->variant == MPY__PARAMETER_POSITIONAL_ONLY;
     unit->positional_count += node->variant <= MPY__PARAMETER_POSITIONAL;
     unit->keyword_only_count += node->variant == MPY__PARAMETER_KEYWORD_ONLY;
@@ -56,16 +57,23 @@ static void declare_parameter(mpy__walker *walker, const mpy__node *node)
     }
 }
 
-/* `*args` has to follow the keyword-only parameters. It changes places with the last of them. */
-static void move_var_positional(mpy__unit *unit)
+static void swap_variables(mpy__unit *unit, uint32_t first, uint32_t second)
 {
-    mpy__variable **variables = unit->variables.items;
+    mpy__variable **variables = unit->variables.items, *moved = variables[first];
+    variables[first] = variables[second];
+    variables[second] = moved;
+    variables[first]->order = first;
+    variables[second]->order = second;
+}
+
+/* `*args` has to follow the keyword-only parameters. mpy-cross swaps it with the last of them. */
+static void move_var_positional(const mpy__compiler *compiler, mpy__unit *unit)
+{
     uint32_t from = unit->positional_count, to = from + unit->keyword_only_count;
-    mpy__variable *moved = variables[from];
-    variables[from] = variables[to];
-    variables[to] = moved;
-    variables[from]->order = from;
-    variables[to]->order = to;
+    if (!compiler->follows_cpython)
+        return swap_variables(unit, from, to);
+    for (; from < to; from++)
+        swap_variables(unit, from, from + 1);
 }
 
 static void declare_parameters(mpy__walker *walker, const mpy__node *definition)
@@ -73,7 +81,7 @@ static void declare_parameters(mpy__walker *walker, const mpy__node *definition)
     MPY__EACH (parameter, definition->definition.parameters)
         declare_parameter(walker, parameter);
     if (walker->unit->flags & MPY__SCOPE_VAR_POSITIONAL)
-        move_var_positional(walker->unit);
+        move_var_positional(walker->compiler, walker->unit);
     walker->unit->result = annotation_of(definition->definition.result);
 }
 
@@ -85,6 +93,10 @@ static void walk_module(mpy__walker *walker, const mpy__node *tree)
         mpy__walk_expression(walker, tree);
         return;
     }
+    if (walker->compiler->request->kind == MPY__SOURCE_FILE)
+        mpy__walk_docstring(walker, tree);
+    if (walker->compiler->has_annotations)
+        mpy__start_annotations(walker, tree);
     mpy__walk_statements(walker, tree);
     mpy__do(walker, MPY__DO_LOAD_NONE);
 }
@@ -96,8 +108,11 @@ static void walk_class(mpy__walker *walker, const mpy__node *node)
         MPY__BINDING_LOCAL;
     mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, words[MPY__WORD_NAME]);
     mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, words[MPY__WORD_MODULE_NAME]);
-    mpy__do_named(walker, MPY__DO_LOAD_STRING, walker->unit->name);
+    mpy__do_qualified_name(walker);
     mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, words[MPY__WORD_QUALNAME]);
+    mpy__walk_docstring(walker, node->definition.body);
+    if (node->has_annotations)
+        mpy__start_annotations(walker, node);
     mpy__walk_statements(walker, node->definition.body);
     mpy__do(walker, MPY__DO_LOAD_NONE);
 }
@@ -109,6 +124,7 @@ static void walk_function(mpy__walker *walker, const mpy__node *node)
         walker->unit->flags |= MPY__SCOPE_GENERATOR;
         walker->unit->detail_flags |= MPY__CODE_COROUTINE;
     }
+    mpy__walk_docstring(walker, node->definition.body);
     mpy__walk_statements(walker, node->definition.body);
     mpy__do(walker, MPY__DO_LOAD_NONE);
 }
@@ -176,7 +192,7 @@ static void walk_generator(mpy__walker *walker, const mpy__node *node, mpy__symb
 static void walk_comprehension(mpy__walker *walker, const mpy__node *node)
 {
     mpy__symbol *argument = walker->compiler->words[MPY__WORD_STAR];
-    add_parameter(walker, argument);
+    mpy__add_parameter(walker, argument);
     walker->unit->positional_count = 1;
     mpy__mark_line(walker, node->comprehension.element_line);
     if (node->variant == MPY__NODE_TUPLE) {
@@ -229,6 +245,7 @@ static void walk_unit(mpy__walker *walker, mpy__unit *unit)
         [MPY__UNIT_FUNCTION] = walk_function,
         [MPY__UNIT_LAMBDA] = walk_lambda,
         [MPY__UNIT_COMPREHENSION] = walk_comprehension,
+        [MPY__UNIT_ANNOTATOR] = mpy__walk_annotator,
     };
     walker->unit = unit;
     walker->line = is_in_support(unit) ? UINT32_MAX : 1;
@@ -249,5 +266,8 @@ mpy__unit *mpy__walk(mpy__compiler *compiler, const mpy__node *tree)
     mpy__walker walker = { .compiler = compiler, .last_unit = module };
     for (mpy__unit *unit = module; unit; unit = unit->next)
         walk_unit(&walker, unit);
+    for (const mpy__unit *unit = module; compiler->follows_cpython && unit; unit = unit->next)
+        if (unit->kind == MPY__UNIT_ANNOTATOR)
+            mpy__settle_annotator(unit);
     return module;
 }

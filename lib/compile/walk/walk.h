@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "base/dialect.h"
 #include "compile/ast.h"
 #include "compile/walk/scope.h"
 #include "format/intrinsic.h"
@@ -65,9 +66,21 @@ static inline mpy__operation *mpy__do_with(mpy__walker *walker, mpy__operation_c
     return operation;
 }
 
+mpy__symbol *mpy__mangle(mpy__compiler *compiler, const mpy__symbol *class_name, mpy__symbol *name);
+
+/* `_C__x` for `__x` inside class C, where the dialect does that. Twice is the same as once. */
+static inline mpy__symbol *mpy__mangled(const mpy__walker *walker, mpy__symbol *name)
+{
+    const mpy__symbol *class_name = walker->unit->mangling_class;
+    return MPY__UNLIKELY(class_name) ? mpy__mangle(walker->compiler, class_name, name) : name;
+}
+
+/* The symbol is mangled, unless it is a string. */
 static inline mpy__operation *mpy__do_named(mpy__walker *walker, mpy__operation_code code,
                                             mpy__symbol *symbol)
 {
+    if (code != MPY__DO_LOAD_STRING)
+        symbol = mpy__mangled(walker, symbol);
     if (symbol->qstr == 0)
         mpy__qstr_index(walker->compiler, symbol);
     mpy__operation *operation = mpy__do(walker, code);
@@ -147,6 +160,9 @@ void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol
 /* The same for a local without a name. Temporaries are numbered from 0 in each unit. */
 void mpy__do_temporary(mpy__walker *walker, mpy__operation_code code, uint32_t number);
 
+/* Pushes a str of any length. */
+void mpy__do_text(mpy__walker *walker, mpy__text text);
+
 /* Awaits, or delegates to, the value on the stack. */
 void mpy__do_await(mpy__walker *walker);
 
@@ -203,7 +219,35 @@ void mpy__do_exception_test(mpy__walker *walker, uint32_t otherwise);
 /* Calls a method, which takes no arguments, of the value on the stack. */
 void mpy__do_special_method(mpy__walker *walker, mpy__word name);
 
+/* The unit's own names */
+
+mpy__variable *mpy__add_parameter(mpy__walker *walker, mpy__symbol *name);
+
+/* Pushes the __qualname__ of the class being walked. */
+void mpy__do_qualified_name(mpy__walker *walker);
+
+/* Keeps the docstring that `body` may start with. */
+void mpy__walk_docstring(mpy__walker *walker, const mpy__node *body);
+
+/* Annotations */
+
+/* Starts the body of a class or module that has some. */
+void mpy__start_annotations(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_annotated(mpy__walker *walker, const mpy__node *node);
+void mpy__annotate_function(mpy__walker *walker, mpy__unit *function);
+void mpy__walk_annotator(mpy__walker *walker, const mpy__node *node);
+
+/* Once all units are walked: decides how the function gets its annotator. */
+void mpy__settle_annotator(const mpy__unit *unit);
+
 /* Units inside this one */
+
+/* Queues a unit. That comes before its default values, which may hold other units. */
+mpy__unit *mpy__add_unit(mpy__walker *walker, mpy__unit_kind kind, const mpy__node *node,
+                         mpy__symbol *name, mpy_code_kind code_kind);
+
+/* Pushes a function of it. */
+void mpy__make_unit(mpy__walker *walker, mpy__unit *child, bool has_defaults);
 
 void mpy__walk_definition(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_lambda(mpy__walker *walker, const mpy__node *node);

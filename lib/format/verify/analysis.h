@@ -56,6 +56,9 @@ typedef struct mpy__analysis {
     uint32_t *worklist; /* Room for every instruction. */
     mpy__flow flow;     /* The result, as far as it is known. */
 
+    uint32_t watched_offset; /* The locals that are certainly bound there are wanted, */
+    uint64_t watched_locals; /* among the first 64. */
+
     const char *rule; /* The one that is broken. NULL after a failure means no memory. */
     size_t offset;    /* Of the instruction that breaks it, or SIZE_MAX for the prelude. */
 } mpy__analysis;

@@ -21,6 +21,13 @@ static const char *fault_in_counts(const mpy__raw_code *code)
     return NULL;
 }
 
+static bool is_followed_by_annotator(const mpy__raw_code *code)
+{
+    const mpy__raw_code *parent = code->details->parent, *next = code + 1;
+    return parent && next != parent->children + parent->child_count &&
+           next->kind == MPY_CODE_BYTECODE && next->details->free_count == 0;
+}
+
 static const char *fault_in_flags(const mpy_module *module, const mpy__raw_code *code)
 {
     const mpy__code_details *details = code->details;
@@ -31,10 +38,8 @@ static const char *fault_in_flags(const mpy_module *module, const mpy__raw_code 
         return "a function is both a coroutine and an asynchronous generator";
     if (asynchronous && !(code->prelude.flags & MPY__SCOPE_GENERATOR))
         return "an asynchronous function is not a generator in its prelude";
-    const mpy__raw_code *parent = details->parent;
-    if (details->flags & MPY__CODE_ANNOTATED &&
-        (!parent || code + 1 == parent->children + parent->child_count))
-        return "no code follows a function to evaluate its annotations";
+    if (details->flags & MPY__CODE_ANNOTATED && !is_followed_by_annotator(code))
+        return "no annotator without free variables follows an annotated function";
     return NULL;
 }
 

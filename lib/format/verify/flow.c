@@ -110,3 +110,29 @@ mpy_status mpy__flow_analyse(const mpy_module *module, const mpy__raw_code *code
     *flow = analysis.flow;
     return MPY_OK;
 }
+
+bool mpy__flow_initialised_locals(const mpy_module *module, const mpy__raw_code *code,
+                                  uint32_t free_count, uint32_t offset, mpy__arena *arena,
+                                  bool *locals, size_t count)
+{
+    mpy__analysis analysis = {
+        .module = module,
+        .code = code,
+        .arena = arena,
+        .free_count = free_count,
+        .watched_offset = offset,
+    };
+    if (!mpy__analyse_structure(&analysis) || !mpy__analyse_paths(&analysis) ||
+        !mpy__analyse_bindings(&analysis))
+        return false;
+    for (size_t local = 0; local < MPY__MIN(count, (size_t)analysis.flow.local_count); local++)
+        locals[local] |= local < 64 ? analysis.watched_locals >> local & 1
+                                    : mpy__prelude_has_cell(&code->prelude, local);
+    for (uint32_t i = 0; i < analysis.count; i++) {
+        const mpy__flow_instruction *instruction = &analysis.instructions[i];
+        if (analysis.stacks[i] && mpy__flow_tests_local(instruction) &&
+            (size_t)instruction->operand < count)
+            locals[instruction->operand] = true;
+    }
+    return true;
+}

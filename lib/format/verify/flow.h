@@ -27,6 +27,7 @@
 #pragma once
 
 #include "format/module.h"
+#include "format/opcode.h"
 
 enum { MPY__NO_BLOCK = -1 };
 
@@ -96,3 +97,18 @@ typedef struct mpy__flow {
 mpy_status mpy__flow_analyse(const mpy_module *module, const mpy__raw_code *code,
                              uint32_t free_count, mpy__arena *arena, mpy__flow *flow,
                              mpy_error **error);
+
+/*
+ * For verified bytecode: sets those of the first `count` `locals` that, at the instruction at
+ * `offset`, are certainly bound or were cleared on entry. False if memory runs out.
+ */
+bool mpy__flow_initialised_locals(const mpy_module *module, const mpy__raw_code *code,
+                                  uint32_t free_count, uint32_t offset, mpy__arena *arena,
+                                  bool *locals, size_t count);
+
+/* Whether the instruction needs its local to be NULL until it is bound. */
+static inline bool mpy__flow_tests_local(const mpy__flow_instruction *instruction)
+{
+    return instruction->opcode == MPY__BC_DELETE_FAST ||
+           (instruction->opcode == MPY__BC_LOAD_FAST_N && instruction->maybe_unbound);
+}

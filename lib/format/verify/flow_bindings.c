@@ -54,6 +54,8 @@ static void follow(binder *bind, uint32_t index)
     local_set bound = bind->entries[index].bound;
     do {
         mpy__flow_instruction *instruction = &analysis->instructions[index];
+        if (instruction->offset == analysis->watched_offset)
+            analysis->watched_locals = bound;
         if (instruction->opcode == MPY__BC_LOAD_FAST_N)
             instruction->maybe_unbound =
                 !(bound & ~analysis->deleted_locals & set_of(instruction->operand));

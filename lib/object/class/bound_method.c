@@ -102,10 +102,15 @@ mpy__method mpy__super_method(mpy_vm *vm, mpy__obj passed, mpy__obj object, mpy_
 
 static mpy__obj super_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
 {
-    mpy__check_args(vm, args, 2, 2);
-    searched_type(vm, args->values[0], args->values[1]);
+    mpy__obj implicit[2];
+    const mpy__obj *values = args->count + args->keyword_count == 0 ? implicit : args->values;
+    if (values == implicit)
+        vm->services->super_arguments(vm, implicit);
+    else
+        mpy__check_args(vm, args, 2, 2);
+    searched_type(vm, values[0], values[1]);
     super *self = mpy__new(vm, sizeof *self);
-    *self = (super){ type, args->values[0], args->values[1] };
+    *self = (super){ type, values[0], values[1] };
     return MPY__OBJ(self);
 }
 

@@ -111,7 +111,7 @@ static const mpy__tuple *linearise(mpy_vm *vm, const mpy__class *self)
 /* Only exact strs get in, so that looking a name up never runs Python code. */
 static mpy__dict *adopt_members(mpy_vm *vm, const mpy__dict *given)
 {
-    mpy__dict *members = mpy__dict_new(vm, given->count);
+    mpy__dict *members = mpy__dict_new(vm, given->count + 1);
     size_t position = 0;
     for (const mpy__dict_entry *entry; (entry = mpy__dict_next(given, &position));) {
         mpy__obj value = entry->value;
@@ -124,6 +124,7 @@ static mpy__dict *adopt_members(mpy_vm *vm, const mpy__dict *given)
             value = mpy__call(vm, MPY__OBJ(&mpy__type_classmethod), 1, &value);
         mpy__dict_set(vm, members, name, value);
     }
+    mpy__dict_set_default(vm, members, MPY_QSTR___doc__, MPY__NONE); /* It is not inherited. */
     if (mpy__dict_get(vm, members, MPY_QSTR___eq__) &&
         !mpy__dict_get(vm, members, MPY_QSTR___hash__))
         mpy__dict_set(vm, members, MPY_QSTR___hash__, MPY__NONE);

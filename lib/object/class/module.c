@@ -1,6 +1,7 @@
 /* Module objects. Their attributes are found in attribute.c, as they are not a type's. */
 #include "object/class/module.h"
 
+#include "object/class/annotations.h"
 #include "object/container/dict.h"
 #include "object/text/str.h"
 
@@ -51,6 +52,10 @@ mpy__dict *mpy__module_members(mpy_vm *vm, mpy__obj module)
 
 static mpy__obj module_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
 {
+    if (name == MPY_QSTR___annotate__ || name == MPY_QSTR___annotations__)
+        return mpy__module_get_annotations(vm, globals_of(self), name);
+    if (name == MPY_QSTR___doc__)
+        return MPY__NONE;
     return name == MPY_QSTR___dict__ ? MPY__OBJ(mpy__module_members(vm, self))
                                      : load_member(vm, self, name);
 }

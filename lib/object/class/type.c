@@ -1,4 +1,5 @@
 /* `type` and `object`. */
+#include "object/class/annotations.h"
 #include "object/class/lookup.h"
 #include "object/class/special.h"
 #include "object/container/dict.h"
@@ -125,6 +126,9 @@ static mpy__obj type_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
         return is_class ? MPY__NULL : MPY_QSTR_builtins;
     case MPY_QSTR___bases__:
         return is_class ? MPY__OBJ(((const mpy__class *)type)->bases) : ancestors(vm, type, 1, 2);
+    case MPY_QSTR___annotate__:
+    case MPY_QSTR___annotations__:
+        return is_class ? mpy__class_get_annotations(vm, mpy__pointer(self), name) : MPY__NULL;
     case MPY_QSTR___mro__:
         return ancestors(vm, type, 0, SIZE_MAX);
     case MPY_QSTR___dict__:
@@ -142,6 +146,8 @@ static bool type_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj val
     if (name == MPY_QSTR___bases__ || name == MPY_QSTR___mro__ || name == MPY_QSTR___dict__ ||
         name == MPY_QSTR___class__)
         mpy__raise(vm, &mpy__type_AttributeError, "can't set attribute");
+    if (name == MPY_QSTR___annotate__ || name == MPY_QSTR___annotations__)
+        return mpy__class_set_annotations(vm, type, name, value);
     if (name != MPY_QSTR___name__ || value == MPY__NULL)
         return mpy__class_set(vm, type, name, value);
     type->type.name = mpy__name_of(vm, value);

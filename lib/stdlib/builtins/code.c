@@ -1,4 +1,5 @@
 /* The built-in functions that make and run code. */
+#include "format/instruction.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
@@ -6,6 +7,7 @@
 #include "stdlib/modules.h"
 #include "vm/frame.h"
 #include "vm/import/load.h"
+#include "vm/introspect/introspect.h"
 
 static void set_class_cell(mpy__obj cell, mpy__obj value)
 {
@@ -84,40 +86,121 @@ static mpy__text source_of(mpy_vm *vm, mpy__obj value)
     return (mpy__text){ (const char *)view.bytes, view.size };
 }
 
-/* compile(source, filename, mode) */
-static mpy__obj builtin_compile(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+/* The flags of compile(), which are CPython's. */
+enum { ALLOW_TOP_LEVEL_AWAIT = 0x2000, FUTURE_ANNOTATIONS = 0x1000000, OLD_FUTURES = 0xFE0010 };
+
+/* Source that a script compiles follows the __future__ imports of the script. */
+static mpy__source_options inherited_options(const mpy_vm *vm, mpy__source_kind kind)
 {
-    mpy__obj mode = mpy__name_of(vm, argv[2]);
-    if (mode != MPY_QSTR_exec && mode != MPY_QSTR_eval && mode != MPY_QSTR_single)
-        mpy__raise(vm, &mpy__type_ValueError, "bad compile mode");
-    mpy__source_kind kind = mode == MPY_QSTR_exec   ? MPY__SOURCE_FILE
-                            : mode == MPY_QSTR_eval ? MPY__SOURCE_EXPRESSION
-                                                    : MPY__SOURCE_PROMPT;
-    return MPY__OBJ(mpy__load_source(vm, source_of(vm, argv[0]), mpy__name_of(vm, argv[1]), kind));
+    return (mpy__source_options){
+        .kind = kind,
+        .opt_level = vm->opt_level,
+        .futures = vm->frame ? vm->frame->function->code->loaded->module->futures : 0,
+    };
 }
 
-/* (source, globals=None, locals=None) */
-static mpy__obj evaluate(mpy_vm *vm, size_t argc, const mpy__obj *argv, mpy__source_kind kind)
+static mpy__source_kind kind_of_mode(mpy_vm *vm, mpy__obj value)
 {
-    mpy__obj given = argc > 1 ? argv[1] : MPY__NONE;
-    mpy__dict *globals = dict_or(vm, given, mpy__current_globals(vm));
-    mpy__dict *names = dict_or(vm, argc > 2 ? argv[2] : MPY__NONE,
-                               given == MPY__NONE ? mpy__current_names(vm) : globals);
-    mpy__code *code = mpy__is_exactly(argv[0], &mpy__type_code)
-                          ? mpy__pointer(argv[0])
-                          : mpy__load_source(vm, source_of(vm, argv[0]),
-                                             mpy__str_new(vm, MPY__TEXT("<string>")), kind);
+    mpy__obj mode = mpy__name_of(vm, value);
+    if (mode != MPY_QSTR_exec && mode != MPY_QSTR_eval && mode != MPY_QSTR_single)
+        mpy__raise(vm, &mpy__type_ValueError, "compile() mode must be 'exec', 'eval' or 'single'");
+    return mode == MPY_QSTR_exec   ? MPY__SOURCE_FILE
+           : mode == MPY_QSTR_eval ? MPY__SOURCE_EXPRESSION
+                                   : MPY__SOURCE_PROMPT;
+}
+
+/* compile(source, filename, mode, flags=0, dont_inherit=False, optimize=-1) */
+static mpy__obj builtin_compile(mpy_vm *vm, const mpy__args *args)
+{
+    enum { SOURCE, FILENAME, MODE, FLAGS, DONT_INHERIT, OPTIMIZE };
+    static const mpy__signature signature = {
+        .required = 3,
+        .count = 6,
+        .names = { MPY_QSTR_source, MPY_QSTR_filename, MPY_QSTR_mode, MPY_QSTR_flags,
+                   MPY_QSTR_dont_inherit, MPY_QSTR_optimize },
+    };
+    mpy__obj values[] = { [FLAGS] = mpy__small(0), MPY__FALSE, mpy__small(-1) };
+    mpy__bind_args(vm, args, &signature, values);
+    mpy__source_options options = inherited_options(vm, kind_of_mode(vm, values[MODE]));
+    int64_t flags = mpy__expect_int(vm, values[FLAGS]),
+            level = mpy__expect_int(vm, values[OPTIMIZE]);
+    if (flags & ~(int64_t)(ALLOW_TOP_LEVEL_AWAIT | FUTURE_ANNOTATIONS | OLD_FUTURES))
+        mpy__raise(vm, &mpy__type_ValueError, "compile(): unrecognised flags");
+    if (level < -1 || level > 3)
+        mpy__raise(vm, &mpy__type_ValueError, "compile(): invalid optimize value");
+    if (mpy__is_true(vm, values[DONT_INHERIT]))
+        options.futures = 0;
+    options.futures |= flags & FUTURE_ANNOTATIONS ? MPY__FUTURE_ANNOTATIONS : 0;
+    options.allows_await = flags & ALLOW_TOP_LEVEL_AWAIT;
+    options.opt_level = level < 0 ? options.opt_level : (uint32_t)level;
+    mpy__obj path = mpy__name_of(vm, values[FILENAME]);
+    return MPY__OBJ(mpy__load_source_with(vm, source_of(vm, values[SOURCE]), path, &options));
+}
+
+/* Whether the code loads one of `locals` that neither it nor `globals` has bound. */
+static bool needs_locals(mpy_vm *vm, const mpy__code *code, const mpy__dict *locals,
+                         const mpy__dict *globals)
+{
+    mpy__dict *unbound = mpy__dict_copy(vm, locals);
+    mpy__input input = mpy__input_over(code->raw->prelude.instructions);
+    mpy__charge(vm, mpy__input_left(&input));
+    while (mpy__input_left(&input) != 0) {
+        mpy__decoded_instruction next = mpy__decode(&input);
+        if (next.opcode != MPY__BC_LOAD_NAME && next.opcode != MPY__BC_STORE_NAME)
+            continue;
+        mpy__obj name = mpy__loaded_name(vm, code->loaded, (size_t)next.operand);
+        if (mpy__dict_remove(vm, unbound, name) && next.opcode == MPY__BC_LOAD_NAME &&
+            !mpy__dict_get(vm, globals, name))
+            return true;
+    }
+    return false;
+}
+
+/* Where the dialect binds globals, only code that would otherwise fail gets a function's locals. */
+static mpy__dict *default_names(mpy_vm *vm, const mpy__code *code, mpy__source_kind kind)
+{
+    mpy__dict *locals = mpy__current_locals(vm), *names = mpy__current_names(vm);
+    bool keeps_names = locals != names && kind == MPY__SOURCE_FILE &&
+                       mpy__dialect_exec_binds_globals(vm->dialect) &&
+                       !needs_locals(vm, code, locals, names);
+    return keeps_names ? names : locals;
+}
+
+static mpy__code *code_of(mpy_vm *vm, mpy__obj value, mpy__source_kind kind)
+{
+    if (mpy__is_exactly(value, &mpy__type_code))
+        return mpy__pointer(value);
+    mpy__text source = source_of(vm, value);
+    while (kind == MPY__SOURCE_EXPRESSION && source.size != 0 &&
+           (source.bytes[0] == ' ' || source.bytes[0] == '\t'))
+        source = (mpy__text){ source.bytes + 1, source.size - 1 };
+    mpy__source_options options = inherited_options(vm, kind);
+    return mpy__load_source_with(vm, source, mpy__str_new(vm, MPY__TEXT("<string>")), &options);
+}
+
+/* (source, /, globals=None, locals=None) */
+static mpy__obj evaluate(mpy_vm *vm, const mpy__args *args, mpy__source_kind kind)
+{
+    enum { SOURCE, GLOBALS, LOCALS };
+    static const mpy__signature signature = { 1, 0, 3, { 0, MPY_QSTR_globals, MPY_QSTR_locals } };
+    mpy__obj values[] = { MPY__NULL, MPY__NONE, MPY__NONE };
+    mpy__bind_args(vm, args, &signature, values);
+    mpy__dict *globals = dict_or(vm, values[GLOBALS], mpy__current_globals(vm));
+    mpy__dict *names = dict_or(vm, values[LOCALS], globals);
+    mpy__code *code = code_of(vm, values[SOURCE], kind);
+    if (values[GLOBALS] == MPY__NONE && values[LOCALS] == MPY__NONE)
+        names = default_names(vm, code, kind);
     return mpy__run_code(vm, code, globals, names);
 }
 
-static mpy__obj builtin_eval(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static mpy__obj builtin_eval(mpy_vm *vm, const mpy__args *args)
 {
-    return evaluate(vm, argc, argv, MPY__SOURCE_EXPRESSION);
+    return evaluate(vm, args, MPY__SOURCE_EXPRESSION);
 }
 
-static mpy__obj builtin_exec(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static mpy__obj builtin_exec(mpy_vm *vm, const mpy__args *args)
 {
-    evaluate(vm, argc, argv, MPY__SOURCE_FILE);
+    evaluate(vm, args, MPY__SOURCE_FILE);
     return MPY__NONE;
 }
 
@@ -130,7 +213,17 @@ static mpy__obj builtin_globals(mpy_vm *vm, MPY__UNUSED size_t argc,
 static mpy__obj builtin_locals(mpy_vm *vm, MPY__UNUSED size_t argc,
                                MPY__UNUSED const mpy__obj *argv)
 {
-    return MPY__OBJ(mpy__current_names(vm));
+    return MPY__OBJ(mpy__current_locals(vm));
+}
+
+/* vars([object]) */
+static mpy__obj builtin_vars(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    mpy__obj dict = argc == 0 ? MPY__OBJ(mpy__current_locals(vm))
+                              : mpy__find_attr(vm, argv[0], MPY_QSTR___dict__);
+    if (dict == MPY__NULL)
+        mpy__raise(vm, &mpy__type_TypeError, "vars() argument must have __dict__ attribute");
+    return dict;
 }
 
 /* What the prompt does with the value of an expression. */
@@ -151,11 +244,12 @@ static const mpy__builtin functions[] = {
     MPY__KEYWORD_FUNCTION(MPY_QSTR___build_class__, builtin_build_class, 2, MPY__ANY_COUNT),
     MPY__KEYWORD_FUNCTION(MPY_QSTR___import__, builtin_import, 0, 5),
     MPY__FUNCTION(MPY_QSTR___repl_print__, builtin_repl_print, 1, 1),
-    MPY__FUNCTION(MPY_QSTR_compile, builtin_compile, 3, 6),
-    MPY__FUNCTION(MPY_QSTR_eval, builtin_eval, 1, 3),
-    MPY__FUNCTION(MPY_QSTR_exec, builtin_exec, 1, 3),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_compile, builtin_compile, 0, 6),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_eval, builtin_eval, 1, 3),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_exec, builtin_exec, 1, 3),
     MPY__FUNCTION(MPY_QSTR_globals, builtin_globals, 0, 0),
     MPY__FUNCTION(MPY_QSTR_locals, builtin_locals, 0, 0),
+    MPY__FUNCTION(MPY_QSTR_vars, builtin_vars, 0, 1),
     { 0 },
 };
 

@@ -9,6 +9,7 @@
 #include "object/number/int.h"
 #include "stdlib/modules.h"
 #include "vm/frame.h"
+#include "vm/introspect/introspect.h"
 
 static mpy__obj builtin_callable(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
@@ -17,7 +18,7 @@ static mpy__obj builtin_callable(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy_
 
 static mpy__obj builtin_dir(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__obj own = argc == 0 ? MPY__OBJ(mpy__current_names(vm))
+    mpy__obj own = argc == 0 ? MPY__OBJ(mpy__current_locals(vm))
                              : mpy__call_special(vm, argv[0], MPY_QSTR___dir__, 0, NULL);
     mpy__list *names = mpy__list_from(vm, own ? own : mpy__dir(vm, argv[0]));
     mpy__list_sort(vm, names, MPY__NONE, false);
@@ -144,6 +145,7 @@ static const mpy__member members[] = {
     { MPY_QSTR_super, MPY__OBJ(&mpy__type_super) },
     { MPY_QSTR_tuple, MPY__OBJ(&mpy__type_tuple) },
     { MPY_QSTR_type, MPY__OBJ(&mpy__type_type) },
+    { MPY_QSTR___doc__, MPY__NONE }, /* For a module that has no docstring. */
     { MPY_QSTR_Ellipsis, MPY__ELLIPSIS },
     { MPY_QSTR_NotImplemented, MPY__NOT_IMPLEMENTED },
     { MPY_QSTR_EnvironmentError, MPY__OBJ(&mpy__type_OSError) },

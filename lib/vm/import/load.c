@@ -116,6 +116,13 @@ mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file)
 
 mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__source_kind kind)
 {
+    mpy__source_options options = { .kind = kind, .opt_level = vm->opt_level };
+    return mpy__load_source_with(vm, source, path, &options);
+}
+
+mpy__code *mpy__load_source_with(mpy_vm *vm, mpy__text source, mpy__obj path,
+                                 const mpy__source_options *options)
+{
     mpy__charge(vm, source.size / 8);
     mpy__check_stack(vm);
     mpy__loaded_module *loaded = loaded_module_new(vm);
@@ -126,12 +133,14 @@ mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__so
             .allocate = allocator.function,
             .allocate_userdata = allocator.userdata,
             .path = mpy__str_c_string(vm, path),
-            .opt_level = vm->opt_level,
+            .flags = options->allows_await ? MPY_COMPILE_TOP_LEVEL_AWAIT : 0,
+            .opt_level = options->opt_level,
             .dialect = vm->dialect,
             .emit = vm->emit,
             .arch = mpy__native_arch(vm),
         },
-        .kind = kind,
+        .kind = options->kind,
+        .futures = options->futures,
         .for_this_vm = true,
         .native_as_bytecode = mpy__native_arch(vm) == MPY_ARCH_NONE,
         .stack_budget = ((uintptr_t)__builtin_frame_address(0) - vm->stack_floor) | 1,

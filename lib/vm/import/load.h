@@ -9,6 +9,16 @@ uint32_t mpy__vm_target(const mpy_vm *vm);
 
 /* `path` is a str. */
 mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__source_kind kind);
+
+typedef struct mpy__source_options {
+    mpy__source_kind kind;
+    uint32_t opt_level;
+    uint32_t futures;  /* MPY__FUTURE_ bits, as if the source imported them. */
+    bool allows_await; /* At the top level. Running code that does gives a coroutine. */
+} mpy__source_options;
+
+mpy__code *mpy__load_source_with(mpy_vm *vm, mpy__text source, mpy__obj path,
+                                 const mpy__source_options *options);
 mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file);
 /* For a file that the build has verified, and that outlives the VM. */
 mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file);

@@ -3,6 +3,7 @@
 #include "format/opcode.h"
 #include "vm/import/load.h"
 #include "vm/intrinsics.h"
+#include "vm/introspect/introspect.h"
 #include "vm/translate/translator.h"
 
 typedef mpy__translator translator;
@@ -476,20 +477,28 @@ static void *scratch_array(translator *t, size_t count, size_t item_size)
     return array;
 }
 
+static bool reads_own_locals(translator *t, const bytecode *instruction)
+{
+    return (instruction->opcode == MPY__BC_LOAD_GLOBAL ||
+            instruction->opcode == MPY__BC_LOAD_METHOD) &&
+           t->code->raw->details && mpy__name_reads_locals(name_of(t, instruction));
+}
+
 /* Clears the locals that may be looked at before they are set. */
 static void clear_locals(translator *t, const mpy__prelude *prelude)
 {
     bool *is_needed = scratch_array(t, t->flow.local_count, sizeof *is_needed);
     for (size_t i = 0; i < t->flow.instruction_count; i++) {
         const bytecode *instruction = &t->flow.instructions[i];
-        if (instruction->opcode == MPY__BC_DELETE_FAST ||
-            (instruction->opcode == MPY__BC_LOAD_FAST_N && instruction->maybe_unbound))
+        if (mpy__flow_tests_local(instruction))
             is_needed[instruction->operand] = true;
+        else if (reads_own_locals(t, instruction))
+            t->code->cleared_locals = t->flow.local_count;
     }
     for (size_t i = 0; i < prelude->cells.size; i++)
         is_needed[(uint8_t)prelude->cells.bytes[i]] = true;
     for (uint32_t local = mpy__parameter_count(prelude); local < t->flow.local_count; local++)
-        if (is_needed[local])
+        if (is_needed[local] || t->code->cleared_locals != 0)
             mpy__emit_move(t, mpy__local_register(t, local), mpy__constant_operand(MPY__NULL));
 }
 

@@ -12,12 +12,8 @@ def show(source):
         print(type(error).__name__)
 
 
-show("def f(local): return 'local' in locals()\nresult = f(1)")
-show("def f(local): return eval('local')\nresult = f(1)")
 show("def f():\n local\n local = 1\nf()")
 show("def f(): f()\nf()")
-show("def f():\n 'text'\nresult = f.__doc__")
-show("def f(a: missing): pass\nresult = hasattr(f, '__annotations__')")
 show("class C: __private = 1\nresult = C.__private")
 show("result = []\n{result.append('key'): result.append('value')}")
 show("async def f(): pass\nresult = type(f())")

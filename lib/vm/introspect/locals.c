@@ -1,0 +1,138 @@
+/*
+ * The variables of a frame, by name.
+ *
+ * A call does not clear its registers, so one that has not been set holds anything. A function that
+ * seems to read its own locals has them all cleared. For any other, the analysis of its flow is run
+ * again to find which are safe to read. Either way, calls of other functions pay nothing.
+ */
+#include "format/verify/flow.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/text/str.h"
+#include "vm/introspect/introspect.h"
+
+bool mpy__name_reads_locals(mpy__obj name)
+{
+    return name == MPY_QSTR_locals || name == MPY_QSTR_vars || name == MPY_QSTR_dir ||
+           name == MPY_QSTR_eval || name == MPY_QSTR_exec || name == MPY_QSTR__getframe ||
+           name == MPY_QSTR_currentframe;
+}
+
+static void find_initialised(mpy_vm *vm, const mpy__code *code, uint32_t offset, bool *locals,
+                             size_t count)
+{
+    mpy__charge(vm, code->raw->bytes.size);
+    mpy__arena arena = { .allocator = mpy__gc_allocator(&vm->heap) };
+    bool is_done = mpy__flow_initialised_locals(code->loaded->module, code->raw, code->free_count,
+                                                offset, &arena, locals, count);
+    mpy__arena_clear(&arena);
+    if (!is_done)
+        mpy__raise_memory_error(vm);
+}
+
+/* For each of `count` locals, whether its register holds a value or MPY__NULL. */
+static const bool *readable_locals(mpy_vm *vm, const mpy__frame *frame, size_t count)
+{
+    const mpy__code *code = frame->function->code;
+    bool *is_readable = mpy__new_bytes(vm, count + 1);
+    /* At offset 0, the instructions that clear registers may not have run. */
+    uint32_t offset = code->sites[frame->pc - code->entry].offset;
+    size_t first = offset == 0 ? 0 : code->cleared_locals;
+    first = MPY__MAX(first, (size_t)mpy__parameter_count(&code->raw->prelude));
+    memset(is_readable, true, MPY__MIN(first, count));
+    if (offset != 0 && code->cleared_locals == 0 && first < count)
+        find_initialised(vm, code, offset, is_readable, count);
+    return is_readable;
+}
+
+/* The value of a local that is readable, or MPY__NULL. */
+static mpy__obj value_of(const mpy__frame *frame, size_t local)
+{
+    const mpy__code *code = frame->function->code;
+    bool is_free = local < code->free_count;
+    mpy__obj value =
+        is_free ? frame->function->cells[local] : frame->registers[local - code->free_count];
+    bool is_cell = value != MPY__NULL && mpy__is_exactly(value, &mpy__type_cell) &&
+                   (is_free || mpy__prelude_has_cell(&code->raw->prelude, local));
+    return is_cell ? ((const mpy__cell *)mpy__pointer(value))->value : value;
+}
+
+/* The scope of the frame's code, where its variables can be read. Otherwise that of a module. */
+static mpy__scope_kind scope_of(const mpy__frame *frame)
+{
+    const mpy__raw_code *raw = frame ? frame->function->code->raw : NULL;
+    return raw && raw->details && raw->kind == MPY_CODE_BYTECODE ? raw->details->scope
+                                                                 : MPY__SCOPE_OF_MODULE;
+}
+
+/* In CPython's order, which has the free variables last. */
+static void add_variables(mpy_vm *vm, const mpy__frame *frame, mpy__dict *variables)
+{
+    const mpy__code *code = frame->function->code;
+    const mpy__tuple *names = mpy__code_local_names(vm, code);
+    const bool *is_readable = readable_locals(vm, frame, names->count);
+    mpy__charge(vm, names->count);
+    for (size_t i = 0; i < names->count; i++) {
+        size_t local = (code->free_count + i) % names->count;
+        mpy__obj value = is_readable[local] ? value_of(frame, local) : MPY__NULL;
+        if (value != MPY__NULL && !mpy__is_hidden_name(vm, names->items[local]))
+            mpy__dict_set(vm, variables, names->items[local], value);
+    }
+}
+
+mpy__dict *mpy__frame_locals(mpy_vm *vm, mpy__frame *frame)
+{
+    mpy__dict *variables = mpy__dict_new(vm, 0);
+    if (scope_of(frame) > MPY__SCOPE_OF_CLASS)
+        add_variables(vm, frame, variables);
+    return variables;
+}
+
+/* To Python, a comprehension is part of the code around it, whose frame is the one that called. */
+static mpy__dict *visible_variables(mpy_vm *vm, mpy__frame *frame)
+{
+    if (scope_of(frame) != MPY__SCOPE_OF_COMPREHENSION || !frame->caller ||
+        frame->caller->function->code->raw != frame->function->code->raw->details->parent)
+        return mpy__frame_locals(vm, frame);
+    mpy__check_stack(vm);
+    bool is_top_level = frame->caller->function->code->raw->details->parent == NULL;
+    mpy__dict *variables =
+        is_top_level ? mpy__dict_copy(vm, vm->roots.names) : visible_variables(vm, frame->caller);
+    add_variables(vm, frame, variables);
+    return variables;
+}
+
+mpy__dict *mpy__current_locals(mpy_vm *vm)
+{
+    bool has_variables = scope_of(vm->frame) > MPY__SCOPE_OF_CLASS &&
+                         vm->frame->function->code->loaded->module->is_for_libmpy;
+    return has_variables ? visible_variables(vm, vm->frame) : mpy__current_names(vm);
+}
+
+static mpy__obj class_cell_of(mpy_vm *vm, const mpy__function *function)
+{
+    const mpy__tuple *names = mpy__code_local_names(vm, function->code);
+    for (size_t i = 0; i < MPY__MIN(names->count, (size_t)function->code->free_count); i++)
+        if (names->items[i] == MPY_QSTR___class__)
+            return function->cells[i];
+    mpy__raise(vm, &mpy__type_RuntimeError, "super(): __class__ cell not found");
+}
+
+void mpy__implicit_super_arguments(mpy_vm *vm, mpy__obj arguments[2])
+{
+    const mpy__frame *frame = vm->frame;
+    while (scope_of(frame) == MPY__SCOPE_OF_COMPREHENSION)
+        frame = frame->caller;
+    const mpy__code *code = scope_of(frame) > MPY__SCOPE_OF_CLASS ? frame->function->code : NULL;
+    if (!code || code->raw->prelude.positional_count == code->free_count)
+        mpy__raise(vm, &mpy__type_RuntimeError, "super(): no arguments");
+    arguments[1] = value_of(frame, code->free_count);
+    if (arguments[1] == MPY__NULL)
+        mpy__raise(vm, &mpy__type_RuntimeError, "super(): arg[0] deleted");
+    arguments[0] = ((const mpy__cell *)mpy__pointer(class_cell_of(vm, frame->function)))->value;
+    if (arguments[0] == MPY__NULL)
+        mpy__raise(vm, &mpy__type_RuntimeError, "super(): empty __class__ cell");
+    if (!mpy__is_type(arguments[0]))
+        mpy__raise(vm, &mpy__type_RuntimeError, "super(): __class__ is not a type (%s)",
+                   mpy__type_name_of(vm, arguments[0]));
+}
