@@ -52,4 +52,6 @@ MPY__CONFLICT(MICROPYTHON, refuses_incomplete_exceptions) /* See mpy__exception.
 
 /* Modules */
 
-MPY__CONFLICT(PYTHON, is_named_libmpy) /* sys.implementation.name */
+MPY__CONFLICT(PYTHON, is_named_libmpy)    /* sys.implementation.name */
+MPY__CONFLICT(MICROPYTHON, re_is_lenient) /* Mixed str and bytes, unknown escapes, and so on. */
+MPY__CONFLICT(MICROPYTHON, re_error_is_value_error)

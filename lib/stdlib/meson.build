@@ -43,10 +43,17 @@ if zlib.found()
 endif
 if pcre2.found()
   sources += files(
+    're/callout.c',
+    're/charset.c',
     're/engine.c',
+    're/error.c',
     're/match.c',
+    're/parse.c',
+    're/pattern.c',
     're/re.c',
-    're/syntax.c',
+    're/reader.c',
+    're/template.c',
+    're/translate.c',
   )
 endif
 if libmd.found()

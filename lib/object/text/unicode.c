@@ -39,13 +39,24 @@ static const case_table case_tables[] = {
     [MPY__FOLDED] = CASE_TABLE(casefold),
 };
 
-unsigned mpy__unicode_traits(uint32_t code_point)
+static const uint32_t *run_of(uint32_t code_point)
 {
     uint32_t key = code_point << 8 | 0xFF;
     const uint32_t *run = trait_runs;
     for (size_t count = MPY__COUNT(trait_runs); count > 1; count -= count / 2)
         run += run[count / 2] <= key ? count / 2 : 0;
-    return trait_sets[*run & 0xFF];
+    return run;
+}
+
+unsigned mpy__unicode_traits(uint32_t code_point)
+{
+    return trait_sets[*run_of(code_point) & 0xFF];
+}
+
+uint32_t mpy__unicode_run_end(uint32_t code_point)
+{
+    const uint32_t *next = run_of(code_point) + 1;
+    return next < trait_runs + MPY__COUNT(trait_runs) ? *next >> 8 : UINT32_MAX;
 }
 
 static int compare_with_range(const void *key, const void *element)

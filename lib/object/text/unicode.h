@@ -27,6 +27,9 @@ extern const uint16_t mpy__byte_traits[256] __attribute__((visibility("hidden"))
 
 unsigned mpy__unicode_traits(uint32_t code_point);
 
+/* The first character after this one whose traits may differ, or UINT32_MAX. */
+uint32_t mpy__unicode_run_end(uint32_t code_point);
+
 /* For a character of a str, or else a byte. */
 MPY__INLINE unsigned mpy__character_traits(uint32_t character, bool is_str)
 {

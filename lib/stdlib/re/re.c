@@ -1,5 +1,5 @@
 /*
- * The re module and its pattern object. Each operation is written once, and serves both as a
+ * The functions of the re module. Each operation is written once, and serves both as a
  * function, which takes a pattern and flags, and as a method, which may take a range instead.
  */
 #include "stdlib/re/re.h"
@@ -9,68 +9,13 @@
 #include "object/number/int.h"
 #include "stdlib/modules.h"
 
-enum {
-    CACHE_SIZE = 32,
-    KNOWN_FLAGS = MPY__RE_IGNORECASE | MPY__RE_MULTILINE | MPY__RE_DOTALL | MPY__RE_UNICODE |
-                  MPY__RE_VERBOSE | MPY__RE_ASCII,
-};
+enum { BYTES_PER_STEP = 16 }; /* For escape(). */
 
-/* Compiled patterns, the most recently used first. */
-typedef struct cache {
-    mpy__re_pattern *patterns[CACHE_SIZE];
-} cache;
-
-static mpy__re_pattern *pattern_new(mpy_vm *vm, mpy__obj source, uint32_t flags)
-{
-    mpy__re_pattern *self = mpy__object_new(vm, &mpy__type_re_pattern, sizeof *self);
-    self->source = source;
-    self->given_flags = flags;
-    mpy__re_translate(vm, self);
-    mpy__re_compile(vm, self);
-    return self;
-}
-
-static bool is_made_from(mpy_vm *vm, const mpy__re_pattern *self, mpy__obj source, uint32_t flags)
-{
-    if (!self || self->given_flags != flags || self->is_text != mpy__is_str(source))
-        return false;
-    return self->source == source ||
-           mpy__text_equal(mpy__expect_data(vm, self->source), mpy__expect_data(vm, source));
-}
-
-static mpy__re_pattern *cached_pattern(mpy_vm *vm, mpy__obj source, uint32_t flags)
-{
-    mpy__re_pattern **recent =
-        ((cache *)mpy__vm_state(vm, &mpy__module_re, sizeof(cache)))->patterns;
-    size_t place = 0;
-    while (place < CACHE_SIZE && !is_made_from(vm, recent[place], source, flags))
-        place++;
-    mpy__re_pattern *pattern = place < CACHE_SIZE ? recent[place] : pattern_new(vm, source, flags);
-    for (place = MPY__MIN(place, CACHE_SIZE - 1); place > 0; place--)
-        recent[place] = recent[place - 1];
-    recent[0] = pattern;
-    return pattern;
-}
-
-static mpy__re_pattern *pattern_of(mpy_vm *vm, mpy__obj source, mpy__obj flags_value)
-{
-    int64_t flags = mpy__expect_int(vm, flags_value);
-    bool is_compiled = mpy__is_exactly(source, &mpy__type_re_pattern);
-    if (flags & ~(is_compiled ? 0 : (int64_t)KNOWN_FLAGS))
-        mpy__raise(vm, &mpy__type_ValueError, "invalid flags");
-    if (is_compiled)
-        return mpy__pointer(source);
-    if (!mpy__is_bytes(source))
-        mpy__expect_str(vm, source);
-    return cached_pattern(vm, source, (uint32_t)flags);
-}
-
-/* The bound arguments of any operation. It is also the iterator that finditer() returns. */
+/* The bound arguments of any operation. It is also the iterator of finditer(), and a scanner. */
 typedef struct job {
     const mpy__type *type;
     mpy__re_pattern *pattern;
-    mpy__re_subject subject; /* Its start follows the matches. */
-    mpy__re_mode mode;
+    mpy__re_request request;
     mpy__obj replacement;
     int64_t matches_left;
 } job;
@@ -79,12 +24,11 @@ static mpy__re_match *next_match(mpy_vm *vm, job *self)
 {
     if (self->matches_left <= 0)
         return NULL;
-    mpy__re_match *match = mpy__re_execute(vm, self->pattern, &self->subject, self->mode);
+    mpy__re_match *match = mpy__re_execute(vm, self->pattern, &self->request);
     self->matches_left = match ? self->matches_left - 1 : 0;
     if (match) {
-        self->subject.start = match->groups[0].end;
-        bool is_empty = match->groups[0].start == match->groups[0].end;
-        self->mode = is_empty ? MPY__RE_SEARCH_ONWARD : MPY__RE_SEARCH;
+        self->request.start = match->groups[0].end;
+        self->request.must_advance = match->groups[0].start == match->groups[0].end;
     }
     return match;
 }
@@ -97,20 +41,20 @@ static mpy__obj run_search(mpy_vm *vm, job *self)
 
 static mpy__obj run_match(mpy_vm *vm, job *self)
 {
-    self->mode = MPY__RE_MATCH;
+    self->request.mode = MPY__RE_MATCH;
     return run_search(vm, self);
 }
 
 static mpy__obj run_fullmatch(mpy_vm *vm, job *self)
 {
-    self->mode = MPY__RE_FULLMATCH;
+    self->request.mode = MPY__RE_FULLMATCH;
     return run_search(vm, self);
 }
 
 static mpy__obj run_findall(mpy_vm *vm, job *self)
 {
     mpy__list *found = mpy__list_new(vm, 0, NULL);
-    mpy__obj empty = mpy__re_slice(vm, self->subject.string, 0, 0);
+    mpy__obj empty = mpy__re_slice(vm, self->request.string, (mpy__re_span){ 0, 0 });
     size_t groups = self->pattern->group_count;
     for (const mpy__re_match *match; (match = next_match(vm, self));) {
         mpy__list_append(vm, found,
@@ -131,31 +75,84 @@ static const mpy__type iterator_type = {
     .next = iterator_next,
 };
 
+static mpy__obj keep_as(mpy_vm *vm, job *self, const mpy__type *type)
+{
+    self->type = type;
+    return MPY__OBJ(memcpy(mpy__new(vm, sizeof *self), self, sizeof *self));
+}
+
 static mpy__obj run_finditer(mpy_vm *vm, job *self)
 {
-    self->type = &iterator_type;
-    return MPY__OBJ(memcpy(mpy__new(vm, sizeof *self), self, sizeof *self));
+    return keep_as(vm, self, &iterator_type);
+}
+
+/* What Pattern.scanner() returns. Each call goes on from the end of the last match. */
+static const mpy__type scanner_type;
+
+static mpy__obj scanner_search(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    job *self = mpy__expect(vm, argv[0], &scanner_type);
+    self->request.mode = MPY__RE_SEARCH;
+    return run_search(vm, self);
+}
+
+static mpy__obj scanner_match(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return run_match(vm, mpy__expect(vm, argv[0], &scanner_type));
+}
+
+static mpy__obj scanner_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
+{
+    return name == MPY_QSTR_pattern ? MPY__OBJ(((job *)mpy__pointer(self))->pattern) : MPY__NULL;
+}
+
+static const mpy__builtin scanner_methods[] = {
+    MPY__METHOD(MPY_QSTR_search, scanner_search, 1, 1),
+    MPY__METHOD(MPY_QSTR_match, scanner_match, 1, 1),
+    { 0 },
+};
+
+static const mpy__type scanner_type = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_Scanner,
+    .methods = scanner_methods,
+    .get_attr = scanner_get_attr,
+};
+
+static mpy__obj run_scanner(mpy_vm *vm, job *self)
+{
+    return keep_as(vm, self, &scanner_type);
+}
+
+/* The next match or NULL, and what lies before it: since the last match, and up to it or the end.
+ */
+static const mpy__re_match *next_gap(mpy_vm *vm, job *self, mpy__re_span *gap)
+{
+    gap->start = self->request.start;
+    const mpy__re_match *match = next_match(vm, self);
+    gap->end = match ? match->groups[0].start : self->request.range.end;
+    return match;
 }
 
 static mpy__obj run_split(mpy_vm *vm, job *self)
 {
     mpy__list *parts = mpy__list_new(vm, 0, NULL);
-    mpy__obj string = self->subject.string;
-    size_t start = 0;
-    for (const mpy__re_match *match; (match = next_match(vm, self)); start = self->subject.start) {
-        mpy__list_append(vm, parts, mpy__re_slice(vm, string, start, match->groups[0].start));
+    for (;;) {
+        mpy__re_span gap;
+        const mpy__re_match *match = next_gap(vm, self, &gap);
+        mpy__list_append(vm, parts, mpy__re_slice(vm, self->request.string, gap));
+        if (!match)
+            return MPY__OBJ(parts);
         if (self->pattern->group_count > 0)
             mpy__list_extend(vm, parts, mpy__re_groups(vm, match, MPY__NONE));
     }
-    mpy__list_append(vm, parts, mpy__re_slice(vm, string, start, self->subject.end));
-    return MPY__OBJ(parts);
 }
 
 static void write_computed(mpy_vm *vm, const job *self, mpy__obj match, mpy__writer *out)
 {
     mpy__obj text = mpy__call(vm, self->replacement, 1, &match);
     if (text != MPY__NONE)
-        mpy__write(out, mpy__re_expect_kind(vm, self->pattern, text));
+        mpy__write(out, mpy__expect_data(vm, mpy__re_expect_kind(vm, self->pattern, text)));
 }
 
 static mpy__obj substitute(mpy_vm *vm, job *self, int64_t *count)
@@ -163,20 +160,19 @@ static mpy__obj substitute(mpy_vm *vm, job *self, int64_t *count)
     bool is_computed = mpy__is_callable(vm, self->replacement);
     mpy__obj parts =
         is_computed ? MPY__NULL : mpy__re_parse_template(vm, self->pattern, self->replacement);
-    const char *bytes = mpy__expect_data(vm, self->subject.string).bytes;
     mpy__writer out;
     mpy__writer_start(vm, &out);
-    size_t start = 0;
-    for (const mpy__re_match *match; (match = next_match(vm, self)); start = self->subject.start) {
-        mpy__write(&out, (mpy__text){ bytes + start, match->groups[0].start - start });
+    for (;; ++*count) {
+        mpy__re_span gap;
+        const mpy__re_match *match = next_gap(vm, self, &gap);
+        mpy__write(&out, mpy__re_text(vm, self->request.string, gap));
+        if (!match)
+            return self->pattern->is_text ? mpy__writer_str(&out) : mpy__writer_bytes(&out);
         if (is_computed)
             write_computed(vm, self, MPY__OBJ(match), &out);
         else
             mpy__re_expand(vm, match, parts, &out);
-        ++*count;
     }
-    mpy__write(&out, (mpy__text){ bytes + start, self->subject.end - start });
-    return self->pattern->is_text ? mpy__writer_str(&out) : mpy__writer_bytes(&out);
 }
 
 static mpy__obj run_sub(mpy_vm *vm, job *self)
@@ -193,14 +189,12 @@ static mpy__obj run_subn(mpy_vm *vm, job *self)
 
 /* Arguments */
 
-/* Any other buffer is copied, as it could change under a match. */
 static job job_new(mpy_vm *vm, mpy__re_pattern *pattern, mpy__obj string)
 {
-    mpy__text text = mpy__re_expect_kind(vm, pattern, string);
-    if (!pattern->is_text && !mpy__is_bytes(string))
-        string = mpy__bytes_new(vm, text);
-    return (
-        job){ .pattern = pattern, .subject = { string, 0, text.size }, .matches_left = INT64_MAX };
+    pattern = mpy__re_pattern_for(vm, pattern, string);
+    mpy__re_request request = { .string = string,
+                                .range = { 0, mpy__expect_data(vm, string).size } };
+    return (job){ .pattern = pattern, .request = request, .matches_left = INT64_MAX };
 }
 
 static size_t clamped_offset(mpy_vm *vm, mpy__obj string, mpy__obj index_value)
@@ -216,7 +210,7 @@ static size_t clamped_offset(mpy_vm *vm, mpy__obj string, mpy__obj index_value)
 static void limit_matches(mpy_vm *vm, job *self, mpy__obj count_value)
 {
     int64_t count = mpy__expect_clamped_int(vm, count_value);
-    if (count != 0)
+    if (count > 0 || (count < 0 && !mpy__dialect_re_is_lenient(vm->dialect)))
         self->matches_left = count;
 }
 
@@ -228,7 +222,7 @@ static job bind_search_function(mpy_vm *vm, const mpy__args *args)
     };
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(0) };
     mpy__bind_args(vm, args, &signature, values);
-    return job_new(vm, pattern_of(vm, values[0], values[2]), values[1]);
+    return job_new(vm, mpy__re_pattern_of(vm, values[0], values[2]), values[1]);
 }
 
 /* (self, string, pos=0, endpos=len(string)) */
@@ -241,9 +235,9 @@ static job bind_search_method(mpy_vm *vm, const mpy__args *args)
     mpy__bind_args(vm, args, &signature, values);
     job self = job_new(vm, mpy__expect(vm, values[0], &mpy__type_re_pattern), values[1]);
     if (values[2])
-        self.subject.start = clamped_offset(vm, self.subject.string, values[2]);
+        self.request.start = self.request.range.start = clamped_offset(vm, values[1], values[2]);
     if (values[3])
-        self.subject.end = clamped_offset(vm, self.subject.string, values[3]);
+        self.request.range.end = clamped_offset(vm, values[1], values[3]);
     return self;
 }
 
@@ -255,7 +249,7 @@ static job bind_split(mpy_vm *vm, const mpy__args *args)
     };
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(0), MPY__SMALL(0) };
     mpy__bind_args(vm, args, &signature, values);
-    job self = job_new(vm, pattern_of(vm, values[0], values[3]), values[1]);
+    job self = job_new(vm, mpy__re_pattern_of(vm, values[0], values[3]), values[1]);
     limit_matches(vm, &self, values[2]);
     return self;
 }
@@ -270,7 +264,7 @@ static job bind_sub(mpy_vm *vm, const mpy__args *args)
                                                 MPY_QSTR_count, MPY_QSTR_flags } };
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__NULL, MPY__SMALL(0), MPY__SMALL(0) };
     mpy__bind_args(vm, args, &signature, values);
-    job self = job_new(vm, pattern_of(vm, values[0], values[4]), values[2]);
+    job self = job_new(vm, mpy__re_pattern_of(vm, values[0], values[4]), values[2]);
     self.replacement = values[1];
     limit_matches(vm, &self, values[3]);
     return self;
@@ -296,6 +290,7 @@ DEFINE_ENTRY(pattern_match, bind_search_method, run_match)
 DEFINE_ENTRY(pattern_fullmatch, bind_search_method, run_fullmatch)
 DEFINE_ENTRY(pattern_findall, bind_search_method, run_findall)
 DEFINE_ENTRY(pattern_finditer, bind_search_method, run_finditer)
+DEFINE_ENTRY(pattern_scanner, bind_search_method, run_scanner)
 
 /* compile(pattern, flags=0) */
 static mpy__obj re_compile(mpy_vm *vm, const mpy__args *args)
@@ -303,7 +298,7 @@ static mpy__obj re_compile(mpy_vm *vm, const mpy__args *args)
     static const mpy__signature signature = { 1, 0, 2, { MPY_QSTR_pattern, MPY_QSTR_flags } };
     mpy__obj values[] = { MPY__NULL, MPY__SMALL(0) };
     mpy__bind_args(vm, args, &signature, values);
-    return MPY__OBJ(pattern_of(vm, values[0], values[1]));
+    return MPY__OBJ(mpy__re_pattern_of(vm, values[0], values[1]));
 }
 
 static mpy__obj re_escape(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -313,6 +308,7 @@ static mpy__obj re_escape(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *a
     mpy__writer out;
     mpy__writer_start(vm, &out);
     for (size_t i = 0; i < text.size; i++) {
+        mpy__charge(vm, i % BYTES_PER_STEP == 0);
         if (memchr(special, text.bytes[i], sizeof special - 1))
             mpy__write_byte(&out, '\\');
         mpy__write_byte(&out, text.bytes[i]);
@@ -320,35 +316,13 @@ static mpy__obj re_escape(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *a
     return mpy__is_str(argv[0]) ? mpy__writer_str(&out) : mpy__writer_bytes(&out);
 }
 
-static mpy__obj pattern_get_attr(mpy_vm *vm, mpy__obj pattern, mpy__obj name)
+static mpy__obj re_purge(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED const mpy__obj *argv)
 {
-    const mpy__re_pattern *self = mpy__pointer(pattern);
-    switch (name) {
-    case MPY_QSTR_pattern:
-        return self->source;
-    case MPY_QSTR_flags:
-        return mpy__small(self->flags);
-    case MPY_QSTR_groups:
-        return mpy__small((int64_t)self->group_count);
-    case MPY_QSTR_groupindex:
-        return MPY__OBJ(mpy__dict_copy(vm, self->group_names));
-    default:
-        return MPY__NULL;
-    }
+    mpy__re_purge(vm);
+    return MPY__NONE;
 }
 
-static void pattern_print(mpy_vm *vm, mpy__obj pattern, MPY__UNUSED mpy__print_style style,
-                          mpy__writer *out)
-{
-    const mpy__re_pattern *self = mpy__pointer(pattern);
-    mpy__write_string(out, "re.compile(");
-    mpy__print(vm, self->source, MPY__PRINT_REPR, out);
-    if (self->given_flags)
-        mpy__write_format(out, ", %u", self->given_flags);
-    mpy__write_byte(out, ')');
-}
-
-static const mpy__builtin pattern_methods[] = {
+const mpy__builtin mpy__re_pattern_methods[] = {
     MPY__KEYWORD_METHOD(MPY_QSTR_search, pattern_search, 1, 4),
     MPY__KEYWORD_METHOD(MPY_QSTR_match, pattern_match, 1, 4),
     MPY__KEYWORD_METHOD(MPY_QSTR_fullmatch, pattern_fullmatch, 1, 4),
@@ -357,16 +331,10 @@ static const mpy__builtin pattern_methods[] = {
     MPY__KEYWORD_METHOD(MPY_QSTR_split, re_split, 1, 3),
     MPY__KEYWORD_METHOD(MPY_QSTR_sub, re_sub, 1, 5),
     MPY__KEYWORD_METHOD(MPY_QSTR_subn, re_subn, 1, 4),
+    MPY__KEYWORD_METHOD(MPY_QSTR_scanner, pattern_scanner, 1, 4),
+    MPY__METHOD(MPY_QSTR___copy__, mpy__re_copy, 1, 1),
+    MPY__METHOD(MPY_QSTR___deepcopy__, mpy__re_copy, 2, 2),
     { 0 },
-};
-
-const mpy__type mpy__type_re_pattern = {
-    .type = &mpy__type_type,
-    .name = MPY_QSTR_Pattern,
-    .methods = pattern_methods,
-    .release = mpy__re_release,
-    .print = pattern_print,
-    .get_attr = pattern_get_attr,
 };
 
 static const mpy__builtin functions[] = {
@@ -380,13 +348,17 @@ static const mpy__builtin functions[] = {
     MPY__KEYWORD_FUNCTION(MPY_QSTR_sub, re_sub, 0, 5),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_subn, re_subn, 0, 5),
     MPY__FUNCTION(MPY_QSTR_escape, re_escape, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_purge, re_purge, 0, 0),
     { 0 },
 };
 
 static const mpy__member members[] = {
     { MPY_QSTR_Pattern, MPY__OBJ(&mpy__type_re_pattern) },
     { MPY_QSTR_Match, MPY__OBJ(&mpy__type_re_match) },
-    { MPY_QSTR_error, MPY__OBJ(&mpy__type_ValueError) },
+    { MPY_QSTR_NOFLAG, MPY__SMALL(0) },
+    { MPY_QSTR_DEBUG, MPY__SMALL(MPY__RE_DEBUG) },
+    { MPY_QSTR_L, MPY__SMALL(MPY__RE_LOCALE) },
+    { MPY_QSTR_LOCALE, MPY__SMALL(MPY__RE_LOCALE) },
     { MPY_QSTR_I, MPY__SMALL(MPY__RE_IGNORECASE) },
     { MPY_QSTR_IGNORECASE, MPY__SMALL(MPY__RE_IGNORECASE) },
     { MPY_QSTR_M, MPY__SMALL(MPY__RE_MULTILINE) },
@@ -402,8 +374,15 @@ static const mpy__member members[] = {
     { 0 },
 };
 
+static void add_members(mpy_vm *vm, mpy__dict *globals)
+{
+    mpy__dict_set(vm, globals, MPY_QSTR_PatternError, mpy__re_error_class(vm));
+    mpy__dict_set(vm, globals, MPY_QSTR_error, mpy__re_error_class(vm));
+}
+
 const mpy__module_definition mpy__module_re = {
     .name = MPY_QSTR_re,
     .functions = functions,
     .members = members,
+    .add_members = add_members,
 };

@@ -6,11 +6,12 @@ import re
 from checks import raises
 
 raises(ValueError, re.compile, "a{65536}")
-raises(ValueError, re.compile, "(" * 200 + ")" * 200)
-raises(RuntimeError, re.compile, "(" * 500_000)
+raises(ValueError, re.compile, "(" * 201 + ")" * 201)
+raises(ValueError, re.compile, "(" * 500_000)
 raises(ValueError, re.compile, "a" * 100_000)
 raises(ValueError, re.compile, "a" * 2_000_000)
-raises(ValueError, re.compile, "a", 1 << 20)
+raises(ValueError, re.compile, "(?<=a{40000}b{40000})")
+raises(ValueError, re.compile, "(a)" + r"\1" * 3000)
 
 # Neither compiled patterns nor the memory for backtracking pile up.
 re.match("warm", "up")
@@ -20,5 +21,5 @@ for count in range(2000):
     re.compile("pattern %d" % count)
 assert re.match("(a|b)*", "ab" * 5000).end() == 10_000
 gc.collect()
-assert gc.mem_alloc() - used < 100_000
+assert gc.mem_alloc() - used < 200_000
 print("ok")

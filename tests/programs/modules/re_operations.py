@@ -1,3 +1,4 @@
+# dialect: python
 import re
 
 from checks import show
