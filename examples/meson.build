@@ -1,8 +1,12 @@
-example_support = static_library('example_support', 'support.c', dependencies: libmpy_dep)
+example_support = static_library(
+  'example_support',
+  files('common/command_line.c', 'common/process.c', 'common/support.c'),
+  dependencies: libmpy_dep,
+)
 
 mpyc = executable(
   'mpyc',
-  files('mpyc/main.c', 'mpyc/options.c', 'mpyc/plan.c', 'mpyc/run.c'),
+  files('mpyc/main.c', 'mpyc/options.c', 'mpyc/plan.c', 'mpyc/run.c', 'mpyc/safety.c'),
   dependencies: [libmpy_dep, dependency('threads')],
   link_with: example_support,
   install: true,

@@ -1,35 +1,18 @@
 /* mpydump: shows, checks and rewrites .mpy files without running them. */
-#include "support.h"
+#include "common/command_line.h"
 
 #include <libmpy/inspect.h>
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define PROGRAM "mpydump"
 
-enum { EXIT_USAGE = 2, GO_ON = -1 };
-enum { OPTION_JSON = 256, OPTION_VERIFY, OPTION_TARGET, OPTION_VERSION };
+enum { EXIT_USAGE = 2 };
 
-static const char help[] =
-    "usage: " PROGRAM " [OPTION]... FILE...\n"
-    "Show what is in MicroPython .mpy files, without running them. FILE may be -.\n"
-    "\n"
-    "  -s, --summary      header, sizes, imports and signatures (the default)\n"
-    "  -x, --hexdump      every byte, beside what it is part of\n"
-    "  -d, --disassemble  qstrs, constants, and instructions with their source lines\n"
-    "      --json         all of these, as one line of JSON for each file\n"
-    "      --verify       prove that the bytecode is safe to run\n"
-    "      --target=N     say whether the file loads on a board whose\n"
-    "                     sys.implementation._mpy is N, and how to fix it if not\n"
-    "  -o, --output=FILE  write the module out again; - is standard output\n"
-    "  -h, --help         show this help\n"
-    "      --version      show the version\n"
-    "\n"
-    "Exit status: 0 on success; 1 if a file cannot be read or written, fails\n"
-    "verification or does not suit the target; 2 for a mistake in the options.\n";
+/* The flags of the options are a bit for each mpy_view, and this one. */
+enum { FLAG_VERIFY = 1 << 30 };
 
 typedef struct request {
     unsigned views; /* A bit for each mpy_view. */
@@ -39,103 +22,80 @@ typedef struct request {
     bool has_many_files;
 } request;
 
-static int refuse(const char *subject, const char *problem)
+static const char *set_target(void *context, const char *text)
 {
-    print_problem(PROGRAM, subject, problem);
-    (void)fputs("Try '" PROGRAM " --help'.\n", stderr);
-    return EXIT_USAGE;
-}
-
-static int parse_target(const char *text, uint32_t *target)
-{
+    request *wanted = context;
     char *end;
     unsigned long long number = strtoull(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
     if (*end != '\0' || text[0] == '-' || number == 0 || number > UINT32_MAX)
-        return refuse(text, "--target takes the number in the board's sys.implementation._mpy");
-    *target = (uint32_t)number;
-    return GO_ON;
+        return "expected the number that the board prints for sys.implementation._mpy";
+    wanted->target = (uint32_t)number;
+    return NULL;
 }
 
-static int add_view(request *wanted, mpy_view view)
+static const char *set_output(void *context, const char *path)
 {
-    wanted->views |= 1U << view;
-    return GO_ON;
+    request *wanted = context;
+    wanted->output = path;
+    return *path ? NULL : "the path is empty";
 }
 
-/* Returns GO_ON, or the status to exit with. */
-static int take_option(request *wanted, int option, const char *word)
-{
-    switch (option) {
-    case 's':
-        return add_view(wanted, MPY_VIEW_SUMMARY);
-    case 'x':
-        return add_view(wanted, MPY_VIEW_HEX);
-    case 'd':
-        return add_view(wanted, MPY_VIEW_DISASSEMBLY);
-    case OPTION_JSON:
-        return add_view(wanted, MPY_VIEW_JSON);
-    case OPTION_VERIFY:
-        wanted->verify = true;
-        return GO_ON;
-    case OPTION_TARGET:
-        return parse_target(optarg, &wanted->target);
-    case 'o':
-        wanted->output = optarg;
-        return GO_ON;
-    case 'h':
-        (void)fputs(help, stdout);
-        return finish_output(PROGRAM) ? EXIT_SUCCESS : EXIT_FAILURE;
-    case OPTION_VERSION:
-        printf(PROGRAM " (libmpy) %s\n", mpy_version());
-        return finish_output(PROGRAM) ? EXIT_SUCCESS : EXIT_FAILURE;
-    default:
-        return refuse(word, option == ':' ? "this option needs a value" : "unknown option");
-    }
-}
+/* clang-format off */
+static const option_spec options[] = {
+    { 's', "summary", .flags = 1 << MPY_VIEW_SUMMARY,
+      .help = "Show the header, where the bytes go, the imports and the tree of signatures. This "
+              "is the default." },
+    { 'x', "hexdump", .flags = 1 << MPY_VIEW_HEX,
+      .help = "Show every byte, beside what it is part of." },
+    { 'd', "disassemble", .flags = 1 << MPY_VIEW_DISASSEMBLY,
+      .help = "Show the qstrs, the constants and each function's instructions. The columns are "
+              "source line, offset, bytes, name and operand." },
+    { 0, "json", .flags = 1 << MPY_VIEW_JSON,
+      .help = "Show all of these, as one line of JSON for each file." },
+    { 0, "verify", .flags = FLAG_VERIFY,
+      .help = "Prove that the bytecode is safe to run, or name the function, offset and rule at "
+              "fault." },
+    { 0, "target", "NUMBER", .take = set_target,
+      .help = "Say whether the file loads on a board whose sys.implementation._mpy is NUMBER, or "
+              "else what differs and which options of the compiler fix it." },
+    { 'o', "output", "FILE", .take = set_output,
+      .help = "Write the module out again, byte for byte, if the checks that were asked for pass. "
+              "FILE is replaced in one step, and - is standard output." },
+    { 0 },
+};
+/* clang-format on */
 
-static int parse_options(int argc, char **argv, request *wanted)
-{
-    static const struct option options[] = {
-        { "summary", no_argument, NULL, 's' },
-        { "hexdump", no_argument, NULL, 'x' },
-        { "disassemble", no_argument, NULL, 'd' },
-        { "json", no_argument, NULL, OPTION_JSON },
-        { "verify", no_argument, NULL, OPTION_VERIFY },
-        { "target", required_argument, NULL, OPTION_TARGET },
-        { "output", required_argument, NULL, 'o' },
-        { "help", no_argument, NULL, 'h' },
-        { "version", no_argument, NULL, OPTION_VERSION },
-        { 0 },
-    };
-    int status = GO_ON;
-    for (int option;
-         status == GO_ON && (option = getopt_long(argc, argv, ":sxdo:h", options, NULL)) != -1;) {
-        char letter[] = { '-', (char)optopt, '\0' };
-        bool is_letter = option == '?' && optopt > 0 && optopt < OPTION_JSON;
-        status = take_option(wanted, option, is_letter ? letter : argv[optind - 1]);
-    }
-    return status;
-}
+static const program_spec program = {
+    .name = PROGRAM,
+    .introduction =
+        "usage: " PROGRAM " [OPTION]... FILE...\n"
+        "Show what is in MicroPython .mpy files, without running them. FILE may be -.\n",
+    .conclusion = "Exit status: 0 on success; 1 if a file cannot be read or written, fails\n"
+                  "verification or does not suit the target; 2 for a mistake in the options.\n",
+    .options = options,
+};
 
 static bool writes_module_to_stdout(const request *wanted)
 {
     return wanted->output && strcmp(wanted->output, "-") == 0;
 }
 
-static int complete(request *wanted, int file_count)
+static parse_result complete(request *wanted, const parsed_arguments *parsed)
 {
-    if (file_count == 0)
-        return refuse(NULL, "no file was given");
-    if (wanted->output && file_count > 1)
-        return refuse(NULL, "-o takes one input file");
+    wanted->views = parsed->flags & ~(uint32_t)FLAG_VERIFY;
+    wanted->verify = parsed->flags & FLAG_VERIFY;
+    wanted->has_many_files = parsed->operand_count > 1;
+    if (parsed->operand_count == 0)
+        return refuse_usage(PROGRAM, NULL, "no file was given");
+    if (wanted->output && wanted->has_many_files)
+        return refuse_usage(PROGRAM, NULL, "-o takes one input file");
     if (writes_module_to_stdout(wanted) && wanted->views != 0)
-        return refuse(NULL, "-o - cannot share standard output with a view");
-    if (wanted->views == 0 && !wanted->verify && wanted->target == 0 && !wanted->output)
-        add_view(wanted, MPY_VIEW_SUMMARY);
+        return refuse_usage(PROGRAM, NULL, "-o - cannot share standard output with a view");
+    if (parsed->flags == 0 && wanted->target == 0 && !wanted->output)
+        wanted->views = 1U << MPY_VIEW_SUMMARY;
     if (wanted->views & 1U << MPY_VIEW_JSON)
         wanted->views = 1U << MPY_VIEW_JSON; /* It holds all the others. */
-    wanted->has_many_files = file_count > 1;
-    return GO_ON;
+    return PARSE_GO_ON;
 }
 
 /* Reports and frees `error`, if there is one. */
@@ -237,12 +197,17 @@ static bool process(const request *wanted, const char *path)
 
 int main(int argc, char **argv)
 {
+    start_process();
+    defer_fatal_signals();
     request wanted = { 0 };
-    int status = parse_options(argc, argv, &wanted);
-    if (status != GO_ON || (status = complete(&wanted, argc - optind)) != GO_ON)
-        return status;
+    parsed_arguments parsed;
+    parse_result result = parse_arguments(&program, argc, argv, &wanted, &parsed);
+    if (result == PARSE_GO_ON)
+        result = complete(&wanted, &parsed);
+    if (result == PARSE_FAILED)
+        return EXIT_USAGE;
     bool ok = true;
-    for (int i = optind; i < argc; i++)
-        ok &= process(&wanted, argv[i]);
+    for (size_t i = 0; result == PARSE_GO_ON && i < parsed.operand_count; i++)
+        ok &= process(&wanted, parsed.operands[i]);
     return finish_output(PROGRAM) && ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -36,7 +36,7 @@ foreach name, corpora : harnesses
     replay = executable(
       'replay_' + name,
       [name + '.c', 'replay.c'],
-      include_directories: include_directories('../examples'),
+      include_directories: include_directories('../examples/common'),
       dependencies: libmpy_dep,
       link_with: [harness_support, example_support],
       build_by_default: false,

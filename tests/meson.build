@@ -33,6 +33,13 @@ test(
   timeout: 300,
 )
 
+test(
+  'options-in-the-manual',
+  python,
+  args: [files('../tools/options'), 'check', mpyc, mpydump, mpyrun],
+  suite: 'programs',
+)
+
 foreach script, suite : {
   'python/test_mpyc.py': 'programs',
   'reference/test_compiler.py': 'reference',
@@ -82,7 +89,7 @@ endforeach
 on_small_thread = executable(
   'on_small_thread',
   'stress/on_small_thread.c',
-  include_directories: include_directories('../examples'),
+  include_directories: include_directories('../examples/common'),
   dependencies: [libmpy_dep, dependency('threads')],
   link_with: example_support,
   kwargs: test_settings,

@@ -23,7 +23,8 @@ static size_t report_failures(const job_list *jobs)
     size_t count = 0;
     for (const job *work = jobs->items; work < jobs->items + jobs->count; work++) {
         if (work->failed_path)
-            print_problem(PROGRAM, work->failed_path, strerror(work->error_number));
+            print_problem(PROGRAM, work->failed_path,
+                          work->refusal ? work->refusal : strerror(work->error_number));
         else if (work->error && mpy_error_status(work->error) == MPY_ERR_SYNTAX)
             print_error(work->error);
         else if (work->error)
@@ -36,6 +37,8 @@ static size_t report_failures(const job_list *jobs)
 static bool compile_all(const settings *chosen, job_list *jobs)
 {
     keep_freed_memory();
+    defer_fatal_signals();
+    refuse_unsafe_jobs(jobs);
     run_jobs(chosen, jobs);
     size_t failed = report_failures(jobs);
     if (jobs->is_batch && !chosen->is_quiet)
@@ -45,6 +48,7 @@ static bool compile_all(const settings *chosen, job_list *jobs)
 
 int main(int argc, char **argv)
 {
+    start_process();
     settings chosen;
     parse_result parsed = parse_command_line(argc, argv, &chosen);
     bool succeeded = parsed == PARSE_DONE;

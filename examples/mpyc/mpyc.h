@@ -1,10 +1,10 @@
-/* mpyc compiles Python to .mpy files. It takes the options of mpy-cross and writes the same bytes.
- */
+/* mpyc compiles Python to .mpy files, with the options and the bytes of mpy-cross. */
 #pragma once
 
 #include <libmpy/compile.h>
+#include <libmpy/inspect.h>
 
-#include "../support.h"
+#include "../common/command_line.h"
 
 #define PROGRAM "mpyc"
 
@@ -14,14 +14,17 @@ typedef struct settings {
     const char *output;
     char **inputs;
     size_t input_count;
+    uint32_t target;   /* The sys.implementation._mpy that must load the results, or 0. */
     long thread_count; /* 0 for one on each processor. */
     bool is_quiet;
 } settings;
 
-typedef enum parse_result { PARSE_GO_ON, PARSE_DONE, PARSE_FAILED } parse_result;
-
 /* Prints what --help or --version asks for, or what is wrong. It reorders `argv`. */
 parse_result parse_command_line(int argc, char **argv, settings *chosen);
+
+/* Compiles, and checks the result against the target. Free `*module` even after a failure. */
+mpy_status compile_for_target(const settings *chosen, const file_contents *source,
+                              mpy_module **module, mpy_error **error);
 
 /* One source file, and how it went. It owns all its text. */
 typedef struct job {
@@ -31,6 +34,7 @@ typedef struct job {
     mpy_error *error;
     const char *failed_path; /* If reading or writing failed, with `error_number`. */
     int error_number;
+    const char *refusal; /* Why the job may not use `failed_path`, in place of `error_number`. */
 } job;
 
 typedef struct job_list {
@@ -43,5 +47,11 @@ typedef struct job_list {
 /* Makes a job for every input, and every source under those that are directories. */
 bool plan_jobs(const settings *chosen, job_list *jobs);
 void free_jobs(job_list *jobs);
+
+/* Fails the jobs that would destroy a source, or make a batch wait on a pipe or a device. */
+void refuse_unsafe_jobs(job_list *jobs);
+
+/* Ends the program if an allocation gave NULL. */
+void *checked(void *block);
 
 void run_jobs(const settings *chosen, job_list *jobs);

@@ -1,8 +1,6 @@
 /* The command line. Options may follow the inputs, and the last of a kind wins. */
 #include "mpyc.h"
 
-#include <libmpy/inspect.h>
-
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -10,42 +8,8 @@
 
 enum { MOST_THREADS = 1024 };
 
-static const char help[] =
-    "usage: mpyc [OPTION]... FILE|DIRECTORY...\n"
-    "Compile Python source to .mpy files for MicroPython, byte for byte as mpy-cross 1.29 does.\n"
-    "FILE may be - for standard input. A DIRECTORY stands for every .py file under it.\n"
-    "\n"
-    "Output:\n"
-    "  -o PATH              write to PATH, or to standard output for -; with several inputs or a\n"
-    "                       directory, PATH is a directory (default: beside each source)\n"
-    "  -s NAME              the source name for tracebacks; with several inputs or a directory,\n"
-    "                       a prefix for each file's relative name (default: the path as given)\n"
-    "  -O[LEVEL]            1 drops assertions, 2 also docstrings, 3 also line numbers\n"
-    "  -X no-source-lines   drop line numbers (-X source-lines keeps them)\n"
-    "  --for-libmpy         make the module that libmpy compiles for itself\n"
-    "  --dialect=NAME       micropython, or python, which implies --for-libmpy\n"
-    "  --no-docstrings      leave docstrings out of a module for libmpy\n"
-    "  --no-annotations     leave annotations out of a module for libmpy\n"
-    "  -g, --debug-info     add the names of locals to a file for a board, which ignores them\n"
-    "  --strict             refuse the valid Python that mpy-cross refuses\n"
-    "\n"
-    "Target:\n"
-    "  --target=NUMBER      set the architecture from a board's sys.implementation._mpy\n"
-    "  -march=ARCH          for native code: x86, x64, armv6, armv6m, armv7m, armv7em, armv7emsp,\n"
-    "                       armv7emdp, xtensa, xtensawin, rv32imc, rv64imc or host\n"
-    "  -march-flags=FLAGS   for rv32imc: a number, or a list such as zba,zcmp\n"
-    "  -msmall-int-bits=N   the width of the target's small integers (default: 31)\n"
-    "  -X emit=KIND         bytecode, native or viper, for code without a decorator\n"
-    "\n"
-    "Other:\n"
-    "  -j N, --jobs=N       compile N files at once (default: one on each processor)\n"
-    "  -q, --quiet          print no summary\n"
-    "  -v, -X heapsize=N    accepted for mpy-cross's sake, and ignored\n"
-    "  --version            print the version\n"
-    "  -h, --help           print this help\n"
-    "\n"
-    "Example: mpyc -O2 -o build src\n"
-    "The exit status is 0 if every file compiled, and otherwise 1.\n";
+/* Shares the options' flags with the MPY_COMPILE_ bits. */
+enum { FLAG_QUIET = 1 << 30 };
 
 /* The text after `prefix`, or NULL if `text` does not start with it. */
 static const char *after(const char *text, const char *prefix)
@@ -78,8 +42,9 @@ static mpy_arch host_arch(void)
 #endif
 }
 
-static const char *set_arch(settings *chosen, const char *name)
+static const char *set_arch(void *context, const char *name)
 {
+    settings *chosen = context;
     /* mpy-cross lists machine code for "debug", and otherwise ignores it. */
     if (strcmp(name, "debug") == 0) {
         chosen->compile.arch = MPY_ARCH_NONE;
@@ -92,8 +57,9 @@ static const char *set_arch(settings *chosen, const char *name)
     return chosen->compile.arch ? NULL : "not an architecture that mpyc knows";
 }
 
-static const char *set_arch_flags(settings *chosen, const char *text)
+static const char *set_arch_flags(void *context, const char *text)
 {
+    settings *chosen = context;
     uint32_t *flags = &chosen->compile.arch_flags;
     if (parse_number(text, UINT32_MAX, flags))
         return NULL;
@@ -106,14 +72,16 @@ static const char *set_arch_flags(settings *chosen, const char *text)
     }
 }
 
-static const char *set_small_int_bits(settings *chosen, const char *text)
+static const char *set_small_int_bits(void *context, const char *text)
 {
+    settings *chosen = context;
     uint32_t *bits = &chosen->compile.small_int_bits;
     return parse_number(text, 64, bits) && *bits != 0 ? NULL : "expected a number from 1 to 64";
 }
 
-static const char *set_thread_count(settings *chosen, const char *text)
+static const char *set_thread_count(void *context, const char *text)
 {
+    settings *chosen = context;
     uint32_t count;
     if (!parse_number(text, MOST_THREADS, &count) || count == 0)
         return "expected a number from 1 to 1024";
@@ -121,151 +89,159 @@ static const char *set_thread_count(settings *chosen, const char *text)
     return NULL;
 }
 
-static const char *set_target(settings *chosen, const char *text)
+static const char *set_target(void *context, const char *text)
 {
-    uint32_t number;
-    if (!parse_number(text, UINT32_MAX, &number))
+    settings *chosen = context;
+    if (!parse_number(text, UINT32_MAX, &chosen->target))
         return "expected the number that the board prints for sys.implementation._mpy";
     mpy_error *error;
-    if (mpy_compile_options_set_target(&chosen->compile, number, &error) == MPY_OK)
+    if (mpy_compile_options_set_target(&chosen->compile, chosen->target, &error) == MPY_OK)
         return NULL;
     print_problem(PROGRAM, NULL, mpy_error_message(error));
     mpy_error_free(error);
     return "cannot compile for this board";
 }
 
-static bool is_heap_size(const char *text)
+static const char *check_heap_size(void *context, const char *text)
 {
+    (void)context;
     char *end;
     (void)strtoul(text, &end, 0);
     const char *unit = end + (*end == 'w' || *end == 'W');
-    return end != text && (*unit == '\0' || (strchr("kKmM", *unit) && unit[1] == '\0'));
+    bool is_size = end != text && (*unit == '\0' || (strchr("kKmM", *unit) && unit[1] == '\0'));
+    return is_size ? NULL : "expected a size such as 65536, 512K or 16M";
 }
 
-static const char *set_extra(settings *chosen, const char *text)
+static const char *set_emit(void *context, const char *name)
 {
-    mpy_compile_options *options = &chosen->compile;
-    if (strcmp(text, "emit=bytecode") == 0)
-        options->emit = MPY_CODE_BYTECODE;
-    else if (strcmp(text, "emit=native") == 0)
-        options->emit = MPY_CODE_NATIVE;
-    else if (strcmp(text, "emit=viper") == 0)
-        options->emit = MPY_CODE_VIPER;
-    else if (strcmp(text, "source-lines") == 0)
-        options->flags &= ~(uint32_t)MPY_COMPILE_NO_SOURCE_LINES;
-    else if (strcmp(text, "no-source-lines") == 0)
-        options->flags |= MPY_COMPILE_NO_SOURCE_LINES;
-    else if (!after(text, "heapsize=") || !is_heap_size(after(text, "heapsize=")))
-        return "expected emit=KIND, source-lines, no-source-lines or heapsize=N";
+    settings *chosen = context;
+    return parse_code_kind(name, &chosen->compile.emit);
+}
+
+static const char *set_dialect(void *context, const char *name)
+{
+    settings *chosen = context;
+    return parse_dialect(name, &chosen->compile.dialect);
+}
+
+static const char *drop_source_lines(void *context, const char *nothing)
+{
+    settings *chosen = context;
+    (void)nothing;
+    chosen->compile.flags |= MPY_COMPILE_NO_SOURCE_LINES;
+    return NULL;
+}
+
+static const char *keep_source_lines(void *context, const char *nothing)
+{
+    settings *chosen = context;
+    (void)nothing;
+    chosen->compile.flags &= ~(uint32_t)MPY_COMPILE_NO_SOURCE_LINES;
     return NULL;
 }
 
 /* As in mpy-cross, one digit counts, or else the number of Os. */
-static const char *set_level(settings *chosen, const char *text)
+static const char *set_level(void *context, const char *text)
 {
+    settings *chosen = context;
     bool has_digit = isdigit((unsigned char)text[0]);
     chosen->compile.opt_level =
         (uint32_t)(has_digit ? (size_t)text[0] - '0' : 1 + strspn(text, "O"));
     return NULL;
 }
 
-static const char *set_output(settings *chosen, const char *path)
+static const char *set_output(void *context, const char *path)
 {
+    settings *chosen = context;
     chosen->output = path;
     return *path ? NULL : "the path is empty";
 }
 
-static const char *set_source_name(settings *chosen, const char *name)
+static const char *set_source_name(void *context, const char *name)
 {
+    settings *chosen = context;
     chosen->compile.source_name = name;
     return NULL;
 }
 
-/* A name is followed by its value, in the same argument or, if `is_separate`, in the next. */
-static const struct {
-    const char *name;
-    bool is_separate;
-    const char *(*set)(settings *chosen, const char *value);
-} valued_options[] = {
-    { "-o", true, set_output },
-    { "-s", true, set_source_name },
-    { "-X", true, set_extra },
-    { "-j", true, set_thread_count },
-    { "--target", true, set_target },
-    { "-j", false, set_thread_count },
-    { "--jobs=", false, set_thread_count },
-    { "--target=", false, set_target },
-    { "-O", false, set_level },
-    { "-march=", false, set_arch },
-    { "-march-flags=", false, set_arch_flags },
-    { "-msmall-int-bits=", false, set_small_int_bits },
+/* clang-format off */
+static const option_spec options[] = {
+    { 'o', NULL, "PATH", .take = set_output, .style = OPTION_SEPARATE,
+      .help = "Write to PATH, or to standard output for -. In a batch PATH is a directory, which "
+              "is created and mirrors the inputs. By default each output goes beside its source." },
+    { 's', NULL, "NAME", .take = set_source_name, .style = OPTION_SEPARATE,
+      .help = "Store NAME for tracebacks, and not the path as given. In a batch it is a prefix for "
+              "each file's relative name, and may be empty." },
+    { 'O', NULL, "LEVEL", .take = set_level, .style = OPTION_OPTIONAL,
+      .help = "Optimise: 1 drops assertions, 2 also docstrings, and 3 also line numbers." },
+    { 'X', "emit", "KIND", .take = set_emit, .style = OPTION_KEYWORD,
+      .help = "Compile what has no decorator to bytecode (the default), native or viper code." },
+    { 'X', "no-source-lines", .take = drop_source_lines, .style = OPTION_KEYWORD,
+      .help = "Drop line numbers." },
+    { 'X', "source-lines", .take = keep_source_lines, .style = OPTION_KEYWORD,
+      .help = "Keep line numbers, which is the default." },
+    { 0, "strict", .flags = MPY_COMPILE_STRICT,
+      .help = "Refuse the valid Python that mpy-cross refuses." },
+    { 'g', "debug-info", .flags = MPY_COMPILE_DEBUG_INFO,
+      .help = "Add the names of locals to a file for a board, which ignores them." },
+
+    { 0, "for-libmpy", .flags = MPY_COMPILE_FOR_LIBMPY,
+      .help = "Make the module that libmpy compiles for itself. It behaves exactly as its source "
+              "does, and no board loads it." },
+    { 0, "dialect", "NAME", .take = set_dialect,
+      .help = "Compile for VMs of the dialect micropython (the default) or python, which implies "
+              "--for-libmpy." },
+    { 0, "no-docstrings", .flags = MPY_COMPILE_NO_DOCSTRINGS,
+      .help = "Leave docstrings out of a module for libmpy." },
+    { 0, "no-annotations", .flags = MPY_COMPILE_NO_ANNOTATIONS,
+      .help = "Leave annotations out of a module for libmpy." },
+
+    { 0, "target", "NUMBER", .take = set_target,
+      .help = "Compile for the board whose sys.implementation._mpy is NUMBER. A file that it would "
+              "not load is an error." },
+    { 'm', "arch", "ARCH", .take = set_arch, .style = OPTION_JOINED,
+      .help = "Make machine code for x86, x64, armv6, armv6m, armv7m, armv7em, armv7emsp, "
+              "armv7emdp, xtensa, xtensawin, rv32imc or host. rv64imc and debug are accepted for "
+              "sources that have no such code." },
+    { 'm', "arch-flags", "FLAGS", .take = set_arch_flags, .style = OPTION_JOINED,
+      .help = "Use extensions of rv32imc: a number, or a list such as zba,zcmp." },
+    { 'm', "small-int-bits", "N", .take = set_small_int_bits, .style = OPTION_JOINED,
+      .help = "Set the width of the target's small integers, from 1 to 64. The default is 31 for a "
+              "board and 63 for libmpy." },
+
+    { 'j', "jobs", "N", .take = set_thread_count,
+      .help = "Compile N files at once. The default is one on each processor." },
+    { 'q', "quiet", .flags = FLAG_QUIET, .help = "Print no summary of a batch." },
+    { 'v', .help = "Do nothing, but accept this option of mpy-cross." },
+    { 'X', "heapsize", "N", .take = check_heap_size, .style = OPTION_KEYWORD,
+      .help = "Do nothing, but accept this option of mpy-cross." },
+    { 0 },
+};
+/* clang-format on */
+
+static const program_spec program = {
+    .name = PROGRAM,
+    .introduction =
+        "usage: mpyc [OPTION]... FILE|DIRECTORY...\n"
+        "Compile Python source to .mpy files, byte for byte as mpy-cross 1.29 does.\n"
+        "FILE may be - for standard input. A DIRECTORY stands for every .py file under\n"
+        "it. Several inputs, or a directory, make a batch.\n",
+    .conclusion = "Example: mpyc -O2 -o build src\n"
+                  "The exit status is 0 if every file compiled, and otherwise 1.\n",
+    /* Tools find the version of the format by the words that mpy-cross ends with. */
+    .version_note = "; mpy-cross emitting mpy v6.3",
+    .options = options,
 };
 
-static parse_result refuse(const char *subject, const char *problem)
-{
-    print_problem(PROGRAM, subject, problem);
-    fputs("Try 'mpyc --help'.\n", stderr);
-    return PARSE_FAILED;
-}
-
-/* Moves `*arguments` past a separate value. */
-static parse_result parse_valued_option(char ***arguments, settings *chosen)
-{
-    const char *option = **arguments;
-    for (size_t i = 0; i < sizeof valued_options / sizeof *valued_options; i++) {
-        const char *value = after(option, valued_options[i].name);
-        if (!value || (valued_options[i].is_separate && *value != '\0'))
-            continue;
-        if (valued_options[i].is_separate)
-            value = *++*arguments;
-        const char *problem = value ? valued_options[i].set(chosen, value) : "needs a value";
-        return problem ? refuse(option, problem) : PARSE_GO_ON;
-    }
-    return refuse(option, "unknown option");
-}
-
-static parse_result parse_option(char ***arguments, settings *chosen)
-{
-    const char *option = **arguments;
-    if (strcmp(option, "-h") == 0 || strcmp(option, "--help") == 0) {
-        fputs(help, stdout);
-        return PARSE_DONE;
-    }
-    if (strcmp(option, "--version") == 0) {
-        /* Tools find the version of the format by the words that mpy-cross ends with. */
-        printf("mpyc (libmpy) %s; mpy-cross emitting mpy v6.3\n", mpy_version());
-        return PARSE_DONE;
-    }
-    if (strcmp(option, "--strict") == 0)
-        chosen->compile.flags |= MPY_COMPILE_STRICT;
-    else if (strcmp(option, "--for-libmpy") == 0)
-        chosen->compile.flags |= MPY_COMPILE_FOR_LIBMPY;
-    else if (strcmp(option, "--no-docstrings") == 0)
-        chosen->compile.flags |= MPY_COMPILE_NO_DOCSTRINGS;
-    else if (strcmp(option, "--no-annotations") == 0)
-        chosen->compile.flags |= MPY_COMPILE_NO_ANNOTATIONS;
-    else if (strcmp(option, "-g") == 0 || strcmp(option, "--debug-info") == 0)
-        chosen->compile.flags |= MPY_COMPILE_DEBUG_INFO;
-    else if (strcmp(option, "--dialect=micropython") == 0)
-        chosen->compile.dialect = MPY_DIALECT_MICROPYTHON;
-    else if (strcmp(option, "--dialect=python") == 0)
-        chosen->compile.dialect = MPY_DIALECT_PYTHON;
-    else if (strcmp(option, "-q") == 0 || strcmp(option, "--quiet") == 0)
-        chosen->is_quiet = true;
-    else if (strcmp(option, "-v") != 0)
-        return parse_valued_option(arguments, chosen);
-    return PARSE_GO_ON;
-}
-
 /* Compiling nothing shows whether the options go together. */
-static parse_result check_combination(const settings *chosen)
+static parse_result check_combination(settings chosen)
 {
     mpy_module *module;
     mpy_error *error;
-    mpy_compile_options options = chosen->compile;
-    options.source_name = NULL;
-    mpy_status status = mpy_compile("", 0, &options, &module, &error);
-    parse_result result = status == MPY_OK ? PARSE_GO_ON : refuse(NULL, mpy_error_message(error));
+    chosen.compile.source_name = NULL;
+    parse_result result = PARSE_GO_ON;
+    if (compile_for_target(&chosen, &(file_contents){ 0 }, &module, &error) != MPY_OK)
+        result = refuse_usage(PROGRAM, NULL, mpy_error_message(error));
     mpy_module_free(module);
     mpy_error_free(error);
     return result;
@@ -273,20 +249,18 @@ static parse_result check_combination(const settings *chosen)
 
 parse_result parse_command_line(int argc, char **argv, settings *chosen)
 {
-    *chosen = (settings){ .compile.size = sizeof chosen->compile, .inputs = argv };
-    bool takes_options = true;
-    for (char **next = argv + 1; next < argv + argc; next++) {
-        parse_result result = PARSE_GO_ON;
-        if (!takes_options || (*next)[0] != '-' || (*next)[1] == '\0')
-            chosen->inputs[chosen->input_count++] = *next;
-        else if (strcmp(*next, "--") == 0)
-            takes_options = false;
-        else
-            result = parse_option(&next, chosen);
-        if (result != PARSE_GO_ON)
-            return result;
-    }
+    *chosen = (settings){ .compile.size = sizeof chosen->compile };
+    parsed_arguments parsed;
+    parse_result result = parse_arguments(&program, argc, argv, chosen, &parsed);
+    if (result != PARSE_GO_ON)
+        return result;
+    chosen->inputs = parsed.operands;
+    chosen->input_count = parsed.operand_count;
+    chosen->is_quiet = parsed.flags & FLAG_QUIET;
+    chosen->compile.flags |= parsed.flags & ~(uint32_t)FLAG_QUIET;
     if (chosen->compile.arch == MPY_ARCH_NONE)
         chosen->compile.arch_flags = 0;
-    return chosen->input_count == 0 ? refuse(NULL, "no input file") : check_combination(chosen);
+    if (chosen->input_count == 0)
+        return refuse_usage(PROGRAM, NULL, "no input file");
+    return check_combination(*chosen);
 }

@@ -12,7 +12,7 @@ typedef struct planner {
     job_list *jobs;
 } planner;
 
-static void *checked(void *block)
+void *checked(void *block)
 {
     if (!block) {
         print_problem(PROGRAM, NULL, "out of memory");
@@ -98,16 +98,15 @@ static int is_visible(const struct dirent *entry)
 
 static void add_directory(const planner *plan, const char *path, size_t root_size);
 
-/* Links to directories are not followed, so that there are no cycles. */
+/* Links to directories are not followed, so that there are no cycles. Pipes are not sources. */
 static void add_entry(const planner *plan, const char *path, size_t root_size)
 {
     struct stat status = { 0 };
-    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
     const char *relative = path + root_size + (path[root_size] == '/');
-    if (S_ISDIR(status.st_mode))
+    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
         add_directory(plan, path, root_size);
     else if (is_source_name(path) &&
-             (!is_link || stat(path, &status) != 0 || S_ISREG(status.st_mode)))
+             (S_ISREG(status.st_mode) || stat(path, &status) != 0 || S_ISREG(status.st_mode)))
         add_batch_job(plan, path, relative);
 }
 

@@ -47,16 +47,32 @@ static bool refresh_if_same(const char *path, const file_contents *compiled)
     return is_same && utimensat(AT_FDCWD, path, NULL, 0) == 0;
 }
 
+static bool save_in_batch(char *path, const file_contents *compiled)
+{
+    if (refresh_if_same(path, compiled) || write_file(path, compiled->bytes, compiled->size))
+        return true;
+    if (errno != ENOENT)
+        return false;
+    make_parent_directories(path);
+    return write_file(path, compiled->bytes, compiled->size);
+}
+
+/* Tools open a single output before they run the compiler, and so must not have it replaced. */
 static void save(job *work, const file_contents *compiled, bool is_batch)
 {
-    bool saved = (is_batch && refresh_if_same(work->output, compiled)) ||
-                 write_file(work->output, compiled->bytes, compiled->size);
-    if (!saved && errno == ENOENT && is_batch) {
-        make_parent_directories(work->output);
-        saved = write_file(work->output, compiled->bytes, compiled->size);
-    }
+    bool saved = is_batch ? save_in_batch(work->output, compiled)
+                          : overwrite_file(work->output, compiled->bytes, compiled->size);
     if (!saved)
         fail_on(work, work->output);
+}
+
+mpy_status compile_for_target(const settings *chosen, const file_contents *source,
+                              mpy_module **module, mpy_error **error)
+{
+    mpy_status status = mpy_compile(source->bytes, source->size, &chosen->compile, module, error);
+    if (status == MPY_OK && chosen->target != 0)
+        status = mpy_module_check_target(*module, chosen->target, error);
+    return status;
 }
 
 static void run_job(const queue *shared, job *work)
@@ -66,11 +82,11 @@ static void run_job(const queue *shared, job *work)
         fail_on(work, work->input);
         return;
     }
-    mpy_compile_options options = shared->chosen->compile;
-    options.path = strcmp(work->input, "-") == 0 ? NULL : work->input;
-    options.source_name = work->source_name;
+    settings own = *shared->chosen;
+    own.compile.path = strcmp(work->input, "-") == 0 ? NULL : work->input;
+    own.compile.source_name = work->source_name;
     mpy_module *module;
-    if (mpy_compile(source.bytes, source.size, &options, &module, &work->error) == MPY_OK &&
+    if (compile_for_target(&own, &source, &module, &work->error) == MPY_OK &&
         mpy_module_write(module, append_to_contents, &compiled, &work->error) == MPY_OK)
         save(work, &compiled, shared->jobs->is_batch);
     mpy_module_free(module);

@@ -12,7 +12,7 @@
 #include <sys/select.h>
 #include <unistd.h>
 
-static mpy_vm *_Atomic interrupted_vm;
+static mpy_vm *_Atomic attached_vm;
 static volatile sig_atomic_t was_interrupted;
 
 static struct {
@@ -21,6 +21,27 @@ static struct {
     size_t end;
 } input;
 
+/* Makes errno the script's OSError. Only for the VM's callbacks. */
+static mpy_status raise_os_error(void)
+{
+    mpy_vm *vm = attached_vm;
+    mpy_value number = 0, type = 0, exception = 0;
+    bool is_made = mpy_value_new_int(vm, errno, &number, NULL) == MPY_OK &&
+                   mpy_vm_get_global(vm, "OSError", &type, NULL) == MPY_OK &&
+                   mpy_value_call(vm, type, &number, 1, 0, &exception, NULL) == MPY_OK;
+    mpy_status status = is_made ? mpy_vm_raise_value(vm, exception) : MPY_ERR_IO;
+    mpy_value_release(vm, number);
+    mpy_value_release(vm, type);
+    mpy_value_release(vm, exception);
+    return status;
+}
+
+/* A write that Ctrl-C broke off raises KeyboardInterrupt instead. */
+static mpy_status write_failure(void)
+{
+    return errno == EINTR ? MPY_ERR_INTERRUPTED : raise_os_error();
+}
+
 static mpy_status write_output(void *userdata, const char *bytes, size_t size)
 {
     (void)userdata;
@@ -28,14 +49,14 @@ static mpy_status write_output(void *userdata, const char *bytes, size_t size)
         return MPY_OK;
     /* The script gets an exception, so the failure must not be reported again at exit. */
     clearerr(stdout);
-    return MPY_ERR_IO;
+    return write_failure();
 }
 
 static mpy_status write_error(void *userdata, const char *bytes, size_t size)
 {
     (void)userdata;
     (void)fflush(stdout);
-    return size == 0 ? MPY_OK : write_to_stream(stderr, bytes, size);
+    return size == 0 || write_to_stream(stderr, bytes, size) == MPY_OK ? MPY_OK : write_failure();
 }
 
 /* Supplies at most one line, so that a script takes nothing that was meant for the prompt. */
@@ -105,16 +126,16 @@ static void on_interrupt(int signal_number)
 {
     (void)signal_number;
     was_interrupted = true;
-    mpy_vm_interrupt(interrupted_vm, MPY_INTERRUPT_KEYBOARD);
+    mpy_vm_interrupt(attached_vm, MPY_INTERRUPT_KEYBOARD);
 }
 
-void console_forward_interrupts(mpy_vm *vm)
+void console_attach(mpy_vm *vm)
 {
+    attached_vm = vm;
     /* A job in the background is started with the signal ignored, and should stay so. */
     struct sigaction action;
     if (sigaction(SIGINT, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
         return;
-    interrupted_vm = vm;
     /* Without SA_RESTART, so that it also ends a wait for input. */
     action = (struct sigaction){ .sa_handler = vm ? on_interrupt : SIG_DFL };
     (void)sigaction(SIGINT, &action, NULL);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -135,7 +136,8 @@ static mpy_status run_program(mpy_vm *vm, const command_line *line, const file_c
                               mpy_error **error)
 {
     if (line->kind == PROGRAM_MODULE)
-        return mpy_vm_run_main(vm, line->program, error);
+        return (line->only_compiles ? mpy_vm_check_main : mpy_vm_run_main)(vm, line->program,
+                                                                           error);
     mpy_value function = 0;
     mpy_status status = load(vm, line, file, &function, error);
     if (status == MPY_OK && !line->only_compiles)
@@ -159,30 +161,44 @@ static int run(mpy_vm *vm, const command_line *line, const file_contents *file)
     return mpy_vm_run_at_exit(vm, &error) == MPY_OK ? exit_status : console_report(vm, error);
 }
 
-int main(int argc, char **argv)
+static int run_in_new_vm(const command_line *line, const file_contents *file)
 {
-    (void)argc;
-    command_line line = parse_command_line(argv);
-    if (line.kind == PROGRAM_NONE && !line.inspects && !isatty(STDIN_FILENO)) {
-        line.kind = PROGRAM_FILE;
-        line.program = "-";
-    }
-    file_contents file = { 0 };
-    if (line.kind == PROGRAM_FILE && !read_file(line.program, &file)) {
-        print_problem("mpyrun", line.program, strerror(errno));
-        return EXIT_USAGE;
-    }
     mpy_vm *vm;
     mpy_error *error;
-    int status;
-    if (make_vm(&line, &vm, &error) == MPY_OK) {
-        console_forward_interrupts(vm);
-        status = run(vm, &line, &file);
-        console_forward_interrupts(NULL);
-    } else {
-        status = console_report(NULL, error);
-    }
+    if (make_vm(line, &vm, &error) != MPY_OK)
+        return console_report(NULL, error);
+    console_attach(vm);
+    int status = run(vm, line, file);
+    console_attach(NULL);
     mpy_vm_free(vm);
+    return status;
+}
+
+static int read_and_run(command_line *line)
+{
+    if (line->kind == PROGRAM_NONE && !line->inspects && !isatty(STDIN_FILENO)) {
+        line->kind = PROGRAM_FILE;
+        line->program = "-";
+    }
+    file_contents file = { 0 };
+    if (line->kind == PROGRAM_FILE && !read_file(line->program, &file)) {
+        print_problem("mpyrun", line->program, strerror(errno));
+        return EXIT_USAGE;
+    }
+    int status = run_in_new_vm(line, &file);
     free(file.bytes);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    start_process();
+    /* A write to a closed pipe raises OSError, so that the script can clean up. */
+    survive_signal(SIGPIPE);
+    command_line line;
+    parse_result parsed = parse_command_line(argc, argv, &line);
+    if (parsed == PARSE_FAILED)
+        return EXIT_USAGE;
+    int status = parsed == PARSE_GO_ON ? read_and_run(&line) : EXIT_SUCCESS;
     return finish_output("mpyrun") || status != 0 ? status : EXIT_FAILURE;
 }

@@ -3,7 +3,7 @@
 
 #include <libmpy/libmpy.h>
 
-#include "../support.h"
+#include "../common/command_line.h"
 
 enum { EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
@@ -25,14 +25,14 @@ typedef struct command_line {
     bool only_compiles;
 } command_line;
 
-/* Exits for --help, --version and bad arguments. */
-command_line parse_command_line(char **argv);
+/* Prints what --help or --version asks for, or what is wrong. It reorders `argv`. */
+parse_result parse_command_line(int argc, char **argv, command_line *line);
 
 /* Connects the output of a VM, and if asked its input, to those of the process. */
 void console_connect(mpy_vm_options *options, bool with_input);
 
-/* Makes Ctrl-C raise KeyboardInterrupt in `vm`. NULL undoes it. */
-void console_forward_interrupts(mpy_vm *vm);
+/* Makes Ctrl-C raise KeyboardInterrupt in `vm`, and failed streams OSError. NULL undoes it. */
+void console_attach(mpy_vm *vm);
 
 typedef enum line_outcome { LINE_READ, LINE_INTERRUPTED, LINE_END_OF_INPUT } line_outcome;
 

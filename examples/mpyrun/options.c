@@ -7,182 +7,155 @@
 #include <string.h>
 
 enum { DEFAULT_HEAP_LIMIT = 1024 * 1024 * 1024 };
+enum { FLAG_INSPECT = 1, FLAG_SANDBOX = 2, FLAG_COMPILE_ONLY = 4, FLAG_GC_STRESS = 8 };
 
-static const char help[] =
-    "usage: mpyrun [OPTION]... [-c COMMAND | -m MODULE | FILE] [ARGUMENT]...\n"
-    "Runs Python source or a .mpy file. With no program it starts a prompt on a\n"
-    "terminal, and otherwise reads one from standard input.\n"
-    "\n"
-    "  -c COMMAND          run this source\n"
-    "  -m MODULE           find a module along sys.path and run it\n"
-    "  -i                  start the prompt afterwards\n"
-    "  -O[N]               optimise: 1 drops assertions, 3 also line numbers\n"
-    "  -X dialect=NAME     behave as micropython or as python (micropython)\n"
-    "  -X heapsize=N       limit the heap to N bytes, or with a suffix K, M or G (1G)\n"
-    "  -X steps=N          stop after N steps, with status 1\n"
-    "  -X sandbox          grant output only: no input, files, clock or machine code\n"
-    "  -X emit=KIND        compile to bytecode, native or viper (bytecode)\n"
-    "  -X compile-only     check the program without running it\n"
-    "  -X gcstress         collect garbage at every allocation\n"
-    "  -h, --help          print this\n"
-    "  --version           print the version\n"
-    "\n"
-    "MICROPYPATH lists the directories to import from, separated by colons.\n";
+/* Each of these functions returns what is wrong with the value, or NULL. */
 
-__attribute__((noreturn)) static void refuse(const char *argument, const char *problem)
-{
-    print_problem("mpyrun", argument, problem);
-    (void)fputs("Try 'mpyrun --help'.\n", stderr);
-    exit(EXIT_USAGE);
-}
-
-static const char *after_prefix(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
-
-/* Reads the digits at `*text`, which is part of `option`, and moves past them. */
-static uint64_t take_number(const char *option, const char **text)
+/* Reads the digits at `*text`, and moves past them. */
+static const char *take_number(const char **text, uint64_t *number)
 {
     if (!isdigit((unsigned char)**text))
-        refuse(option, "expected a number");
+        return "expected a number";
     char *end;
     errno = 0;
-    uint64_t number = strtoull(*text, &end, after_prefix(*text, "0x") ? 16 : 10);
-    if (errno != 0)
-        refuse(option, "the number is too large");
+    *number = strtoull(*text, &end, strncmp(*text, "0x", 2) == 0 ? 16 : 10);
     *text = end;
-    return number;
+    return errno == 0 ? NULL : "the number is too large";
 }
 
-static uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most)
+static const char *parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number)
 {
-    uint64_t number = take_number(option, &text);
-    if (*text != '\0')
-        refuse(option, "expected a number");
-    if (number < least || number > most)
-        refuse(option, "the number is out of range");
-    return number;
+    const char *problem = take_number(&text, number);
+    if (problem || *text != '\0')
+        return problem ? problem : "expected a number";
+    return *number < least || *number > most ? "the number is out of range" : NULL;
 }
 
 /* A number, then optionally w for words, then optionally K, M or G. */
-static size_t parse_size(const char *option, const char *text)
+static const char *set_heap_size(void *context, const char *text)
 {
     static const char units[] = "KMG";
-    uint64_t number = take_number(option, &text);
-    size_t scale = 1;
-    if (tolower((unsigned char)*text) == 'w') {
-        scale = sizeof(void *);
-        text++;
-    }
+    command_line *line = context;
+    uint64_t number;
+    const char *problem = take_number(&text, &number);
+    if (problem)
+        return problem;
+    bool is_in_words = tolower((unsigned char)*text) == 'w';
+    text += is_in_words;
+    size_t scale = is_in_words ? sizeof(void *) : 1;
     const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
     if (unit)
         scale <<= 10 * (unit - units + 1);
     if (text[unit != NULL] != '\0')
-        refuse(option, "expected a size such as 65536, 512K or 16M");
-    size_t size;
-    if (number == 0 || __builtin_mul_overflow(number, scale, &size))
-        refuse(option, "the number is out of range");
-    return size;
+        return "expected a size such as 65536, 512K or 16M";
+    if (number == 0 || __builtin_mul_overflow(number, scale, &line->vm.heap_limit))
+        return "the number is out of range";
+    return NULL;
 }
 
-static mpy_code_kind parse_emitter(const char *option, const char *name)
+static const char *set_steps(void *context, const char *text)
 {
-    if (strcmp(name, "bytecode") == 0)
-        return MPY_CODE_BYTECODE;
-    if (strcmp(name, "native") == 0)
-        return MPY_CODE_NATIVE;
-    if (strcmp(name, "viper") == 0)
-        return MPY_CODE_VIPER;
-    refuse(option, "expected bytecode, native or viper");
+    command_line *line = context;
+    return parse_number(text, 1, UINT64_MAX, &line->steps);
 }
 
-static void parse_extension(command_line *line, const char *option)
+/* A number, or else as many Os as the level is high. */
+static const char *set_level(void *context, const char *text)
 {
-    const char *value;
-    if ((value = after_prefix(option, "heapsize=")))
-        line->vm.heap_limit = parse_size(option, value);
-    else if ((value = after_prefix(option, "steps=")))
-        line->steps = parse_number(option, value, 1, UINT64_MAX);
-    else if ((value = after_prefix(option, "emit=")))
-        line->vm.emit = parse_emitter(option, value);
-    else if (strcmp(option, "dialect=micropython") == 0)
-        line->vm.dialect = MPY_DIALECT_MICROPYTHON;
-    else if (strcmp(option, "dialect=python") == 0)
-        line->vm.dialect = MPY_DIALECT_PYTHON;
-    else if (strcmp(option, "sandbox") == 0)
-        line->is_sandboxed = true;
-    else if (strcmp(option, "compile-only") == 0)
-        line->only_compiles = true;
-    else if (strcmp(option, "gcstress") == 0)
-        line->vm.flags |= MPY_VM_GC_STRESS;
-    else
-        refuse(option, "unknown -X option");
+    command_line *line = context;
+    uint64_t level = 1 + strspn(text, "O");
+    const char *problem = text[level - 1] ? parse_number(text, 0, UINT8_MAX, &level) : NULL;
+    line->vm.opt_level = (uint32_t)level;
+    return problem;
 }
 
-/* The value of a one-letter option: the rest of its word, or else the next argument. */
-static const char *take_value(command_line *line, const char *option)
+static const char *set_emit(void *context, const char *name)
 {
-    if (option[2] != '\0')
-        return option + 2;
-    if (!*line->arguments)
-        refuse(option, "needs a value");
-    return *line->arguments++;
+    command_line *line = context;
+    return parse_code_kind(name, &line->vm.emit);
 }
 
-static void choose_program(command_line *line, program_kind kind, const char *program)
+static const char *set_dialect(void *context, const char *name)
 {
-    line->kind = kind;
-    line->program = program;
+    command_line *line = context;
+    return parse_dialect(name, &line->vm.dialect);
 }
 
-static void parse_long_option(command_line *line, const char *option)
+static const char *set_command(void *context, const char *source)
 {
-    if (strcmp(option, "--") == 0) {
-        if (*line->arguments)
-            choose_program(line, PROGRAM_FILE, *line->arguments++);
-        return;
+    command_line *line = context;
+    line->kind = PROGRAM_COMMAND;
+    line->program = source;
+    return NULL;
+}
+
+static const char *set_module(void *context, const char *name)
+{
+    command_line *line = context;
+    line->kind = PROGRAM_MODULE;
+    line->program = name;
+    return NULL;
+}
+
+/* clang-format off */
+static const option_spec options[] = {
+    { 'c', NULL, "COMMAND", .take = set_command, .style = OPTION_LAST,
+      .help = "Run this source." },
+    { 'm', NULL, "MODULE", .take = set_module, .style = OPTION_LAST,
+      .help = "Find a module along sys.path and run it as __main__." },
+    { 'i', .flags = FLAG_INSPECT, .help = "Start the prompt afterwards." },
+    { 'O', NULL, "LEVEL", .take = set_level, .style = OPTION_OPTIONAL,
+      .help = "Optimise: 1 drops assertions, 2 also docstrings, and 3 also line numbers." },
+    { 'X', "dialect", "NAME", .take = set_dialect, .style = OPTION_KEYWORD,
+      .help = "Behave as micropython (the default) or as python where the two disagree." },
+    { 'X', "heapsize", "N", .take = set_heap_size, .style = OPTION_KEYWORD,
+      .help = "Limit the heap to N bytes, by default 1G. N may end in K, M or G, with w before "
+              "that for words. Memory is taken only as needed." },
+    { 'X', "steps", "N", .take = set_steps, .style = OPTION_KEYWORD,
+      .help = "Stop after N steps, with status 1. At the prompt, each statement gets N." },
+    { 'X', "sandbox", .flags = FLAG_SANDBOX, .style = OPTION_KEYWORD,
+      .help = "Grant output only: no input, files, imports from files, clock, entropy, environment "
+              "or machine code." },
+    { 'X', "emit", "KIND", .take = set_emit, .style = OPTION_KEYWORD,
+      .help = "Compile what has no decorator to bytecode (the default), native or viper code." },
+    { 'X', "compile-only", .flags = FLAG_COMPILE_ONLY, .style = OPTION_KEYWORD,
+      .help = "Compile or verify the program, and run nothing." },
+    { 'X', "gcstress", .flags = FLAG_GC_STRESS, .style = OPTION_KEYWORD,
+      .help = "Collect garbage at every allocation." },
+    { 'v', .help = "Do nothing, but accept this option of micropython." },
+    { 0 },
+};
+/* clang-format on */
+
+static const program_spec program = {
+    .name = "mpyrun",
+    .introduction = "usage: mpyrun [OPTION]... [-c COMMAND | -m MODULE | FILE] [ARGUMENT]...\n"
+                    "Run Python source or a .mpy file. With no program, start a prompt on a\n"
+                    "terminal, and otherwise read one from standard input.\n",
+    .conclusion = "MICROPYPATH lists the directories to import from, separated by colons.\n"
+                  "MICROPYINSPECT, unless it is empty, acts as -i.\n",
+    .options = options,
+    .options_come_first = true,
+};
+
+parse_result parse_command_line(int argc, char **argv, command_line *line)
+{
+    *line = (command_line){ .vm = { .size = sizeof line->vm, .heap_limit = DEFAULT_HEAP_LIMIT } };
+    parsed_arguments parsed;
+    parse_result result = parse_arguments(&program, argc, argv, line, &parsed);
+    if (result != PARSE_GO_ON)
+        return result;
+    line->arguments = parsed.operands;
+    if (line->kind == PROGRAM_NONE && *line->arguments) {
+        line->kind = PROGRAM_FILE;
+        line->program = *line->arguments++;
     }
-    if (strcmp(option, "--help") == 0 || strcmp(option, "-h") == 0)
-        (void)fputs(help, stdout);
-    else if (strcmp(option, "--version") == 0)
-        (void)printf("mpyrun (libmpy) %s\n", mpy_version());
-    else
-        refuse(option, "unknown option");
-    exit(finish_output("mpyrun") ? EXIT_SUCCESS : EXIT_FAILURE);
-}
-
-static void parse_argument(command_line *line, const char *word)
-{
-    if (word[0] != '-' || word[1] == '\0')
-        choose_program(line, PROGRAM_FILE, word);
-    else if (word[1] == 'c')
-        choose_program(line, PROGRAM_COMMAND, take_value(line, word));
-    else if (word[1] == 'm')
-        choose_program(line, PROGRAM_MODULE, take_value(line, word));
-    else if (word[1] == 'X')
-        parse_extension(line, take_value(line, word));
-    else if (word[1] == 'O' && word[2] != '\0' && word[2] != 'O')
-        line->vm.opt_level = (uint32_t)parse_number(word, word + 2, 0, UINT8_MAX);
-    else if (word[1 + strspn(word + 1, "O")] == '\0')
-        line->vm.opt_level = (uint32_t)strlen(word + 1);
-    else if (strcmp(word, "-i") == 0)
-        line->inspects = true;
-    else if (strcmp(word, "-v") != 0) /* It only traces debugging builds of micropython. */
-        parse_long_option(line, word);
-}
-
-command_line parse_command_line(char **argv)
-{
-    command_line line = {
-        .arguments = argv + (*argv != NULL),
-        .vm = { .size = sizeof line.vm, .heap_limit = DEFAULT_HEAP_LIMIT },
-    };
-    while (*line.arguments && line.kind == PROGRAM_NONE)
-        parse_argument(&line, *line.arguments++);
-    if (line.is_sandboxed && line.vm.emit != MPY_CODE_BYTECODE)
-        refuse("-X sandbox", "does not allow machine code");
-    if (line.only_compiles && line.kind == PROGRAM_MODULE)
-        refuse("-X compile-only", "needs a file or -c");
-    return line;
+    const char *inspect = getenv("MICROPYINSPECT");
+    line->inspects = (parsed.flags & FLAG_INSPECT) || (inspect && *inspect);
+    line->is_sandboxed = parsed.flags & FLAG_SANDBOX;
+    line->only_compiles = parsed.flags & FLAG_COMPILE_ONLY;
+    line->vm.flags = parsed.flags & FLAG_GC_STRESS ? MPY_VM_GC_STRESS : 0;
+    if (line->is_sandboxed && line->vm.emit != MPY_CODE_BYTECODE)
+        return refuse_usage(program.name, "-X sandbox", "does not allow machine code");
+    return PARSE_GO_ON;
 }

@@ -45,7 +45,12 @@ enum {
 /** Supplies up to `capacity` bytes of input, and their number in `*size`: 0 at the end. */
 typedef mpy_status (*mpy_read_fn)(void *userdata, char *bytes, size_t capacity, size_t *size);
 
-/** How to make a VM. By default it can reach nothing outside itself. */
+/**
+ * How to make a VM. By default it can reach nothing outside itself.
+ *
+ * A stream's callback that fails raises OSError(EIO) in the script. Since 1.1 it can choose the
+ * exception, by returning what mpy_vm_raise() or mpy_vm_raise_value() returned.
+ */
 typedef struct mpy_vm_options {
     size_t size;              /**< sizeof(mpy_vm_options) as you compiled it. */
     mpy_allocate_fn allocate; /**< Where the heap grows from. NULL selects malloc(). */
@@ -115,6 +120,12 @@ MPY_API mpy_status mpy_vm_run_module(mpy_vm *vm, const mpy_module *module, mpy_e
 
 /** Finds a module as `import` would, and runs it as __main__, like `python -m`. @since 1.0 */
 MPY_API mpy_status mpy_vm_run_main(mpy_vm *vm, const char *name, mpy_error **error);
+
+/**
+ * Finds the module that mpy_vm_run_main() would run, and compiles or verifies it. Nothing runs,
+ * not even the packages around it. @since 1.1
+ */
+MPY_API mpy_status mpy_vm_check_main(mpy_vm *vm, const char *name, mpy_error **error);
 
 /** Calls the function that the script gave to sys.atexit(), if any, and forgets it. @since 1.0 */
 MPY_API mpy_status mpy_vm_run_at_exit(mpy_vm *vm, mpy_error **error);

@@ -235,11 +235,15 @@ static size_t exchange(mpy_vm *vm, mpy__channel channel, char *bytes, size_t siz
 {
     transfer job = { &mpy__host_of(vm)->options, channel, bytes, size, MPY_OK };
     mpy__heed_interrupt(vm);
+    const mpy__host_state *state = &mpy__host_of(vm)->state;
+    mpy__obj earlier = state->roots.exception;
     mpy__call_host(vm, transfer_bytes, &job);
     mpy__heed_interrupt(vm);
     /* A signal that broke off the wait says more than the failure does. */
     if (job.status != MPY_OK || vm->stop != MPY_OK)
         mpy__refuel(vm);
+    if (job.status == MPY_ERR_RAISED && state->roots.exception && state->roots.exception != earlier)
+        mpy__throw(vm, state->roots.exception);
     if (job.status != MPY_OK)
         mpy__raise_os_error(vm, EIO);
     return job.size;

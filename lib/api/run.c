@@ -96,6 +96,16 @@ mpy_status mpy_vm_run_main(mpy_vm *vm, const char *name, mpy_error **error)
     return mpy__perform(vm, run_main, &(mpy__request){ .name = name }, error);
 }
 
+static void check_main(mpy_vm *vm, void *name)
+{
+    mpy__check_main(vm, mpy__host_name(vm, *(const char **)name));
+}
+
+mpy_status mpy_vm_check_main(mpy_vm *vm, const char *name, mpy_error **error)
+{
+    return mpy__enter(vm, check_main, &name, error);
+}
+
 static mpy__obj run_at_exit(mpy_vm *vm, MPY__UNUSED const mpy__request *request)
 {
     mpy__obj function = vm->roots.at_exit;

@@ -1,8 +1,11 @@
 """The command line of mpyc."""
 
 import os
+import resource
+import signal
 import subprocess
 import tempfile
+import time
 import unittest
 from contextlib import chdir
 from pathlib import Path
@@ -60,6 +63,9 @@ class CommandLine(unittest.TestCase):
             [["-O3"], ["-OOO"], ["-O1", "-X", "no-source-lines"], ["-O3", "-X", "source-lines"]],
             [["-msmall-int-bits=8"], ["-msmall-int-bits=0x8"]],
             [["-march=rv32imc", f"-march-flags={flags}"] for flags in ("3", "0b11", "zcmp,zba")],
+            [["--for-libmpy"], ["--for-libmpy", "--dialect=python", "--dialect", "micropython"]],
+            [["--dialect=python"], ["--dialect", "python", "--for-libmpy"]],
+            [["-g"], ["--debug-info"], ["-qgv"]],
             [["-march=x64", "-X", "emit=native"], ["--target=2822", "-X", "emit=native"]],
         ]
         results = [{self.code(*options) for options in group} for group in groups]
@@ -80,6 +86,11 @@ class CommandLine(unittest.TestCase):
             "-X emit=viper a.py": "arch not specified",
             "--target=board a.py": "sys.implementation._mpy",
             "--target=5 a.py": "cannot compile for this board",
+            "-strict a.py": "-strict: unknown option",
+            "--strict=yes a.py": "takes no value",
+            "--dialect=cobol a.py": "expected micropython or python",
+            "--dialect=python --target=4870 a.py": "no board loads",
+            "--target=4870 -msmall-int-bits=63 a.py": "63-bit small ints",
             "a.py -": "only a single file",
             "a.py a.py": "two sources",
             "missing.py": "missing.py: No such file",
@@ -127,6 +138,76 @@ class CommandLine(unittest.TestCase):
         self.mpyc(".")
         self.assertGreater(Path("a.mpy").stat().st_mtime, 0)
         self.assertNotEqual(Path("b.mpy").read_bytes(), before)
+
+    def test_a_single_output_is_filled_in_place(self):
+        write({"a.mpy": "much longer than the result" * 20})
+        with open("a.mpy", "rb") as opened_before:
+            self.mpyc("a.py")
+            self.assertEqual(opened_before.read(), self.code())
+
+    def test_a_batch_replaces_its_outputs(self):
+        write({"a.mpy": "old"})
+        with open("a.mpy") as opened_before:
+            self.mpyc(".")
+            self.assertEqual(opened_before.read(), "old")
+        self.assertEqual(Path("a.mpy").read_bytes(), self.code("-s", "./a.py"))
+
+    def test_an_output_that_does_not_fit_keeps_the_old_one(self):
+        def limit_file_size():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (8, 8))
+
+        write({"a.mpy": "old"})
+        for source in ("a.py", "."):
+            result = subprocess.run([MPYC, source], capture_output=True, preexec_fn=limit_file_size)
+            self.assertEqual(result.returncode, 1)
+            self.assertIn(b"File too large", result.stderr)
+            self.assertEqual(Path("a.mpy").read_text(), "old")
+            self.assertEqual(sorted(os.listdir()), ["a.mpy", "a.py"])
+
+    def test_no_source_is_overwritten(self):
+        write({"b.py": SOURCE})
+        os.symlink("a.py", "b.mpy")
+        os.link("a.py", "hard")
+        for arguments in ("-o a.py a.py", "-o ./a.py a.py", "-o b.mpy a.py", "-o hard a.py", "."):
+            self.mpyc(*arguments.split(), problem="would overwrite a source")
+        with open("a.py") as source:
+            result = subprocess.run([MPYC, "-o", "a.py", "-"], stdin=source, capture_output=True)
+        self.assertEqual(result.returncode, 1)
+        self.assertEqual(Path("a.py").read_text(), SOURCE)
+
+    def test_a_batch_does_not_wait_on_a_pipe(self):
+        os.mkfifo("pipe.py")
+        self.assertEqual(self.mpyc("."), b"1 compiled, 0 failed\n")
+        self.mpyc("a.py", "pipe.py", problem="pipe.py: a batch reads only regular files")
+        write({"b.py": SOURCE})
+        os.mkfifo("b.mpy")
+        self.mpyc(".", problem="b.mpy: a batch writes only regular files")
+
+    def test_a_signal_leaves_only_whole_files(self):
+        write({f"src/m{i}.py": SOURCE for i in range(1000)})
+        expected = self.code("-s", "m.py")[-8:]
+        for round in range(10):
+            out = Path(f"out{round}")
+            out.mkdir()
+            with subprocess.Popen([MPYC, "-q", "-j4", "-o", out, "src"]) as process:
+                while process.poll() is None and not os.listdir(out):
+                    time.sleep(0.001)
+                process.terminate()
+            self.assertIn(process.returncode, (0, -signal.SIGTERM))
+            for path in out.iterdir():
+                self.assertEqual((path.suffix, path.read_bytes()[-8:]), (".mpy", expected))
+
+    def test_a_file_that_the_target_would_refuse_is_an_error(self):
+        write({"fast.py": "@micropython.native\ndef f(): pass\n"})
+        self.mpyc("--target=4614", "-march=armv6m", "fast.py", problem="fast.py: .*6.2")
+        self.mpyc("--target=4870", "-march=armv7m", "fast.py", problem="runtime is armv6m")
+        self.assertEqual(compiled_files(), [])
+        self.mpyc("--target=4614", "-march=armv6m", "a.py")
+
+    def test_options_follow_inputs_whatever_the_environment(self):
+        command = [MPYC, "a.py", "-o", "-"]
+        output = subprocess.check_output(command, env=os.environ | {"POSIXLY_CORRECT": "1"})
+        self.assertEqual(output, self.code())
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The command line and the prompt of mpyrun."""
 
+import errno
 import os
 import pty
 import select
@@ -86,6 +87,66 @@ class CommandLine(unittest.TestCase):
     def test_compile_only(self):
         self.expect(["-X", "compile-only", "-c", "print(1)"])
         self.expect(["-X", "compile-only", "-c", "print(1"], "", 1, "SyntaxError")
+
+    def test_compile_only_finds_a_module_and_runs_nothing(self):
+        Path("pack").mkdir()
+        for name in ("__init__", "__main__", "good"):
+            Path(f"pack/{name}.py").write_text("print('ran')")
+        Path("pack/bad.py").write_text("def")
+        self.expect(["-X", "compile-only", "-m", "pack"])
+        self.expect(["-X", "compile-only", "-m", "pack.good"])
+        self.expect(["-X", "compile-only", "-m", "pack.bad"], "", 1, "SyntaxError")
+        for name in ("absent", "pack.absent", "pack.good.pack", "", "pack."):
+            self.expect(["-X", "compile-only", "-m", name], "", 1, f"o module named '{name}'")
+
+    def test_the_dialect(self):
+        source = "import sys; print(sys.implementation.name)"
+        self.expect(["-X", "dialect=python", "-c", source], "libmpy\n")
+        self.expect(["-Xdialect=python", "-Xdialect=micropython", "-c", source], "micropython\n")
+        self.expect(["-X", "dialect=cobol"], "", 2, "expected micropython or python")
+
+    def test_a_directory_named_frozen_is_not_searched(self):
+        Path(".frozen").mkdir()
+        Path(".frozen/stowaway.py").write_text("")
+        self.expect(["-c", "import stowaway"], "", 1, "stowaway", MICROPYPATH=".frozen")
+        self.expect(["-c", "import stowaway"], MICROPYPATH="./.frozen")
+
+    def test_micropyinspect_starts_the_prompt(self):
+        for value, expected in (("1", True), ("", False)):
+            output = subprocess.check_output(
+                [MPYRUN, "-c", "x = 6"],
+                input=b"x * 7\n",
+                env=os.environ | {"MICROPYINSPECT": value},
+            )
+            self.assertEqual(b"42" in output, expected)
+
+    def test_a_closed_pipe_raises_and_finally_runs(self):
+        source = (
+            "import sys\ntry:\n while True: print('line')\n"
+            "except OSError as e: print(e.errno, file=sys.stderr)\n"
+            "finally: print('cleaned up', file=sys.stderr)"
+        )
+        reader, writer = os.pipe()
+        os.close(reader)
+        with open(writer) as pipe:
+            result = subprocess.run(
+                [MPYRUN, "-c", source], stdout=pipe, stderr=subprocess.PIPE, timeout=TIMEOUT
+            )
+        self.assertEqual(result.stderr.decode(), f"{errno.EPIPE}\ncleaned up\n")
+
+    def test_a_closed_stream_is_not_mistaken_for_a_file(self):
+        source = (
+            "import sys\nwith open('data', 'w+') as f:\n"
+            " f.write('kept'); f.flush(); f.seek(0)\n"
+            " for use in (input, lambda: print(1, flush=True), lambda: sys.stderr.write('2')):\n"
+            "  try: assert use() != 'kept'\n"
+            "  except (OSError, EOFError): pass\n"
+            " f.seek(0, 2); f.write('!')"
+        )
+        for redirection in ("<&-", ">&-", "2>&-", "<&- >&- 2>&-"):
+            command = ["sh", "-c", f'exec "$@" {redirection}', "sh", MPYRUN, "-c", source]
+            subprocess.run(command, input=b"", capture_output=True, timeout=TIMEOUT)
+            self.assertEqual(Path("data").read_text(), "kept!", redirection)
 
     def test_limits(self):
         self.expect(["-X", "heapsize=1M", "-c", "bytes(2000000)"], "", 1, "MemoryError")

@@ -346,6 +346,35 @@ static void the_version_and_statuses_have_text(void **state)
     assert_string_equal(mpy_status_text(-1), mpy_status_text(1000));
 }
 
+static void checking_a_main_module_runs_nothing(void **state)
+{
+    fixture *f = *state;
+    static const char noisy[] = "print('ran')";
+    assert_ok(mpy_vm_add_file(f->vm, "pack/__init__.py", noisy, strlen(noisy), NULL));
+    assert_ok(mpy_vm_add_file(f->vm, "pack/__main__.py", noisy, strlen(noisy), NULL));
+    assert_ok(mpy_vm_add_file(f->vm, "pack/bad.py", "(", 1, NULL));
+    assert_ok(mpy_vm_check_main(f->vm, "pack", NULL));
+    assert_int_equal(mpy_vm_check_main(f->vm, "pack.bad", NULL), MPY_ERR_SYNTAX);
+    assert_int_equal(mpy_vm_check_main(f->vm, "pack.absent", NULL), MPY_ERR_RAISED);
+    assert_int_equal(mpy_vm_check_main(f->vm, NULL, NULL), MPY_ERR_INVALID);
+    assert_int_equal(f->output.size, 0);
+}
+
+static mpy_status refuse_with_value_error(void *userdata, const char *bytes, size_t size)
+{
+    return mpy_vm_raise(((fixture *)userdata)->vm, "ValueError", "not now");
+}
+
+static void a_stream_can_choose_its_exception(void **state)
+{
+    fixture *f = *state;
+    reopen(f, (mpy_vm_options){ .write_error = refuse_with_value_error,
+                                .error_userdata = f,
+                                .flags = MPY_VM_GC_STRESS });
+    run(f, "import sys\ntry: sys.stderr.write('x')\nexcept ValueError as e: caught = e.args");
+    assert_eval(f, "caught", "('not now',)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -365,6 +394,8 @@ int main(void)
         WITH_VM(machine_code_needs_its_grant),
         WITH_VM(files_need_their_grant),
         WITH_VM(the_standard_streams_are_the_hosts),
+        WITH_VM(a_stream_can_choose_its_exception),
+        WITH_STRESSED_VM(checking_a_main_module_runs_nothing),
         WITH_VM(options_reach_the_compiler),
         WITH_VM(the_hash_seed_decides_no_result),
         WITH_VM(a_vm_in_a_buffer_allocates_nothing),

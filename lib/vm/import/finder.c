@@ -79,6 +79,9 @@ static mpy__obj find_file(mpy_vm *vm, mpy__text directory, mpy__text name)
 /* A directory comes before a file. One without an __init__ may have more parts further on. */
 static bool locate_in(mpy_vm *vm, mpy__text directory, mpy__text name, mpy__location *location)
 {
+    /* MicroPython's name for its frozen modules, which is never a real directory. */
+    if (mpy__text_equal(directory, MPY__TEXT(".frozen")))
+        return false;
     mpy__obj package = join(vm, directory, name, "");
     bool is_directory = kind_of(vm, package) == DIRECTORY;
     if (location->directories) {

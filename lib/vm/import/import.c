@@ -251,3 +251,31 @@ void mpy__import_as_main(mpy_vm *vm, mpy__obj name)
     mpy__dict_set(vm, vm->roots.main_globals, MPY_QSTR___package__, package);
     execute(vm, &(execution){ location.file, vm->roots.main_globals });
 }
+
+/* Finds a module from the directories of its packages alone, so that none of them has to run. */
+static mpy__location locate_without_running(mpy_vm *vm, mpy__text name)
+{
+    mpy__location location = { 0 };
+    for (size_t start = 0, end = 0; end <= name.size; end++) {
+        if (end != name.size && name.bytes[end] != '.')
+            continue;
+        mpy__list *parent = location.directories;
+        mpy__obj full_name = name_from(vm, name.bytes, end);
+        if (start != 0 && !parent)
+            raise_missing(vm, full_name);
+        bool is_found = mpy__locate(vm, parent ? MPY__OBJ(parent) : MPY__NULL,
+                                    (mpy__text){ name.bytes + start, end - start }, &location);
+        if (!location.file && !mpy__locate_frozen(vm, MPY__NULL, full_name, &location) && !is_found)
+            raise_missing(vm, full_name);
+        start = end + 1;
+    }
+    return location;
+}
+
+void mpy__check_main(mpy_vm *vm, mpy__obj name)
+{
+    mpy__location location;
+    while ((location = locate_without_running(vm, mpy__str_text(vm, name))).directories)
+        name = dotted(vm, name, MPY_QSTR___main__);
+    mpy__load_file(vm, location.file);
+}

@@ -25,3 +25,6 @@ void mpy__import_star(mpy_vm *vm, mpy__obj module);
 
 /* Runs the module `name`, or a package's __main__, in the globals of __main__. */
 void mpy__import_as_main(mpy_vm *vm, mpy__obj name);
+
+/* Finds and loads what mpy__import_as_main() would run, but runs nothing. */
+void mpy__check_main(mpy_vm *vm, mpy__obj name);

@@ -84,14 +84,20 @@ static bool write_all(int descriptor, const char *bytes, size_t size)
     return true;
 }
 
-static bool write_and_close(int descriptor, const char *bytes, size_t size)
+/* Whether both the writing and the closing succeeded. errno describes the first that did not. */
+static bool close_after(int descriptor, bool was_written)
 {
-    if (write_all(descriptor, bytes, size))
+    if (was_written)
         return close(descriptor) == 0;
     int cause = errno;
     close(descriptor);
     errno = cause;
     return false;
+}
+
+static bool write_and_close(int descriptor, const char *bytes, size_t size)
+{
+    return close_after(descriptor, write_all(descriptor, bytes, size));
 }
 
 /* Creates a file beside `path`. mkstemp() would ignore the umask. */
@@ -114,7 +120,8 @@ static int open_temporary(const char *path, char temporary[PATH_MAX])
 }
 
 /* `old` describes the file that is being replaced, if there is one. */
-static bool replace_file(const char *path, const struct stat *old, const char *bytes, size_t size)
+static bool write_and_rename(const char *path, const struct stat *old, const char *bytes,
+                             size_t size)
 {
     char temporary[PATH_MAX];
     int descriptor = open_temporary(path, temporary);
@@ -130,6 +137,15 @@ static bool replace_file(const char *path, const struct stat *old, const char *b
     return false;
 }
 
+static bool replace_file(const char *path, const struct stat *old, const char *bytes, size_t size)
+{
+    if (!begin_critical_section())
+        return false;
+    bool done = write_and_rename(path, old, bytes, size);
+    end_critical_section();
+    return done;
+}
+
 bool write_file(const char *path, const char *bytes, size_t size)
 {
     if (strcmp(path, "-") == 0)
@@ -143,6 +159,33 @@ bool write_file(const char *path, const char *bytes, size_t size)
     /* Devices and pipes cannot be replaced. */
     int descriptor = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
     return descriptor >= 0 && write_and_close(descriptor, bytes, size);
+}
+
+static bool fill(int descriptor, const char *bytes, size_t size)
+{
+    errno = posix_fallocate(descriptor, 0, (off_t)size);
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+        return false;
+    return write_all(descriptor, bytes, size) && ftruncate(descriptor, (off_t)size) == 0;
+}
+
+static bool fill_and_close(int descriptor, const char *bytes, size_t size)
+{
+    bool done = false;
+    if (begin_critical_section()) {
+        done = fill(descriptor, bytes, size);
+        end_critical_section();
+    }
+    return close_after(descriptor, done);
+}
+
+bool overwrite_file(const char *path, const char *bytes, size_t size)
+{
+    struct stat old;
+    bool is_file = strcmp(path, "-") != 0 && stat(path, &old) == 0 && S_ISREG(old.st_mode);
+    /* A file that cannot be opened for writing may still be replaced. */
+    int descriptor = is_file ? open(path, O_WRONLY | O_CLOEXEC) : -1;
+    return descriptor < 0 ? write_file(path, bytes, size) : fill_and_close(descriptor, bytes, size);
 }
 
 /* The size of the UTF-8 character at `text` if it is safe to show, and otherwise 0. */

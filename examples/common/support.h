@@ -1,6 +1,8 @@
 /* What the command-line programs share: whole files in and out, and errors on a terminal. */
 #pragma once
 
+#include "process.h"
+
 #include <libmpy/core.h>
 
 #include <stdbool.h>
@@ -27,6 +29,12 @@ bool read_file(const char *path, file_contents *contents);
  * the old file. Sets errno on failure. Threads may call it at once.
  */
 bool write_file(const char *path, const char *bytes, size_t size);
+
+/*
+ * The same, but a file that exists is filled in place, so that whoever has it open reads the new
+ * contents. Space is reserved first where the file system can do so.
+ */
+bool overwrite_file(const char *path, const char *bytes, size_t size);
 
 /* Prints text from outside, with the bytes that could steer a terminal escaped. */
 void print_escaped(FILE *stream, const char *text);
