@@ -1,17 +1,19 @@
 """The ctypes package in examples/python."""
 
 import gc
+import io
 import os
 import pickle
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import unittest
 import weakref
-from contextlib import chdir
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
 import libmpy
@@ -51,8 +53,27 @@ class Modules(unittest.TestCase):
         module.check_target(0x306)
         self.assertRaises(libmpy.Error, module.check_target, 5)
 
+    def test_modules_for_libmpy(self):
+        self.assertEqual(libmpy.compile("", for_libmpy=True).inspect()["dialect"], "micropython")
+        module = libmpy.compile("import sys; name = sys.implementation.name", dialect="python")
+        self.assertEqual(module.inspect()["dialect"], "python")
+        with VM(dialect="python") as vm:
+            vm.run(module)
+            self.assertEqual(vm["name"], "libmpy")
+        self.assertRaises(ValueError, VM, dialect="cobol")
+
+    def test_a_module_that_its_target_would_refuse_is_an_error(self):
+        libmpy.compile("", emit="native", target=4870)
+        self.assertRaises(libmpy.Error, libmpy.compile, "", emit="native", target=4870, arch="x64")
+        self.assertRaises(libmpy.Error, libmpy.compile, "", target=4870, for_libmpy=True)
+
     def test_bad_options_are_refused(self):
-        for options in ({"arch": "z80"}, {"opt": -1}, {"source_name": "a\0b"}):
+        for options in (
+            {"dialect": "cobol"},
+            {"arch": "z80"},
+            {"opt": -1},
+            {"source_name": "a\0b"},
+        ):
             self.assertRaises(ValueError, libmpy.compile, "", **options)
 
 
@@ -81,6 +102,49 @@ class Sandbox(unittest.TestCase):
         self.assertIn("Box", repr(box))
         self.assertTrue(self.vm.eval("lambda a, b: a is b")(box, box.me()))
         self.assertRaises(ValueError, VM().__setitem__, "box", box)
+
+    def test_print_as_output_adds_no_newlines(self):
+        with redirect_stdout(io.StringIO()) as printed, VM(output=print) as vm:
+            vm.run("print(1, 2); print(3)")
+        self.assertEqual(printed.getvalue(), "1 2\n3\n")
+
+    def test_attributes_are_set_in_the_vm(self):
+        self.vm.run("class Box: pass\nbox = Box()")
+        box = self.vm["box"]
+        box.size, box._handle = [3], 4
+        self.assertEqual(self.vm.eval("box.size, box._handle"), ([3], 4))
+        self.assertEqual(box._handle, 4)
+        del box.size
+        self.assertFalse(self.vm.eval("hasattr(box, 'size')"))
+        self.assertRaises(AttributeError, setattr, self.vm.eval("object()"), "size", 1)
+
+    def test_an_object_has_the_protocols_of_its_value(self):
+        self.assertEqual([bool(self.vm.eval(x)) for x in ("set()", "{1}", "len")], [0, 1, 1])
+        data = self.vm.eval("bytearray(b'abc')")
+        data[0] = 65
+        del data[1]
+        self.assertEqual((list(data), len(data), data[-1], 65 in data), ([65, 99], 2, 99, True))
+        self.assertRaises(IndexError, data.__getitem__, 2)
+        squares = self.vm.eval("(n * n for n in range(4))")
+        self.assertEqual(
+            (next(squares), list(squares), next(squares, "end")), (0, [1, 4, 9], "end")
+        )
+        self.assertEqual(str(self.vm.eval("ValueError('why')")), "why")
+        for protocol in (len, iter, next):
+            self.assertRaises(TypeError, protocol, self.vm["len"])
+
+    def test_objects_compare_as_their_values_do(self):
+        self.assertEqual(data := self.vm.eval("bytearray(b'a')"), b"a")
+        self.assertNotEqual(data, object())
+        self.assertNotEqual(data, VM().eval("bytearray(b'a')"))
+        self.assertEqual(self.vm.eval("{len: 1, range(2): 2}")[self.vm["len"]], 1)
+
+    def test_a_vm_lists_its_globals(self):
+        self.vm.run("a = globals = 1")
+        self.assertEqual([name in self.vm for name in ("a", "b", "len", 0)], [1, 0, 0, 0])
+        del self.vm["a"]
+        self.assertEqual([name for name in self.vm if name[0] != "_"], ["globals"])
+        self.assertRaises(KeyError, self.vm.__delitem__, "a")
 
     def test_callbacks_get_arguments_and_call_back(self):
         self.vm["twice"] = lambda function, start=0: function(function(start))
@@ -140,6 +204,62 @@ class Sandbox(unittest.TestCase):
         self.assertIsNone(reference())
 
 
+class Signals(unittest.TestCase):
+    def setUp(self):
+        self.handle(signal.SIGINT, signal.default_int_handler)
+        self.vm = self.enterContext(VM(steps=10**10))
+
+    def handle(self, number, handler):
+        self.addCleanup(signal.signal, number, signal.signal(number, handler))
+
+    def run_until(self, number, source):
+        """Sends a signal to this process soon after the script has started."""
+        timer = threading.Timer(0.01, os.kill, (os.getpid(), number))
+        self.vm["start"] = timer.start
+        self.vm.run(f"start()\n{source}")
+
+    def test_ctrl_c_stops_a_script_that_calls_nothing(self):
+        for source in ("while True: pass", "sum(range(10 ** 15))"):
+            self.assertRaises(KeyboardInterrupt, self.run_until, signal.SIGINT, source)
+            self.assertLess(self.vm.steps_used, 10**10)
+            self.assertEqual(self.vm.eval("sum(range(10 ** 5))"), 4999950000)
+        self.assertIs(signal.getsignal(signal.SIGINT), signal.default_int_handler)
+
+    def test_an_interrupted_callback_does_not_return_none(self):
+        self.vm["one"] = lambda: 1
+        for _ in range(20):
+            with self.assertRaises(KeyboardInterrupt):
+                self.run_until(signal.SIGINT, "seen = set()\nwhile True: seen.add(one())")
+            self.assertNotIn(None, self.vm.eval("globals().get('seen', ())"))
+
+    def test_a_callback_can_handle_ctrl_c_itself(self):
+        def shrug():
+            with self.assertRaises(KeyboardInterrupt):
+                signal.raise_signal(signal.SIGINT)
+
+        self.vm["shrug"] = shrug
+        self.assertEqual(self.vm.eval("shrug() or sum(range(10 ** 6))"), 499999500000)
+
+    def test_what_another_handler_raises_reaches_the_host(self):
+        self.handle(signal.SIGTERM, lambda number, frame: sys.exit(number))
+        self.vm["nothing"] = lambda: None
+        self.assertRaises(SystemExit, self.run_until, signal.SIGTERM, "while True: nothing()")
+
+    def test_a_handler_that_does_not_raise_stops_nothing(self):
+        arrived = []
+        self.handle(signal.SIGINT, lambda number, frame: arrived.append(number))
+        self.vm["count"] = arrived.__len__
+        self.run_until(signal.SIGINT, "while not count(): sum(range(1000))")
+        self.assertEqual(arrived, [signal.SIGINT])
+
+    def test_an_event_loop_is_still_woken(self):
+        reader, writer = os.pipe2(os.O_NONBLOCK)
+        self.addCleanup(lambda: (signal.set_wakeup_fd(-1), os.close(reader), os.close(writer)))
+        signal.set_wakeup_fd(writer)
+        self.assertRaises(KeyboardInterrupt, self.run_until, signal.SIGINT, "while True: pass")
+        self.assertEqual(os.read(reader, 9), bytes([signal.SIGINT]))
+
+
 class MpyCross(unittest.TestCase):
     def setUp(self):
         self.enterContext(chdir(self.enterContext(tempfile.TemporaryDirectory())))
@@ -174,12 +294,74 @@ class MpyCross(unittest.TestCase):
         for arguments, problem in (
             (["bad.py"], "SyntaxError"),
             ([], "no input file"),
-            (["a.py", "a.py"], "multiple input files"),
+            (["a.py", "a.py"], "two sources"),
+            (["a.py", "bad.py"], "SyntaxError.*\n1 compiled, 1 failed"),
             (["a.py", "-o"], "needs a value"),
-            (["a.py", "-q"], "unknown option"),
+            (["a.py", "-z"], "unknown option"),
             (["a.py", "-o", "absent/a.mpy"], "No such file"),
         ):
             self.assertRaisesRegex(mpy_cross.CrossCompileError, problem, mpy_cross.run, arguments)
+
+    def test_separate_arguments_start_a_process(self):
+        self.assertEqual(mpy_cross.run("a.py").wait(), 0)
+        self.assertIn(b"a.py", Path("a.mpy").read_bytes())
+        child = mpy_cross.run("-O3", Path("absent.py"), stderr=subprocess.PIPE)
+        self.assertIn(b"No such file", child.communicate()[1])
+        self.assertEqual(child.returncode, 1)
+
+    def outcome(self, compiler, arguments):
+        """What a command line prints, or None if it fails, and the files that it leaves."""
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            Path("src/pack/.hidden").mkdir(parents=True)
+            for name in ("a.py", "src/b.py", "src/pack/c.py", "src/pack/.hidden/d.py"):
+                Path(name).write_text("assert x\ndef f(n: int):\n 'Text.'\n return n + 70000\n")
+            Path("new.py").write_text("[*a]")
+            os.mkfifo("src/pipe.py")
+            try:
+                printed = compiler(arguments)
+            except (subprocess.CalledProcessError, mpy_cross.CrossCompileError):
+                printed = None
+            return printed, {p: p.read_bytes() for p in Path().rglob("*") if p.is_file()}
+
+    def test_it_does_what_mpyc_does(self):
+        def mpyc(arguments):
+            command = [os.environ["MPYC"], *arguments]
+            return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
+
+        accepted = [
+            "-o b.mpy -s x.py -O2 -v -X heapsize=4k a.py",
+            "a.py -Xno-source-lines -X source-lines -msmall-int-bits=010 -march=debug",
+            "--for-libmpy --no-docstrings --no-annotations a.py",
+            "--dialect python a.py",
+            "--debug-info --strict a.py",
+            "--target=4870 -X emit=native a.py",
+            "-march=x86 --target 2822 -X emit=native a.py",
+            "-march=rv32imc -march-flags=zba a.py",
+            "-gqj2 src",
+            "--quiet --jobs=2 -j 1 -o out -s lib src/ a.py",
+            "src new.py",
+        ]
+        refused = [
+            "--strict src new.py",
+            "-o a.py a.py",
+            "--target=4614 -march=armv6m -X emit=native a.py",
+            "--target=4870 --dialect=python a.py",
+            "a.py src/pipe.py",
+            "a.py -",
+            "-strict a.py",
+            "-j0 a.py",
+            "--no a.py",
+        ]
+        for line in accepted + refused:
+            with self.subTest(line):
+                expected = self.outcome(mpyc, line.split())
+                self.assertEqual(expected[0] is None, line in refused)
+                self.assertEqual(self.outcome(mpy_cross.run, line.split()), expected)
+        # So that an option that mpyc gains cannot be forgotten here.
+        tried = " ".join(["--help --version", *accepted])
+        for option in re.findall(r"^  (?:-\w(?: N)?, )?(-(?:X )?[\w-]+)", mpyc(["-h"]), re.M):
+            self.assertIn(option.removeprefix("-X "), tried)
+        self.assertIn("--target", mpy_cross.run(["-h"]))
 
     def test_version_and_constants(self):
         self.assertEqual(mpy_cross.mpy_version(), (6, 3))

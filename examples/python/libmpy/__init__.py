@@ -4,9 +4,10 @@ It loads libmpy.so.1, or the file that the environment variable LIBMPY_LIBRARY n
 """
 
 from ._ffi import library
+from ._object import Object
 from .errors import CompileError, Error, Frame, Status, Stopped
 from .module import Module, compile
-from .vm import VM, Object
+from .vm import VM
 
 __all__ = [
     "VM",

@@ -17,6 +17,8 @@ from ctypes import (
 )
 from typing import Any
 
+DIALECTS = ("micropython", "python")
+
 c_value = c_uint64
 WRITE = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_size_t)
 FUNCTION = CFUNCTYPE(
@@ -38,6 +40,8 @@ class CompileOptions(Structure):
         ("emit", c_uint32),
         ("arch", c_uint32),
         ("arch_flags", c_uint32),
+        ("dialect", c_uint32),
+        ("reserved", c_uint32),
     )
 
 
@@ -56,6 +60,12 @@ class VmOptions(Structure):
         ("read_input", c_void_p),
         ("input_userdata", c_void_p),
         ("hash_seed", c_uint64),
+        ("grants", c_uint32),
+        ("flags", c_uint32),
+        ("opt_level", c_uint32),
+        ("emit", c_uint32),
+        ("dialect", c_uint32),
+        ("reserved", c_uint32),
     )
 
 
@@ -106,6 +116,10 @@ _FALLIBLE: dict[str, list[Any]] = {
     "mpy_value_to_text": [c_void_p, c_value, c_void_p, c_void_p],
     "mpy_value_borrow": [c_void_p, c_value, c_void_p, c_void_p],
     "mpy_value_repr": [c_void_p, c_value, c_void_p],
+    "mpy_value_str": [c_void_p, c_value, c_void_p],
+    "mpy_value_length": [c_void_p, c_value, c_void_p],
+    "mpy_value_set_attr": [c_void_p, c_value, c_char_p, c_value],
+    "mpy_value_delete_item": [c_void_p, c_value, c_value],
     "mpy_value_get_attr": [c_void_p, c_value, c_char_p, c_void_p],
     "mpy_value_get_item": [c_void_p, c_value, c_value, c_void_p],
     "mpy_value_set_item": [c_void_p, c_value, c_value, c_value],
@@ -175,3 +189,10 @@ def unsigned(name: str, number: int, bits: int) -> int:
     if not 0 <= number < 1 << bits:
         raise ValueError(f"{name} is out of range: {number}")
     return number
+
+
+def number_of(name: str, choices: tuple[str, ...]) -> int:
+    """The value in C of one of an enumeration's names."""
+    if name not in choices:
+        raise ValueError(f"{name!r} is not one of {', '.join(choices)}")
+    return choices.index(name)

@@ -61,6 +61,15 @@ class Transfer:
         self._handles.append(self.output(function, *inputs))
         return self._handles[-1]
 
+    def result(self, function: Any, *inputs: object) -> Any:
+        """Calls a function of the VM that outputs a value, and copies that out."""
+        return self.get(self.handle(function, *inputs))
+
+    def apply(self, expression: str, *arguments: object) -> Any:
+        """Calls what `expression` evaluates to, for an operation that the C API lacks."""
+        function = self.handle(library.mpy_vm_eval, *c_data(expression))
+        return self.result(library.mpy_value_call, function, *self.put_all(arguments), 0)
+
     def put_all(self, values: Sequence[object]) -> tuple[object, int]:
         return (c_value * len(values))(*map(self.put, values)), len(values)
 
@@ -110,11 +119,11 @@ class Transfer:
             case Kind.BYTES:
                 return self._copy(library.mpy_value_borrow, handle)
             case Kind.LIST:
-                return list(self._each(handle, self.get))
+                return list(self.each(handle, self.get))
             case Kind.TUPLE:
-                return tuple(self._each(handle, self.get))
+                return tuple(self.each(handle, self.get))
             case Kind.DICT:
-                return dict(self._each(handle, lambda key: self._get_entry(handle, key)))
+                return dict(self.each(handle, lambda key: self._get_entry(handle, key)))
         return self._foreigners._wrap(self.output(library.mpy_value_keep, handle))
 
     def _get_int(self, handle: int) -> int:
@@ -129,7 +138,7 @@ class Transfer:
     def _get_entry(self, container: int, key: int) -> tuple[object, object]:
         return self.get(key), self.get(self.handle(library.mpy_value_get_item, container, key))
 
-    def _each(self, iterable: int, convert: Callable[[int], Any]) -> Iterator[Any]:
+    def each(self, iterable: int, convert: Callable[[int], Any]) -> Iterator[Any]:
         iterator = self.handle(library.mpy_value_iter, iterable)
         before = len(self._handles)
         self._depth += 1

@@ -7,13 +7,45 @@ from ctypes import byref, c_void_p, sizeof, string_at
 from itertools import count, takewhile
 from typing import Any, Self
 
-from ._ffi import WRITE, CompileOptions, c_data, c_name, library, unsigned
-from .errors import check
+from ._ffi import DIALECTS, WRITE, CompileOptions, c_data, c_name, library, number_of, unsigned
+from ._signals import InLibrary
+from .errors import Status, check
 
 EMITTERS = ("bytecode", "native", "viper")
 ARCHS = tuple(name.decode() for name in takewhile(bool, map(library.mpy_arch_name, count())))
-_STRICT, _NO_SOURCE_LINES = 1, 2
+_STRICT, _NO_SOURCE_LINES, _FOR_LIBMPY, _DEBUG_INFO = 1, 2, 4, 8
+_NO_DOCSTRINGS, _NO_ANNOTATIONS = 16, 32
 _VIEW_SUMMARY, _VIEW_DISASSEMBLY, _VIEW_JSON = 0, 1, 3
+
+
+class _Collector:
+    """Gathers what the library writes."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+        self._problem: BaseException | None = None
+
+    def collect(self, function: Any, *arguments: object) -> bytes:
+        try:
+            with InLibrary(self):
+                check(function, *arguments, WRITE(self._write), None)
+        finally:
+            if self._problem:
+                raise self._problem from None
+        return b"".join(self._pieces)
+
+    def _write(self, _userdata: int, start: int, size: int) -> int:
+        try:
+            self._pieces.append(string_at(start, size))
+        except MemoryError as problem:
+            self._escape(problem)
+        return Status.INTERRUPTED if self._problem else 0
+
+    def _escape(self, problem: BaseException) -> None:
+        self._problem = problem
+
+    def _request_stop(self, is_wanted: bool) -> None:
+        """The next write comes soon enough."""
 
 
 class Module:
@@ -55,20 +87,7 @@ class Module:
         return dict(json.loads(self._collect(library.mpy_module_show, _VIEW_JSON)))
 
     def _collect(self, function: Any, *arguments: object) -> bytes:
-        pieces: list[bytes] = []
-
-        def write(_userdata: int, start: int, size: int) -> int:
-            pieces.append(string_at(start, size))
-            return 0
-
-        check(function, self, *arguments, WRITE(write), None)
-        return b"".join(pieces)
-
-
-def _number_of(name: str, choices: tuple[str, ...]) -> int:
-    if name not in choices:
-        raise ValueError(f"{name!r} is not one of {', '.join(choices)}")
-    return choices.index(name)
+        return _Collector().collect(function, self, *arguments)
 
 
 def compile(
@@ -77,30 +96,58 @@ def compile(
     *,
     source_name: str | None = None,
     opt: int = 0,
-    small_int_bits: int = 31,
+    small_int_bits: int | None = None,
     emit: str = "bytecode",
-    arch: str = "none",
-    arch_flags: int = 0,
+    arch: str | None = None,
+    arch_flags: int | None = None,
     target: int | None = None,
     source_lines: bool = True,
     strict: bool = False,
+    dialect: str = "micropython",
+    for_libmpy: bool = False,
+    debug_info: bool = False,
+    docstrings: bool = True,
+    annotations: bool = True,
 ) -> Module:
-    """Compiles source text. `path` only names it; `target` is a sys.implementation._mpy."""
+    """Compiles source text, with the options of mpyc. `path` only names it.
+
+    `target` is a board's sys.implementation._mpy. It supplies `arch` and `arch_flags` unless they
+    are given, and a module that would not load there raises Error.
+    """
+    flags = {
+        _STRICT: strict,
+        _NO_SOURCE_LINES: not source_lines,
+        _FOR_LIBMPY: for_libmpy,
+        _DEBUG_INFO: debug_info,
+        _NO_DOCSTRINGS: not docstrings,
+        _NO_ANNOTATIONS: not annotations,
+    }
     options = CompileOptions(
         size=sizeof(CompileOptions),
         path=c_name(path),
         source_name=None if source_name is None else c_name(source_name),
-        flags=(_STRICT if strict else 0) | (0 if source_lines else _NO_SOURCE_LINES),
+        flags=sum(flag for flag, is_set in flags.items() if is_set),
         opt_level=unsigned("opt", opt, 32),
-        small_int_bits=unsigned("small_int_bits", small_int_bits, 32),
-        emit=_number_of(emit, EMITTERS),
-        arch=_number_of(arch, ARCHS),
-        arch_flags=unsigned("arch_flags", arch_flags, 32),
+        small_int_bits=unsigned("small_int_bits", small_int_bits or 0, 32),
+        emit=number_of(emit, EMITTERS),
+        dialect=number_of(dialect, DIALECTS),
     )
-    if target is not None:
-        check(
-            library.mpy_compile_options_set_target, byref(options), unsigned("target", target, 32)
-        )
+    _choose_machine(options, target, arch, arch_flags)
     pointer = c_void_p()
     check(library.mpy_compile, *c_data(source), byref(options), byref(pointer))
-    return Module(pointer)
+    compiled = Module(pointer)
+    if target is not None:
+        compiled.check_target(target)
+    return compiled
+
+
+def _choose_machine(
+    options: CompileOptions, target: int | None, arch: str | None, arch_flags: int | None
+) -> None:
+    if target is not None:
+        number = unsigned("target", target, 32)
+        check(library.mpy_compile_options_set_target, byref(options), number)
+    if arch is not None:
+        options.arch = number_of(arch, ARCHS)
+    if arch_flags is not None:
+        options.arch_flags = unsigned("arch_flags", arch_flags, 32)

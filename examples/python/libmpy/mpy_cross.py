@@ -1,18 +1,18 @@
-"""The interface of MicroPython's mpy_cross package, without a child process.
+"""The interfaces of the two packages called mpy_cross: MicroPython's own, and the one on PyPI.
 
 A build script changes `import mpy_cross` to `from libmpy import mpy_cross`. The parameters called
 `mpy_cross`, which named the executable, are accepted and ignored.
 """
 
 import os
-import platform
-import re
+import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
-from . import module, version
+from . import _mpyc, version
+from ._mpyc_options import HELP, CommandLine
 from .errors import Error
 
 NATIVE_ARCH_NONE = ""
@@ -29,9 +29,6 @@ NATIVE_ARCH_XTENSAWIN = "xtensawin"
 NATIVE_ARCH_RV32IMC = "rv32imc"
 NATIVE_ARCH_RV64IMC = "rv64imc"
 NATIVE_ARCHS = {name: arch for name, arch in globals().items() if name.startswith("NATIVE_ARCH_")}
-
-_HOST_ARCHS = {"x86_64": "x64", "i686": "x86", "armv7l": "armv6", "riscv64": "rv64imc"}
-_ARCH_FLAGS = {"zba": 1, "zcmp": 2}
 
 _Path = str | os.PathLike[str]
 
@@ -64,99 +61,49 @@ def compile(
     arguments += ["-o", dest] if dest else []
     arguments += [f"-march={march}"] if march else []
     arguments += [f"-O{opt}"] if opt is not None else []
-    run([*arguments, *(extra_args or []), src])
+    _run_here([*arguments, *(extra_args or []), src])
 
 
-def run(args: Sequence[_Path], mpy_cross: object = None) -> str:
-    """Does what mpy-cross does with this command line, and returns what it would print."""
-    command = _Command()
+@overload
+def run(*args: _Path, **options: Any) -> "subprocess.Popen[Any]": ...
+@overload
+def run(args: list[Any] | tuple[_Path, ...], mpy_cross: object = None) -> str: ...
+
+
+def run(*words: Any, **options: Any) -> "str | subprocess.Popen[Any]":
+    """Does what mpyc does with a command line.
+
+    Given the arguments in one list, it works in this process, and returns what would be printed.
+    Given them one by one, it returns a child process, and `options` are those of Popen.
+    """
+    if "args" in options or (words and not isinstance(words[0], str | os.PathLike)):
+        return _run_here(*words, **options)
+    # The child must find this package even if only this process's sys.path leads to it.
+    program = (
+        f"import sys; sys.path[0] = {str(Path(__file__).resolve().parents[1])!r}; "
+        "from libmpy import mpy_cross; mpy_cross._main()"
+    )
+    return subprocess.Popen([sys.executable, "-c", program, *words], **options)
+
+
+def _run_here(args: Sequence[_Path], mpy_cross: object = None) -> str:
     try:
-        command.parse(os.fspath(word) for word in args)
-        if command.wants_version:
+        line = CommandLine(os.fspath(word) for word in args)
+        if line.question == "--version":
             return "libmpy {}; mpy-cross emitting mpy v{}.{}\n".format(version(), *mpy_version())
-        command.execute()
+        return HELP if line.question else _mpyc.execute(line)
+    except _mpyc.Failed as failure:
+        raise CrossCompileError("".join(failure.args)) from None
     except (Error, OSError, ValueError) as problem:
         raise CrossCompileError(f"{problem}\n") from problem
-    return ""
 
 
-def _arch_flags(text: str) -> int:
-    names = set(text.split(","))
-    if names <= _ARCH_FLAGS.keys():
-        return sum(_ARCH_FLAGS[name] for name in names)
-    if not text[:1].isdigit():
-        raise ValueError("unrecognised arch flags")
-    return int(text, 0)
-
-
-def _value_of(option: str, words: Iterator[str]) -> str:
-    value = next(words, None)
-    if value is None:
-        raise ValueError(f"{option} needs a value")
-    return value
-
-
-class _Command:
-    def __init__(self) -> None:
-        self.inputs: list[str] = []
-        self.output: str | None = None
-        self.options: dict[str, Any] = {}
-        self.wants_version = False
-
-    def parse(self, words: Iterator[str]) -> None:
-        for word in words:
-            if word == "--":
-                self.inputs += words
-            elif word == "-" or not word.startswith("-"):
-                self.inputs.append(word)
-            elif word == "-o":
-                self.output = _value_of(word, words)
-            elif word == "-s":
-                self.options["source_name"] = _value_of(word, words).replace("\\", "/")
-            elif word == "-X":
-                self._parse_option(f"-X {_value_of(word, words)}")
-            else:
-                self._parse_option(word)
-
-    def _parse_option(self, option: str) -> None:
-        name, _, value = option.partition("=")
-        if level := re.fullmatch(r"-O(\d)\d*|-(O+)", option):
-            self.options["opt"] = int(level[1]) if level[1] else len(level[2])
-        elif name == "-msmall-int-bits":
-            self.options["small_int_bits"] = int(value, 0)
-        elif name == "-march":
-            host = _HOST_ARCHS.get(platform.machine(), value)
-            self.options["arch"] = host if value == "host" else value
-        elif name == "-march-flags":
-            self.options["arch_flags"] = _arch_flags(value)
-        elif name == "-X emit":
-            self.options["emit"] = value
-        elif option in ("-X source-lines", "-X no-source-lines"):
-            self.options["source_lines"] = option == "-X source-lines"
-        elif option == "--version":
-            self.wants_version = True
-        elif name not in ("-v", "-X heapsize"):
-            raise ValueError(f"unknown option {option}")
-
-    def execute(self) -> None:
-        if len(self.inputs) != 1:
-            raise ValueError("multiple input files" if self.inputs else "no input file")
-        if "arch" not in self.options:
-            self.options.pop("arch_flags", None)
-        path = self.inputs[0].replace("\\", "/")
-        if path == "-":
-            compiled = module.compile(sys.stdin.buffer.read(), **self.options)
-        else:
-            compiled = module.compile(Path(path).read_bytes(), path, **self.options)
-        output = self.output or ("-" if path == "-" else path[:-2] + "mpy")
-        if output == "-":
-            sys.stdout.buffer.write(compiled.to_bytes())
-        else:
-            Path(output).write_bytes(compiled.to_bytes())
+def _main() -> None:
+    try:
+        print(_run_here(sys.argv[1:]), end="")
+    except CrossCompileError as failure:
+        sys.exit(str(failure).rstrip("\n"))
 
 
 if __name__ == "__main__":
-    try:
-        print(run(sys.argv[1:]), end="")
-    except CrossCompileError as failure:
-        sys.exit(str(failure).rstrip("\n"))
+    _main()

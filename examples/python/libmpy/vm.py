@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any, Self
 
 from ._ffi import (
+    DIALECTS,
     FINALISE,
     FUNCTION,
     WRITE,
@@ -20,8 +21,11 @@ from ._ffi import (
     c_data,
     c_name,
     library,
+    number_of,
     unsigned,
 )
+from ._object import Object
+from ._signals import InLibrary, call_host
 from ._transfer import Transfer
 from .errors import Error, Status, Stopped, check
 from .module import Module
@@ -46,39 +50,6 @@ _SHARED_EXCEPTIONS = (
 )
 
 
-class Object:
-    """A value that stays in its VM, such as a function or an instance."""
-
-    def __init__(self, vm: "VM", handle: int) -> None:
-        self._vm = vm
-        self._handle = handle
-        weakref.finalize(self, vm._unwanted.append, handle)
-
-    def __call__(self, *arguments: object, **keywords: object) -> Any:
-        with self._vm._transfer() as transfer:
-            inputs = *transfer.put_all(arguments), transfer.put(keywords) if keywords else 0
-            return transfer.get(transfer.handle(library.mpy_value_call, self._handle, *inputs))
-
-    def __getattr__(self, name: str) -> Any:
-        # The host's own protocols look for such names, and must not get a script's answer.
-        if name.startswith("__"):
-            raise AttributeError(name)
-        with self._vm._transfer() as transfer:
-            try:
-                handle = transfer.handle(library.mpy_value_get_attr, self._handle, c_name(name))
-            except Error as error:
-                if error.kind == "AttributeError":
-                    raise AttributeError(error.message) from None
-                raise
-            return transfer.get(handle)
-
-    def __repr__(self) -> str:
-        if not self._vm._pointer:
-            return "<object of a closed VM>"
-        with self._vm._transfer() as transfer:
-            return str(transfer.get(transfer.handle(library.mpy_value_repr, self._handle)))
-
-
 class VM:
     """An interpreter that reaches nothing but what it is given. vm[name] is one of its globals.
 
@@ -87,7 +58,7 @@ class VM:
     different ones in parallel.
 
     `steps` is the budget of each call from the host, and None lifts it. `output` gets what the
-    script prints.
+    script prints, in pieces that bring their own newlines. `dialect` is "micropython" or "python".
     """
 
     def __init__(
@@ -96,10 +67,11 @@ class VM:
         heap_limit: int = 16 << 20,
         steps: int | None = None,
         output: Callable[[str], object] | None = None,
+        dialect: str = "micropython",
     ) -> None:
         self.steps = steps
         self._heap_limit = unsigned("heap_limit", heap_limit, 63)
-        self._output = output
+        self._output = partial(print, end="") if output is print else output
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._lock = threading.RLock()
         self._pointer_lock = threading.RLock()
@@ -111,16 +83,17 @@ class VM:
         self._call_thunk = FUNCTION(self._on_call)
         self._write_thunk = WRITE(self._on_write)
         self._finalise_thunk = FINALISE(partial(_forget_function, weakref.ref(self)))
-        self._pointer = self._open()
+        self._pointer = self._open(number_of(dialect, DIALECTS))
         self._free = weakref.finalize(self, _free, self._pointer, self._finalise_thunk)
 
-    def _open(self) -> c_void_p:
+    def _open(self, dialect: int) -> c_void_p:
         options = VmOptions(
             size=sizeof(VmOptions),
             heap_limit=self._heap_limit,
             write_output=self._write_thunk,
             write_error=self._write_thunk,
             hash_seed=int.from_bytes(os.urandom(8)),
+            dialect=dialect,
         )
         pointer = c_void_p()
         check(library.mpy_vm_new, byref(options), byref(pointer))
@@ -150,15 +123,34 @@ class VM:
     def eval(self, expression: str) -> Any:
         """The value of an expression."""
         with self._transfer() as transfer:
-            return transfer.get(transfer.handle(library.mpy_vm_eval, *c_data(expression)))
+            return transfer.result(library.mpy_vm_eval, *c_data(expression))
 
     def __getitem__(self, name: str) -> Any:
         with self._transfer() as transfer:
-            return transfer.get(transfer.handle(library.mpy_vm_get_global, c_name(name)))
+            return transfer.result(library.mpy_vm_get_global, c_name(name))
 
     def __setitem__(self, name: str, value: object) -> None:
         with self._transfer() as transfer:
             check(library.mpy_vm_set_global, self._pointer, c_name(name), transfer.put(value))
+
+    def __delitem__(self, name: str) -> None:
+        with self._transfer() as transfer:
+            if name not in self:
+                raise KeyError(name)
+            check(
+                library.mpy_value_delete_item, self._pointer, _globals(transfer), transfer.put(name)
+            )
+
+    def __contains__(self, name: object) -> bool:
+        with self._transfer() as transfer:
+            if not isinstance(name, str):
+                return False
+            has = transfer.handle(library.mpy_value_get_attr, _globals(transfer), b"__contains__")
+            return bool(transfer.result(library.mpy_value_call, has, *transfer.put_all([name]), 0))
+
+    def __iter__(self) -> Iterator[str]:
+        with self._transfer() as transfer:
+            return iter(list(transfer.each(_globals(transfer), transfer.get)))
 
     def add_file(self, path: str, contents: str | bytes) -> None:
         """Lets scripts import a file such as "util.py" or "package/__init__.mpy"."""
@@ -167,8 +159,7 @@ class VM:
 
     def interrupt(self) -> None:
         """Stops the running script, or else the next one. Any thread may call it."""
-        with self._pointer_lock:
-            library.mpy_vm_interrupt(self._pointer, _INTERRUPT_STOP)
+        self._request_stop(True)
 
     @property
     def steps_used(self) -> int:
@@ -183,13 +174,16 @@ class VM:
                 raise ValueError("the VM is closed")
             if self._depth == 0:
                 self._begin_call()
-            transfer = Transfer(self._pointer, self, self._heap_limit)
-            self._depth += 1
             try:
-                yield transfer
+                with InLibrary(self):
+                    transfer = Transfer(self._pointer, self, self._heap_limit)
+                    self._depth += 1
+                    try:
+                        yield transfer
+                    finally:
+                        self._depth -= 1
+                        transfer.close()
             finally:
-                self._depth -= 1
-                transfer.close()
                 if self._depth == 0 and self._escaping:
                     self._raise_escaping()
 
@@ -200,6 +194,11 @@ class VM:
         while self._unwanted:
             library.mpy_value_release(self._pointer, self._unwanted.pop())
 
+    def _request_stop(self, is_wanted: bool) -> None:
+        request = _INTERRUPT_STOP if is_wanted else _INTERRUPT_NONE
+        with self._pointer_lock:
+            library.mpy_vm_interrupt(self._pointer, request)
+
     def _escape(self, problem: BaseException) -> int:
         """Stops the script, so that an exception that is not for it reaches the host."""
         self._escaping = problem
@@ -208,7 +207,7 @@ class VM:
 
     def _raise_escaping(self) -> None:
         problem, self._escaping = self._escaping, None
-        library.mpy_vm_interrupt(self._pointer, _INTERRUPT_NONE)
+        self._request_stop(False)
         assert problem
         raise problem from None
 
@@ -217,9 +216,9 @@ class VM:
 
     def _adopt(self, transfer: Transfer, value: object) -> int:
         if isinstance(value, Object):
-            if value._vm is not self:
+            if value._libmpy_vm is not self:
                 raise ValueError("the object belongs to another VM")
-            return value._handle
+            return value._libmpy_handle
         if not callable(value):
             raise TypeError(f"cannot pass a value of type {type(value).__name__} to a VM")
         options = FunctionOptions(
@@ -241,9 +240,11 @@ class VM:
             with self._transfer() as transfer:
                 positional = [transfer.get(handle) for handle in arguments[:count]]
                 named = transfer.get(keywords) if keywords else {}
-                returned = transfer.put(self._functions[key](*positional, **named))
+                if self._escaping:
+                    return Status.INTERRUPTED
+                returned = transfer.put(call_host(self._functions[key], *positional, **named))
                 result[0] = transfer.output(library.mpy_value_keep, returned)
-            return 0
+            return Status.INTERRUPTED if self._escaping else 0
         except Stopped as stop:
             return stop.status
         except Exception as problem:
@@ -254,10 +255,16 @@ class VM:
     def _on_write(self, _userdata: int, start: int, size: int) -> int:
         try:
             if self._output and size:
-                self._output(self._decoder.decode(string_at(start, size)))
+                call_host(self._output, self._decoder.decode(string_at(start, size)))
             return 0
         except BaseException as problem:
             return self._escape(problem)
+
+
+def _globals(transfer: Transfer) -> int:
+    """A handle to the globals, found in a way that no name of the script's can upset."""
+    function = transfer.handle(library.mpy_vm_eval, *c_data("lambda: 0"))
+    return transfer.handle(library.mpy_value_get_attr, function, b"__globals__")
 
 
 def _raise_in_script(vm: int, problem: Exception) -> int:
