@@ -45,12 +45,36 @@ MPY__CONFLICT(MICROPYTHON, gives_exceptions_a_value)      /* And not only StopIt
 MPY__CONFLICT(MICROPYTHON, refuses_incomplete_exceptions) /* See mpy__exception. */
 
 /* Numbers */
+MPY__CONFLICT(MICROPYTHON, index_falls_back_on_int)    /* range(x) takes an x with only __int__ */
+MPY__CONFLICT(MICROPYTHON, operators_convert_by_float) /* 1.5 + x, for an x with only __float__ */
+MPY__CONFLICT(MICROPYTHON, overflows_to_infinity)      /* 10.0 ** 400 */
+MPY__CONFLICT(MICROPYTHON, takes_any_byte_order)       /* n.to_bytes(2, None) */
+MPY__CONFLICT(MICROPYTHON, percent_f_takes_exponent)   /* "%f" % 1e32 */
+MPY__CONFLICT(PYTHON, keeps_real_operand_real)         /* 2 - 0j is (2-0j) */
+MPY__CONFLICT(PYTHON, limits_int_digits)               /* str(10 ** 5000) */
 
 /* Text and buffers */
+MPY__CONFLICT(MICROPYTHON, keeps_low_bits)                /* buffer[0] = 0x1AA */
+MPY__CONFLICT(MICROPYTHON, str_is_buffer)                 /* b"GET " + "/" */
+MPY__CONFLICT(MICROPYTHON, formats_bytes_as_text)         /* b"%s" % 12, b"{}".format(12) */
+MPY__CONFLICT(MICROPYTHON, ignores_unused_format_options) /* "{:.2d}".format(5) */
+MPY__CONFLICT(MICROPYTHON, cuts_hex_separator)            /* data.hex(", ") */
+MPY__CONFLICT(MICROPYTHON, has_only_utf8_and_ascii)       /* data.decode("latin-1") */
+MPY__CONFLICT(MICROPYTHON, decodes_beyond_unicode)        /* b"\xf5\x80\x80\x80".decode() */
+MPY__CONFLICT(MICROPYTHON, array_takes_raw_bytes)         /* array("h").extend(b"ab") */
+MPY__CONFLICT(MICROPYTHON, array_adds_iterables)          /* buffer += [1, 2] */
+MPY__CONFLICT(MICROPYTHON, array_holds_objects)           /* array("O") */
+MPY__CONFLICT(MICROPYTHON, compares_only_like_arrays)     /* array("b") == array("h") */
 
 /* Containers */
 
 /* Modules */
+MPY__CONFLICT(MICROPYTHON, modules_raise_value_error) /* struct.error is ValueError */
+MPY__CONFLICT(MICROPYTHON, struct_ignores_counts)     /* struct.unpack("B", b"ab") */
+MPY__CONFLICT(MICROPYTHON, digest_finishes_hash)      /* h.digest(); h.update(b"") */
+MPY__CONFLICT(MICROPYTHON, json_reads_loosely)        /* json.loads("[1,]") */
+MPY__CONFLICT(MICROPYTHON, json_writes_any_object)    /* json.dumps(b"a"), json.dumps({1}) */
+MPY__CONFLICT(MICROPYTHON, cmath_never_raises)        /* cmath.log(0) */
 
 MPY__CONFLICT(PYTHON, is_named_libmpy)    /* sys.implementation.name */
 MPY__CONFLICT(MICROPYTHON, re_is_lenient) /* Mixed str and bytes, unknown escapes, and so on. */

@@ -22,7 +22,7 @@ int64_t mpy__tuple_hash(mpy_vm *vm, mpy__obj tuple);
 MPY__INLINE int64_t mpy__key_hash(mpy_vm *vm, mpy__obj key)
 {
     if (mpy__is_small(key))
-        return mpy__small_value(key);
+        return mpy__small_hash(mpy__small_value(key));
     if (mpy__is_exact_str(key))
         return mpy__str_hash(vm, key);
     return mpy__is_exactly(key, &mpy__type_tuple) ? mpy__tuple_hash(vm, key) : mpy__hash(vm, key);

@@ -55,7 +55,20 @@ MPY__INLINE bool mpy__order_satisfies(mpy__binary_op op, int order)
     return (order < 0 ? LESS : order == 0 ? SAME : MORE) >> op & 1;
 }
 
-/* It fits a small int, and a small int is its own hash. */
+/* Numbers hash modulo this prime, for which doubling is a rotation. */
+#define MPY__HASH_MODULUS ((INT64_C(1) << 61) - 1)
+
+/* As in CPython, whose rule classes such as Fraction copy in order to hash like an equal int. */
+MPY__INLINE int64_t mpy__small_hash(int64_t number)
+{
+    if (MPY__LIKELY((uint64_t)number < MPY__HASH_MODULUS))
+        return number;
+    if (number <= -MPY__HASH_MODULUS || number > 0)
+        number %= MPY__HASH_MODULUS;
+    return number == -1 ? -2 : number;
+}
+
+/* It fits a small int. */
 int64_t mpy__hash(mpy_vm *vm, mpy__obj value);
 
 /* Containers */

@@ -164,7 +164,7 @@ void mpy__raise_unhashable(mpy_vm *vm, mpy__obj value)
 int64_t mpy__hash(mpy_vm *vm, mpy__obj value)
 {
     if (mpy__is_small(value))
-        return mpy__small_value(value);
+        return mpy__small_hash(mpy__small_value(value));
     if (mpy__is_exact_str(value))
         return mpy__str_hash(vm, value);
     const mpy__type *type = mpy__type_of(value);

@@ -76,7 +76,8 @@ mpy__view mpy__expect_view(mpy_vm *vm, mpy__obj value)
 {
     mpy__view view;
     if (!mpy__try_view(vm, value, &view))
-        mpy__raise(vm, &mpy__type_TypeError, "object with buffer protocol required");
+        mpy__raise(vm, &mpy__type_TypeError, "a bytes-like object is required, not '%s'",
+                   mpy__type_name_of(vm, value));
     return view;
 }
 
@@ -84,7 +85,8 @@ mpy__view mpy__expect_writable_view(mpy_vm *vm, mpy__obj value)
 {
     mpy__view view = mpy__expect_view(vm, value);
     if (!view.writable)
-        mpy__raise(vm, &mpy__type_TypeError, "object with buffer protocol required");
+        mpy__raise(vm, &mpy__type_TypeError, "a read-write bytes-like object is required, not '%s'",
+                   mpy__type_name_of(vm, value));
     return view;
 }
 

@@ -1,4 +1,5 @@
-/* The hashlib module, over libmd. As in MicroPython, digest() finishes a hash for good. */
+/* The hashlib module, over libmd. What only chooses an algorithm or reads a file is in Python. */
+#include "object/number/int.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
 
@@ -6,12 +7,18 @@
 #include <sha1.h>
 #include <sha2.h>
 
-enum { PIECE_SIZE = 1 << 16 }; /* Hashed between two chances to stop. */
+enum {
+    PIECE_SIZE = 1 << 16, /* Hashed between two chances to stop. */
+    MAX_DIGEST_SIZE = SHA512_DIGEST_LENGTH,
+    MAX_BLOCK_SIZE = SHA512_BLOCK_LENGTH,
+};
 
 typedef union hash_state {
     MD5_CTX MD5;
     SHA1_CTX SHA1;
     SHA2_CTX SHA256;
+    SHA2_CTX SHA224;
+    SHA2_CTX SHA384;
     SHA2_CTX SHA512;
 } hash_state;
 
@@ -43,9 +50,15 @@ static hash *expect_unfinished(mpy_vm *vm, mpy__obj value)
     return self;
 }
 
-static void absorb(mpy_vm *vm, hash *self, mpy__obj value)
+static mpy__text expect_message(mpy_vm *vm, mpy__obj value)
 {
-    mpy__text data = mpy__expect_data(vm, value);
+    if (mpy__is_str(value) && !mpy__dialect_str_is_buffer(vm->dialect))
+        mpy__raise(vm, &mpy__type_TypeError, "Strings must be encoded before hashing");
+    return mpy__expect_data(vm, value);
+}
+
+static void absorb(mpy_vm *vm, hash *self, mpy__text data)
+{
     for (size_t done = 0; done < data.size; done += PIECE_SIZE) {
         size_t size = MPY__MIN(data.size - done, PIECE_SIZE);
         mpy__charge_bytes(vm, size);
@@ -55,17 +68,23 @@ static void absorb(mpy_vm *vm, hash *self, mpy__obj value)
 
 static mpy__obj hash_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
 {
-    mpy__check_args(vm, args, 0, 1);
+    static const mpy__signature signature = {
+        0, 2, 3, { MPY_QSTR_data, MPY_QSTR_string, MPY_QSTR_usedforsecurity }
+    };
+    mpy__obj values[3] = { MPY__NULL };
+    mpy__bind_args(vm, args, &signature, values);
+    if (values[0] && values[1])
+        mpy__raise(vm, &mpy__type_TypeError, "'data' and 'string' are mutually exclusive");
     hash *self = mpy__object_new(vm, type, sizeof *self);
     self->algorithm->start(&self->state);
-    if (args->count > 0)
-        absorb(vm, self, args->values[0]);
+    if (values[0] || values[1])
+        absorb(vm, self, expect_message(vm, values[0] ? values[0] : values[1]));
     return MPY__OBJ(self);
 }
 
 static mpy__obj hash_update(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    absorb(vm, expect_unfinished(vm, argv[0]), argv[1]);
+    absorb(vm, expect_unfinished(vm, argv[0]), expect_message(vm, argv[1]));
     return MPY__NONE;
 }
 
@@ -75,24 +94,30 @@ static mpy__obj hash_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *a
     return MPY__OBJ(memcpy(mpy__new_bytes(vm, sizeof *self), self, sizeof *self));
 }
 
+/* The digest of what it has been given so far. It can be given more. */
+static mpy__text digest_so_far(const hash *self, uint8_t digest[static MAX_DIGEST_SIZE])
+{
+    hash_state state = self->state;
+    self->algorithm->finish(&state, digest);
+    return (mpy__text){ (const char *)digest, self->algorithm->digest_size };
+}
+
 static mpy__obj hash_digest(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     hash *self = expect_unfinished(vm, argv[0]);
-    mpy__string *digest = mpy__bytes_allocate(vm, self->algorithm->digest_size);
-    self->algorithm->finish(&self->state, (uint8_t *)digest->bytes);
-    self->is_finished = true;
-    return MPY__OBJ(digest);
+    uint8_t digest[MAX_DIGEST_SIZE];
+    mpy__obj result = mpy__bytes_new(vm, digest_so_far(self, digest));
+    self->is_finished = mpy__dialect_digest_finishes_hash(vm->dialect);
+    return result;
 }
 
 /* MicroPython has none, so it can leave the hash usable as CPython does. */
 static mpy__obj hash_hexdigest(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    hash copy = *expect_unfinished(vm, argv[0]);
-    uint8_t digest[SHA512_DIGEST_LENGTH];
-    copy.algorithm->finish(&copy.state, digest);
+    uint8_t digest[MAX_DIGEST_SIZE];
     mpy__writer out;
     mpy__writer_start(vm, &out);
-    mpy__write_hex(&out, (mpy__text){ (const char *)digest, copy.algorithm->digest_size });
+    mpy__write_hex(&out, digest_so_far(expect_unfinished(vm, argv[0]), digest));
     return mpy__writer_str(&out);
 }
 
@@ -113,6 +138,23 @@ static const mpy__builtin hash_methods[] = {
     MPY__METHOD(MPY_QSTR_hexdigest, hash_hexdigest, 1, 1),
     { 0 },
 };
+
+/* libmd lacks SHA-224, which is SHA-256 from other initial values (FIPS 180-4, 5.3.2), cut short.
+ */
+#ifndef SHA224_DIGEST_LENGTH
+enum { SHA224_DIGEST_LENGTH = 28, SHA224_BLOCK_LENGTH = SHA256_BLOCK_LENGTH };
+
+static void SHA224Init(SHA2_CTX *context)
+{
+    static const uint32_t initial[] = { 0xC1059ED8, 0x367CD507, 0x3070DD17, 0xF70E5939,
+                                        0xFFC00B31, 0x68581511, 0x64F98FA7, 0xBEFA4FA4 };
+    SHA256Init(context);
+    memcpy(context->state.st32, initial, sizeof initial);
+}
+
+#define SHA224Update SHA256Update
+#define SHA224Final SHA256Final /* Every digest has room for the four bytes more. */
+#endif
 
 /* `NAME` is the prefix of libmd's functions and constants. */
 #define DEFINE_ALGORITHM(NAME, python_name)                                         \
@@ -144,15 +186,84 @@ static const mpy__builtin hash_methods[] = {
 
 DEFINE_ALGORITHM(MD5, MPY_QSTR_md5);
 DEFINE_ALGORITHM(SHA1, MPY_QSTR_sha1);
+DEFINE_ALGORITHM(SHA224, MPY_QSTR_sha224);
 DEFINE_ALGORITHM(SHA256, MPY_QSTR_sha256);
+DEFINE_ALGORITHM(SHA384, MPY_QSTR_sha384);
 DEFINE_ALGORITHM(SHA512, MPY_QSTR_sha512);
+
+/* HMAC (RFC 2104) with its key absorbed, ready for any message. */
+typedef struct keyed_hash {
+    hash inner;
+    hash outer;
+} keyed_hash;
+
+static hash start_padded(mpy_vm *vm, const algorithm *kind, mpy__text key, char pad)
+{
+    char block[MAX_BLOCK_SIZE];
+    for (size_t i = 0; i < kind->block_size; i++)
+        block[i] = (char)((i < key.size ? key.bytes[i] : 0) ^ pad);
+    hash self = { .algorithm = kind };
+    kind->start(&self.state);
+    absorb(vm, &self, (mpy__text){ block, kind->block_size });
+    return self;
+}
+
+/* `empty` is a hash that has been given nothing. */
+static keyed_hash keyed_hash_of(mpy_vm *vm, hash empty, mpy__text key)
+{
+    uint8_t short_key[MAX_DIGEST_SIZE];
+    if (key.size > empty.algorithm->block_size) {
+        absorb(vm, &empty, key);
+        key = digest_so_far(&empty, short_key);
+    }
+    return (keyed_hash){ start_padded(vm, empty.algorithm, key, 0x36),
+                         start_padded(vm, empty.algorithm, key, 0x5C) };
+}
+
+/* `message` may lie in `code`. */
+static mpy__text authenticate(mpy_vm *vm, keyed_hash keyed, mpy__text message,
+                              uint8_t code[static MAX_DIGEST_SIZE])
+{
+    mpy__charge(vm, 4);
+    absorb(vm, &keyed.inner, message);
+    absorb(vm, &keyed.outer, digest_so_far(&keyed.inner, code));
+    return digest_so_far(&keyed.outer, code);
+}
+
+/* _pbkdf2_block(empty_hash, password, salt_and_index, iterations): the function F of RFC 8018. */
+static mpy__obj pbkdf2_block(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    int64_t iterations = mpy__expect_int(vm, argv[3]);
+    keyed_hash keyed =
+        keyed_hash_of(vm, *expect_unfinished(vm, argv[0]), expect_message(vm, argv[1]));
+    mpy__text message = expect_message(vm, argv[2]);
+    mpy__string *block = mpy__bytes_allocate(vm, keyed.inner.algorithm->digest_size);
+    uint8_t code[MAX_DIGEST_SIZE];
+    for (; iterations > 0; iterations--) {
+        message = authenticate(vm, keyed, message, code);
+        for (size_t i = 0; i < message.size; i++)
+            block->bytes[i] = (char)(block->bytes[i] ^ message.bytes[i]);
+    }
+    return MPY__OBJ(block);
+}
+
+static const mpy__builtin functions[] = {
+    MPY__FUNCTION(MPY_QSTR__pbkdf2_block, pbkdf2_block, 4, 4),
+    { 0 },
+};
 
 static const mpy__member members[] = {
     { MPY_QSTR_md5, MPY__OBJ(&algorithm_MD5) },
     { MPY_QSTR_sha1, MPY__OBJ(&algorithm_SHA1) },
+    { MPY_QSTR_sha224, MPY__OBJ(&algorithm_SHA224) },
     { MPY_QSTR_sha256, MPY__OBJ(&algorithm_SHA256) },
+    { MPY_QSTR_sha384, MPY__OBJ(&algorithm_SHA384) },
     { MPY_QSTR_sha512, MPY__OBJ(&algorithm_SHA512) },
     { 0 },
 };
 
-const mpy__module_definition mpy__module_hashlib = { .name = MPY_QSTR_hashlib, .members = members };
+const mpy__module_definition mpy__module_hashlib = {
+    .name = MPY_QSTR_hashlib,
+    .functions = functions,
+    .members = members,
+};

@@ -8,7 +8,6 @@ sources += files(
   'micropython.c',
   'os.c',
   'random.c',
-  'struct.c',
   'support.c',
   'sys.c',
   'time.c',
@@ -34,6 +33,8 @@ sources += files(
   'math/integer.c',
   'math/math.c',
   'math/sum.c',
+  'struct/layout.c',
+  'struct/struct.c',
 )
 if zlib.found()
   sources += files(

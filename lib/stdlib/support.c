@@ -62,3 +62,23 @@ mpy__obj mpy__record_new(mpy_vm *vm, const mpy__record *record, const mpy__obj *
     mpy__obj tuple = mpy__tuple_new(vm, record->count, items);
     return mpy__type_tuple.make(vm, mpy__pointer(*class), &(mpy__args){ 1, &tuple, 0, NULL });
 }
+
+const mpy__type *mpy__error_class_of(mpy_vm *vm, const mpy__error_class *error)
+{
+    bool is_value_error = mpy__dialect_modules_raise_value_error(vm->dialect);
+    if (is_value_error && !error->init)
+        return &mpy__type_ValueError;
+    const mpy__type **class = mpy__vm_state(vm, error, sizeof(const mpy__type *));
+    if (*class)
+        return *class;
+    mpy__dict *members = mpy__dict_new(vm, 2);
+    mpy__dict_set(vm, members, MPY_QSTR___module__,
+                  is_value_error ? MPY_QSTR_builtins : error->module);
+    if (error->init)
+        mpy__dict_set(vm, members, MPY_QSTR___init__, MPY__OBJ(error->init));
+    mpy__obj bases = mpy__tuple_new(vm, 1, &(mpy__obj){ MPY__OBJ(error->base) });
+    MPY__STORE(
+        vm, *class,
+        mpy__class_new(vm, is_value_error ? MPY_QSTR_ValueError : error->name, bases, members));
+    return *class;
+}

@@ -41,3 +41,17 @@ typedef struct mpy__record {
 } mpy__record;
 
 mpy__obj mpy__record_new(mpy_vm *vm, const mpy__record *record, const mpy__obj *items);
+
+/* A module's own exception class. Each VM makes it on first use. */
+typedef struct mpy__error_class {
+    mpy__obj module;
+    mpy__obj name;
+    const mpy__type *base;
+    const mpy__builtin *init; /* Its __init__, or NULL. */
+} mpy__error_class;
+
+/*
+ * Where the dialect's modules raise ValueError, it is that. One with an __init__ stays a class of
+ * its own there, but goes by that name.
+ */
+const mpy__type *mpy__error_class_of(mpy_vm *vm, const mpy__error_class *error);

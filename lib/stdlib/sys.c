@@ -2,6 +2,7 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
+#include "object/number/number.h"
 #include "stdlib/io/stream.h"
 #include "stdlib/modules.h"
 #include "vm/debug/frame_object.h"
@@ -190,6 +191,8 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR__getframe, sys_getframe, 0, 1),
     MPY__FUNCTION(MPY_QSTR_print_exception, sys_print_exception, 1, 2),
     MPY__FUNCTION(MPY_QSTR_intern, sys_intern, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_get_int_max_str_digits, mpy__get_digit_limit, 0, 0),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_set_int_max_str_digits, mpy__set_digit_limit, 0, 1),
     { 0 },
 };
 

@@ -1,4 +1,5 @@
 # Operators, rounding and text conversion on doubles of every magnitude.
+# dialect: python
 import math
 import random
 import struct

@@ -1,4 +1,5 @@
 # Every operator on ints around the sizes where their representation changes.
+# dialect: python
 import math
 import random
 

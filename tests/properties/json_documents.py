@@ -1,4 +1,5 @@
 # Random documents written with each option and read back, then read again with one byte changed.
+# dialect: python
 import json
 
 from seeded import below, pick, seed

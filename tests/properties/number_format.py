@@ -1,4 +1,5 @@
 # Random format specifications, valid or not, on every kind of number.
+# dialect: python
 import random
 
 random.seed(4)

@@ -1,4 +1,5 @@
 # format(), str.format() and % with random specifications.
+# dialect: python
 from checks import outcome
 from seeded import below, pick, seed
 

@@ -1,4 +1,5 @@
 # Random struct formats: their sizes, the packed bytes and the way back.
+# dialect: python
 import random
 import struct
 

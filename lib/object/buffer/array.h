@@ -22,8 +22,30 @@ MPY__INLINE size_t mpy__element_size(char typecode)
     return typecode == 'B' ? 1 : mpy__typecode_size(typecode);
 }
 
-/* From a str. Raises ValueError for a bad one. */
-char mpy__expect_typecode(mpy_vm *vm, mpy__obj value);
+/* The typecodes of an array whose items are characters. */
+static inline bool mpy__typecode_is_text(char typecode)
+{
+    return typecode == 'u' || typecode == 'w';
+}
+
+/* What a memoryview shares with the slices that are taken from it without a step. */
+typedef struct mpy__export {
+    mpy__obj object; /* The attribute `obj`. */
+    void *owner;     /* As in mpy__view. */
+    ptrdiff_t step;  /* From one element to the next, in elements. */
+} mpy__export;
+
+typedef struct mpy__memoryview {
+    const mpy__type *type;
+    uint8_t *bytes;    /* The first element. */
+    size_t count : 55; /* In elements. */
+    size_t writable : 1;
+    size_t typecode : 8;
+    const mpy__export *export; /* NULL once it is released. */
+} mpy__memoryview;
+
+/* Raises TypeError for another type, and ValueError for one that has been released. */
+mpy__memoryview *mpy__expect_memoryview(mpy_vm *vm, mpy__obj value);
 
 /* An element on its way into a buffer. */
 typedef struct mpy__element {
@@ -35,8 +57,14 @@ typedef struct mpy__elements {
     uint8_t *bytes;
     size_t count;
     size_t width;
+    ptrdiff_t stride; /* In bytes. It is `width`, except in a memoryview with a step. */
     char typecode;
 } mpy__elements;
+
+MPY__INLINE uint8_t *mpy__element_place(const mpy__elements *elements, size_t index)
+{
+    return elements->bytes + (ptrdiff_t)index * elements->stride;
+}
 
 /* elements.c */
 
@@ -48,6 +76,9 @@ mpy__obj mpy__element_at(mpy_vm *vm, const mpy__elements *elements, size_t index
 /* This may run Python code. */
 mpy__element mpy__element_convert(mpy_vm *vm, char typecode, mpy__obj value);
 void mpy__element_put(const mpy__elements *elements, size_t index, mpy__element element);
+
+/* Copies between runs of the same count and width. They may overlap only if neither has a step. */
+void mpy__elements_copy(mpy_vm *vm, const mpy__elements *to, const mpy__elements *from);
 
 /* The index of the first element from `start` that equals `value`, or SIZE_MAX. */
 size_t mpy__elements_find(mpy_vm *vm, mpy__obj self, mpy__obj value, size_t start);
@@ -63,7 +94,7 @@ mpy__obj mpy__elements_get(mpy_vm *vm, mpy__obj self, mpy__obj key);
 size_t mpy__elements_length(mpy_vm *vm, mpy__obj self);
 bool mpy__elements_contains(mpy_vm *vm, mpy__obj self, mpy__obj item);
 mpy__obj mpy__elements_iter(mpy_vm *vm, mpy__obj self);
-mpy__c_method mpy__elements_tolist, mpy__elements_tobytes;
+mpy__c_method mpy__elements_tolist, mpy__elements_tobytes, mpy__elements_count, mpy__elements_index;
 
 /* array_edit.c, for bytearray and array. */
 
@@ -89,4 +120,4 @@ mpy__obj mpy__array_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__ob
      MPY__OPERATOR(MPY__OP_MULTIPLY) | MPY__OPERATOR(MPY__OP_INPLACE_MULTIPLY))
 
 mpy__c_method mpy__array_append, mpy__array_extend, mpy__array_insert, mpy__array_pop,
-    mpy__array_remove, mpy__array_reverse, mpy__array_clear, mpy__array_copy;
+    mpy__array_remove, mpy__array_reverse, mpy__array_clear, mpy__array_copy, mpy__array_resize;

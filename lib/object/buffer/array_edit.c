@@ -4,7 +4,7 @@
  */
 #include "object/buffer/array.h"
 #include "object/container/sequence.h"
-#include "object/number/int.h"
+#include "object/number/number.h"
 
 /* A buffer of fewer bytes than this is not worth shrinking. */
 enum { MIN_SHRUNK_SIZE = 256 };
@@ -35,7 +35,7 @@ static uint8_t *buffer_new(mpy_vm *vm, const mpy__array *array, size_t capacity)
 
 void mpy__array_reset(mpy_vm *vm, mpy__array *array, size_t count)
 {
-    array->bytes = buffer_new(vm, array, count);
+    MPY__STORE(vm, array->bytes, buffer_new(vm, array, count));
     array->count = count;
     array->capacity = count;
 }
@@ -61,7 +61,8 @@ static mpy__array *allocate_like(mpy_vm *vm, const mpy__array *array, size_t cou
 static void move_to_buffer(mpy_vm *vm, mpy__array *array, size_t capacity)
 {
     mpy__text contents = contents_of(array);
-    array->bytes = memcpy(buffer_new(vm, array, capacity), contents.bytes, contents.size);
+    MPY__STORE(vm, array->bytes,
+               memcpy(buffer_new(vm, array, capacity), contents.bytes, contents.size));
     array->capacity = capacity;
 }
 
@@ -165,23 +166,28 @@ static void assign_span(mpy_vm *vm, mpy__array *array, const mpy__slice_indices 
         memcpy(spanned_element(array, span, i), source.bytes + i * width, width);
 }
 
-/* The bytes of `other`, if they can be taken over as they are. */
-static bool try_same_elements(mpy_vm *vm, const mpy__array *array, mpy__obj other, mpy__text *text)
+/* The bytes of `other`, if they can be taken over as they are. A partial element is left out. */
+static bool try_raw_elements(mpy_vm *vm, const mpy__array *array, mpy__obj other, mpy__text *text)
 {
+    bool is_text = mpy__typecode_is_text((char)array->typecode);
     mpy__view view;
-    if (!mpy__try_view(vm, other, &view))
+    if (!(is_text ? mpy__try_view : mpy__try_data_view)(vm, other, &view))
         return false;
-    *text = mpy__view_text(view);
-    return view.typecode == (char)array->typecode || mpy__is_bytearray(MPY__OBJ(array));
+    *text = (mpy__text){ (const char *)view.bytes, view.size & ~(width_of(array) - 1) };
+    if (mpy__is_bytearray(MPY__OBJ(array)) || mpy__dialect_array_takes_raw_bytes(vm->dialect))
+        return true;
+    return view.typecode == (char)array->typecode && mpy__is_instance(other, &mpy__type_array);
 }
 
 static mpy__text elements_to_assign(const mpy__array *array, mpy__obj value, mpy__writer *scratch)
 {
+    mpy_vm *vm = scratch->vm;
     if (mpy__is_bytearray(MPY__OBJ(array)))
-        return mpy__bytes_of_iterable(value, scratch);
+        return mpy__bytes_of_iterable(value, MPY__KIND_BYTEARRAY, scratch);
     mpy__text text;
-    if (!try_same_elements(scratch->vm, array, value, &text))
-        mpy__raise(scratch->vm, &mpy__type_TypeError, "can only assign an array of the same kind");
+    if (!try_raw_elements(vm, array, value, &text) ||
+        mpy__element_size(mpy__expect_data_view(vm, value).typecode) != width_of(array))
+        mpy__raise(vm, &mpy__type_TypeError, "can only assign an array of the same kind");
     return text;
 }
 
@@ -200,17 +206,33 @@ static void set_slice(mpy_vm *vm, mpy__array *array, mpy__obj slice, mpy__obj va
         assign_span(vm, array, &span, source);
 }
 
+static mpy__obj expect_in_range(mpy_vm *vm, const mpy__array *array, mpy__obj value)
+{
+    char typecode = (char)array->typecode;
+    mpy__obj integer = mpy__expect_index(vm, value);
+    if (mpy__typecode_holds(typecode, width_of(array), integer))
+        return integer;
+    static const char *const kinds[] = { "byte", "short", "int", "long" };
+    mpy__raise(vm, &mpy__type_OverflowError, "%s %s integer is %s",
+               typecode >= 'a' ? "signed" : "unsigned", kinds[__builtin_ctzl(width_of(array))],
+               MPY__INT_VALUE(integer).is_negative ? "less than minimum" : "greater than maximum");
+}
+
 static mpy__element element_for(mpy_vm *vm, const mpy__array *array, mpy__obj value)
 {
     if (mpy__is_bytearray(MPY__OBJ(array)))
-        return (mpy__element){ .bytes = { mpy__expect_byte(vm, value) } };
-    return mpy__element_convert(vm, (char)array->typecode, value);
+        return (mpy__element){ .bytes = { mpy__byte_to_store(vm, value, MPY__KIND_BYTEARRAY) } };
+    char typecode = (char)array->typecode;
+    if (!mpy__dialect_keeps_low_bits(vm->dialect) && mpy__typecode_is_integer(typecode))
+        value = expect_in_range(vm, array, value);
+    return mpy__element_convert(vm, typecode, value);
 }
 
 static void put(mpy__array *array, size_t index, mpy__element element)
 {
-    mpy__elements elements = { .bytes = array->bytes, .width = width_of(array) };
-    mpy__element_put(&elements, index, element);
+    mpy__elements elements = { .bytes = array->bytes + index * width_of(array),
+                               .width = width_of(array) };
+    mpy__element_put(&elements, 0, element);
 }
 
 static void delete_one(mpy_vm *vm, mpy__array *array, size_t index)
@@ -250,7 +272,7 @@ bool mpy__array_view(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__view *view)
 static mpy__obj add(mpy_vm *vm, mpy__array *array, mpy__obj other, bool is_inplace)
 {
     mpy__text more;
-    if (!try_same_elements(vm, array, other, &more))
+    if (!try_raw_elements(vm, array, other, &more))
         return MPY__NOT_IMPLEMENTED;
     if (is_inplace) {
         mpy__array_splice(vm, array, array->count, 0, more);
@@ -268,6 +290,8 @@ static mpy__obj multiply(mpy_vm *vm, mpy__array *array, mpy__obj other, bool is_
         return MPY__NOT_IMPLEMENTED;
     mpy__text unit = contents_of(array);
     size_t count = mpy__array_size(0, array->count, (size_t)MPY__MAX(times, 0));
+    if (is_inplace && count == array->count)
+        return MPY__OBJ(array);
     if (is_inplace)
         mpy__array_reset(vm, array, count);
     else
@@ -280,6 +304,10 @@ mpy__obj mpy__array_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__ob
 {
     switch (mpy__op_plain(op)) {
     case MPY__OP_ADD:
+        if (mpy__op_is_inplace(op) && mpy__dialect_array_adds_iterables(vm->dialect)) {
+            mpy__array_extend(vm, 2, (mpy__obj[]){ self, other });
+            return self;
+        }
         return add(vm, mpy__pointer(self), other, mpy__op_is_inplace(op));
     case MPY__OP_MULTIPLY:
         return multiply(vm, mpy__pointer(self), other, mpy__op_is_inplace(op));
@@ -310,9 +338,11 @@ mpy__obj mpy__array_extend(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
     mpy__writer scratch;
     mpy__writer_start(vm, &scratch);
     if (mpy__is_bytearray(argv[0])) {
-        mpy__text more = mpy__bytes_of_iterable(argv[1], &scratch);
+        mpy__text more = mpy__bytes_of_iterable(argv[1], MPY__KIND_BYTEARRAY, &scratch);
         mpy__array_splice(vm, array, array->count, 0, more);
     } else if (add(vm, array, argv[1], true) == MPY__NOT_IMPLEMENTED) {
+        if (mpy__is_instance(argv[1], &mpy__type_array))
+            mpy__raise(vm, &mpy__type_TypeError, "can only extend with array of same kind");
         mpy__cursor cursor = mpy__cursor_start(vm, argv[1]);
         for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));)
             append(vm, array, item);
@@ -336,6 +366,8 @@ mpy__obj mpy__array_pop(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
     mpy__array *array = expect_array(vm, argv[0]);
     int64_t position = argc > 1 ? mpy__index_convert(vm, argv[0], argv[1]) : -1;
+    if (array->count == 0)
+        mpy__raise(vm, &mpy__type_IndexError, "pop from empty %s", mpy__type_name_of(vm, argv[0]));
     size_t index = mpy__index_resolve(vm, argv[0], position, array->count);
     mpy__elements elements = mpy__elements_of(vm, argv[0]);
     mpy__obj item = mpy__element_at(vm, &elements, index);
@@ -346,9 +378,13 @@ mpy__obj mpy__array_pop(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 mpy__obj mpy__array_remove(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     mpy__array *array = expect_array(vm, argv[0]);
-    size_t index = mpy__elements_find(vm, argv[0], argv[1], 0);
+    bool is_bytearray = mpy__is_bytearray(argv[0]);
+    mpy__obj item = is_bytearray ? mpy__small(mpy__expect_byte(vm, argv[1])) : argv[1];
+    size_t index = mpy__elements_find(vm, argv[0], item, 0);
     if (index >= array->count)
-        mpy__raise(vm, &mpy__type_ValueError, "object not in sequence");
+        mpy__raise(vm, &mpy__type_ValueError, "%s",
+                   is_bytearray ? "value not found in bytearray"
+                                : "array.remove(x): x not in array");
     delete_one(vm, array, index);
     return MPY__NONE;
 }
@@ -379,4 +415,21 @@ mpy__obj mpy__array_clear(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *a
 mpy__obj mpy__array_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     return multiply(vm, expect_array(vm, argv[0]), mpy__small(1), false);
+}
+
+mpy__obj mpy__array_resize(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__array *array = expect_array(vm, argv[0]);
+    int64_t count = mpy__expect_int(vm, argv[1]);
+    if (count < 0)
+        mpy__raise(vm, &mpy__type_ValueError, "Can only resize to positive sizes, got %lld",
+                   (long long)count);
+    if ((size_t)count > array->count) {
+        reserve(vm, array, (size_t)count);
+        size_t added = ((size_t)count - array->count) * width_of(array);
+        mpy__charge_bytes(vm, added);
+        memset(array->bytes + contents_of(array).size, 0, added);
+    }
+    truncate_to(vm, array, (size_t)count);
+    return MPY__NONE;
 }

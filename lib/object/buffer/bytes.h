@@ -18,6 +18,9 @@ mpy__obj mpy__bytes_new(mpy_vm *vm, mpy__text contents);
 /* Zero bytes, to be filled in before anything else sees them. */
 mpy__string *mpy__bytes_allocate(mpy_vm *vm, size_t size);
 
+/* array.typecodes */
+#define MPY__ARRAY_TYPECODES "bBuwhHiIlLqQfd"
+
 /* The layout of bytearray and array. */
 typedef struct mpy__array {
     const mpy__type *type;
@@ -29,13 +32,8 @@ typedef struct mpy__array {
 
 mpy__obj mpy__bytearray_new(mpy_vm *vm, mpy__text contents);
 
-typedef struct mpy__memoryview {
-    const mpy__type *type;
-    uint8_t *bytes;
-    size_t count : 55; /* In elements. */
-    size_t writable : 1;
-    size_t typecode : 8;
-    void *owner;
-} mpy__memoryview;
-
 mpy__obj mpy__memoryview_new(mpy_vm *vm, const mpy__view *view);
+
+/* mpy__try_view() and mpy__expect_view(), but where the dialect says so a str gives its UTF-8. */
+bool mpy__try_data_view(mpy_vm *vm, mpy__obj value, mpy__view *view);
+mpy__view mpy__expect_data_view(mpy_vm *vm, mpy__obj value);

@@ -6,8 +6,11 @@
 static char separator_of(mpy_vm *vm, mpy__obj value)
 {
     mpy__string_view separator = mpy__string_view_of(vm, value);
-    if (separator.text.size != 1 || (uint8_t)separator.text.bytes[0] >= 0x80)
-        mpy__raise(vm, &mpy__type_ValueError, "sep must be one ASCII character");
+    if (separator.length == 0 ||
+        (separator.length > 1 && !mpy__dialect_cuts_hex_separator(vm->dialect)))
+        mpy__raise(vm, &mpy__type_ValueError, "sep must be length 1.");
+    if ((uint8_t)separator.text.bytes[0] >= 0x80)
+        mpy__raise(vm, &mpy__type_ValueError, "sep must be ASCII.");
     return separator.text.bytes[0];
 }
 
@@ -42,7 +45,7 @@ mpy__obj mpy__bytes_hex(mpy_vm *vm, const mpy__args *args)
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(1) };
     mpy__bind_args(vm, args, &signature, values);
     int64_t grouping = mpy__expect_clamped_int(vm, values[2]);
-    mpy__view view = mpy__expect_view(vm, values[0]);
+    mpy__view view = mpy__expect_data_view(vm, values[0]);
     if (values[1] == MPY__NULL)
         return to_hex(vm, view, 0, 0);
     return to_hex(vm, view, separator_of(vm, values[1]), grouping);
@@ -50,12 +53,16 @@ mpy__obj mpy__bytes_hex(mpy_vm *vm, const mpy__args *args)
 
 static unsigned hex_digit_at(mpy_vm *vm, mpy__text text, size_t offset)
 {
-    unsigned byte = offset < text.size ? (uint8_t)text.bytes[offset] : 0;
+    if (offset == text.size)
+        mpy__raise(vm, &mpy__type_ValueError,
+                   "fromhex() arg must contain an even number of hexadecimal digits");
+    unsigned byte = (uint8_t)text.bytes[offset];
     if (byte - '0' < 10)
         return byte - '0';
     if ((byte | 0x20) - 'a' < 6)
         return (byte | 0x20) - 'a' + 10;
-    mpy__raise(vm, &mpy__type_ValueError, "non-hex digit");
+    mpy__raise(vm, &mpy__type_ValueError,
+               "non-hexadecimal number found in fromhex() arg at position %zu", offset);
 }
 
 mpy__obj mpy__bytes_fromhex(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)

@@ -1,105 +1,201 @@
 /*
- * The type memoryview: a run of adjacent elements. It holds the buffer that it was made from, not
- * the object, so after a bytearray has moved to another buffer it shows the old contents.
+ * The type memoryview: a row of elements at equal distances. It holds the buffer that it was made
+ * from, so after a bytearray has moved to another buffer it shows the old contents.
  */
 #include "object/buffer/array.h"
 #include "object/container/sequence.h"
+#include "object/number/number.h"
 #include "object/text/string_methods.h"
 
-static mpy__obj memoryview_of_type(mpy_vm *vm, const mpy__type *type, const mpy__view *view)
+mpy__memoryview *mpy__expect_memoryview(mpy_vm *vm, mpy__obj value)
+{
+    mpy__memoryview *self = mpy__expect(vm, value, &mpy__type_memoryview);
+    if (MPY__UNLIKELY(!self->export))
+        mpy__raise(vm, &mpy__type_ValueError, "operation forbidden on released memoryview object");
+    return self;
+}
+
+static const mpy__export *export_new(mpy_vm *vm, mpy__export fields)
+{
+    mpy__export *export = mpy__new(vm, sizeof *export);
+    *export = fields;
+    return export;
+}
+
+static mpy__obj memoryview_new(mpy_vm *vm, const mpy__type *type, mpy__memoryview fields)
 {
     mpy__memoryview *self = mpy__object_new(vm, type, sizeof *self);
-    self->bytes = view->bytes;
-    self->count = mpy__elements_of_view(view).count;
-    self->writable = view->writable;
-    self->typecode = (uint8_t)view->typecode;
-    self->owner = view->owner;
+    *self = fields;
+    self->type = type;
     return MPY__OBJ(self);
+}
+
+static mpy__memoryview fields_of_view(mpy_vm *vm, mpy__obj object, const mpy__view *view)
+{
+    return (mpy__memoryview){
+        .bytes = view->bytes,
+        .count = mpy__elements_of_view(view).count,
+        .writable = view->writable,
+        .typecode = (uint8_t)view->typecode,
+        .export = export_new(vm, (mpy__export){ object, view->owner, 1 }),
+    };
 }
 
 mpy__obj mpy__memoryview_new(mpy_vm *vm, const mpy__view *view)
 {
-    return memoryview_of_type(vm, &mpy__type_memoryview, view);
+    return memoryview_new(vm, &mpy__type_memoryview, fields_of_view(vm, MPY__NONE, view));
 }
 
 static mpy__obj memoryview_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
 {
-    mpy__check_args(vm, args, 1, 1);
-    mpy__view view = mpy__expect_view(vm, args->values[0]);
-    return memoryview_of_type(vm, type, &view);
+    static const mpy__signature signature = { 1, 0, 1, { MPY_QSTR_object } };
+    mpy__obj object;
+    mpy__bind_args(vm, args, &signature, &object);
+    if (mpy__is_instance(object, &mpy__type_memoryview))
+        return memoryview_new(vm, type, *mpy__expect_memoryview(vm, object));
+    mpy__view view = mpy__expect_data_view(vm, object);
+    return memoryview_new(vm, type, fields_of_view(vm, object, &view));
 }
 
-static mpy__view view_of(mpy_vm *vm, mpy__obj value)
+static bool is_contiguous(const mpy__memoryview *self)
 {
-    const mpy__memoryview *self = mpy__expect(vm, value, &mpy__type_memoryview);
-    return (mpy__view){
+    return self->export->step == 1 || self->count <= 1;
+}
+
+/* The same elements side by side, in memory of their own. */
+static mpy__elements gathered(mpy_vm *vm, const mpy__elements *elements)
+{
+    mpy__elements copy = *elements;
+    copy.bytes = mpy__new_bytes(vm, MPY__MAX(copy.count * copy.width, 1));
+    copy.stride = (ptrdiff_t)copy.width;
+    mpy__elements_copy(vm, &copy, elements);
+    return copy;
+}
+
+/* What reads a buffer needs adjacent elements, so for one with a step it gets a read-only copy. */
+static bool memoryview_view(mpy_vm *vm, mpy__obj value, mpy__view *view)
+{
+    const mpy__memoryview *self = mpy__expect_memoryview(vm, value);
+    *view = (mpy__view){
         .bytes = self->bytes,
         .size = self->count * mpy__element_size((char)self->typecode),
-        .owner = self->owner,
+        .owner = self->export->owner,
         .typecode = (char)self->typecode,
         .writable = self->writable,
     };
-}
-
-static bool memoryview_view(mpy_vm *vm, mpy__obj self, mpy__view *view)
-{
-    *view = view_of(vm, self);
+    if (MPY__UNLIKELY(!is_contiguous(self))) {
+        mpy__elements elements = mpy__elements_of(vm, value);
+        view->owner = view->bytes = gathered(vm, &elements).bytes;
+        view->writable = false;
+    }
     return true;
 }
 
-static mpy__view view_of_slice(mpy_vm *vm, mpy__obj self, mpy__obj slice)
+/* The elements that a slice selects. */
+static mpy__elements select_elements(mpy_vm *vm, mpy__obj self, mpy__obj slice)
 {
     mpy__slice_indices span = mpy__slice_convert(vm, slice);
-    if (span.step != 1)
-        mpy__raise(vm, &mpy__type_NotImplementedError,
-                   "only slices with step=1 (aka None) are supported");
-    mpy__view view = view_of(vm, self);
-    mpy__elements elements = mpy__elements_of_view(&view);
+    mpy__elements elements = mpy__elements_of(vm, self);
     mpy__slice_indices_resolve(&span, elements.count);
-    view.bytes += (size_t)span.start * elements.width;
-    view.size = span.count * elements.width;
-    return view;
+    if (span.count != 0)
+        elements.bytes = mpy__element_place(&elements, (size_t)span.start);
+    if (span.count > 1) /* Otherwise the step is of no use, and may be huge. */
+        elements.stride *= span.step;
+    elements.count = span.count;
+    return elements;
+}
+
+static mpy__obj get_slice(mpy_vm *vm, mpy__obj self, mpy__obj slice)
+{
+    mpy__elements elements = select_elements(vm, self, slice);
+    mpy__memoryview part = *(const mpy__memoryview *)mpy__pointer(self);
+    part.bytes = elements.bytes;
+    part.count = elements.count;
+    if (elements.stride != part.export->step * (ptrdiff_t)elements.width) {
+        ptrdiff_t step = elements.stride / (ptrdiff_t)elements.width;
+        part.export =
+            export_new(vm, (mpy__export){ part.export->object, part.export->owner, step });
+    }
+    return memoryview_new(vm, &mpy__type_memoryview, part);
+}
+
+/* A key may be a tuple with an item for each dimension. */
+static mpy__obj only_dimension(mpy_vm *vm, mpy__obj key)
+{
+    if (MPY__LIKELY(!mpy__is_tuple(key)))
+        return key;
+    const mpy__tuple *tuple = mpy__pointer(key);
+    if (tuple->count == 1)
+        return tuple->items[0];
+    bool is_slicing =
+        tuple->count > 1 && mpy__is_slice(tuple->items[0]) && mpy__is_slice(tuple->items[1]);
+    mpy__raise(vm, is_slicing ? &mpy__type_NotImplementedError : &mpy__type_TypeError,
+               "cannot index 1-dimension view with %zu-element tuple", tuple->count);
 }
 
 static mpy__obj memoryview_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
 {
-    if (!mpy__is_slice(key))
-        return mpy__elements_get(vm, self, key);
-    mpy__view view = view_of_slice(vm, self, key);
-    return mpy__memoryview_new(vm, &view);
+    return mpy__is_slice(key) ? get_slice(vm, self, key)
+                              : mpy__elements_get(vm, self, only_dimension(vm, key));
 }
 
 static void assign_slice(mpy_vm *vm, mpy__obj self, mpy__obj slice, mpy__obj value)
 {
-    mpy__view target = view_of_slice(vm, self, slice);
-    mpy__view source = mpy__expect_view(vm, value);
-    if (source.size != target.size ||
-        mpy__element_size(source.typecode) != mpy__element_size(target.typecode))
-        mpy__raise(vm, &mpy__type_ValueError, "lhs and rhs should be compatible");
-    mpy__charge_bytes(vm, source.size);
-    memmove(target.bytes, source.bytes, source.size);
+    mpy__elements target = select_elements(vm, self, slice);
+    mpy__view view = mpy__expect_view(vm, value);
+    mpy__elements source = mpy__elements_of_view(&view);
+    bool is_alike = mpy__dialect_array_takes_raw_bytes(vm->dialect)
+                        ? source.width == target.width
+                        : source.typecode == target.typecode;
+    if (source.count != target.count || !is_alike)
+        mpy__raise(vm, &mpy__type_ValueError,
+                   "memoryview assignment: lvalue and rvalue have different structures");
+    if (target.stride != source.stride)
+        source = gathered(vm, &source); /* They may overlap. */
+    mpy__elements_copy(vm, &target, &source);
+}
+
+static mpy__element element_for(mpy_vm *vm, char typecode, mpy__obj value)
+{
+    if (!mpy__dialect_keeps_low_bits(vm->dialect) && mpy__typecode_is_integer(typecode)) {
+        value = mpy__expect_index(vm, value);
+        if (!mpy__typecode_holds(typecode, mpy__element_size(typecode), value))
+            mpy__raise(vm, &mpy__type_ValueError, "memoryview: invalid value for format '%c'",
+                       typecode);
+    }
+    return mpy__element_convert(vm, typecode, value);
 }
 
 static void memoryview_set_item(mpy_vm *vm, mpy__obj self, mpy__obj key, mpy__obj value)
 {
-    const mpy__memoryview *view = mpy__pointer(self);
+    const mpy__memoryview *view = mpy__expect_memoryview(vm, self);
     if (value == MPY__NULL || !view->writable)
-        mpy__raise(vm, &mpy__type_TypeError, "'memoryview' object doesn't support item %s",
-                   value ? "assignment" : "deletion");
+        mpy__raise(vm, &mpy__type_TypeError, "cannot %s memory",
+                   view->writable ? "delete" : "modify read-only");
     if (mpy__is_slice(key)) {
         assign_slice(vm, self, key, value);
         return;
     }
-    int64_t index = mpy__index_convert(vm, self, key);
-    mpy__element element = mpy__element_convert(vm, (char)view->typecode, value);
+    int64_t index = mpy__index_convert(vm, self, only_dimension(vm, key));
+    mpy__element element = element_for(vm, (char)view->typecode, value);
     mpy__elements elements = mpy__elements_of(vm, self);
     mpy__element_put(&elements, mpy__index_resolve(vm, self, index, elements.count), element);
 }
 
+static bool is_released(mpy__obj value)
+{
+    return mpy__is_instance(value, &mpy__type_memoryview) &&
+           !((const mpy__memoryview *)mpy__pointer(value))->export;
+}
+
 static mpy__obj memoryview_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
 {
+    if (op != MPY__OP_EQUAL && op != MPY__OP_NOT_EQUAL)
+        return mpy__compare_raw_bytes(vm, op, self, other);
+    if (is_released(self) || is_released(other))
+        return mpy__bool((self == other) == (op == MPY__OP_EQUAL));
     mpy__view view;
-    if ((op != MPY__OP_EQUAL && op != MPY__OP_NOT_EQUAL) || !mpy__try_view(vm, other, &view))
+    if (!mpy__try_data_view(vm, other, &view))
         return MPY__NOT_IMPLEMENTED;
     mpy__elements left = mpy__elements_of(vm, self);
     mpy__elements right = mpy__elements_of_view(&view);
@@ -107,74 +203,141 @@ static mpy__obj memoryview_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self,
 }
 
 /* It hashes as the bytes that it equals. */
-static int64_t memoryview_hash(mpy_vm *vm, mpy__obj self)
+static int64_t memoryview_hash(mpy_vm *vm, mpy__obj value)
 {
-    mpy__view view = view_of(vm, self);
-    if (view.writable || mpy__element_size(view.typecode) != 1)
-        mpy__raise(vm, &mpy__type_ValueError, "only a read-only memoryview of bytes is hashable");
-    mpy__charge_bytes(vm, view.size);
-    return mpy__text_hash(mpy__view_text(view));
+    const mpy__memoryview *self = mpy__expect_memoryview(vm, value);
+    if (self->writable)
+        mpy__raise(vm, &mpy__type_ValueError, "cannot hash writable memoryview object");
+    if (mpy__element_size((char)self->typecode) != 1)
+        mpy__raise(vm, &mpy__type_ValueError,
+                   "memoryview: hashing is restricted to formats 'B', 'b' or 'c'");
+    mpy__text text = mpy__binary_text(vm, value);
+    mpy__charge_bytes(vm, text.size);
+    return mpy__text_hash(text);
 }
 
-static void memoryview_print(MPY__UNUSED mpy_vm *vm, MPY__UNUSED mpy__obj self,
+static void memoryview_print(MPY__UNUSED mpy_vm *vm, mpy__obj self,
                              MPY__UNUSED mpy__print_style style, mpy__writer *out)
 {
-    mpy__write_string(out, "<memoryview>");
+    mpy__write_string(out, is_released(self) ? "<released memoryview>" : "<memoryview>");
+}
+
+static mpy__obj one_tuple(mpy_vm *vm, int64_t number)
+{
+    return mpy__tuple_new(vm, 1, &(mpy__obj){ mpy__small(number) });
 }
 
 static mpy__obj memoryview_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
 {
-    mpy__view view = view_of(vm, self);
     switch (name) {
     case MPY_QSTR_itemsize:
-        return mpy__small((int64_t)mpy__element_size(view.typecode));
+        return mpy__small((int64_t)mpy__elements_of(vm, self).width);
     case MPY_QSTR_nbytes:
-        return mpy__small((int64_t)view.size);
+        return mpy__small(
+            (int64_t)(mpy__elements_length(vm, self) * mpy__elements_of(vm, self).width));
     case MPY_QSTR_readonly:
-        return mpy__bool(!view.writable);
+        return mpy__bool(!mpy__expect_memoryview(vm, self)->writable);
     case MPY_QSTR_format:
-        return mpy__str_of_ascii((uint8_t)view.typecode);
+        return mpy__str_of_ascii(mpy__expect_memoryview(vm, self)->typecode);
+    case MPY_QSTR_obj:
+        return mpy__expect_memoryview(vm, self)->export->object;
+    case MPY_QSTR_shape:
+        return one_tuple(vm, (int64_t)mpy__elements_length(vm, self));
+    case MPY_QSTR_strides:
+        return one_tuple(vm, mpy__elements_of(vm, self).stride);
+    case MPY_QSTR_ndim:
+    case MPY_QSTR_suboffsets:
+        mpy__expect_memoryview(vm, self);
+        return name == MPY_QSTR_ndim ? MPY__SMALL(1) : MPY__OBJ(&mpy__empty_tuple);
+    case MPY_QSTR_contiguous:
+    case MPY_QSTR_c_contiguous:
+    case MPY_QSTR_f_contiguous:
+        return mpy__bool(is_contiguous(mpy__expect_memoryview(vm, self)));
     default:
         return MPY__NULL;
     }
 }
 
-static mpy__obj memoryview_cast(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+static char expect_format(mpy_vm *vm, mpy__obj value)
 {
-    mpy__view view = view_of(vm, argv[0]);
-    view.typecode = mpy__expect_typecode(vm, argv[1]);
+    mpy__text text = mpy__expect_str(vm, value);
+    size_t prefix = text.size == 2 && text.bytes[0] == '@';
+    if (text.size != prefix + 1 || !text.bytes[prefix] ||
+        !strchr("cbB?hHiIlLqQnNefdP", text.bytes[prefix]))
+        mpy__raise(vm, &mpy__type_ValueError,
+                   "memoryview: destination format must be a native single character format "
+                   "prefixed with an optional '@'");
+    return text.bytes[prefix];
+}
+
+static void check_shape(mpy_vm *vm, mpy__obj shape, size_t count)
+{
+    const mpy__tuple *sizes = mpy__tuple_from(vm, shape);
+    if (sizes->count != 1)
+        mpy__raise(vm, &mpy__type_NotImplementedError, "a memoryview has one dimension");
+    if (mpy__expect_int(vm, sizes->items[0]) != (int64_t)count)
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "memoryview: product(shape) * itemsize != buffer size");
+}
+
+/* cast(format, shape=None) */
+static mpy__obj memoryview_cast(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = { 2, 0, 3, { 0, MPY_QSTR_format, MPY_QSTR_shape } };
+    mpy__obj values[3] = { MPY__NULL };
+    mpy__bind_args(vm, args, &signature, values);
+    mpy__obj object = mpy__expect_memoryview(vm, values[0])->export->object;
+    if (!is_contiguous(mpy__pointer(values[0])))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "memoryview: casts are restricted to C-contiguous views");
+    mpy__view view = mpy__expect_view(vm, values[0]);
+    view.typecode = expect_format(vm, values[1]);
     if (view.size % mpy__element_size(view.typecode) != 0)
-        mpy__raise(vm, &mpy__type_TypeError, "length is not a multiple of itemsize");
-    return mpy__memoryview_new(vm, &view);
+        mpy__raise(vm, &mpy__type_TypeError, "memoryview: length is not a multiple of itemsize");
+    if (values[2] != MPY__NULL)
+        check_shape(vm, values[2], mpy__elements_of_view(&view).count);
+    return memoryview_new(vm, &mpy__type_memoryview, fields_of_view(vm, object, &view));
+}
+
+/* tobytes(order="C"). With one dimension, all orders are the same. */
+static mpy__obj memoryview_tobytes(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = { 1, 0, 2, { 0, MPY_QSTR_order } };
+    mpy__obj values[] = { MPY__NULL, MPY__NONE };
+    mpy__bind_args(vm, args, &signature, values);
+    mpy__text order = values[1] == MPY__NONE ? MPY__TEXT("C") : mpy__expect_str(vm, values[1]);
+    if (order.size != 1 || !memchr("CFA", order.bytes[0], 3))
+        mpy__raise(vm, &mpy__type_ValueError, "order must be 'C', 'F' or 'A'");
+    return mpy__elements_tobytes(vm, 1, values);
 }
 
 static mpy__obj memoryview_toreadonly(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__view view = view_of(vm, argv[0]);
-    view.writable = false;
-    return mpy__memoryview_new(vm, &view);
+    mpy__memoryview fields = *mpy__expect_memoryview(vm, argv[0]);
+    fields.writable = false;
+    return memoryview_new(vm, &mpy__type_memoryview, fields);
 }
 
 static mpy__obj memoryview_enter(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return MPY__OBJ(mpy__expect(vm, argv[0], &mpy__type_memoryview));
+    return MPY__OBJ(mpy__expect_memoryview(vm, argv[0]));
 }
 
-/* Lets go of the buffer, which leaves an empty view. */
 static mpy__obj memoryview_release(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     mpy__memoryview *self = mpy__expect(vm, argv[0], &mpy__type_memoryview);
-    self->bytes = (uint8_t *)self;
-    self->owner = self;
-    self->count = 0;
+    self->bytes = NULL;
+    self->export = NULL;
     return MPY__NONE;
 }
 
 static const mpy__builtin memoryview_methods[] = {
     MPY__KEYWORD_METHOD(MPY_QSTR_hex, mpy__bytes_hex, 1, 3),
-    MPY__METHOD(MPY_QSTR_tobytes, mpy__elements_tobytes, 1, 1),
+    MPY__KEYWORD_METHOD(MPY_QSTR_tobytes, memoryview_tobytes, 1, 2),
     MPY__METHOD(MPY_QSTR_tolist, mpy__elements_tolist, 1, 1),
-    MPY__METHOD(MPY_QSTR_cast, memoryview_cast, 2, 2),
+    MPY__METHOD(MPY_QSTR_count, mpy__elements_count, 2, 2),
+    MPY__METHOD(MPY_QSTR_index, mpy__elements_index, 2, 4),
+    MPY__KEYWORD_METHOD(MPY_QSTR_cast, memoryview_cast, 1, 3),
     MPY__METHOD(MPY_QSTR_toreadonly, memoryview_toreadonly, 1, 1),
     MPY__METHOD(MPY_QSTR_release, memoryview_release, 1, 1),
     MPY__METHOD(MPY_QSTR___enter__, memoryview_enter, 1, 1),

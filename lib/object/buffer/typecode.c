@@ -6,6 +6,8 @@
  * lives.
  */
 #include "object/buffer/typecode.h"
+#include "base/utf8.h"
+#include "object/buffer/bytes.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/number.h"
@@ -27,6 +29,8 @@ size_t mpy__typecode_size(char typecode)
     switch (typecode) {
     case 'b':
     case 'B':
+    case 'c':
+    case '?':
         return 1;
     case 'h':
     case 'H':
@@ -35,11 +39,15 @@ size_t mpy__typecode_size(char typecode)
     case 'i':
     case 'I':
     case 'f':
+    case 'u':
+    case 'w':
         return 4;
     case 'l':
     case 'L':
     case 'q':
     case 'Q':
+    case 'n':
+    case 'N':
     case 'd':
     case 'P':
     case 'O':
@@ -48,6 +56,23 @@ size_t mpy__typecode_size(char typecode)
     default:
         return 0;
     }
+}
+
+bool mpy__typecode_is_integer(char typecode)
+{
+    int letter = typecode | ('a' - 'A');
+    return letter == 'b' || letter == 'h' || letter == 'i' || letter == 'l' || letter == 'q' ||
+           letter == 'n';
+}
+
+bool mpy__typecode_holds(char typecode, size_t size, mpy__obj integer)
+{
+    mpy__bigint value = MPY__INT_VALUE(integer);
+    uint64_t greatest = UINT64_MAX >> (64 - 8 * size);
+    uint64_t limit = value.is_negative ? 0 : greatest;
+    if (typecode >= 'a') /* The signed codes. */
+        limit = greatest / 2 + value.is_negative;
+    return value.size == 0 || (value.size == 1 && value.limbs[0] <= limit);
 }
 
 static double half_value(uint64_t bits)
@@ -126,6 +151,31 @@ typedef union precise {
     uint64_t bits;
 } precise;
 
+/* The bytes of an array can be set to anything. */
+static mpy__obj character_of(mpy_vm *vm, uint32_t code_point)
+{
+    if (code_point > MPY__CODE_POINT_MAX)
+        mpy__raise(vm, &mpy__type_ValueError, "character U+%x is not in range [U+0000; U+10ffff]",
+                   code_point);
+    return mpy__str_of_code_point(vm, code_point);
+}
+
+static uint64_t code_point_of(mpy_vm *vm, mpy__obj value)
+{
+    if (!mpy__is_str(value) || mpy__str_length(vm, value) != 1)
+        mpy__raise(vm, &mpy__type_TypeError, "array item must be a unicode character, not %s",
+                   mpy__type_name_of(vm, value));
+    return mpy__utf8_decode(mpy__str_text(vm, value).bytes);
+}
+
+static uint64_t only_byte_of(mpy_vm *vm, mpy__obj value)
+{
+    mpy__view view = mpy__expect_data_view(vm, value);
+    if (view.size != 1)
+        mpy__raise(vm, &mpy__type_ValueError, "char format requires a bytes object of length 1");
+    return view.bytes[0];
+}
+
 mpy__obj mpy__typecode_decode(mpy_vm *vm, char typecode, size_t size, uint64_t bits)
 {
     switch (typecode) {
@@ -138,6 +188,13 @@ mpy__obj mpy__typecode_decode(mpy_vm *vm, char typecode, size_t size, uint64_t b
     case 'O':
     case 'S':
         return redeem(vm, bits);
+    case 'u':
+    case 'w':
+        return character_of(vm, (uint32_t)bits);
+    case 'c':
+        return mpy__bytes_new(vm, (mpy__text){ &(char){ (char)bits }, 1 });
+    case '?':
+        return mpy__bool(bits != 0);
     default:
         break;
     }
@@ -159,6 +216,13 @@ uint64_t mpy__typecode_encode(mpy_vm *vm, char typecode, mpy__obj value)
     case 'O':
     case 'S':
         return ticket_for(vm, value);
+    case 'u':
+    case 'w':
+        return code_point_of(vm, value);
+    case 'c':
+        return only_byte_of(vm, value);
+    case '?':
+        return mpy__is_true(vm, value);
     default:
         return mpy__is_small(value) ? (uint64_t)mpy__small_value(value)
                                     : mpy__int_low_bits(mpy__expect_index(vm, value));

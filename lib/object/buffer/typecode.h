@@ -3,8 +3,14 @@
 
 #include "runtime/object.h"
 
-/* The native size, or 0 if an array cannot have this typecode. */
+/* The native size, or 0 for a typecode that none of the three has. */
 size_t mpy__typecode_size(char typecode);
+
+/* Is it one of b B h H i I l L q Q n N, which have a range? */
+bool mpy__typecode_is_integer(char typecode);
+
+/* For such a code, and an int of any kind. */
+bool mpy__typecode_holds(char typecode, size_t size, mpy__obj integer);
 
 /* One native element, at any alignment. */
 mpy__obj mpy__typecode_load(mpy_vm *vm, char typecode, const uint8_t *element);

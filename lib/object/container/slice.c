@@ -1,5 +1,5 @@
 /* slice, and the arithmetic of subscripts for every sequence. */
-#include "object/number/int.h"
+#include "object/number/number.h"
 #include "runtime/key.h"
 
 /* Subscripts */
@@ -58,9 +58,8 @@ int64_t mpy__index_convert(mpy_vm *vm, mpy__obj sequence, mpy__obj key)
 {
     if (MPY__LIKELY(mpy__is_small(key)))
         return mpy__small_value(key);
-    mpy__obj index =
-        mpy__is_int(key) ? key : mpy__call_special(vm, key, MPY_QSTR___index__, 0, NULL);
-    if (!index || !mpy__is_int(index))
+    mpy__obj index = mpy__is_int(key) ? key : mpy__try_lenient_index(vm, key);
+    if (!index)
         mpy__raise(vm, &mpy__type_TypeError, "%s indices must be integers, not %s",
                    mpy__type_name_of(vm, sequence), mpy__type_name_of(vm, key));
     return saturated_int(vm, index);

@@ -1,4 +1,6 @@
-/* The type complex. A real operand takes part as a complex number whose imaginary part is +0. */
+/* The type complex. */
+#include "object/class/special.h"
+#include "object/container/sequence.h"
 #include "object/number/number.h"
 #include "object/text/format.h"
 #include "object/text/str.h"
@@ -47,12 +49,12 @@ static bool convert(mpy_vm *vm, mpy__obj value, mpy__complex *number)
                      : MPY__NULL;
     if (result == MPY__NULL) {
         number->imag = 0;
-        if (!mpy__try_float(vm, value, &number->real))
-            mpy__raise_not_convertible(vm, value, "complex");
+        number->real = mpy__expect_float(vm, value);
         return false;
     }
     if (!is_complex(result))
-        mpy__raise_not_convertible(vm, result, "complex");
+        mpy__raise(vm, &mpy__type_TypeError, "__complex__ returned non-complex (type %s)",
+                   mpy__type_name_of(vm, result));
     *number = value_of(result);
     return true;
 }
@@ -70,6 +72,8 @@ static mpy__obj complex_make(mpy_vm *vm, const mpy__type *type, const mpy__args 
     static const mpy__signature signature = { 0, 0, 2, { MPY_QSTR_real, MPY_QSTR_imag } };
     mpy__obj values[] = { MPY__SMALL(0), MPY__NULL };
     mpy__bind_args(vm, args, &signature, values);
+    if (type == &mpy__type_complex && values[1] == MPY__NULL && mpy__is_exactly(values[0], type))
+        return values[0];
     if (mpy__is_str(values[0]) && values[1] == MPY__NULL)
         values[0] = mpy__complex_parse(vm, mpy__str_text(vm, values[0]));
 
@@ -95,7 +99,8 @@ static int64_t complex_hash(MPY__UNUSED mpy_vm *vm, mpy__obj self)
     mpy__complex number = value_of(self);
     uint64_t sum = (uint64_t)mpy__double_hash(number.real) +
                    IMAG_HASH_FACTOR * (uint64_t)mpy__double_hash(number.imag);
-    return mpy__small_value(MPY__SMALL(sum));
+    int64_t hash = mpy__small_value(MPY__SMALL(sum));
+    return hash == -1 ? -2 : hash;
 }
 
 static bool is_zero(mpy__complex number)
@@ -112,7 +117,7 @@ double mpy__complex_abs(mpy_vm *vm, mpy__complex number)
 {
     double length = hypot(number.real, number.imag);
     if (isinf(length) && isfinite(number.real) && isfinite(number.imag))
-        mpy__raise_range_error(vm);
+        mpy__report_overflow(vm, "absolute value too large");
     return length;
 }
 
@@ -143,16 +148,30 @@ static mpy__obj complex_compare(MPY__UNUSED mpy_vm *vm, mpy__binary_op op, mpy__
     return mpy__bool((a.real == b.real && a.imag == b.imag) == (op == MPY__OP_EQUAL));
 }
 
+/* C's own operators recover the infinities and zeros that the plain formulas turn into NaNs. */
+static mpy__complex recovered(mpy__complex result, mpy__binary_op op, mpy__complex a,
+                              mpy__complex b)
+{
+    if (MPY__LIKELY(!isnan(result.real) || !isnan(result.imag)))
+        return result;
+    double _Complex left;
+    double _Complex right;
+    memcpy(&left, &a, sizeof left);
+    memcpy(&right, &b, sizeof right);
+    left = op == MPY__OP_MULTIPLY ? left * right : left / right;
+    memcpy(&result, &left, sizeof result);
+    return result;
+}
+
 static mpy__complex multiply(mpy__complex a, mpy__complex b)
 {
-    return (mpy__complex){ a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real };
+    mpy__complex product = { a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real };
+    return recovered(product, MPY__OP_MULTIPLY, a, b);
 }
 
 /* Smith's method: scaling by the larger part of the divisor avoids needless overflow. */
-static mpy__complex divide(mpy_vm *vm, mpy__complex a, mpy__complex b)
+static mpy__complex scaled_quotient(mpy__complex a, mpy__complex b)
 {
-    if (is_zero(b))
-        mpy__raise(vm, &mpy__type_ZeroDivisionError, "complex divide by zero");
     if (fabs(b.real) >= fabs(b.imag)) {
         double ratio = b.imag / b.real;
         double scale = b.real + b.imag * ratio;
@@ -162,6 +181,13 @@ static mpy__complex divide(mpy_vm *vm, mpy__complex a, mpy__complex b)
     double ratio = b.real / b.imag;
     double scale = b.real * ratio + b.imag;
     return (mpy__complex){ (a.real * ratio + a.imag) / scale, (a.imag * ratio - a.real) / scale };
+}
+
+static mpy__complex divide(mpy_vm *vm, mpy__complex a, mpy__complex b)
+{
+    if (is_zero(b))
+        mpy__raise_zero_division(vm);
+    return recovered(scaled_quotient(a, b), MPY__OP_TRUE_DIVIDE, a, b);
 }
 
 static mpy__complex whole_power(mpy_vm *vm, mpy__complex base, int exponent)
@@ -192,7 +218,7 @@ static mpy__complex polar_power(mpy__complex base, mpy__complex exponent)
 static mpy__complex power(mpy_vm *vm, mpy__complex base, mpy__complex exponent)
 {
     if (is_zero(base) && (exponent.imag != 0 || exponent.real < 0))
-        mpy__raise(vm, &mpy__type_ZeroDivisionError, "0.0 to a complex power");
+        mpy__raise(vm, &mpy__type_ZeroDivisionError, "zero to a negative or complex power");
     mpy__complex result = { 0, 0 };
     if (exponent.imag == 0 && fabs(exponent.real) <= MAX_EXACT_EXPONENT &&
         exponent.real == floor(exponent.real))
@@ -200,7 +226,7 @@ static mpy__complex power(mpy_vm *vm, mpy__complex base, mpy__complex exponent)
     else if (!is_zero(base))
         result = polar_power(base, exponent);
     if (isinf(result.real) || isinf(result.imag))
-        mpy__raise_range_error(vm);
+        mpy__report_overflow(vm, "complex exponentiation");
     return result;
 }
 
@@ -235,18 +261,47 @@ static bool try_operand(mpy_vm *vm, mpy__obj value, mpy__complex *number)
     return true;
 }
 
+/* A real operand has no imaginary part that could change the sign of a zero, or make a NaN. */
+static mpy__obj with_real(mpy_vm *vm, mpy__binary_op op, mpy__complex z, double x,
+                          bool is_reflected)
+{
+    if (op == MPY__OP_ADD)
+        return mpy__complex_new(vm, (mpy__complex){ z.real + x, z.imag });
+    if (op == MPY__OP_SUBTRACT)
+        return mpy__complex_new(vm, is_reflected ? (mpy__complex){ x - z.real, -z.imag }
+                                                 : (mpy__complex){ z.real - x, z.imag });
+    if (op == MPY__OP_MULTIPLY)
+        return mpy__complex_new(vm, (mpy__complex){ z.real * x, z.imag * x });
+    if (op == MPY__OP_TRUE_DIVIDE && !is_reflected && x != 0)
+        return mpy__complex_new(vm, (mpy__complex){ z.real / x, z.imag / x });
+    return MPY__NULL;
+}
+
+static mpy__obj operate(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other,
+                        bool is_reflected)
+{
+    mpy__complex operand = { 0, 0 };
+    if (!try_operand(vm, other, &operand) &&
+        (is_reflected ||
+         !mpy__try_foreign_operand(vm, other, mpy__reflected_names[op], &operand.real)))
+        return MPY__NOT_IMPLEMENTED;
+    mpy__obj result = MPY__NULL;
+    if (mpy__dialect_keeps_real_operand_real(vm->dialect) && !is_complex(other))
+        result = with_real(vm, op, value_of(self), operand.real, is_reflected);
+    if (result != MPY__NULL)
+        return result;
+    return is_reflected ? mpy__complex_binary(vm, op, operand, value_of(self))
+                        : mpy__complex_binary(vm, op, value_of(self), operand);
+}
+
 static mpy__obj complex_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
 {
-    mpy__complex right;
-    return try_operand(vm, other, &right) ? mpy__complex_binary(vm, op, value_of(self), right)
-                                          : MPY__NOT_IMPLEMENTED;
+    return operate(vm, op, self, other, false);
 }
 
 static mpy__obj complex_reflected(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
 {
-    mpy__complex left;
-    return try_operand(vm, other, &left) ? mpy__complex_binary(vm, op, left, value_of(self))
-                                         : MPY__NOT_IMPLEMENTED;
+    return operate(vm, op, self, other, true);
 }
 
 static mpy__obj complex_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
@@ -265,7 +320,9 @@ mpy__complex mpy__complex_value(mpy_vm *vm, mpy__obj value)
 
 static mpy__obj complex_itself(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return mpy__complex_new(vm, mpy__complex_value(vm, argv[0]));
+    return mpy__is_exactly(argv[0], &mpy__type_complex)
+               ? argv[0]
+               : mpy__complex_new(vm, mpy__complex_value(vm, argv[0]));
 }
 
 static mpy__obj complex_conjugate(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -274,9 +331,23 @@ static mpy__obj complex_conjugate(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy
     return mpy__complex_new(vm, (mpy__complex){ number.real, -number.imag });
 }
 
+static mpy__obj complex_from_number(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__obj result = mpy__complex_new(vm, mpy__expect_complex(vm, argv[1]));
+    return mpy__call(vm, argv[0], 1, &result);
+}
+
+static mpy__obj complex_getnewargs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__complex number = mpy__complex_value(vm, argv[0]);
+    return mpy__tuple2(vm, mpy__float_new(vm, number.real), mpy__float_new(vm, number.imag));
+}
+
 static const mpy__builtin complex_methods[] = {
     MPY__METHOD(MPY_QSTR___complex__, complex_itself, 1, 1),
     MPY__METHOD(MPY_QSTR_conjugate, complex_conjugate, 1, 1),
+    MPY__METHOD(MPY_QSTR___getnewargs__, complex_getnewargs, 1, 1),
+    MPY__CLASS_METHOD(MPY_QSTR_from_number, complex_from_number, 2, 2),
     { 0 },
 };
 

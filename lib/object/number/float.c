@@ -1,5 +1,7 @@
 /* The type float. */
 #include "base/float_text.h"
+#include "object/class/lookup.h"
+#include "object/class/special.h"
 #include "object/container/sequence.h"
 #include "object/number/number.h"
 #include "object/text/str.h"
@@ -37,20 +39,34 @@ static bool try_special_methods(mpy_vm *vm, mpy__obj value, double *number)
     if (result == MPY__NULL)
         result = mpy__try_index(vm, value);
     else if (!mpy__is_float(result))
-        mpy__raise_not_convertible(vm, result, "float");
+        mpy__raise(vm, &mpy__type_TypeError, "%s.__float__ returned non-float (type %s)",
+                   mpy__type_name_of(vm, value), mpy__type_name_of(vm, result));
     return result != MPY__NULL && try_operand(vm, result, number);
 }
 
 bool mpy__try_float(mpy_vm *vm, mpy__obj value, double *number)
 {
-    return try_operand(vm, value, number) || try_special_methods(vm, value, number);
+    bool is_int_subclass =
+        mpy__has_layout(value, MPY__LAYOUT_INT) && !mpy__is_exactly(value, &mpy__type_int);
+    return (!is_int_subclass && try_operand(vm, value, number)) ||
+           try_special_methods(vm, value, number);
+}
+
+bool mpy__try_foreign_operand(mpy_vm *vm, mpy__obj value, mpy__obj own_method, double *number)
+{
+    const mpy__type *type = mpy__type_of(value);
+    return type->flags & MPY__TYPE_CLASS && mpy__dialect_operators_convert_by_float(vm->dialect) &&
+           !mpy__type_find_place(vm, type, own_method) &&
+           mpy__type_find_place(vm, type, MPY_QSTR___float__) &&
+           try_special_methods(vm, value, number);
 }
 
 double mpy__expect_float_slowly(mpy_vm *vm, mpy__obj value)
 {
     double number;
     if (!mpy__try_float(vm, value, &number))
-        mpy__raise_not_convertible(vm, value, "float");
+        mpy__raise(vm, &mpy__type_TypeError, "must be real number, not %s",
+                   mpy__type_name_of(vm, value));
     return number;
 }
 
@@ -61,15 +77,19 @@ static mpy__obj convert(mpy_vm *vm, mpy__obj value)
     bool is_plain = !mpy__is_pointer(value) && try_operand(vm, value, &number);
     if (is_plain || (!mpy__is_exact_str(value) && try_special_methods(vm, value, &number)))
         return mpy__float_new(vm, number);
-    mpy__text text;
-    if (!mpy__try_number_text(vm, value, &text))
-        mpy__raise_not_convertible(vm, value, "float");
-    return mpy__float_parse(vm, text);
+    mpy__obj result = mpy__float_from_text(vm, value);
+    if (result == MPY__NULL)
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "float() argument must be a string or a real number, not '%s'",
+                   mpy__type_name_of(vm, value));
+    return result;
 }
 
 static mpy__obj float_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
 {
-    mpy__check_args(vm, args, 0, 1);
+    /* Keywords are for the __init__ of a subclass. */
+    bool has_init = type != &mpy__type_float && mpy__type_find_place(vm, type, MPY_QSTR___init__);
+    mpy__check_args(vm, has_init ? &(mpy__args){ .count = args->count } : args, 0, 1);
     mpy__obj result = convert(vm, args->count == 1 ? args->values[0] : MPY__SMALL(0));
     return type == &mpy__type_float ? result : box(vm, type, mpy__float_value(result));
 }
@@ -142,10 +162,22 @@ mpy__obj mpy__double_compare(mpy__binary_op op, double left, mpy__obj right)
                                               : mpy__order_satisfies(op, order));
 }
 
-static mpy__obj float_compare(MPY__UNUSED mpy_vm *vm, mpy__binary_op op, mpy__obj self,
-                              mpy__obj other)
+static mpy__obj float_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
 {
-    return mpy__double_compare(op, mpy__float_value(self), other);
+    mpy__obj result = mpy__double_compare(op, mpy__float_value(self), other);
+    if (MPY__LIKELY(result != MPY__NOT_IMPLEMENTED) || op == MPY__OP_EQUAL ||
+        op == MPY__OP_NOT_EQUAL)
+        return result;
+    static const uint32_t mirrors[] = {
+        [MPY__OP_LESS] = MPY_QSTR___gt__,
+        [MPY__OP_GREATER] = MPY_QSTR___lt__,
+        [MPY__OP_LESS_EQUAL] = MPY_QSTR___ge__,
+        [MPY__OP_GREATER_EQUAL] = MPY_QSTR___le__,
+    };
+    double right;
+    return mpy__try_foreign_operand(vm, other, mirrors[op], &right)
+               ? mpy__double_compare(op, mpy__float_value(self), mpy__float_new(vm, right))
+               : result;
 }
 
 /* fmod(), which takes time for each bit of the quotient, in all but the sign of a zero. */
@@ -184,15 +216,26 @@ static mpy__obj divide(mpy_vm *vm, mpy__binary_op op, double left, double right)
     return op == MPY__OP_DIVMOD ? mpy__tuple2(vm, quotient, remainder) : quotient;
 }
 
+/* CPython passes on the C library's ERANGE, with its number on Linux. */
+static MPY__RAISES void raise_out_of_range(mpy_vm *vm)
+{
+    mpy__obj args[] = { MPY__SMALL(34),
+                        mpy__str_new(vm, MPY__TEXT("Numerical result out of range")) };
+    mpy__throw(vm, mpy__exception_new(vm, &mpy__type_OverflowError, MPY__COUNT(args), args));
+}
+
 static mpy__obj power(mpy_vm *vm, double base, double exponent)
 {
     double result = exponent == 2 ? base * base : pow(base, exponent);
     if (MPY__LIKELY(isfinite(result)) || !isfinite(base) || !isfinite(exponent))
         return mpy__float_new(vm, result);
     if (base == 0)
-        mpy__raise_zero_division(vm);
-    if (isinf(result))
-        mpy__raise_range_error(vm);
+        mpy__raise(vm, &mpy__type_ZeroDivisionError, "zero to a negative power");
+    if (isinf(result)) {
+        if (!mpy__dialect_overflows_to_infinity(vm->dialect))
+            raise_out_of_range(vm);
+        return mpy__float_new(vm, result);
+    }
     return mpy__complex_binary(vm, MPY__OP_POWER, (mpy__complex){ base, 0 },
                                (mpy__complex){ exponent, 0 });
 }
@@ -221,7 +264,8 @@ mpy__obj mpy__double_binary(mpy_vm *vm, mpy__binary_op op, double left, double r
 static mpy__obj float_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
 {
     double right;
-    return try_operand(vm, other, &right)
+    return try_operand(vm, other, &right) ||
+                   mpy__try_foreign_operand(vm, other, mpy__reflected_names[op], &right)
                ? mpy__double_binary(vm, op, mpy__float_value(self), right)
                : MPY__NOT_IMPLEMENTED;
 }
@@ -251,7 +295,7 @@ mpy__obj mpy__double_round(mpy_vm *vm, double number, mpy__obj places)
     mpy__decimal_fixed(number, count, &decimal);
     double rounded = mpy__decimal_value(&decimal);
     if (isinf(rounded))
-        mpy__raise_range_error(vm);
+        mpy__raise(vm, &mpy__type_OverflowError, "rounded value too large to represent");
     return mpy__float_new(vm, copysign(rounded, number));
 }
 
@@ -290,8 +334,11 @@ static mpy__obj float_round(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 static mpy__obj float_as_integer_ratio(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     double number = expect_self(vm, argv[0]);
+    if (!isfinite(number))
+        mpy__raise(vm, isnan(number) ? &mpy__type_ValueError : &mpy__type_OverflowError,
+                   "cannot convert %s to integer ratio", isnan(number) ? "NaN" : "Infinity");
     int64_t twos = 0;
-    for (; isfinite(number) && number != floor(number); twos++)
+    for (; number != floor(number); twos++)
         number *= 2;
     return mpy__tuple2(vm, mpy__int_from_double(vm, number),
                        mpy__int_binary(vm, MPY__OP_SHIFT_LEFT, MPY__SMALL(1), mpy__small(twos)));
@@ -301,6 +348,17 @@ static mpy__obj float_fromhex(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
 {
     mpy__obj result = mpy__float_new(vm, mpy__hex_float_parse(vm, mpy__expect_str(vm, argv[1])));
     return mpy__call(vm, argv[0], 1, &result);
+}
+
+static mpy__obj float_from_number(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__obj result = mpy__float_new(vm, mpy__expect_float(vm, argv[1]));
+    return mpy__call(vm, argv[0], 1, &result);
+}
+
+static mpy__obj float_getnewargs(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    return mpy__tuple_new(vm, 1, &(mpy__obj){ float_itself(vm, argc, argv) });
 }
 
 static mpy__obj float_hex(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -321,11 +379,13 @@ static const mpy__builtin float_methods[] = {
     MPY__METHOD(MPY_QSTR___ceil__, float_ceil, 1, 1),
     MPY__METHOD(MPY_QSTR___float__, float_itself, 1, 1),
     MPY__METHOD(MPY_QSTR___floor__, float_floor, 1, 1),
+    MPY__METHOD(MPY_QSTR___getnewargs__, float_getnewargs, 1, 1),
     MPY__METHOD(MPY_QSTR___int__, float_trunc, 1, 1),
     MPY__METHOD(MPY_QSTR___round__, float_round, 1, 2),
     MPY__METHOD(MPY_QSTR___trunc__, float_trunc, 1, 1),
     MPY__METHOD(MPY_QSTR_as_integer_ratio, float_as_integer_ratio, 1, 1),
     MPY__METHOD(MPY_QSTR_conjugate, float_itself, 1, 1),
+    MPY__CLASS_METHOD(MPY_QSTR_from_number, float_from_number, 2, 2),
     MPY__CLASS_METHOD(MPY_QSTR_fromhex, float_fromhex, 2, 2),
     MPY__METHOD(MPY_QSTR_hex, float_hex, 1, 1),
     MPY__METHOD(MPY_QSTR_is_integer, float_is_integer, 1, 1),

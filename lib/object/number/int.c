@@ -1,28 +1,28 @@
 /* How ints are held, and their conversion to and from C's numbers. */
 #include "object/number/number.h"
+#include "object/text/str.h"
 
 #include <float.h>
 #include <math.h>
 
 enum { HASH_BITS = 61, INFINITY_HASH = 314159 };
 
-/* A prime, modulo which doubling is a rotation. */
-static const uint64_t hash_modulus = ((uint64_t)1 << HASH_BITS) - 1;
-
-void mpy__raise_not_convertible(mpy_vm *vm, mpy__obj value, const char *target)
-{
-    mpy__raise(vm, &mpy__type_TypeError, "can't convert %s to %s", mpy__type_name_of(vm, value),
-               target);
-}
+static const uint64_t hash_modulus = MPY__HASH_MODULUS;
 
 void mpy__raise_zero_division(mpy_vm *vm)
 {
-    mpy__raise(vm, &mpy__type_ZeroDivisionError, "divide by zero");
+    mpy__raise(vm, &mpy__type_ZeroDivisionError, "division by zero");
 }
 
 void mpy__raise_range_error(mpy_vm *vm)
 {
     mpy__raise(vm, &mpy__type_OverflowError, "math range error");
+}
+
+void mpy__report_overflow(mpy_vm *vm, const char *message)
+{
+    if (!mpy__dialect_overflows_to_infinity(vm->dialect))
+        mpy__raise(vm, &mpy__type_OverflowError, "%s", message);
 }
 
 /* Any limbs may turn out to be a result, so all come inside an object. `size` is their number. */
@@ -97,9 +97,9 @@ mpy__obj mpy__int_from_double(mpy_vm *vm, double number)
     if (MPY__LIKELY(fabs(number) < 0x1p62))
         return mpy__small((int64_t)number);
     if (isnan(number))
-        mpy__raise(vm, &mpy__type_ValueError, "can't convert NaN to int");
+        mpy__raise(vm, &mpy__type_ValueError, "cannot convert float NaN to integer");
     if (isinf(number))
-        mpy__raise(vm, &mpy__type_OverflowError, "can't convert inf to int");
+        mpy__raise(vm, &mpy__type_OverflowError, "cannot convert float infinity to integer");
     return mpy__int_adopt(vm, mpy__bigint_from_double(MPY__INT_CONTEXT(vm), number));
 }
 
@@ -109,7 +109,7 @@ double mpy__int_to_double(mpy_vm *vm, mpy__obj integer)
         return (double)mpy__small_value(integer);
     double number = mpy__bigint_to_double(MPY__INT_VALUE(integer), 0);
     if (isinf(number))
-        mpy__raise(vm, &mpy__type_OverflowError, "int too large to convert to float");
+        mpy__report_overflow(vm, "int too large to convert to float");
     return number;
 }
 
@@ -133,23 +133,35 @@ mpy__obj mpy__int_exact(mpy_vm *vm, mpy__obj integer)
                                      : mpy__int_object_new(vm, &mpy__type_int, value);
 }
 
+mpy__obj mpy__int_from_method(mpy_vm *vm, mpy__obj value, mpy__obj name)
+{
+    mpy__obj result = mpy__call_special(vm, value, name, 0, NULL);
+    if (result != MPY__NULL && !mpy__is_int(result))
+        mpy__raise(vm, &mpy__type_TypeError, "%s returned non-int (type %s)",
+                   mpy__str_c_string(vm, name), mpy__type_name_of(vm, result));
+    return result ? mpy__int_exact(vm, result) : MPY__NULL;
+}
+
 mpy__obj mpy__try_index(mpy_vm *vm, mpy__obj value)
 {
-    if (!mpy__is_int(value)) {
-        value = mpy__call_special(vm, value, MPY_QSTR___index__, 0, NULL);
-        if (value == MPY__NULL)
-            return MPY__NULL;
-        if (!mpy__is_int(value))
-            mpy__raise_not_convertible(vm, value, "int");
-    }
-    return mpy__int_exact(vm, value);
+    return mpy__is_int(value) ? mpy__int_exact(vm, value)
+                              : mpy__int_from_method(vm, value, MPY_QSTR___index__);
+}
+
+mpy__obj mpy__try_lenient_index(mpy_vm *vm, mpy__obj value)
+{
+    mpy__obj integer = mpy__try_index(vm, value);
+    if (integer || mpy__is_float(value) || !mpy__dialect_index_falls_back_on_int(vm->dialect))
+        return integer;
+    return mpy__int_from_method(vm, value, MPY_QSTR___int__);
 }
 
 mpy__obj mpy__expect_index(mpy_vm *vm, mpy__obj value)
 {
-    mpy__obj integer = mpy__is_small(value) ? value : mpy__try_index(vm, value);
+    mpy__obj integer = mpy__is_small(value) ? value : mpy__try_lenient_index(vm, value);
     if (integer == MPY__NULL)
-        mpy__raise_not_convertible(vm, value, "int");
+        mpy__raise(vm, &mpy__type_TypeError, "'%s' object cannot be interpreted as an integer",
+                   mpy__type_name_of(vm, value));
     return integer;
 }
 
@@ -184,38 +196,39 @@ static uint64_t scale_residue(uint64_t residue, int exponent)
     return (residue << exponent & hash_modulus) | residue >> (HASH_BITS - exponent);
 }
 
+static int64_t signed_hash(uint64_t residue, bool is_negative)
+{
+    return mpy__small_hash(is_negative ? -(int64_t)residue : (int64_t)residue);
+}
+
 int64_t mpy__bigint_hash(mpy__bigint value)
 {
-    int64_t number;
-    if (try_small(value, &number))
-        return number;
     uint64_t residue = 0;
     for (size_t i = value.size; i-- > 0;) {
         residue =
             scale_residue(residue, MPY__LIMB_BITS - HASH_BITS) + value.limbs[i] % hash_modulus;
         residue -= residue >= hash_modulus ? hash_modulus : 0;
     }
-    return value.is_negative ? -(int64_t)residue : (int64_t)residue;
+    return signed_hash(residue, value.is_negative);
 }
 
 int64_t mpy__double_hash(double number)
 {
     if (number >= -0x1p62 && number < 0x1p62 && (double)(int64_t)number == number)
-        return (int64_t)number;
+        return mpy__small_hash((int64_t)number);
     if (!isfinite(number))
         return isnan(number) ? 0 : number > 0 ? INFINITY_HASH : -INFINITY_HASH;
     int exponent;
     uint64_t mantissa = (uint64_t)(frexp(fabs(number), &exponent) * 0x1p53);
     exponent = ((exponent - DBL_MANT_DIG) % HASH_BITS + HASH_BITS) % HASH_BITS;
-    int64_t residue = (int64_t)scale_residue(mantissa, exponent);
-    return number < 0 ? -residue : residue;
+    return signed_hash(scale_residue(mantissa, exponent), number < 0);
 }
 
 bool mpy__try_integer(mpy_vm *vm, mpy__obj value, int64_t *number)
 {
     if (!mpy__is_int(value)) {
         bool is_instance = mpy__type_of(value)->flags & MPY__TYPE_CLASS;
-        value = is_instance ? mpy__call_special(vm, value, MPY_QSTR___index__, 0, NULL) : MPY__NULL;
+        value = is_instance ? mpy__try_lenient_index(vm, value) : MPY__NULL;
     }
     if (value != MPY__NULL)
         *number = mpy__expect_int(vm, value);

@@ -136,7 +136,7 @@ static mpy__obj big_divide(mpy_vm *vm, mpy__binary_op op, mpy__bigint a, mpy__bi
     if (op == MPY__OP_TRUE_DIVIDE) {
         double ratio = mpy__bigint_ratio(MPY__INT_CONTEXT(vm), a, b);
         if (isinf(ratio))
-            mpy__raise(vm, &mpy__type_OverflowError, "int division result too large for a float");
+            mpy__report_overflow(vm, "integer division result too large for a float");
         return mpy__float_new(vm, ratio);
     }
     mpy__bigint quotient;
@@ -270,7 +270,7 @@ mpy__obj mpy__int_power_modulo(mpy_vm *vm, mpy__obj base, mpy__obj exponent, mpy
     mpy__bigint count = MPY__INT_VALUE(exponent);
     mpy__bigint divisor = MPY__INT_VALUE(modulus);
     if (divisor.size == 0)
-        mpy__raise(vm, &mpy__type_ValueError, "divide by zero");
+        mpy__raise(vm, &mpy__type_ValueError, "pow() 3rd argument cannot be 0");
     if (count.is_negative)
         base = modular_inverse(vm, base, mpy__int_exact(vm, modulus));
     count = mpy__bigint_abs(count);

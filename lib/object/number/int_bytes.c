@@ -6,10 +6,13 @@ enum { LIMB_BYTES = sizeof(mpy__limb) };
 
 static bool is_big_endian(mpy_vm *vm, mpy__obj order)
 {
+    bool takes_any = mpy__dialect_takes_any_byte_order(vm->dialect);
+    if (takes_any && !mpy__is_str(order))
+        return true;
     mpy__text name = mpy__expect_str(vm, order);
     if (mpy__text_equal(name, MPY__TEXT("little")))
         return false;
-    if (!mpy__text_equal(name, MPY__TEXT("big")))
+    if (!takes_any && !mpy__text_equal(name, MPY__TEXT("big")))
         mpy__raise(vm, &mpy__type_ValueError, "byteorder must be either 'little' or 'big'");
     return true;
 }
@@ -27,7 +30,7 @@ mpy__obj mpy__int_to_bytes(mpy_vm *vm, const mpy__args *args)
     bool is_big = is_big_endian(vm, values[2]);
     bool is_signed = mpy__is_true(vm, values[3]);
     if (length < 0)
-        mpy__raise(vm, &mpy__type_ValueError, "length must not be negative");
+        mpy__raise(vm, &mpy__type_ValueError, "length argument must be non-negative");
 
     /* A negative number has the bytes of ~self, inverted. */
     bool is_negative = MPY__INT_VALUE(values[0]).is_negative;
@@ -38,7 +41,7 @@ mpy__obj mpy__int_to_bytes(mpy_vm *vm, const mpy__args *args)
     size_t size = (size_t)length;
     size_t sign_bits = is_signed && (is_negative || bits.size > 0);
     if ((mpy__bigint_bit_length(bits) + sign_bits + 7) / 8 > size)
-        mpy__raise(vm, &mpy__type_OverflowError, "value would overflow a %zu byte buffer", size);
+        mpy__raise(vm, &mpy__type_OverflowError, "int too big to convert");
 
     mpy__string *result = mpy__bytes_allocate(vm, size);
     mpy__charge(vm, size / LIMB_BYTES);
@@ -80,10 +83,12 @@ static mpy__obj natural_of(mpy_vm *vm, byte_run run, uint8_t flip)
 static mpy__view bytes_of(mpy_vm *vm, mpy__obj source)
 {
     mpy__view view;
-    if (mpy__is_int(source) || mpy__is_str(source))
-        mpy__raise_not_convertible(vm, source, "bytes");
-    if (mpy__try_view(vm, source, &view))
+    bool is_instance = mpy__type_of(source)->flags & MPY__TYPE_CLASS;
+    if (!is_instance && mpy__try_data_view(vm, source, &view))
         return view;
+    if (mpy__is_int(source) || mpy__is_str(source))
+        mpy__raise(vm, &mpy__type_TypeError, "cannot convert '%s' object to bytes",
+                   mpy__type_name_of(vm, source));
     return mpy__expect_view(vm, mpy__call(vm, MPY__OBJ(&mpy__type_bytes), 1, &source));
 }
 
@@ -94,7 +99,11 @@ mpy__obj mpy__int_from_bytes(mpy_vm *vm, const mpy__args *args)
         2, 1, 4, { 0, MPY_QSTR_bytes, MPY_QSTR_byteorder, MPY_QSTR_signed }
     };
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY_QSTR_big, MPY__FALSE };
-    mpy__bind_args(vm, args, &signature, values);
+    /* A board takes a third argument, and pays it no heed. */
+    bool has_surplus = args->count == 4 && args->keyword_count == 0 &&
+                       mpy__dialect_takes_any_byte_order(vm->dialect);
+    mpy__bind_args(vm, has_surplus ? &(mpy__args){ .count = 3, .values = args->values } : args,
+                   &signature, values);
     bool is_big = is_big_endian(vm, values[2]);
     bool is_signed = mpy__is_true(vm, values[3]);
     mpy__view view = bytes_of(vm, values[1]);

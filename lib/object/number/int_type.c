@@ -12,12 +12,8 @@
 /* int(value), for a value that is not text. MPY__NULL if it is no number either. */
 static mpy__obj convert_number(mpy_vm *vm, mpy__obj value)
 {
-    mpy__obj result = mpy__call_special(vm, value, MPY_QSTR___int__, 0, NULL);
-    if (result == MPY__NULL)
-        return mpy__try_index(vm, value);
-    if (!mpy__is_int(result))
-        mpy__raise_not_convertible(vm, result, "int");
-    return mpy__int_exact(vm, result);
+    mpy__obj result = mpy__int_from_method(vm, value, MPY_QSTR___int__);
+    return result ? result : mpy__try_index(vm, value);
 }
 
 static mpy__obj convert(mpy_vm *vm, mpy__obj value)
@@ -27,12 +23,14 @@ static mpy__obj convert(mpy_vm *vm, mpy__obj value)
     if (mpy__is_immediate_float(value))
         return mpy__int_from_double(vm, mpy__immediate_float_value(value));
     mpy__obj result = mpy__is_exact_str(value) ? MPY__NULL : convert_number(vm, value);
-    if (result != MPY__NULL)
-        return result;
-    mpy__text text;
-    if (!mpy__try_number_text(vm, value, &text))
-        mpy__raise_not_convertible(vm, value, "int");
-    return mpy__int_parse(vm, text, 10);
+    if (result == MPY__NULL)
+        result = mpy__int_from_text(vm, value, 10);
+    if (result == MPY__NULL)
+        mpy__raise(
+            vm, &mpy__type_TypeError,
+            "int() argument must be a string, a bytes-like object or a real number, not '%s'",
+            mpy__type_name_of(vm, value));
+    return result;
 }
 
 /* int(value=0, /, base=10) */
@@ -44,10 +42,10 @@ static mpy__obj convert_args(mpy_vm *vm, const mpy__args *args)
     if (values[1] == MPY__NULL)
         return convert(vm, values[0]);
     int64_t base = mpy__expect_clamped_int(vm, values[1]);
-    mpy__text text;
-    if (!mpy__try_number_text(vm, values[0], &text))
-        mpy__raise_wrong_type(vm, &mpy__type_str, values[0]);
-    return mpy__int_parse(vm, text, base == (int)base ? (int)base : -1);
+    mpy__obj result = mpy__int_from_text(vm, values[0], base == (int)base ? (int)base : -1);
+    if (result == MPY__NULL)
+        mpy__raise(vm, &mpy__type_TypeError, "int() can't convert non-string with explicit base");
+    return result;
 }
 
 static mpy__obj int_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
@@ -168,19 +166,36 @@ static mpy__obj int_is_integer(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__o
     return MPY__TRUE;
 }
 
+static mpy__obj int_getnewargs(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    return mpy__tuple_new(vm, 1, &(mpy__obj){ int_itself(vm, argc, argv) });
+}
+
+/* __pow__(exponent, modulus=None), which takes more than the slot of the operator can. */
+static mpy__obj int_pow(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    if (argc == 2 || argv[2] == MPY__NONE)
+        return int_binary(vm, MPY__OP_POWER, expect_self(vm, argv[0]), argv[1]);
+    if (!mpy__is_int(argv[1]) || !mpy__is_int(argv[2]))
+        return MPY__NOT_IMPLEMENTED;
+    return mpy__int_power_modulo(vm, expect_self(vm, argv[0]), argv[1], argv[2]);
+}
+
 static const mpy__builtin int_methods[] = {
     MPY__METHOD(MPY_QSTR___ceil__, int_itself, 1, 1),
     MPY__METHOD(MPY_QSTR___float__, int_float, 1, 1),
     MPY__METHOD(MPY_QSTR___floor__, int_itself, 1, 1),
+    MPY__METHOD(MPY_QSTR___getnewargs__, int_getnewargs, 1, 1),
     MPY__METHOD(MPY_QSTR___index__, int_itself, 1, 1),
     MPY__METHOD(MPY_QSTR___int__, int_itself, 1, 1),
+    MPY__METHOD(MPY_QSTR___pow__, int_pow, 2, 3),
     MPY__METHOD(MPY_QSTR___round__, int_round, 1, 2),
     MPY__METHOD(MPY_QSTR___trunc__, int_itself, 1, 1),
     MPY__METHOD(MPY_QSTR_as_integer_ratio, int_as_integer_ratio, 1, 1),
     MPY__METHOD(MPY_QSTR_bit_count, int_bit_count, 1, 1),
     MPY__METHOD(MPY_QSTR_bit_length, int_bit_length, 1, 1),
     MPY__METHOD(MPY_QSTR_conjugate, int_itself, 1, 1),
-    MPY__BUILTIN(MPY__BIND_CLASS, MPY_QSTR_from_bytes, NULL, mpy__int_from_bytes, 1, 3),
+    MPY__BUILTIN(MPY__BIND_CLASS, MPY_QSTR_from_bytes, NULL, mpy__int_from_bytes, 1, 4),
     MPY__METHOD(MPY_QSTR_is_integer, int_is_integer, 1, 1),
     MPY__KEYWORD_METHOD(MPY_QSTR_to_bytes, mpy__int_to_bytes, 1, 3),
     { 0 },

@@ -50,11 +50,16 @@ mpy__obj mpy__int_object_new(mpy_vm *vm, const mpy__type *type, mpy__bigint valu
 /* For an int of any kind: the same value as an exact int. */
 mpy__obj mpy__int_exact(mpy_vm *vm, mpy__obj integer);
 
-/* The exact int for an int or an object with __index__. Otherwise MPY__NULL, or TypeError. */
+/* The exact int for an int or an object with __index__. Otherwise MPY__NULL. */
 mpy__obj mpy__try_index(mpy_vm *vm, mpy__obj value);
+/* The same, but where the dialect says so __int__ will do, unless it is that of a float. */
+mpy__obj mpy__try_lenient_index(mpy_vm *vm, mpy__obj value);
+/* That, with TypeError in place of MPY__NULL. */
 mpy__obj mpy__expect_index(mpy_vm *vm, mpy__obj value);
 
-/* For an int of any kind. Raises OverflowError. */
+/* What a special method such as __int__ gives, as an exact int. MPY__NULL if there is none. */
+mpy__obj mpy__int_from_method(mpy_vm *vm, mpy__obj value, mpy__obj name);
+/* For an int of any kind. Raises OverflowError, unless the dialect gives an infinity. */
 double mpy__int_to_double(mpy_vm *vm, mpy__obj integer);
 
 /* For two ints of any kind. */
@@ -73,13 +78,15 @@ void mpy__write_digits(mpy__writer *out, mpy__bigint value, unsigned base);
 mpy__obj mpy__int_to_bytes(mpy_vm *vm, const mpy__args *args);
 mpy__obj mpy__int_from_bytes(mpy_vm *vm, const mpy__args *args);
 
-/* Equal numbers hash alike: as themselves in the range of small ints, otherwise as in CPython. */
+/* Equal numbers hash alike, and as in CPython. */
 int64_t mpy__bigint_hash(mpy__bigint value);
 int64_t mpy__double_hash(double number);
 
 /* What mpy__expect_float() takes, or false. */
 bool mpy__try_float(mpy_vm *vm, mpy__obj value, double *number);
 
+/* Where the dialect says so: the __float__ of a right operand that lacks its `own_method`. */
+bool mpy__try_foreign_operand(mpy_vm *vm, mpy__obj value, mpy__obj own_method, double *number);
 /* One of the six comparisons with a float or an int, exactly. Otherwise MPY__NOT_IMPLEMENTED. */
 mpy__obj mpy__double_compare(mpy__binary_op op, double left, mpy__obj right);
 
@@ -110,12 +117,22 @@ mpy__obj mpy__complex_binary(mpy_vm *vm, mpy__binary_op op, mpy__complex left, m
 /* Raises OverflowError. */
 double mpy__complex_abs(mpy_vm *vm, mpy__complex number);
 
-/* The text of a str or of a buffer, as int() and float() take it. */
-bool mpy__try_number_text(mpy_vm *vm, mpy__obj value, mpy__text *text);
+/* int(source, base) and float(source) for a str or a buffer. MPY__NULL for anything else. */
+mpy__obj mpy__int_from_text(mpy_vm *vm, mpy__obj source, int base);
+mpy__obj mpy__float_from_text(mpy_vm *vm, mpy__obj source);
 
-MPY__RAISES void mpy__raise_not_convertible(mpy_vm *vm, mpy__obj value, const char *target);
+/* digit_limit.c: converting between ints and decimal text is slow for long ones, so is limited. */
+enum { MPY__DIGITS_ALWAYS_ALLOWED = 640, MPY__DEFAULT_DIGIT_LIMIT = 4300 };
+/* Raises ValueError if `count` digits are too many. */
+void mpy__check_digit_count(mpy_vm *vm, size_t count, bool is_reading);
+/* sys.get_int_max_str_digits() and sys.set_int_max_str_digits() */
+mpy__obj mpy__get_digit_limit(mpy_vm *vm, size_t argc, const mpy__obj *argv);
+mpy__obj mpy__set_digit_limit(mpy_vm *vm, const mpy__args *args);
+
 MPY__RAISES void mpy__raise_zero_division(mpy_vm *vm);
 MPY__RAISES void mpy__raise_range_error(mpy_vm *vm);
+/* For a result that has become infinite: OverflowError, unless the dialect accepts that. */
+void mpy__report_overflow(mpy_vm *vm, const char *message);
 
 /* The operators that all numbers have, and those that the real ones have. */
 #define MPY__COMPLEX_OPERATORS                                              \

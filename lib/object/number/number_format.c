@@ -20,8 +20,13 @@ void mpy__write_digits(mpy__writer *out, mpy__bigint value, unsigned base)
         return;
     }
     size_t room = mpy__bigint_digit_bound(value, base);
+    if (base == 10) /* First by a low estimate, to refuse before the work is done. */
+        mpy__check_digit_count(out->vm, mpy__bigint_bit_length(value) * 3 / 10, false);
     char *digits = mpy__writer_extend(out, room);
-    out->size -= room - mpy__bigint_write(MPY__INT_CONTEXT(out->vm), value, base, digits);
+    size_t count = mpy__bigint_write(MPY__INT_CONTEXT(out->vm), value, base, digits);
+    out->size -= room - count;
+    if (base == 10)
+        mpy__check_digit_count(out->vm, count, false);
 }
 
 void mpy__write_hex_float(mpy__writer *out, double number)
@@ -43,16 +48,10 @@ static MPY__RAISES void raise_bad_spec(mpy_vm *vm, const char *message)
     mpy__raise(vm, &mpy__type_ValueError, "%s", message);
 }
 
-static MPY__RAISES void raise_unknown_code(mpy_vm *vm, mpy__obj number, char code)
-{
-    mpy__raise(vm, &mpy__type_ValueError, "unknown format code '%c' for object of type '%s'",
-               code > ' ' && code <= '~' ? code : '?', mpy__type_name_of(vm, number));
-}
-
 static MPY__RAISES void raise_bad_grouping(mpy_vm *vm, const mpy__format_spec *spec)
 {
-    mpy__raise(vm, &mpy__type_ValueError, "can't specify '%c' with '%c'", spec->grouping,
-               spec->type);
+    mpy__raise(vm, &mpy__type_ValueError, "Cannot specify '%c' with '%c'.",
+               spec->grouping ? spec->grouping : spec->fraction_grouping, spec->type);
 }
 
 static void write_sign(mpy__writer *out, bool is_negative, char sign)
@@ -114,9 +113,9 @@ static void format_character(mpy_vm *vm, mpy__obj integer, const mpy__format_spe
                              mpy__writer *out)
 {
     if (spec->sign && !spec->from_percent)
-        raise_bad_spec(vm, "sign not allowed with integer format specifier 'c'");
+        raise_bad_spec(vm, "Sign not allowed with integer format specifier 'c'");
     if (spec->alternate && !spec->from_percent)
-        raise_bad_spec(vm, "alternate form not allowed with integer format specifier 'c'");
+        raise_bad_spec(vm, "Alternate form (#) not allowed with integer format specifier 'c'");
     int64_t code_point = mpy__expect_clamped_int(vm, integer);
     if (code_point < 0 || code_point > MPY__CODE_POINT_MAX)
         mpy__raise(vm, &mpy__type_OverflowError, "%%c arg not in range(0x110000)");
@@ -137,7 +136,7 @@ static void format_digits(mpy__bigint value, unsigned base, const mpy__format_sp
     run.count = out->size - run.start;
     if (spec->type == 'X')
         make_upper_case(out, run.start);
-    if (spec->precision > (int64_t)run.count)
+    if (spec->from_percent && spec->precision > (int64_t)run.count)
         spread_digits(out, run, 0, (size_t)spec->precision);
     finish(out, start, run, spec);
 }
@@ -165,9 +164,12 @@ static unsigned base_of(char type)
 static void format_int(mpy_vm *vm, mpy__obj integer, const mpy__format_spec *spec, mpy__writer *out)
 {
     unsigned base = base_of(spec->type);
-    if (spec->precision >= 0 && !spec->from_percent)
-        raise_bad_spec(vm, "precision not allowed in integer format specifier");
-    if (spec->grouping && base != 10 && (spec->grouping == ',' || spec->type == 'c'))
+    bool is_strict = !mpy__dialect_ignores_unused_format_options(vm->dialect);
+    if (spec->precision >= 0 && !spec->from_percent && is_strict)
+        raise_bad_spec(vm, "Precision not allowed in integer format specifier");
+    if (spec->drops_sign_of_zero)
+        raise_bad_spec(vm, "Negative zero coercion (z) not allowed in integer format specifier");
+    if (spec->grouping && (spec->type == 'c' || (base != 10 && spec->grouping == ',' && is_strict)))
         raise_bad_grouping(vm, spec);
     if (spec->type == 'c')
         format_character(vm, integer, spec, out);
@@ -178,7 +180,7 @@ static void format_int(mpy_vm *vm, mpy__obj integer, const mpy__format_spec *spe
 static mpy__float_style style_of(mpy_vm *vm, mpy__obj number, const mpy__format_spec *spec)
 {
     if (spec->type && !strchr("eEfFgGn%", spec->type))
-        raise_unknown_code(vm, number, spec->type);
+        mpy__raise_unknown_format_code(vm, number, spec->type);
     if (spec->precision > INT32_MAX)
         raise_bad_spec(vm, "precision too big");
     mpy__float_style style = {
@@ -196,27 +198,67 @@ static mpy__float_style style_of(mpy_vm *vm, mpy__obj number, const mpy__format_
     return style;
 }
 
+static size_t count_digits(const mpy__writer *out, size_t start)
+{
+    size_t end = start;
+    while (end < out->size && mpy__digit_value(out->bytes[end]) < 10)
+        end++;
+    return end - start;
+}
+
+/* Puts a separator after every third digit that follows the point, if there is one at `point`. */
+static void group_fraction(mpy__writer *out, size_t point, char separator)
+{
+    size_t count = point < out->size && out->bytes[point] == '.' ? count_digits(out, point + 1) : 0;
+    if (count == 0)
+        return;
+    size_t added = (count - 1) / 3;
+    size_t tail = out->size - (point + 1 + count);
+    mpy__writer_extend(out, added);
+    char *digits = out->bytes + point + 1;
+    memmove(digits + count + added, digits + count, tail);
+    for (size_t i = count; i-- > 0;) {
+        digits[i + i / 3] = digits[i];
+        if (i % 3 == 0 && i != 0)
+            digits[i + i / 3 - 1] = separator;
+    }
+}
+
+/* Only a fixed number of places can make zero of a number that is not. */
+static bool rounds_to_zero(double number, const mpy__float_style *style)
+{
+    if (style->type != 'f' || !isfinite(number))
+        return number == 0;
+    mpy__decimal decimal;
+    mpy__decimal_fixed(number, (int64_t)style->precision, &decimal);
+    return decimal.count == 0;
+}
+
 static digit_run write_float(mpy__writer *out, double number, char sign,
                              const mpy__float_style *style, const mpy__format_spec *spec)
 {
+    if (MPY__UNLIKELY(spec->drops_sign_of_zero) && rounds_to_zero(number, style))
+        number = 0;
     write_sign(out, signbit(number) && !isnan(number), sign);
     digit_run run = { out->size, 0, 3 };
     char *text = mpy__writer_extend(out, mpy__float_size_bound(number, style));
-    size_t size = mpy__float_write(number, style, text);
-    out->size = run.start + size;
+    out->size = run.start + mpy__float_write(number, style, text);
     if (spec->type >= 'A' && spec->type <= 'Z')
         make_upper_case(out, run.start);
-    while (spec->grouping && run.count < size && mpy__digit_value(text[run.count]) < 10)
-        run.count++;
+    if (spec->fraction_grouping)
+        group_fraction(out, run.start + count_digits(out, run.start), spec->fraction_grouping);
+    if (spec->grouping)
+        run.count = count_digits(out, run.start);
     return run;
 }
 
 static void format_real(mpy_vm *vm, mpy__obj real, const mpy__format_spec *spec, mpy__writer *out)
 {
     mpy__float_style style = style_of(vm, real, spec);
-    double number = mpy__expect_float(vm, real) * (spec->type == '%' ? 100 : 1);
-    /* As in MicroPython, the % operator gives a very large number an exponent. */
-    if (spec->from_percent && style.type == 'f' && fabs(number) >= 1e32)
+    double number = (mpy__is_float(real) ? mpy__float_value(real) : mpy__int_to_double(vm, real)) *
+                    (spec->type == '%' ? 100 : 1);
+    if (spec->from_percent && style.type == 'f' && fabs(number) >= 1e32 &&
+        mpy__dialect_percent_f_takes_exponent(vm->dialect))
         style.type = 'e';
     size_t start = out->size;
     digit_run run = write_float(out, number, spec->sign, &style, spec);
@@ -240,7 +282,7 @@ static void format_complex(mpy_vm *vm, mpy__obj value, const mpy__format_spec *s
     mpy__float_style style = style_of(vm, value, spec);
     style.marks_integer = false;
     if (spec->type == '%')
-        raise_unknown_code(vm, value, spec->type);
+        mpy__raise_unknown_format_code(vm, value, spec->type);
     if (spec->fill == '0' || spec->align == '=')
         raise_bad_spec(vm, "zero padding and '=' not allowed in complex format specifier");
 
@@ -258,7 +300,7 @@ static void format_complex(mpy_vm *vm, mpy__obj value, const mpy__format_spec *s
 
 void mpy__format_number(mpy_vm *vm, mpy__obj number, const mpy__format_spec *spec, mpy__writer *out)
 {
-    if (spec->grouping && spec->type == 'n')
+    if ((spec->grouping || spec->fraction_grouping) && spec->type == 'n')
         raise_bad_grouping(vm, spec);
     bool is_int = mpy__is_int(number);
     if (is_int && (base_of(spec->type) != 0 || spec->type == 'c'))

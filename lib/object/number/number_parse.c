@@ -1,7 +1,9 @@
 /* Numbers from text, as int(), float(), float.fromhex() and complex() read it. */
 #include "base/float_text.h"
 #include "object/number/number.h"
-#include "object/text/str.h"
+#include "object/text/search.h"
+#include "object/text/string_view.h"
+#include "object/text/unicode.h"
 
 #include <math.h>
 
@@ -10,16 +12,37 @@ enum {
     QUOTED_SIZE = 200, /* So much of a bad number is shown in the message. */
 };
 
-bool mpy__try_number_text(mpy_vm *vm, mpy__obj value, mpy__text *text)
+/* The same number in ASCII, if its digits and spaces are of any script. */
+static mpy__text transliterate(mpy_vm *vm, mpy__text text)
 {
-    mpy__view view;
-    if (mpy__is_str(value))
+    mpy__charge(vm, text.size / 8);
+    char *ascii = mpy__new_bytes(vm, text.size);
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i += mpy__utf8_width(text.bytes[i])) {
+        uint32_t character = mpy__utf8_decode(text.bytes + i);
+        unsigned traits = character < 0x80 ? 0 : mpy__unicode_traits(character);
+        if (traits & MPY__TRAIT_DECIMAL)
+            character = '0' + mpy__unicode_decimal_value(character);
+        else if (character >= 0x80)
+            character = traits & MPY__TRAIT_SPACE ? ' ' : '?';
+        ascii[size++] = (char)character;
+    }
+    return (mpy__text){ ascii, size };
+}
+
+MPY__INLINE bool try_number_text(mpy_vm *vm, mpy__obj value, mpy__text *text)
+{
+    if (mpy__is_str(value)) {
         *text = mpy__str_text(vm, value);
-    else if (mpy__try_view(vm, value, &view))
-        *text = (mpy__text){ (const char *)view.bytes, view.size };
-    else
-        return false;
-    return true;
+        if (MPY__UNLIKELY(mpy__str_length(vm, value) != text->size))
+            *text = transliterate(vm, *text);
+        return true;
+    }
+    mpy__view view;
+    bool has_view = mpy__try_view(vm, value, &view);
+    if (has_view)
+        *text = mpy__view_text(view);
+    return has_view;
 }
 
 static void skip(mpy__text *text, size_t count)
@@ -95,41 +118,80 @@ static mpy__obj read_digits(mpy_vm *vm, mpy__text digits, unsigned base, bool is
     }
     if (needs_digit)
         return MPY__NULL;
+    if (MPY__UNLIKELY(overflows) && (base & (base - 1)) != 0)
+        mpy__check_digit_count(vm, digits.size - mpy__search_count(digits, MPY__TEXT("_")), true);
     if (!overflows)
         return mpy__int_from_wide(vm, is_negative ? -(mpy__int128)number : number);
     mpy__bigint value = mpy__bigint_read(MPY__INT_CONTEXT(vm), digits, base);
     return mpy__int_adopt(vm, is_negative ? mpy__bigint_negate(value) : value);
 }
 
-static MPY__RAISES void raise_invalid_int(mpy_vm *vm, mpy__text text, int base)
+/* Ends `message` with the text that is no number, and raises it. */
+static MPY__RAISES void raise_with_source(mpy__writer *message, mpy__obj source)
+{
+    mpy_vm *vm = message->vm;
+    bool is_str = mpy__is_str(source);
+    mpy__text text = is_str ? mpy__str_text(vm, source) : mpy__binary_text(vm, source);
+    if (text.size > QUOTED_SIZE)
+        text.size = is_str ? mpy__utf8_valid_prefix(mpy__text_part(text, 0, QUOTED_SIZE), true)
+                           : QUOTED_SIZE;
+    mpy__print(vm, is_str ? mpy__str_new(vm, text) : mpy__bytes_new(vm, text), MPY__PRINT_REPR,
+               message);
+    mpy__raise_value(vm, &mpy__type_ValueError, mpy__writer_str(message));
+}
+
+static MPY__RAISES void raise_invalid_int(mpy_vm *vm, mpy__obj source, int base)
 {
     mpy__writer message;
     mpy__writer_start(vm, &message);
-    mpy__write_format(&message, "invalid syntax for integer with base %d: ", base);
-    text.size = MPY__MIN(text.size, QUOTED_SIZE);
-    mpy__print(vm, mpy__str_decode_lossy(vm, text), MPY__PRINT_REPR, &message);
-    mpy__raise_value(vm, &mpy__type_ValueError, mpy__writer_str(&message));
+    mpy__write_format(&message, "invalid literal for int() with base %d: ", base);
+    raise_with_source(&message, source);
 }
 
-mpy__obj mpy__int_parse(mpy_vm *vm, mpy__text text, int base)
+/* Or MPY__NULL. */
+MPY__INLINE mpy__obj read_int(mpy_vm *vm, mpy__text text, int base)
 {
     if (base < 0 || base == 1 || base > MAX_BASE)
-        mpy__raise(vm, &mpy__type_ValueError, "int() arg 2 must be >= 2 and <= 36");
+        mpy__raise(vm, &mpy__type_ValueError, "int() base must be >= 2 and <= 36, or 0");
     mpy__text digits = strip(vm, text);
     bool is_negative = take_sign(&digits);
     int actual = take_base_prefix(&digits, base);
     /* As in source code, only zero may start with a 0. */
     if (actual == 0)
         actual = digits.size > 0 && digits.bytes[0] == '0' ? 1 : 10;
-    mpy__obj result = read_digits(vm, digits, (unsigned)actual, is_negative);
+    return read_digits(vm, digits, (unsigned)actual, is_negative);
+}
+
+mpy__obj mpy__int_parse(mpy_vm *vm, mpy__text text, int base)
+{
+    mpy__obj result = read_int(vm, text, base);
     if (result == MPY__NULL)
-        raise_invalid_int(vm, text, actual == 1 ? 10 : actual);
+        raise_invalid_int(vm, mpy__str_decode_lossy(vm, text), base);
     return result;
 }
 
-static MPY__RAISES void raise_invalid_number(mpy_vm *vm)
+mpy__obj mpy__int_from_text(mpy_vm *vm, mpy__obj source, int base)
 {
-    mpy__raise(vm, &mpy__type_ValueError, "invalid syntax for number");
+    mpy__text text;
+    if (!try_number_text(vm, source, &text))
+        return MPY__NULL;
+    mpy__obj result = read_int(vm, text, base);
+    if (result == MPY__NULL)
+        raise_invalid_int(vm, source, base);
+    return result;
+}
+
+static MPY__RAISES void raise_invalid_float(mpy_vm *vm, mpy__obj source)
+{
+    mpy__writer message;
+    mpy__writer_start(vm, &message);
+    mpy__write_string(&message, "could not convert string to float: ");
+    raise_with_source(&message, source);
+}
+
+static MPY__RAISES void raise_invalid_hex(mpy_vm *vm)
+{
+    mpy__raise(vm, &mpy__type_ValueError, "invalid hexadecimal floating-point string");
 }
 
 static bool take_non_finite(mpy__text *text, double *number)
@@ -155,13 +217,31 @@ static bool take_float(mpy__text *text, double *number)
     return is_present;
 }
 
-mpy__obj mpy__float_parse(mpy_vm *vm, mpy__text text)
+/* Or MPY__NULL. */
+MPY__INLINE mpy__obj read_float(mpy_vm *vm, mpy__text text)
 {
     double number;
     text = strip(vm, text);
-    if (!take_float(&text, &number) || text.size > 0)
-        raise_invalid_number(vm);
-    return mpy__float_new(vm, number);
+    return take_float(&text, &number) && text.size == 0 ? mpy__float_new(vm, number) : MPY__NULL;
+}
+
+mpy__obj mpy__float_parse(mpy_vm *vm, mpy__text text)
+{
+    mpy__obj result = read_float(vm, text);
+    if (result == MPY__NULL)
+        raise_invalid_float(vm, mpy__str_decode_lossy(vm, text));
+    return result;
+}
+
+mpy__obj mpy__float_from_text(mpy_vm *vm, mpy__obj source)
+{
+    mpy__text text;
+    if (!try_number_text(vm, source, &text))
+        return MPY__NULL;
+    mpy__obj result = read_float(vm, text);
+    if (result == MPY__NULL)
+        raise_invalid_float(vm, source);
+    return result;
 }
 
 /* real, imag "j" or real sign imag "j" */
@@ -182,12 +262,13 @@ static bool take_complex(mpy__text *text, mpy__complex *number)
 
 mpy__obj mpy__complex_parse(mpy_vm *vm, mpy__text text)
 {
-    text = strip(vm, text);
+    bool is_foreign = !mpy__text_is_ascii(text) && mpy__utf8_valid_prefix(text, true) == text.size;
+    text = strip(vm, is_foreign ? transliterate(vm, text) : text);
     if (text.size >= 2 && text.bytes[0] == '(' && text.bytes[text.size - 1] == ')')
         text = strip(vm, (mpy__text){ text.bytes + 1, text.size - 2 });
     mpy__complex number;
     if (!take_complex(&text, &number) || text.size > 0)
-        raise_invalid_number(vm);
+        mpy__raise(vm, &mpy__type_ValueError, "complex() arg is a malformed string");
     return mpy__complex_new(vm, number);
 }
 
@@ -216,11 +297,11 @@ static int64_t read_hex_exponent(mpy_vm *vm, mpy__text text)
     if (text.size == 0)
         return 0;
     if (!take(&text, "p") || memchr(text.bytes, '_', text.size))
-        raise_invalid_number(vm);
+        raise_invalid_hex(vm);
     bool is_negative = take_sign(&text);
     mpy__obj exponent = read_digits(vm, text, 10, is_negative);
     if (exponent == MPY__NULL)
-        raise_invalid_number(vm);
+        raise_invalid_hex(vm);
     return mpy__expect_clamped_int(vm, exponent);
 }
 
@@ -231,11 +312,12 @@ static double read_hex_magnitude(mpy_vm *vm, mpy__text text)
     int64_t whole_digits = take_hex_digits(&text, &mantissa);
     int64_t places = take(&text, ".") ? take_hex_digits(&text, &mantissa) : 0;
     if (whole_digits + places == 0)
-        raise_invalid_number(vm);
+        raise_invalid_hex(vm);
     int64_t exponent = mantissa.exponent - 4 * places + read_hex_exponent(vm, text);
     double number = mpy__bigint_to_double(mpy__bigint_trim(&mantissa.bits, 1, false), exponent);
     if (isinf(number))
-        mpy__raise_range_error(vm);
+        mpy__raise(vm, &mpy__type_OverflowError,
+                   "hexadecimal value too large to represent as a float");
     return number;
 }
 
@@ -247,6 +329,6 @@ double mpy__hex_float_parse(mpy_vm *vm, mpy__text text)
     if (!take_non_finite(&text, &magnitude))
         magnitude = read_hex_magnitude(vm, text);
     else if (text.size > 0)
-        raise_invalid_number(vm);
+        raise_invalid_hex(vm);
     return is_negative ? -magnitude : magnitude;
 }

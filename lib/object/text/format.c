@@ -7,9 +7,20 @@
 #include "object/number/int.h"
 #include "object/text/string_methods.h"
 
-MPY__RAISES static void raise_bad_spec(mpy_vm *vm)
+MPY__RAISES static void raise_bad_spec(mpy_vm *vm, mpy__text spec, mpy__obj value)
 {
-    mpy__raise(vm, &mpy__type_ValueError, "invalid format specifier");
+    mpy__raise(vm, &mpy__type_ValueError, "Invalid format specifier '%.*s' for object of type '%s'",
+               MPY__TEXT_ARGS(spec), mpy__type_name_of(vm, value));
+}
+
+void mpy__raise_unknown_format_code(mpy_vm *vm, mpy__obj value, char code)
+{
+    const char *name = mpy__type_name_of(vm, value);
+    if (code > ' ' && code <= '~')
+        mpy__raise(vm, &mpy__type_ValueError, "Unknown format code '%c' for object of type '%s'",
+                   code, name);
+    mpy__raise(vm, &mpy__type_ValueError, "Unknown format code '\\x%x' for object of type '%s'",
+               (uint8_t)code, name);
 }
 
 size_t mpy__format_read_count(mpy_vm *vm, mpy__text text, size_t *offset)
@@ -19,7 +30,7 @@ size_t mpy__format_read_count(mpy_vm *vm, mpy__text text, size_t *offset)
     for (; *offset < text.size && (uint8_t)(text.bytes[*offset] - '0') < 10; ++*offset) {
         count = 10 * count + (size_t)(text.bytes[*offset] - '0');
         if (count > MPY__STRING_MAX_SIZE)
-            mpy__raise(vm, &mpy__type_ValueError, "too many digits in format string");
+            mpy__raise(vm, &mpy__type_ValueError, "Too many decimal digits in format string");
     }
     mpy__charge_bytes(vm, *offset - start);
     return count;
@@ -65,28 +76,49 @@ MPY__INLINE size_t parse_alignment(mpy__text text, mpy__format_spec *spec)
     return offset + 1;
 }
 
-/* [[fill]align][sign][#][0][width][grouping][.precision][type], which is not empty. */
-static void parse_spec(mpy_vm *vm, mpy__text text, mpy__format_spec *spec)
+/* ',' or '_' or 0. */
+MPY__INLINE char take_grouping(mpy_vm *vm, mpy__text text, size_t *offset)
+{
+    char grouping = take(text, offset, ',', '_', '_');
+    char second = (char)(grouping ? peek(text, *offset) : 0);
+    if (second == grouping && second)
+        mpy__raise(vm, &mpy__type_ValueError, "Cannot specify '%c' with '%c'.", second, second);
+    if (second == ',' || second == '_')
+        mpy__raise(vm, &mpy__type_ValueError, "Cannot specify both ',' and '_'.");
+    return grouping;
+}
+
+/* [precision][grouping], after the point. */
+MPY__INLINE void parse_fraction(mpy_vm *vm, mpy__text text, size_t *offset, mpy__format_spec *spec)
+{
+    size_t start = *offset;
+    size_t precision = mpy__format_read_count(vm, text, offset);
+    if (*offset != start)
+        spec->precision = (int64_t)precision;
+    spec->fraction_grouping = take_grouping(vm, text, offset);
+    if (*offset == start)
+        mpy__raise(vm, &mpy__type_ValueError, "Format specifier missing precision");
+}
+
+/* [[fill]align][sign][z][#][0][width][grouping][.fraction][type], not empty. False if more follows.
+ */
+static bool parse_spec(mpy_vm *vm, mpy__text text, mpy__format_spec *spec)
 {
     *spec = (mpy__format_spec){ .precision = -1 };
     size_t offset = parse_alignment(text, spec);
     spec->sign = take(text, &offset, '+', '-', ' ');
+    spec->drops_sign_of_zero = take_flag(text, &offset, 'z');
     spec->alternate = take_flag(text, &offset, '#');
     if (!spec->fill && take_flag(text, &offset, '0')) {
         spec->fill = '0';
         spec->zero_padded = true;
     }
     spec->width = mpy__format_read_count(vm, text, &offset);
-    spec->grouping = take(text, &offset, ',', '_', '_');
-    if (take_flag(text, &offset, '.')) {
-        size_t start = offset;
-        spec->precision = (int64_t)mpy__format_read_count(vm, text, &offset);
-        if (offset == start)
-            raise_bad_spec(vm);
-    }
+    spec->grouping = take_grouping(vm, text, &offset);
+    if (take_flag(text, &offset, '.'))
+        parse_fraction(vm, text, &offset, spec);
     spec->type = peek(text, offset);
-    if (offset + (spec->type != 0) != text.size)
-        raise_bad_spec(vm);
+    return offset + (spec->type != 0) == text.size;
 }
 
 /* As mpy__format_pad(), for what is known to be `margin` characters short. */
@@ -135,19 +167,33 @@ void mpy__format_text(mpy__text text, bool is_str, const mpy__format_spec *spec,
                       (char)(spec->align ? spec->align : '<'));
 }
 
-static void format_str(mpy_vm *vm, mpy__text text, const mpy__format_spec *spec, mpy__writer *out)
+/* What a specification has that makes no sense for text, or NULL. */
+static const char *option_unfit_for_text(mpy_vm *vm, const mpy__format_spec *spec)
+{
+    if (spec->sign)
+        return spec->sign == ' ' ? "Space" : "Sign";
+    if (spec->align == '=')
+        return "'=' alignment";
+    if (spec->drops_sign_of_zero)
+        return "Negative zero coercion (z)";
+    if (spec->alternate && !mpy__dialect_ignores_unused_format_options(vm->dialect))
+        return "Alternate form (#)";
+    return NULL;
+}
+
+static void format_string(mpy_vm *vm, mpy__obj value, const mpy__format_spec *spec,
+                          mpy__writer *out)
 {
     if (spec->type != 0 && spec->type != 's')
-        mpy__raise(vm, &mpy__type_ValueError, "unknown format code '%c' for object of type 'str'",
-                   spec->type);
-    if (spec->sign)
-        mpy__raise(vm, &mpy__type_ValueError, "sign not allowed in string format specifier");
-    if (spec->align == '=')
-        mpy__raise(vm, &mpy__type_ValueError,
-                   "'=' alignment not allowed in string format specifier");
-    if (spec->alternate || spec->grouping)
-        raise_bad_spec(vm);
-    mpy__format_text(text, true, spec, out);
+        mpy__raise_unknown_format_code(vm, value, spec->type);
+    if (spec->grouping && !mpy__dialect_ignores_unused_format_options(vm->dialect))
+        mpy__raise(vm, &mpy__type_ValueError, "Cannot specify '%c' with 's'.", spec->grouping);
+    const char *unfit = option_unfit_for_text(vm, spec);
+    if (unfit)
+        mpy__raise(vm, &mpy__type_ValueError, "%s not allowed in string format specifier", unfit);
+    if (mpy__is_bytes(value))
+        value = mpy__str_decode(vm, mpy__str_text(vm, value));
+    mpy__format_text(mpy__str_text(vm, value), true, spec, out);
 }
 
 static void write_small(mpy__writer *out, int64_t number)
@@ -183,14 +229,16 @@ static void format_natively(mpy_vm *vm, mpy__obj value, mpy__text text, mpy__wri
         mpy__format_plain(vm, value, out);
         return;
     }
-    bool is_str = mpy__is_str(value);
+    bool is_str = mpy__is_str(value) ||
+                  (mpy__is_bytes(value) && mpy__dialect_formats_bytes_as_text(vm->dialect));
     if (!is_str && !is_number(value))
         mpy__raise(vm, &mpy__type_TypeError, "unsupported format string passed to %s.__format__",
                    mpy__type_name_of(vm, value));
     mpy__format_spec spec;
-    parse_spec(vm, text, &spec);
+    if (!parse_spec(vm, text, &spec))
+        raise_bad_spec(vm, text, value);
     if (is_str)
-        format_str(vm, mpy__str_text(vm, value), &spec, out);
+        format_string(vm, value, &spec, out);
     else
         mpy__format_number(vm, value, &spec, out);
 }
@@ -213,7 +261,10 @@ void mpy__format(mpy_vm *vm, mpy__obj value, mpy__text spec, mpy__writer *out)
     }
     mpy__obj argument = mpy__str_new(vm, spec);
     mpy__obj text = mpy__call_special(vm, value, MPY_QSTR___format__, 1, &argument);
-    mpy__write(out, mpy__expect_str(vm, text));
+    if (!mpy__is_str(text))
+        mpy__raise(vm, &mpy__type_TypeError, "__format__ must return a str, not %s",
+                   mpy__type_name_of(vm, text));
+    mpy__write(out, mpy__str_text(vm, text));
 }
 
 mpy__obj mpy__format_method(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)

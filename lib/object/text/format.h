@@ -6,12 +6,14 @@
 enum { MPY__FILL_NUL = 1 << 24 };
 
 typedef struct mpy__format_spec {
-    uint32_t fill;  /* A code point, 0 for a space, or MPY__FILL_NUL. */
-    char align;     /* '<', '>', '^', '=' or 0. The 0 flag has become `fill` and `zero_padded`. */
-    char sign;      /* '+', '-', ' ' or 0. */
-    char grouping;  /* ',', '_' or 0. */
-    char type;      /* The final letter, or 0. */
-    bool alternate; /* '#' */
+    uint32_t fill; /* A code point, 0 for a space, or MPY__FILL_NUL. */
+    char align;    /* '<', '>', '^', '=' or 0. The 0 flag has become `fill` and `zero_padded`. */
+    char sign;     /* '+', '-', ' ' or 0. */
+    char grouping; /* ',', '_' or 0. */
+    char fraction_grouping;  /* The same, for the digits after the point. */
+    char type;               /* The final letter, or 0. */
+    bool drops_sign_of_zero; /* 'z' */
+    bool alternate;          /* '#' */
     bool zero_padded;
     bool from_percent; /* For %, where the precision of an int is its least number of digits. */
     size_t width;
@@ -23,6 +25,8 @@ void mpy__format(mpy_vm *vm, mpy__obj value, mpy__text spec, mpy__writer *out);
 
 /* object.__format__, which serves every built-in type. */
 mpy__obj mpy__format_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);
+
+MPY__RAISES void mpy__raise_unknown_format_code(mpy_vm *vm, mpy__obj value, char code);
 
 /* Reads the digits at `*offset`, if any, as a width or precision. Too many are a ValueError. */
 size_t mpy__format_read_count(mpy_vm *vm, mpy__text text, size_t *offset);

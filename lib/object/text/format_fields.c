@@ -15,6 +15,7 @@ typedef struct formatter {
     mpy__obj mapping;      /* For format_map(), which has it in place of keywords. */
     size_t automatic_count;
     bool has_numbered_field;
+    bool is_binary; /* The template is bytes, and so need not be UTF-8. */
 } formatter;
 
 /* A template, and how far it has been read. */
@@ -32,7 +33,7 @@ MPY__RAISES static void raise_malformed(mpy_vm *vm, const char *message)
 MPY__INLINE char peek(const formatter *self, const scanner *in)
 {
     if (in->next == in->end)
-        raise_malformed(self->vm, "unmatched '{' in format");
+        raise_malformed(self->vm, "expected '}' before end of string");
     return *in->next;
 }
 
@@ -61,12 +62,24 @@ static mpy__obj number_in(mpy_vm *vm, mpy__text name)
     return end == name.size ? mpy__small((int64_t)number) : MPY__NULL;
 }
 
-MPY__INLINE mpy__obj positional_argument(const formatter *self, size_t index)
+MPY__RAISES static void raise_no_argument(const formatter *self, size_t index)
+{
+    if (self->mapping != MPY__NULL)
+        raise_malformed(self->vm, "Format string contains positional fields");
+    mpy__raise(self->vm, &mpy__type_IndexError,
+               "Replacement index %zu out of range for positional args tuple", index);
+}
+
+MPY__INLINE mpy__obj positional_argument(const formatter *self, size_t index, bool is_automatic)
 {
     if (self->has_numbered_field && self->automatic_count != 0)
-        raise_malformed(self->vm, "can't switch between automatic and manual field numbering");
+        raise_malformed(
+            self->vm,
+            is_automatic
+                ? "cannot switch from manual field specification to automatic field numbering"
+                : "cannot switch from automatic field numbering to manual field specification");
     if (index + 1 >= self->args->count)
-        mpy__raise(self->vm, &mpy__type_IndexError, "tuple index out of range");
+        raise_no_argument(self, index);
     return self->args->values[index + 1];
 }
 
@@ -76,7 +89,7 @@ static mpy__obj named_argument(formatter *self, mpy__text name)
     mpy__obj number = number_in(vm, name);
     if (number != MPY__NULL) {
         self->has_numbered_field = true;
-        return positional_argument(self, (size_t)mpy__small_value(number));
+        return positional_argument(self, (size_t)mpy__small_value(number), false);
     }
     if (self->mapping != MPY__NULL)
         return mpy__get_item(vm, self->mapping, mpy__str_new(vm, name));
@@ -105,7 +118,7 @@ static mpy__obj read_accessor(const formatter *self, scanner *in, mpy__obj value
     bool is_attribute = *in->next++ == '.';
     mpy__text name = is_attribute ? read_name(self, in) : read_key(self, in);
     if (name.size == 0)
-        raise_malformed(vm, "empty attribute in format string");
+        raise_malformed(vm, "Empty attribute in format string");
     mpy__charge(vm, 1);
     if (is_attribute)
         return mpy__get_attr(vm, value, mpy__name_of(vm, mpy__str_new(vm, name)));
@@ -118,7 +131,8 @@ static mpy__obj convert(mpy_vm *vm, mpy__obj value, char conversion)
     if (conversion == 'a')
         return mpy__to_ascii(vm, value);
     if (conversion != 'r' && conversion != 's')
-        raise_malformed(vm, "bad conversion specifier");
+        mpy__raise(vm, &mpy__type_ValueError, "Unknown conversion specifier %c",
+                   conversion > ' ' && conversion <= '~' ? conversion : '?');
     return mpy__to_str(vm, value, conversion == 'r' ? MPY__PRINT_REPR : MPY__PRINT_STR);
 }
 
@@ -126,8 +140,8 @@ static mpy__obj convert(mpy_vm *vm, mpy__obj value, char conversion)
 MPY__INLINE mpy__obj read_value(formatter *self, scanner *in)
 {
     mpy__text name = read_name(self, in);
-    mpy__obj value =
-        name.size ? named_argument(self, name) : positional_argument(self, self->automatic_count++);
+    mpy__obj value = name.size ? named_argument(self, name)
+                               : positional_argument(self, self->automatic_count++, true);
     while (peek(self, in) == '.' || *in->next == '[')
         value = read_accessor(self, in, value);
     if (*in->next == '!') {
@@ -144,7 +158,7 @@ MPY__INLINE mpy__text read_spec(const formatter *self, scanner *in, bool *has_fi
     if (peek(self, in) == ':')
         in->next++;
     else if (*in->next != '}')
-        raise_malformed(self->vm, "expected ':' after format specifier");
+        raise_malformed(self->vm, "expected ':' after conversion specifier");
     const char *start = in->next;
     for (size_t open = 0; peek(self, in) != '}' || open-- != 0; in->next++) {
         if (*in->next == '{') {
@@ -163,7 +177,7 @@ MPY__NOINLINE static void format_with_nested_spec(formatter *self, mpy__obj valu
                                                   unsigned depth, mpy__writer *out)
 {
     if (depth == MAX_DEPTH)
-        raise_malformed(self->vm, "fields are nested too deeply");
+        raise_malformed(self->vm, "Max string recursion exceeded");
     mpy__writer expanded;
     mpy__writer_start(self->vm, &expanded);
     render(self, spec, depth + 1, &expanded);
@@ -186,13 +200,22 @@ MPY__NOINLINE static void render_field(formatter *self, scanner *in, unsigned de
 /* "{}", which is most fields. */
 MPY__INLINE void render_empty_field(formatter *self, mpy__writer *out)
 {
-    mpy__obj value = positional_argument(self, self->automatic_count++);
+    mpy__obj value = positional_argument(self, self->automatic_count++, true);
     if (mpy__is_exact_str(value))
         mpy__write_short(out, mpy__str_text(self->vm, value));
     else if (!mpy__is_pointer(value))
         mpy__format_plain(self->vm, value, out);
     else
         mpy__format(self->vm, value, MPY__TEXT(""), out);
+}
+
+/* How much of a field in bytes can be read as text. */
+static size_t ascii_size(scanner in)
+{
+    const char *start = in.next;
+    for (size_t open = 1; open > 0 && in.next != in.end && (uint8_t)*in.next < 0x80; in.next++)
+        open += (size_t)(*in.next == '{') - (*in.next == '}');
+    return text_since(start, &in).size;
 }
 
 /* Takes what starts with the brace at `next`, and returns where that ends. */
@@ -205,13 +228,16 @@ MPY__INLINE const char *render_brace(formatter *self, const char *next, const ch
         mpy__write_byte(out, following);
         return next + 2;
     }
-    if (*next == '}')
-        raise_malformed(self->vm, "single '}' encountered in format string");
+    if (*next == '}' || next + 1 == end)
+        mpy__raise(self->vm, &mpy__type_ValueError, "Single '%c' encountered in format string",
+                   *next);
     if (following == '}') {
         render_empty_field(self, out);
         return next + 2;
     }
     scanner in = { next + 1, end };
+    if (MPY__UNLIKELY(self->is_binary))
+        in.end = in.next + ascii_size(in);
     render_field(self, &in, depth, out);
     return in.next;
 }
@@ -253,4 +279,15 @@ mpy__obj mpy__str_format_with_keywords(mpy_vm *vm, const mpy__args *args)
 mpy__obj mpy__str_format_map(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     return format(vm, &(mpy__args){ .count = 1, .values = argv }, argv[1]);
+}
+
+/* Outside its fields, the template may hold any bytes. */
+mpy__obj mpy__bytes_format(mpy_vm *vm, const mpy__args *args)
+{
+    mpy__string_view template = mpy__binary_string_view_of(vm, args->values[0]);
+    formatter self = { .vm = vm, .args = args, .is_binary = true };
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    render(&self, template.text, 0, &out);
+    return mpy__kind_of_writer(template.kind, &out);
 }

@@ -3,9 +3,10 @@
  *
  *     "%" ["(" key ")"] flag* [width | "*"] ["." (precision | "*")] ["h" | "l" | "L"] type
  */
+#include "object/buffer/array.h"
+#include "object/container/dict.h"
 #include "object/container/sequence.h"
-#include "object/number/float.h"
-#include "object/number/int.h"
+#include "object/number/number.h"
 #include "object/text/format.h"
 #include "object/text/string_view.h"
 
@@ -37,7 +38,7 @@ MPY__INLINE bool take(formatter *self, char byte)
 MPY__INLINE mpy__obj next_value(formatter *self)
 {
     if (self->count == 0)
-        mpy__raise(self->vm, &mpy__type_TypeError, "format string needs more arguments");
+        mpy__raise(self->vm, &mpy__type_TypeError, "not enough arguments for format string");
     self->count--;
     return *self->values++;
 }
@@ -47,12 +48,15 @@ static void read_key(formatter *self)
 {
     mpy_vm *vm = self->vm;
     if (self->mapping == MPY__NULL)
-        mpy__raise(vm, &mpy__type_TypeError, "format needs a dict");
+        mpy__raise(vm, &mpy__type_TypeError, "format requires a mapping");
     size_t start = self->offset;
     for (size_t open = 0; peek(self) != ')' || open-- != 0; self->offset++)
         open += peek(self) == '(';
     mpy__text text = mpy__text_part(self->template, start, self->offset++);
     mpy__obj key = self->is_str ? mpy__str_new(vm, text) : mpy__bytes_new(vm, text);
+    if (!self->is_str && mpy__dialect_formats_bytes_as_text(vm->dialect) &&
+        mpy__is_dict(self->mapping) && !mpy__contains(vm, self->mapping, key))
+        key = mpy__str_decode(vm, text);
     self->keyed_value = mpy__get_item(vm, self->mapping, key);
     self->values = &self->keyed_value;
     self->count = 1;
@@ -79,9 +83,12 @@ static int64_t read_count(formatter *self)
 {
     if (!take(self, '*'))
         return (int64_t)mpy__format_read_count(self->vm, self->template, &self->offset);
-    int64_t count = mpy__expect_clamped_int(self->vm, next_value(self));
+    mpy__obj value = next_value(self);
+    if (!mpy__is_int(value))
+        mpy__raise(self->vm, &mpy__type_TypeError, "* wants int");
+    int64_t count = mpy__expect_clamped_int(self->vm, value);
     if (count > MPY__STRING_MAX_SIZE || count < -MPY__STRING_MAX_SIZE)
-        mpy__raise(self->vm, &mpy__type_ValueError, "width or precision too big");
+        mpy__raise(self->vm, &mpy__type_OverflowError, "width or precision too big");
     return count;
 }
 
@@ -103,18 +110,19 @@ static void read_options(formatter *self, mpy__format_spec *spec)
     self->offset += size == 'h' || size == 'l' || size == 'L';
 }
 
-static mpy__obj integer_of(mpy_vm *vm, mpy__obj value, bool truncates)
+/* The decimal conversions truncate any real number. The others need an integer. */
+static mpy__obj integer_of(mpy_vm *vm, mpy__obj value, char type)
 {
     if (mpy__is_int(value))
         return value;
-    if (truncates && mpy__is_float(value))
-        return mpy__int_from_double(vm, mpy__float_value(value));
-    mpy__obj integer = mpy__call_special(vm, value, MPY_QSTR___index__, 0, NULL);
-    if (integer == MPY__NULL && truncates)
-        integer = mpy__call_special(vm, value, MPY_QSTR___int__, 0, NULL);
+    bool truncates = type == 'd' || type == 'i' || type == 'u';
+    mpy__obj integer =
+        truncates ? mpy__call_special(vm, value, MPY_QSTR___int__, 0, NULL) : MPY__NULL;
+    if (integer == MPY__NULL)
+        integer = mpy__try_lenient_index(vm, value);
     if (integer == MPY__NULL || !mpy__is_int(integer))
-        mpy__raise(vm, &mpy__type_TypeError, "can't convert %s to int",
-                   mpy__type_name_of(vm, value));
+        mpy__raise(vm, &mpy__type_TypeError, "%%%c format: %s is required, not %s", type,
+                   truncates ? "a real number" : "an integer", mpy__type_name_of(vm, value));
     return integer;
 }
 
@@ -128,19 +136,35 @@ static void write_number(mpy_vm *vm, mpy__obj number, mpy__format_spec *spec, mp
     mpy__format_number(vm, number, spec, out);
 }
 
+/* The operand of %c that is no number. */
+static mpy__text expect_one_character(const formatter *self, mpy__obj value)
+{
+    mpy_vm *vm = self->vm;
+    bool takes_str = self->is_str || mpy__dialect_formats_bytes_as_text(vm->dialect);
+    bool is_binary = mpy__is_bytes(value) || mpy__is_bytearray(value);
+    bool is_string = mpy__is_str(value) ? takes_str : is_binary && !self->is_str;
+    if (is_string && mpy__string_view_length(vm, value) == 1)
+        return mpy__string_view_of(vm, value).text;
+    const char *wanted = self->is_str ? "an int or a unicode character"
+                                      : "an integer in range(256) or a single byte";
+    if (is_string)
+        mpy__raise(vm, &mpy__type_TypeError, "%%c requires %s, not a string of length %zu", wanted,
+                   mpy__string_view_length(vm, value));
+    mpy__raise(vm, &mpy__type_TypeError, "%%c requires %s, not %s", wanted,
+               mpy__type_name_of(vm, value));
+}
+
 /* For %c. */
 static mpy__text character_of(const formatter *self, mpy__obj value, char bytes[MPY__UTF8_MAX])
 {
     mpy_vm *vm = self->vm;
-    int64_t number;
-    if (!mpy__try_integer(vm, value, &number)) {
-        mpy__string_view character = mpy__string_view_of(vm, value);
-        if (character.length != 1 || (character.kind == MPY__KIND_STR) != self->is_str)
-            mpy__raise(vm, &mpy__type_TypeError, "%%c needs int or char");
-        return character.text;
-    }
+    mpy__obj integer = mpy__try_lenient_index(vm, value);
+    if (integer == MPY__NULL)
+        return expect_one_character(self, value);
+    int64_t number = mpy__expect_clamped_int(vm, integer);
     if (number < 0 || number > (self->is_str ? MPY__CODE_POINT_MAX : UINT8_MAX))
-        mpy__raise(vm, &mpy__type_OverflowError, "%%c arg not in range");
+        mpy__raise(vm, &mpy__type_OverflowError, "%%c arg not in range(%s)",
+                   self->is_str ? "0x110000" : "256");
     bytes[0] = (char)number;
     return (mpy__text){ bytes, self->is_str ? mpy__utf8_encode((uint32_t)number, bytes) : 1 };
 }
@@ -155,7 +179,15 @@ static mpy__text text_of(const formatter *self, mpy__obj value, char type)
         return mpy__str_text(
             vm, mpy__to_str(vm, value, type == 'r' ? MPY__PRINT_REPR : MPY__PRINT_STR));
     mpy__obj custom = mpy__call_special(vm, value, MPY_QSTR___bytes__, 0, NULL);
-    return mpy__binary_text(vm, custom ? custom : value);
+    mpy__view view;
+    if (mpy__try_view(vm, custom ? custom : value, &view))
+        return mpy__view_text(view);
+    if (!mpy__dialect_formats_bytes_as_text(vm->dialect))
+        mpy__raise(
+            vm, &mpy__type_TypeError,
+            "%%b requires a bytes-like object, or an object that implements __bytes__, not '%s'",
+            mpy__type_name_of(vm, value));
+    return mpy__str_text(vm, mpy__to_str(vm, value, MPY__PRINT_STR));
 }
 
 static void write_value(const formatter *self, mpy__obj value, mpy__format_spec *spec,
@@ -167,12 +199,13 @@ static void write_value(const formatter *self, mpy__obj value, mpy__format_spec 
     case 'd':
     case 'i':
     case 'u':
-        spec->type = 'd';
-        MPY__FALLTHROUGH;
     case 'o':
     case 'x':
     case 'X':
-        write_number(vm, integer_of(vm, value, spec->type == 'd'), spec, out);
+        value = integer_of(vm, value, spec->type);
+        if (spec->type == 'i' || spec->type == 'u')
+            spec->type = 'd';
+        write_number(vm, value, spec, out);
         return;
     case 'e':
     case 'E':
@@ -246,13 +279,14 @@ mpy__obj mpy__format_percent(mpy_vm *vm, const mpy__string_view *template, mpy__
         self.values = tuple->items;
         self.count = tuple->count;
     } else if (mpy__type_of(values)->get_item && !mpy__is_str(values) &&
-               (is_str || !mpy__is_bytes(values))) {
+               (is_str || !(mpy__is_bytes(values) || mpy__is_bytearray(values)))) {
         self.mapping = values;
     }
     mpy__writer out;
     mpy__writer_start(vm, &out);
     render(&self, &out);
     if (self.count != 0 && self.mapping == MPY__NULL)
-        mpy__raise(vm, &mpy__type_TypeError, "format string didn't convert all arguments");
+        mpy__raise(vm, &mpy__type_TypeError, "not all arguments converted during %s formatting",
+                   is_str ? "string" : "bytes");
     return mpy__kind_of_writer(template->kind, &out);
 }

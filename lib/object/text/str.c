@@ -59,8 +59,11 @@ static mpy__obj str_from_args(mpy_vm *vm, const mpy__args *args)
     if (values[0] == MPY__NULL)
         return MPY__EMPTY_STR;
     if (values[1] == MPY__NULL && values[2] == MPY__NULL)
-        return mpy__to_str(vm, values[0], MPY__PRINT_STR);
-    return mpy__decode(vm, mpy__binary_text(vm, values[0]), values[1], values[2]);
+        return mpy__own_text(vm, values[0], MPY__PRINT_STR);
+    if (mpy__is_str(values[0]) && !mpy__dialect_str_is_buffer(vm->dialect))
+        mpy__raise(vm, &mpy__type_TypeError, "decoding str is not supported");
+    return mpy__decode(vm, mpy__view_text(mpy__expect_data_view(vm, values[0])), values[1],
+                       values[2]);
 }
 
 static mpy__obj str_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)

@@ -58,11 +58,39 @@ MPY__INLINE size_t search(mpy_vm *vm, mpy__text haystack, mpy__text needle, bool
     return place;
 }
 
+/* The left operand of `in`. False for one that a board looks for in vain, where CPython raises. */
+static bool try_member(mpy_vm *vm, const mpy__string_view *string, mpy__obj item, char *byte,
+                       mpy__text *needle)
+{
+    if (string->kind == MPY__KIND_STR)
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "'in <string>' requires string as left operand, not %s",
+                   mpy__type_name_of(vm, item));
+    mpy__view view;
+    if (!mpy__is_small(item) && mpy__try_data_view(vm, item, &view)) {
+        *needle = mpy__view_text(view);
+        return true;
+    }
+    bool is_byte = mpy__is_bool(item) || (mpy__is_small(item) && item <= mpy__small(UINT8_MAX));
+    if (!is_byte && mpy__dialect_str_is_buffer(vm->dialect) &&
+        !mpy__has_layout(item, MPY__LAYOUT_INT) && !mpy__has_layout(item, MPY__LAYOUT_INSTANCE))
+        return false;
+    if (mpy__is_str(item))
+        mpy__expect_view(vm, item);
+    *needle = needle_of(vm, string, item, byte);
+    return true;
+}
+
 bool mpy__string_view_contains(mpy_vm *vm, mpy__obj self, mpy__obj item)
 {
     mpy__string_view string = mpy__string_view_of(vm, self);
     char byte;
-    return search(vm, string.text, needle_of(vm, &string, item, &byte), false) != MPY__NOT_FOUND;
+    mpy__text needle;
+    if (MPY__LIKELY(string.kind == MPY__KIND_STR && mpy__is_str(item)))
+        needle = mpy__str_text(vm, item);
+    else if (!try_member(vm, &string, item, &byte, &needle))
+        return false;
+    return search(vm, string.text, needle, false) != MPY__NOT_FOUND;
 }
 
 /* The index, or -1. */
@@ -93,21 +121,22 @@ mpy__obj mpy__string_rfind(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     return mpy__small(find(vm, argc, argv, true));
 }
 
-static mpy__obj expect_found(mpy_vm *vm, mpy__obj index)
+static mpy__obj expect_found(mpy_vm *vm, mpy__obj self, mpy__obj index)
 {
     if (mpy__small_value(index) < 0)
-        mpy__raise(vm, &mpy__type_ValueError, "substring not found");
+        mpy__raise(vm, &mpy__type_ValueError, "%s not found",
+                   mpy__is_str(self) ? "substring" : "subsection");
     return index;
 }
 
 mpy__obj mpy__string_index(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    return expect_found(vm, mpy__string_find(vm, argc, argv));
+    return expect_found(vm, argv[0], mpy__string_find(vm, argc, argv));
 }
 
 mpy__obj mpy__string_rindex(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    return expect_found(vm, mpy__string_rfind(vm, argc, argv));
+    return expect_found(vm, argv[0], mpy__string_rfind(vm, argc, argv));
 }
 
 mpy__obj mpy__string_count(mpy_vm *vm, size_t argc, const mpy__obj *argv)
@@ -134,6 +163,20 @@ MPY__INLINE bool has_affix(mpy_vm *vm, mpy__text text, mpy__text affix, bool at_
     return affix.size == 1 || memcmp(bytes, affix.bytes, affix.size) == 0;
 }
 
+/* A board lets an affix be str or bytes, whichever the string is. */
+static MPY__NOINLINE mpy__text unlike_affix(mpy_vm *vm, const mpy__string_view *string,
+                                            mpy__obj affix, bool at_end)
+{
+    mpy__view view;
+    bool is_str = string->kind == MPY__KIND_STR;
+    if ((!is_str || mpy__dialect_str_is_buffer(vm->dialect)) &&
+        mpy__try_data_view(vm, affix, &view))
+        return mpy__view_text(view);
+    const char *kind = is_str ? "str" : "bytes";
+    mpy__raise(vm, &mpy__type_TypeError, "%s first arg must be %s or a tuple of %s, not %s",
+               at_end ? "endswith" : "startswith", kind, kind, mpy__type_name_of(vm, affix));
+}
+
 MPY__INLINE mpy__obj has_any_affix(mpy_vm *vm, size_t argc, const mpy__obj *argv, bool at_end)
 {
     mpy__string_view string = mpy__string_view_of(vm, argv[0]);
@@ -147,7 +190,10 @@ MPY__INLINE mpy__obj has_any_affix(mpy_vm *vm, size_t argc, const mpy__obj *argv
         mpy__charge(vm, count);
     }
     for (size_t i = 0; i < count; i++) {
-        mpy__text affix = mpy__string_view_operand(vm, &string, affixes[i]);
+        bool is_alike =
+            string.kind == MPY__KIND_STR ? mpy__is_str(affixes[i]) : mpy__is_bytes(affixes[i]);
+        mpy__text affix = is_alike ? mpy__str_text(vm, affixes[i])
+                                   : unlike_affix(vm, &string, affixes[i], at_end);
         if (part.start <= part.end && has_affix(vm, part.text, affix, at_end))
             return MPY__TRUE;
     }

@@ -97,7 +97,8 @@ static mpy__text fill_of(mpy_vm *vm, const mpy__string_view *string, mpy__obj va
 {
     mpy__text fill = mpy__string_view_operand(vm, string, value);
     if (mpy__operand_length(vm, value, fill) != 1)
-        mpy__raise(vm, &mpy__type_TypeError, "the fill must be exactly one character");
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "The fill character must be exactly one character long");
     return fill;
 }
 

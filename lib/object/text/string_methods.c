@@ -2,6 +2,7 @@
 #include "object/text/string_methods.h"
 
 #include "object/buffer/array.h"
+#include "object/container/sequence.h"
 
 /* A method that is called too often to bind its arguments unless some are keywords. */
 #define DUAL_METHOD(name, function, min_args, max_args) \
@@ -55,6 +56,18 @@
     MPY__KEYWORD_METHOD(MPY_QSTR_translate, mpy__bytes_translate, 2, 3)
 /* clang-format on */
 
+static mpy__obj plain_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__string_view string = mpy__string_view_of(vm, argv[0]);
+    return mpy__string_view_unchanged(vm, &string);
+}
+
+/* How copy and pickle make another instance of a subclass. */
+static mpy__obj getnewargs(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    return mpy__tuple_new(vm, 1, &(mpy__obj){ plain_copy(vm, argc, argv) });
+}
+
 const mpy__builtin mpy__str_methods[] = {
     DUAL_METHOD(MPY_QSTR_format, mpy__str_format, 1, MPY__ANY_COUNT),
     STRING_METHODS,
@@ -67,12 +80,15 @@ const mpy__builtin mpy__str_methods[] = {
     MPY__FUNCTION(MPY_QSTR_maketrans, mpy__str_maketrans, 1, 3),
     MPY__METHOD(MPY_QSTR_translate, mpy__str_translate, 2, 2),
     MPY__METHOD(MPY_QSTR_format_map, mpy__str_format_map, 2, 2),
+    MPY__METHOD(MPY_QSTR___getnewargs__, getnewargs, 1, 1),
     { 0 },
 };
 
 const mpy__builtin mpy__bytes_methods[] = {
     STRING_METHODS,
     BINARY_METHODS,
+    MPY__METHOD(MPY_QSTR___bytes__, plain_copy, 1, 1),
+    MPY__METHOD(MPY_QSTR___getnewargs__, getnewargs, 1, 1),
     { 0 },
 };
 
@@ -85,6 +101,7 @@ const mpy__builtin mpy__bytearray_methods[] = {
     MPY__METHOD(MPY_QSTR_reverse, mpy__array_reverse, 1, 1),
     MPY__METHOD(MPY_QSTR_clear, mpy__array_clear, 1, 1),
     MPY__METHOD(MPY_QSTR_copy, mpy__array_copy, 1, 1),
+    MPY__METHOD(MPY_QSTR_resize, mpy__array_resize, 2, 2),
     STRING_METHODS,
     BINARY_METHODS,
     { 0 },

@@ -52,6 +52,6 @@ mpy__c_keyword_method mpy__bytes_hex;
 
 /* format_fields.c */
 mpy__c_method mpy__str_format, mpy__str_format_map;
-mpy__c_keyword_method mpy__str_format_with_keywords;
+mpy__c_keyword_method mpy__str_format_with_keywords, mpy__bytes_format;
 
 #pragma GCC visibility pop

@@ -45,7 +45,7 @@ uint8_t mpy__expect_byte(mpy_vm *vm, mpy__obj value)
     int64_t number =
         mpy__is_small(value) ? mpy__small_value(value) : mpy__expect_clamped_int(vm, value);
     if (number < 0 || number > UINT8_MAX)
-        mpy__raise(vm, &mpy__type_ValueError, "bytes value out of range");
+        mpy__raise(vm, &mpy__type_ValueError, "byte must be in range(0, 256)");
     return (uint8_t)number;
 }
 
@@ -148,18 +148,37 @@ mpy__obj mpy__string_view_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
         return get_slice(vm, self, key);
     int64_t position = mpy__index_convert(vm, self, key);
     mpy__string_view string = mpy__string_view_of(vm, self);
-    size_t index = mpy__index_resolve(vm, self, position, string.length);
+    size_t index = (size_t)position + (position < 0 ? string.length : 0);
+    static const char *const nouns[] = { "string ", "", "bytearray " };
+    if (index >= string.length)
+        mpy__raise(vm, &mpy__type_IndexError, "%sindex out of range", nouns[string.kind]);
     if (string.kind == MPY__KIND_STR)
         return mpy__str_at(vm, self, index);
     return mpy__small((uint8_t)string.text.bytes[index]);
+}
+
+mpy__obj mpy__compare_raw_bytes(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
+{
+    /* Even there, bytes equal neither a str nor an array. */
+    bool is_equality = op == MPY__OP_EQUAL || op == MPY__OP_NOT_EQUAL;
+    mpy__view theirs;
+    if (!mpy__dialect_str_is_buffer(vm->dialect) || mpy__is_str(self) ||
+        (is_equality && mpy__is_bytes(self)) || !mpy__try_data_view(vm, other, &theirs))
+        return MPY__NOT_IMPLEMENTED;
+    int order = mpy__text_order(vm, mpy__binary_text(vm, self), mpy__view_text(theirs));
+    return mpy__bool(mpy__order_satisfies(op, order));
 }
 
 mpy__obj mpy__string_view_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
 {
     bool is_comparable =
         mpy__is_str(self) ? mpy__is_str(other) : mpy__is_bytes(other) || mpy__is_bytearray(other);
+    mpy__view view;
+    if (!is_comparable && mpy__is_bytearray(self) && mpy__try_view(vm, other, &view))
+        return mpy__bool(mpy__order_satisfies(
+            op, mpy__text_order(vm, mpy__binary_text(vm, self), mpy__view_text(view))));
     if (!is_comparable)
-        return MPY__NOT_IMPLEMENTED;
+        return mpy__compare_raw_bytes(vm, op, self, other);
     mpy__text left = mpy__string_view_of(vm, self).text;
     mpy__text right = mpy__string_view_of(vm, other).text;
     if (left.size != right.size && (op == MPY__OP_EQUAL || op == MPY__OP_NOT_EQUAL))
@@ -173,7 +192,7 @@ static mpy__obj concatenate(mpy_vm *vm, mpy__obj self, mpy__obj other)
     if (mpy__is_str(self))
         return mpy__is_str(other) ? mpy__str_concat(vm, self, other) : MPY__NOT_IMPLEMENTED;
     mpy__view view;
-    if (!mpy__try_view(vm, other, &view))
+    if (!mpy__try_data_view(vm, other, &view))
         return MPY__NOT_IMPLEMENTED;
     if (mpy__str_length(vm, self) == 0 && mpy__is_exactly(other, &mpy__type_bytes))
         return other;

@@ -249,6 +249,12 @@ mpy__obj mpy__string_splitlines(mpy_vm *vm, const mpy__args *args)
     return MPY__OBJ(list_of(&pieces));
 }
 
+MPY__RAISES static void raise_unjoinable(mpy_vm *vm, size_t index, mpy__obj item, bool is_str)
+{
+    mpy__raise(vm, &mpy__type_TypeError, "sequence item %zu: expected %s, %s found", index,
+               is_str ? "str instance" : "a bytes-like object", mpy__type_name_of(vm, item));
+}
+
 /*
  * No Python code runs in here, so the second pass sees what the first one measured. `is_str` is a
  * constant, which makes a version for each.
@@ -259,7 +265,9 @@ MPY__INLINE mpy__obj join(mpy_vm *vm, mpy__string_view separator, size_t count,
     size_t size = mpy__array_size(0, count - 1, separator.text.size);
     size_t length = (count - 1) * separator.length;
     for (size_t i = 0; i < count && size <= PTRDIFF_MAX; i++) {
-        mpy__text text = is_str ? mpy__expect_str(vm, items[i]) : mpy__binary_text(vm, items[i]);
+        if (MPY__UNLIKELY(is_str ? !mpy__is_str(items[i]) : !mpy__type_of(items[i])->view))
+            raise_unjoinable(vm, i, items[i], is_str);
+        mpy__text text = is_str ? mpy__str_text(vm, items[i]) : mpy__binary_text(vm, items[i]);
         length += is_str ? mpy__str_length(vm, items[i]) : text.size;
         size += text.size;
     }

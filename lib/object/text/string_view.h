@@ -153,8 +153,14 @@ MPY__INLINE mpy__obj mpy__string_view_piece(mpy_vm *vm, const mpy__string_view *
 /* An int from 0 to 255. Otherwise TypeError or ValueError. */
 uint8_t mpy__expect_byte(mpy_vm *vm, mpy__obj value);
 
+/* The same for an item of bytes or a bytearray, which in some dialects keeps the low bits. */
+uint8_t mpy__byte_to_store(mpy_vm *vm, mpy__obj value, mpy__string_kind kind);
+
 /* The bytes of anything with a view, or those that an iterable gives, which go into `scratch`. */
-mpy__text mpy__bytes_of_iterable(mpy__obj source, mpy__writer *scratch);
+mpy__text mpy__bytes_of_iterable(mpy__obj source, mpy__string_kind kind, mpy__writer *scratch);
+
+/* Where the dialect lets them, compares buffers of unlike types by their bytes. */
+mpy__obj mpy__compare_raw_bytes(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other);
 
 /* The slots that the three types share. A bytearray has its own `+`. */
 size_t mpy__string_view_length(mpy_vm *vm, mpy__obj self);

@@ -53,6 +53,12 @@ unsigned mpy__unicode_traits(uint32_t code_point)
     return trait_sets[*run_of(code_point) & 0xFF];
 }
 
+/* Unicode promises that decimal digits come in rows from 0 to 9. */
+unsigned mpy__unicode_decimal_value(uint32_t code_point)
+{
+    return (code_point - (*run_of(code_point) >> 8)) % 10;
+}
+
 uint32_t mpy__unicode_run_end(uint32_t code_point)
 {
     const uint32_t *next = run_of(code_point) + 1;

@@ -30,6 +30,9 @@ unsigned mpy__unicode_traits(uint32_t code_point);
 /* The first character after this one whose traits may differ, or UINT32_MAX. */
 uint32_t mpy__unicode_run_end(uint32_t code_point);
 
+/* 0 to 9, for a character with MPY__TRAIT_DECIMAL. */
+unsigned mpy__unicode_decimal_value(uint32_t code_point);
+
 /* For a character of a str, or else a byte. */
 MPY__INLINE unsigned mpy__character_traits(uint32_t character, bool is_str)
 {

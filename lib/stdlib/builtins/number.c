@@ -1,5 +1,6 @@
 /* The built-in functions about numbers. */
 #include "object/number/number.h"
+#include "object/class/lookup.h"
 #include "object/text/format.h"
 #include "stdlib/modules.h"
 
@@ -45,18 +46,30 @@ static mpy__obj builtin_divmod(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__o
     return mpy__binary(vm, MPY__OP_DIVMOD, argv[0], argv[1]);
 }
 
+/* The special method of a class, or MPY__NOT_IMPLEMENTED. */
+static mpy__obj ask_for_power(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj other,
+                              mpy__obj modulus)
+{
+    if (!mpy__type_find_place(vm, mpy__type_of(self), name))
+        return MPY__NOT_IMPLEMENTED;
+    return mpy__call_special(vm, self, name, 2, (mpy__obj[]){ other, modulus });
+}
+
 static mpy__obj builtin_pow(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
     if (argc == 2 || argv[2] == MPY__NONE)
         return mpy__binary(vm, MPY__OP_POWER, argv[0], argv[1]);
+    mpy__obj result = ask_for_power(vm, argv[0], MPY_QSTR___pow__, argv[1], argv[2]);
+    if (result == MPY__NOT_IMPLEMENTED && mpy__type_of(argv[0]) != mpy__type_of(argv[1]))
+        result = ask_for_power(vm, argv[1], MPY_QSTR___rpow__, argv[0], argv[2]);
+    if (result != MPY__NOT_IMPLEMENTED)
+        return result;
     if (mpy__is_int(argv[0]) && mpy__is_int(argv[1]) && mpy__is_int(argv[2]))
         return mpy__int_power_modulo(vm, argv[0], argv[1], argv[2]);
-    mpy__obj result = MPY__NULL;
-    if (mpy__type_of(argv[0])->flags & MPY__TYPE_CLASS)
-        result = mpy__call_special(vm, argv[0], MPY_QSTR___pow__, 2, argv + 1);
-    if (result == MPY__NULL || result == MPY__NOT_IMPLEMENTED)
-        mpy__raise(vm, &mpy__type_TypeError, "pow() with 3 arguments requires integers");
-    return result;
+    if (mpy__is_instance(argv[0], &mpy__type_complex))
+        mpy__raise(vm, &mpy__type_ValueError, "complex modulo");
+    mpy__raise(vm, &mpy__type_TypeError,
+               "pow() 3rd argument not allowed unless all arguments are integers");
 }
 
 static mpy__obj builtin_pow_keywords(mpy_vm *vm, const mpy__args *args)
@@ -78,9 +91,13 @@ static mpy__obj builtin_round(mpy_vm *vm, size_t argc, const mpy__obj *argv)
         return mpy__double_round(vm, mpy__immediate_float_value(argv[0]), places);
     mpy__obj result =
         mpy__call_special(vm, argv[0], MPY_QSTR___round__, places != MPY__NONE, &places);
-    if (result == MPY__NULL)
-        mpy__raise_not_convertible(vm, argv[0], "float");
-    return result;
+    if (result != MPY__NULL)
+        return result;
+    double number;
+    if (!mpy__try_foreign_operand(vm, argv[0], MPY_QSTR___round__, &number))
+        mpy__raise(vm, &mpy__type_TypeError, "type %s doesn't define __round__ method",
+                   mpy__type_name_of(vm, argv[0]));
+    return mpy__double_round(vm, number, places);
 }
 
 static mpy__obj builtin_round_keywords(mpy_vm *vm, const mpy__args *args)

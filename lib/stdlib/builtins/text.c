@@ -1,4 +1,5 @@
 /* The built-in functions about text: ascii, chr, format, ord and repr. */
+#include "object/buffer/array.h"
 #include "object/number/int.h"
 #include "object/text/format.h"
 #include "object/text/string_view.h"
@@ -11,7 +12,7 @@ static mpy__obj builtin_ascii(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
 
 static mpy__obj builtin_chr(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    int64_t code_point = mpy__expect_int(vm, argv[0]);
+    int64_t code_point = mpy__expect_clamped_int(vm, argv[0]);
     if (code_point < 0 || code_point > MPY__CODE_POINT_MAX)
         mpy__raise(vm, &mpy__type_ValueError, "chr() arg not in range(0x110000)");
     return mpy__str_of_code_point(vm, (uint32_t)code_point);
@@ -27,6 +28,9 @@ static mpy__obj builtin_format(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 static mpy__obj builtin_ord(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
+    if (!mpy__is_str(argv[0]) && !mpy__is_bytes(argv[0]) && !mpy__is_bytearray(argv[0]))
+        mpy__raise(vm, &mpy__type_TypeError, "ord() expected string of length 1, but %s found",
+                   mpy__type_name_of(vm, argv[0]));
     mpy__string_view string = mpy__string_view_of(vm, argv[0]);
     if (string.length != 1)
         mpy__raise(vm, &mpy__type_TypeError,

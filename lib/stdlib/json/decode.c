@@ -10,6 +10,7 @@
 #include "object/container/sequence.h"
 #include "object/number/float.h"
 #include "object/number/int.h"
+#include "object/text/string_storage.h"
 
 #include <math.h>
 
@@ -20,17 +21,19 @@ typedef struct decoder {
     const char *start;
     const char *next;
     const char *end;
-    mpy__obj object_hook;
+    mpy__obj document;
+    const mpy__json_hooks *hooks;
+    bool is_loose;                 /* It takes the common slips that a board takes. */
     mpy__obj keys[KEY_CACHE_SIZE]; /* Records repeat their keys, so share them and their hashes. */
 } decoder;
 
 static mpy__obj decode_value(decoder *self);
 
-static MPY__RAISES void raise_syntax_error(const decoder *self)
+static MPY__RAISES void raise_at(const decoder *self, const char *place, const char *message)
 {
-    size_t offset =
-        mpy__utf8_length((mpy__text){ self->start, (size_t)(self->next - self->start) });
-    mpy__raise(self->vm, &mpy__type_ValueError, "syntax error in JSON at character %zu", offset);
+    mpy__charge_bytes(self->vm, (size_t)(MPY__MAX(place, self->next) - self->start));
+    size_t index = mpy__utf8_length((mpy__text){ self->start, (size_t)(place - self->start) });
+    mpy__json_raise(self->vm, message, self->document, index);
 }
 
 /* NUL is not valid anywhere, so it can stand for the end. */
@@ -58,62 +61,91 @@ static bool accept_token(decoder *self, char expected)
     return accept(self, expected);
 }
 
-static void expect_token(decoder *self, char expected)
+static void expect_token(decoder *self, char expected, const char *message)
 {
     if (!accept_token(self, expected))
-        raise_syntax_error(self);
+        raise_at(self, self->next, message);
 }
 
 static mpy__obj decode_word(decoder *self, mpy__text word, mpy__obj value)
 {
     if ((size_t)(self->end - self->next) < word.size ||
         memcmp(self->next, word.bytes, word.size) != 0)
-        raise_syntax_error(self);
+        raise_at(self, self->next, "Expecting value");
     self->next += word.size;
     return value;
 }
 
 /* One or more. Returns their value modulo 2**64. */
-static uint64_t read_digits(decoder *self)
-{
-    const char *first = self->next;
-    uint64_t value = 0;
-    for (uint8_t digit; (digit = (uint8_t)(peek(self) - '0')) < 10; self->next++)
-        value = value * 10 + digit;
-    if (self->next == first)
-        raise_syntax_error(self);
-    return value;
-}
-
-/* fraction? exponent?, and whether there was either. */
-static bool skip_float_suffix(decoder *self)
-{
-    const char *first = self->next;
-    if (accept(self, '.'))
-        read_digits(self);
-    if (accept(self, 'e') || accept(self, 'E')) {
-        if (!accept(self, '+'))
-            accept(self, '-');
-        read_digits(self);
-    }
-    return self->next != first;
-}
-
 static mpy__text text_since(const decoder *self, const char *first)
 {
     return (mpy__text){ first, (size_t)(self->next - first) };
+}
+
+static mpy__obj call_hook(const decoder *self, mpy__obj hook, const char *first)
+{
+    mpy__obj text = mpy__str_new(self->vm, text_since(self, first));
+    return mpy__call(self->vm, hook, 1, &text);
+}
+
+static mpy__obj decode_constant(decoder *self, mpy__text word, double number)
+{
+    const char *first = self->next;
+    mpy__obj value = decode_word(self, word, mpy__float_new(self->vm, number));
+    return self->hooks->constant == MPY__NONE ? value
+                                              : call_hook(self, self->hooks->constant, first);
+}
+
+static bool is_at_digit(const decoder *self)
+{
+    return (uint8_t)(peek(self) - '0') < 10;
+}
+
+/* Returns their value modulo 2**64. */
+static uint64_t read_digits(decoder *self)
+{
+    uint64_t value = 0;
+    for (uint8_t digit; (digit = (uint8_t)(peek(self) - '0')) < 10; self->next++)
+        value = value * 10 + digit;
+    return value;
+}
+
+/* fraction? exponent?, and whether there was either. One that lacks its digits is left unread. */
+static bool skip_float_suffix(decoder *self)
+{
+    const char *first = self->next;
+    if (accept(self, '.') && !is_at_digit(self) && !self->is_loose)
+        self->next = first;
+    else if (self->next != first)
+        read_digits(self);
+    const char *exponent = self->next;
+    if (accept(self, 'e') || accept(self, 'E')) {
+        if (!accept(self, '+'))
+            accept(self, '-');
+        if (is_at_digit(self))
+            read_digits(self);
+        else
+            self->next = exponent;
+    }
+    return self->next != first;
 }
 
 static mpy__obj decode_number(decoder *self)
 {
     const char *first = self->next;
     bool is_negative = accept(self, '-');
-    if (peek(self) == 'I')
-        return decode_word(self, MPY__TEXT("Infinity"),
-                           mpy__float_new(self->vm, is_negative ? -INFINITY : INFINITY));
+    if (!is_at_digit(self)) {
+        self->next = first;
+        return is_negative ? decode_constant(self, MPY__TEXT("-Infinity"), -INFINITY)
+                           : decode_constant(self, MPY__TEXT("Infinity"), INFINITY);
+    }
     const char *digits = self->next;
-    uint64_t magnitude = accept(self, '0') ? 0 : read_digits(self);
-    if (skip_float_suffix(self)) {
+    uint64_t magnitude = !self->is_loose && accept(self, '0') ? 0 : read_digits(self);
+    bool is_real = skip_float_suffix(self);
+    mpy__obj hook = is_real ? self->hooks->real : self->hooks->integer;
+    if (MPY__UNLIKELY(hook != MPY__NONE))
+        return call_hook(self, hook, first);
+    if (is_real) {
         double number;
         mpy__float_read(text_since(self, digits), &number);
         return mpy__float_new(self->vm, is_negative ? -number : number);
@@ -140,7 +172,7 @@ static uint32_t read_code_unit(decoder *self)
     for (int i = 0; i < 4; i++, self->next++) {
         int digit = mpy__hex_digit_value((uint8_t)peek(self));
         if (digit < 0)
-            raise_syntax_error(self);
+            raise_at(self, self->next - i - 1, "Invalid \\uXXXX escape");
         unit = unit << 4 | (uint32_t)digit;
     }
     return unit;
@@ -160,17 +192,23 @@ static uint32_t read_unicode_escape(decoder *self)
     return high;
 }
 
-static uint32_t read_escape(decoder *self)
+/* The character at which a plain run stopped, in the string that `quote` opened. */
+static uint32_t read_escape(decoder *self, const char *quote)
 {
     static const char meanings[] = { ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
                                      ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t' };
-    if (!accept(self, '\\'))
-        raise_syntax_error(self);
+    if (self->next + (peek(self) == '\\') == self->end)
+        raise_at(self, quote, "Unterminated string starting at");
+    if (!accept(self, '\\')) {
+        if (!self->hooks->allows_control_characters)
+            raise_at(self, self->next, "Invalid control character at");
+        return (uint8_t)*self->next++;
+    }
     if (accept(self, 'u'))
         return read_unicode_escape(self);
     uint8_t letter = (uint8_t)peek(self);
     if (letter >= sizeof meanings || !meanings[letter])
-        raise_syntax_error(self);
+        raise_at(self, self->next - 1, "Invalid \\escape");
     self->next++;
     return (uint32_t)meanings[letter];
 }
@@ -182,7 +220,7 @@ static MPY__NOINLINE mpy__obj decode_escaped_string(decoder *self, mpy__text fir
     mpy__writer_start(self->vm, &out);
     mpy__write(&out, first_run);
     while (!accept(self, '"')) {
-        mpy__write_code_point(&out, read_escape(self));
+        mpy__write_code_point(&out, read_escape(self, first_run.bytes - 1));
         mpy__write(&out, read_plain_run(self));
     }
     return mpy__writer_str(&out);
@@ -199,43 +237,79 @@ static mpy__obj shared_key(decoder *self, mpy__text text)
     return *key;
 }
 
+/* From after its quote. */
 static mpy__obj decode_string(decoder *self, bool is_key)
 {
-    expect_token(self, '"');
     mpy__text run = read_plain_run(self);
     if (!accept(self, '"'))
         return decode_escaped_string(self, run);
     return is_key ? shared_key(self, run) : mpy__str_new(self->vm, run);
 }
 
+/* After an item: does another follow? If not, this takes the closing bracket. */
+static bool has_another_item(decoder *self, char bracket)
+{
+    if (!accept_token(self, ',')) {
+        expect_token(self, bracket, "Expecting ',' delimiter");
+        return false;
+    }
+    const char *comma = self->next - 1;
+    if (MPY__LIKELY(!accept_token(self, bracket)))
+        return true;
+    if (!self->is_loose)
+        raise_at(self, comma,
+                 bracket == ']' ? "Illegal trailing comma before end of array"
+                                : "Illegal trailing comma before end of object");
+    return false;
+}
+
 /* '[' (value (',' value)*)? ']' */
 static mpy__obj decode_array(decoder *self)
 {
     mpy__list *list = mpy__list_new(self->vm, 0, NULL);
-    if (!accept_token(self, ']')) {
-        do
-            mpy__list_append(self->vm, list, decode_value(self));
-        while (accept_token(self, ','));
-        expect_token(self, ']');
-    }
+    for (bool has_item = !accept_token(self, ']'); has_item; has_item = has_another_item(self, ']'))
+        mpy__list_append(self->vm, list, decode_value(self));
     return MPY__OBJ(list);
+}
+
+/* string ':' */
+static mpy__obj decode_key(decoder *self)
+{
+    mpy__obj key;
+    if (accept(self, '"'))
+        key = decode_string(self, true);
+    else if (self->is_loose && (is_at_digit(self) || peek(self) == '-'))
+        key = decode_number(self);
+    else
+        raise_at(self, self->next, "Expecting property name enclosed in double quotes");
+    expect_token(self, ':', "Expecting ':' delimiter");
+    return key;
+}
+
+static mpy__obj decode_pairs(decoder *self)
+{
+    mpy_vm *vm = self->vm;
+    mpy__list *pairs = mpy__list_new(vm, 0, NULL);
+    for (bool has_item = !accept_token(self, '}'); has_item;
+         has_item = has_another_item(self, '}')) {
+        mpy__obj key = decode_key(self);
+        mpy__list_append(vm, pairs, mpy__tuple2(vm, key, decode_value(self)));
+    }
+    return mpy__call(vm, self->hooks->object_pairs, 1, &(mpy__obj){ MPY__OBJ(pairs) });
 }
 
 /* '{' (string ':' value (',' string ':' value)*)? '}' */
 static mpy__obj decode_object(decoder *self)
 {
     mpy__dict *dict = mpy__dict_new(self->vm, 0);
-    if (!accept_token(self, '}')) {
-        do {
-            mpy__obj key = decode_string(self, true);
-            expect_token(self, ':');
-            mpy__dict_set(self->vm, dict, key, decode_value(self));
-        } while (accept_token(self, ','));
-        expect_token(self, '}');
+    for (bool has_item = !accept_token(self, '}'); has_item;
+         has_item = has_another_item(self, '}')) {
+        mpy__obj key = decode_key(self);
+        mpy__dict_set(self->vm, dict, key, decode_value(self));
     }
     mpy__obj object = MPY__OBJ(dict);
-    return self->object_hook == MPY__NONE ? object
-                                          : mpy__call(self->vm, self->object_hook, 1, &object);
+    mpy__obj hook = self->hooks->object;
+    return hook == MPY__NONE ? object : mpy__call(self->vm, hook, 1, &object);
 }
 
 static mpy__obj decode_value(decoder *self)
@@ -245,13 +319,14 @@ static mpy__obj decode_value(decoder *self)
     skip_space(self);
     switch (peek(self)) {
     case '"':
+        self->next++;
         return decode_string(self, false);
     case '[':
         self->next++;
         return decode_array(self);
     case '{':
         self->next++;
-        return decode_object(self);
+        return self->hooks->object_pairs == MPY__NONE ? decode_object(self) : decode_pairs(self);
     case 't':
         return decode_word(self, MPY__TEXT("true"), MPY__TRUE);
     case 'f':
@@ -259,20 +334,54 @@ static mpy__obj decode_value(decoder *self)
     case 'n':
         return decode_word(self, MPY__TEXT("null"), MPY__NONE);
     case 'N':
-        return decode_word(self, MPY__TEXT("NaN"), mpy__float_new(self->vm, NAN));
+        return decode_constant(self, MPY__TEXT("NaN"), NAN);
     default:
         return decode_number(self);
     }
 }
 
-mpy__obj mpy__json_decode(mpy_vm *vm, mpy__obj document, mpy__obj object_hook)
+static void start_decoder(mpy_vm *vm, mpy__obj document, const mpy__json_hooks *hooks,
+                          decoder *self)
 {
     mpy__text text = mpy__str_text(vm, document);
-    mpy__charge_bytes(vm, text.size);
-    decoder self = { vm, text.bytes, text.bytes, text.bytes + text.size, object_hook, { 0 } };
+    *self = (decoder){
+        .vm = vm,
+        .start = text.bytes,
+        .next = text.bytes,
+        .end = text.bytes + text.size,
+        .document = document,
+        .hooks = hooks,
+        .is_loose = mpy__dialect_json_reads_loosely(vm->dialect),
+    };
+}
+
+mpy__obj mpy__json_decode(mpy_vm *vm, mpy__obj document, const mpy__json_hooks *hooks)
+{
+    decoder self;
+    start_decoder(vm, document, hooks, &self);
+    mpy__charge_bytes(vm, (size_t)(self.end - self.start));
     mpy__obj value = decode_value(&self);
     skip_space(&self);
-    if (self.next != self.end)
-        raise_syntax_error(&self);
+    /* A board stops at a NUL, such as follows the text in a buffer that it has not filled. */
+    if (self.next != self.end && !(self.is_loose && *self.next == '\0'))
+        raise_at(&self, self.next, "Extra data");
+    return value;
+}
+
+mpy__obj mpy__json_decode_at(mpy_vm *vm, mpy__obj document, size_t *index,
+                             const mpy__json_hooks *hooks)
+{
+    if (*index >= mpy__str_length(vm, document))
+        mpy__json_raise(vm, "Expecting value", document, *index);
+    decoder self;
+    start_decoder(vm, document, hooks, &self);
+    const char *first = self.start + mpy__str_offset(vm, document, *index);
+    self.next = first;
+    if ((uint8_t)*first <= ' ')
+        raise_at(&self, first, "Expecting value");
+    mpy__obj value = decode_value(&self);
+    mpy__text text = text_since(&self, first);
+    mpy__charge_bytes(vm, text.size);
+    *index += mpy__text_length(text);
     return value;
 }

@@ -14,6 +14,7 @@ typedef struct encoder {
     mpy_vm *vm;
     const mpy__json_style *style;
     mpy__writer *out;
+    bool takes_any_object; /* The dialect does, and the caller has no way of its own. */
     size_t depth;
     /* The open container at the last depth that was a power of two. A cycle comes back to it. */
     mpy__obj landmark;
@@ -62,11 +63,16 @@ static void encode_text(const encoder *self, mpy__text text)
     mpy__write_byte(self->out, '"');
 }
 
-static void encode_float(mpy__writer *out, double number)
+static void encode_float(const encoder *self, double number)
 {
+    mpy__writer *out = self->out;
     char text[MPY__FLOAT_REPR_SIZE];
     if (isfinite(number))
         mpy__write(out, (mpy__text){ text, mpy__float_repr(number, text) });
+    else if (!self->style->allows_nan)
+        mpy__raise(self->vm, &mpy__type_ValueError,
+                   "Out of range float values are not JSON compliant: %.*s",
+                   (int)mpy__float_repr(number, text), text);
     else if (isnan(number))
         mpy__write(out, MPY__TEXT("NaN"));
     else
@@ -83,16 +89,16 @@ static bool encode_scalar(const encoder *self, mpy__obj value)
     else if (mpy__is_int(value))
         mpy__type_int.print(self->vm, value, MPY__PRINT_REPR, self->out);
     else if (mpy__is_float(value))
-        encode_float(self->out, mpy__float_value(value));
+        encode_float(self, mpy__float_value(value));
     else
         return false;
     return true;
 }
 
-/* As in MicroPython, bytes count as the text that they encode. */
+/* On a board, bytes count as the text that they encode. */
 static bool encode_string(const encoder *self, mpy__obj value)
 {
-    if (mpy__is_bytes(value))
+    if (mpy__is_bytes(value) && self->takes_any_object)
         value = mpy__str_decode(self->vm, mpy__expect_data(self->vm, value));
     else if (!mpy__is_str(value))
         return false;
@@ -116,19 +122,39 @@ static void start_item(const encoder *self, size_t index)
     break_line(self, self->depth);
 }
 
-static void encode_member(encoder *self, size_t index, mpy__obj key, mpy__obj value)
+static bool is_scalar(mpy__obj value)
 {
-    start_item(self, index);
-    if (!encode_string(self, key)) {
-        mpy__write_byte(self->out, '"');
-        if (!encode_scalar(self, key))
-            mpy__raise(self->vm, &mpy__type_TypeError,
-                       "keys must be str, int, float, bool or None, not %s",
-                       mpy__type_name_of(self->vm, key));
-        mpy__write_byte(self->out, '"');
+    return value == MPY__NONE || mpy__is_int(value) || mpy__is_float(value);
+}
+
+/* A key that is no string becomes one. */
+static MPY__NOINLINE void encode_other_key(const encoder *self, mpy__obj key)
+{
+    if (!is_scalar(key) && !self->takes_any_object)
+        mpy__raise(self->vm, &mpy__type_TypeError,
+                   "keys must be str, int, float, bool or None, not %s",
+                   mpy__type_name_of(self->vm, key));
+    mpy__writer text;
+    mpy__writer_start(self->vm, &text);
+    encoder inner = *self;
+    inner.out = &text;
+    encode_value(&inner, key);
+    encode_text(self, mpy__writer_text(&text));
+}
+
+/* False if it is skipped. */
+static bool encode_member(encoder *self, size_t index, mpy__obj key, mpy__obj value)
+{
+    if (self->style->skips_keys && !mpy__is_str(key) && !is_scalar(key)) {
+        mpy__charge(self->vm, 1);
+        return false;
     }
+    start_item(self, index);
+    if (!encode_string(self, key))
+        encode_other_key(self, key);
     mpy__write(self->out, self->style->key_separator);
     encode_value(self, value);
+    return true;
 }
 
 /* These three return the number of items that they wrote. */
@@ -138,22 +164,25 @@ static size_t encode_members(encoder *self, const mpy__dict *dict)
     size_t count = 0;
     size_t position = 0;
     for (const mpy__dict_entry *entry; (entry = mpy__dict_next(dict, &position));)
-        encode_member(self, count++, entry->key, entry->value);
+        count += encode_member(self, count, entry->key, entry->value);
     return count;
 }
 
-static size_t encode_sorted_members(encoder *self, const mpy__dict *dict)
+/* By way of items(), which a subclass may override. */
+static size_t encode_listed_members(encoder *self, mpy__obj dict)
 {
-    mpy__list *pairs = mpy__list_new(self->vm, 0, NULL);
-    size_t position = 0;
-    for (const mpy__dict_entry *entry; (entry = mpy__dict_next(dict, &position));)
-        mpy__list_append(self->vm, pairs, mpy__tuple2(self->vm, entry->key, entry->value));
-    mpy__list_sort(self->vm, pairs, MPY__NONE, false);
+    mpy_vm *vm = self->vm;
+    mpy__list *pairs = mpy__list_from(vm, mpy__call_method(vm, dict, MPY_QSTR_items, 0, NULL));
+    if (self->style->sorts_keys)
+        mpy__list_sort(vm, pairs, MPY__NONE, false);
+    size_t count = 0;
     for (size_t i = 0; i < pairs->count; i++) {
-        const mpy__tuple *pair = mpy__pointer(pairs->items[i]);
-        encode_member(self, i, pair->items[0], pair->items[1]);
+        const mpy__tuple *pair = mpy__expect(vm, pairs->items[i], &mpy__type_tuple);
+        if (pair->count != 2)
+            mpy__raise(vm, &mpy__type_ValueError, "items must return 2-tuples");
+        count += encode_member(self, count, pair->items[0], pair->items[1]);
     }
-    return pairs->count;
+    return count;
 }
 
 static size_t encode_elements(encoder *self, mpy__obj sequence)
@@ -181,8 +210,8 @@ static void encode_container(encoder *self, mpy__obj container)
     size_t count;
     if (!is_dict)
         count = encode_elements(self, container);
-    else if (self->style->sorts_keys)
-        count = encode_sorted_members(self, mpy__pointer(container));
+    else if (self->style->sorts_keys || mpy__pointer_type(container)->flags & MPY__TYPE_CLASS)
+        count = encode_listed_members(self, container);
     else
         count = encode_members(self, mpy__pointer(container));
 
@@ -211,6 +240,10 @@ static void encode_value(encoder *self, mpy__obj value)
             encode_container(self, value);
             return;
         }
+        if (self->takes_any_object) {
+            mpy__print(self->vm, value, MPY__PRINT_REPR, self->out);
+            return;
+        }
         if (turn == MAX_FALLBACKS)
             mpy__raise(self->vm, &mpy__type_ValueError, "Circular reference detected");
         value = call_fallback(self, value);
@@ -219,5 +252,8 @@ static void encode_value(encoder *self, mpy__obj value)
 
 void mpy__json_encode(mpy_vm *vm, mpy__obj value, const mpy__json_style *style, mpy__writer *out)
 {
-    encode_value(&(encoder){ .vm = vm, .style = style, .out = out }, value);
+    bool takes_any =
+        mpy__dialect_json_writes_any_object(vm->dialect) && style->fallback == MPY__NONE;
+    encode_value(&(encoder){ .vm = vm, .style = style, .out = out, .takes_any_object = takes_any },
+                 value);
 }

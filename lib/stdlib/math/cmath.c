@@ -42,6 +42,8 @@ static mpy__complex apply(mpy_vm *vm, double complex (*function)(double complex)
 {
     mpy__complex z = mpy__expect_complex(vm, argument);
     mpy__complex result = split(function(join(z)));
+    if (mpy__dialect_cmath_never_raises(vm->dialect))
+        return result;
     bool blows_up = is_finite(z) && has_infinity(result);
     if ((has_nan(result) && !has_nan(z)) || (blows_up && has_poles))
         mpy__raise_domain_error(vm);

@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-static mpy__obj expect_natural(mpy_vm *vm, mpy__obj value)
+static mpy__obj expect_natural(mpy_vm *vm, mpy__obj value, const char *message)
 {
     mpy__obj integer = mpy__expect_index(vm, value);
     if (MPY__INT_VALUE(integer).is_negative)
-        mpy__raise_domain_error(vm);
+        mpy__raise(vm, &mpy__type_ValueError, "%s", message);
     return integer;
 }
 
@@ -40,22 +40,23 @@ static mpy__obj arrangements(mpy_vm *vm, mpy__obj n, mpy__obj k)
 
 mpy__obj mpy__math_factorial(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__obj n = mpy__expect_index(vm, argv[0]);
-    if (MPY__INT_VALUE(n).is_negative)
-        mpy__raise(vm, &mpy__type_ValueError, "negative factorial");
+    mpy__obj n = expect_natural(vm, argv[0], "factorial() not defined for negative values");
     return arrangements(vm, n, n);
 }
 
 mpy__obj mpy__math_perm(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__obj n = expect_natural(vm, argv[0]);
-    return arrangements(vm, n, argc == 1 || argv[1] == MPY__NONE ? n : expect_natural(vm, argv[1]));
+    mpy__obj n = expect_natural(vm, argv[0], "n must be a non-negative integer");
+    return arrangements(vm, n,
+                        argc == 1 || argv[1] == MPY__NONE
+                            ? n
+                            : expect_natural(vm, argv[1], "k must be a non-negative integer"));
 }
 
 mpy__obj mpy__math_comb(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__obj n = expect_natural(vm, argv[0]);
-    mpy__obj k = expect_natural(vm, argv[1]);
+    mpy__obj n = expect_natural(vm, argv[0], "n must be a non-negative integer");
+    mpy__obj k = expect_natural(vm, argv[1], "k must be a non-negative integer");
     if (mpy__int_order(vm, k, n) > 0)
         return MPY__SMALL(0);
     mpy__obj others = mpy__int_binary(vm, MPY__OP_SUBTRACT, n, k);
@@ -114,7 +115,7 @@ mpy__obj mpy__math_lcm(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 mpy__obj mpy__math_isqrt(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__obj integer = expect_natural(vm, argv[0]);
+    mpy__obj integer = expect_natural(vm, argv[0], "isqrt() argument must be nonnegative");
     if (!mpy__is_small(integer))
         return mpy__int_adopt(vm, mpy__bigint_sqrt(MPY__INT_CONTEXT(vm), MPY__INT_VALUE(integer)));
     /* Rounding can only make it 1 too large. */

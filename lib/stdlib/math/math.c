@@ -1,7 +1,9 @@
 /* The module math. Errors are told from what the C library returns, never from errno. */
+#include "object/class/lookup.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/number.h"
+#include "object/text/str.h"
 #include "stdlib/math/parts.h"
 #include "stdlib/modules.h"
 
@@ -25,6 +27,20 @@ MPY__INLINE double checked(mpy_vm *vm, double result, double x, double y, infini
     if (isnan(result) || cause == POLE)
         mpy__raise_domain_error(vm);
     mpy__raise_range_error(vm);
+}
+
+static MPY__RAISES void raise_expected(mpy_vm *vm, const char *domain, mpy__obj argument)
+{
+    mpy__raise(vm, &mpy__type_ValueError, "expected %s, got %s", domain,
+               mpy__str_c_string(vm, mpy__to_str(vm, argument, MPY__PRINT_REPR)));
+}
+
+/* checked(), for a function of one argument that is defined on `domain`. */
+MPY__INLINE double checked_within(mpy_vm *vm, double result, double x, const char *domain)
+{
+    if (MPY__UNLIKELY(!isfinite(result)) && (isnan(result) ? !isnan(x) : isfinite(x)))
+        raise_expected(vm, domain, mpy__float_new(vm, x));
+    return result;
 }
 
 static double to_degrees(double x)
@@ -58,6 +74,13 @@ static double unit_in_last_place(double x)
         return mpy__float_new(vm, checked(vm, name(x), x, x, cause));                      \
     }
 
+#define DEFINE_PARTIAL(name, domain)                                                       \
+    static mpy__obj math_##name(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv) \
+    {                                                                                      \
+        double x = mpy__expect_float(vm, argv[0]);                                         \
+        return mpy__float_new(vm, checked_within(vm, name(x), x, domain));                 \
+    }
+
 #define DEFINE_BINARY(name, cause)                                                         \
     static mpy__obj math_##name(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv) \
     {                                                                                      \
@@ -76,25 +99,25 @@ DEFINE_UNCHECKED(degrees, to_degrees)
 DEFINE_UNCHECKED(fabs, fabs)
 DEFINE_UNCHECKED(radians, to_radians)
 DEFINE_UNCHECKED(ulp, unit_in_last_place)
-DEFINE_UNARY(acos, POLE)
-DEFINE_UNARY(acosh, POLE)
-DEFINE_UNARY(asin, POLE)
+DEFINE_PARTIAL(acos, "a number in range from -1 up to 1")
+DEFINE_PARTIAL(acosh, "argument value not less than 1")
+DEFINE_PARTIAL(asin, "a number in range from -1 up to 1")
 DEFINE_UNARY(asinh, POLE)
 DEFINE_UNARY(atan, POLE)
-DEFINE_UNARY(atanh, POLE)
+DEFINE_PARTIAL(atanh, "a number between -1 and 1")
 DEFINE_UNARY(cbrt, POLE)
-DEFINE_UNARY(cos, POLE)
+DEFINE_PARTIAL(cos, "a finite input")
 DEFINE_UNARY(cosh, OVERFLOW)
 DEFINE_UNARY(erf, POLE)
 DEFINE_UNARY(erfc, POLE)
 DEFINE_UNARY(exp, OVERFLOW)
 DEFINE_UNARY(exp2, OVERFLOW)
 DEFINE_UNARY(expm1, OVERFLOW)
-DEFINE_UNARY(log1p, POLE)
-DEFINE_UNARY(sin, POLE)
+DEFINE_PARTIAL(log1p, "argument value > -1")
+DEFINE_PARTIAL(sin, "a finite input")
 DEFINE_UNARY(sinh, OVERFLOW)
-DEFINE_UNARY(sqrt, POLE)
-DEFINE_UNARY(tan, POLE)
+DEFINE_PARTIAL(sqrt, "a nonnegative input")
+DEFINE_PARTIAL(tan, "a finite input")
 DEFINE_UNARY(tanh, POLE)
 DEFINE_BINARY(atan2, POLE)
 DEFINE_BINARY(copysign, POLE)
@@ -105,10 +128,56 @@ DEFINE_TEST(isfinite)
 DEFINE_TEST(isinf)
 DEFINE_TEST(isnan)
 
-static mpy__obj math_nextafter(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+/* Doubles in order, as numbers that are 1 apart. Both zeros are at 2**63. */
+static uint64_t rank_of(double x)
+{
+    uint64_t magnitude;
+    memcpy(&magnitude, &(double){ fabs(x) }, sizeof magnitude);
+    return (UINT64_C(1) << 63) + (x < 0 ? -magnitude : magnitude);
+}
+
+static double advance(double x, double y, uint64_t steps)
+{
+    uint64_t from = rank_of(x);
+    uint64_t to = rank_of(y);
+    if (steps >= (from < to ? to - from : from - to))
+        return y;
+    uint64_t rank = from < to ? from + steps : from - steps;
+    int64_t position = (int64_t)(rank - (UINT64_C(1) << 63));
+    double magnitude;
+    memcpy(&magnitude, &(int64_t){ position < 0 ? -position : position }, sizeof magnitude);
+    return copysign(magnitude, position == 0 ? x : (double)position);
+}
+
+/* nextafter(x, y, *, steps=None) */
+static mpy__obj math_nextafter(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = { 2, 1, 3, { 0, 0, MPY_QSTR_steps } };
+    mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__NONE };
+    mpy__bind_args(vm, args, &signature, values);
+    double x = mpy__expect_float(vm, values[0]);
+    double y = mpy__expect_float(vm, values[1]);
+    mpy__bigint steps =
+        MPY__INT_VALUE(values[2] == MPY__NONE ? MPY__SMALL(1) : mpy__expect_index(vm, values[2]));
+    if (steps.is_negative)
+        mpy__raise(vm, &mpy__type_ValueError, "steps must be a non-negative integer");
+    if (steps.size == 0 || isunordered(x, y))
+        return mpy__float_new(vm, steps.size == 0 ? x : x + y);
+    return mpy__float_new(vm,
+                          advance(x, y, steps.size > 1 ? UINT64_MAX : mpy__bigint_low_bits(steps)));
+}
+
+static mpy__obj math_fma(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     double x = mpy__expect_float(vm, argv[0]);
-    return mpy__float_new(vm, nextafter(x, mpy__expect_float(vm, argv[1])));
+    double y = mpy__expect_float(vm, argv[1]);
+    double z = mpy__expect_float(vm, argv[2]);
+    double result = fma(x, y, z);
+    if (isnan(result) && !isunordered(x, y) && !isnan(z))
+        mpy__raise(vm, &mpy__type_ValueError, "invalid operation in fma");
+    if (isinf(result) && isfinite(x) && isfinite(y) && isfinite(z))
+        mpy__raise(vm, &mpy__type_OverflowError, "overflow in fma");
+    return mpy__float_new(vm, result);
 }
 
 static mpy__obj math_gamma(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -124,6 +193,12 @@ static mpy__obj math_lgamma(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
     return mpy__float_new(vm, checked(vm, lgamma_r(x, &sign), x, x, x <= 0 ? POLE : OVERFLOW));
 }
 
+/* An int is not shown, as it may be huge. */
+static MPY__RAISES void raise_not_positive(mpy_vm *vm)
+{
+    mpy__raise(vm, &mpy__type_ValueError, "expected a positive input");
+}
+
 /* It takes ints that are too large for a double. */
 MPY__INLINE double logarithm(mpy_vm *vm, mpy__obj value, double (*function)(double))
 {
@@ -131,12 +206,14 @@ MPY__INLINE double logarithm(mpy_vm *vm, mpy__obj value, double (*function)(doub
         mpy__bigint integer = MPY__INT_VALUE(value);
         int64_t bits = (int64_t)mpy__bigint_bit_length(integer);
         if (integer.is_negative)
-            mpy__raise_domain_error(vm);
+            raise_not_positive(vm);
         if (isinf(mpy__bigint_to_double(integer, 0)))
             return function(mpy__bigint_to_double(integer, -bits)) + function(2) * (double)bits;
     }
     double x = mpy__expect_float(vm, value);
-    return checked(vm, function(x), x, x, POLE);
+    if (x <= 0 && mpy__is_int(value))
+        raise_not_positive(vm);
+    return checked_within(vm, function(x), x, "a positive input");
 }
 
 static mpy__obj math_log(mpy_vm *vm, size_t argc, const mpy__obj *argv)
@@ -179,6 +256,10 @@ static mpy__obj math_floor(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 
 static mpy__obj math_trunc(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
+    if (mpy__is_pointer(argv[0]) && !mpy__dialect_operators_convert_by_float(vm->dialect) &&
+        !mpy__type_find(vm, mpy__pointer_type(argv[0]), MPY_QSTR___trunc__))
+        mpy__raise(vm, &mpy__type_TypeError, "type %s doesn't define __trunc__ method",
+                   mpy__type_name_of(vm, argv[0]));
     return to_integer(vm, argv[0], MPY_QSTR___trunc__, trunc);
 }
 
@@ -194,7 +275,9 @@ static mpy__obj math_ldexp(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 {
     double x = mpy__expect_float(vm, argv[0]);
     double result = scalbln(x, mpy__expect_clamped_int(vm, argv[1]));
-    return mpy__float_new(vm, checked(vm, result, x, x, OVERFLOW));
+    if (isinf(result) && isfinite(x))
+        mpy__report_overflow(vm, "math range error");
+    return mpy__float_new(vm, result);
 }
 
 static mpy__obj math_modf(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -214,7 +297,7 @@ mpy__closeness mpy__math_bind_closeness(mpy_vm *vm, const mpy__args *args)
     double relative = mpy__expect_float(vm, values[2]);
     double absolute = mpy__expect_float(vm, values[3]);
     if (relative < 0 || absolute < 0)
-        mpy__raise_domain_error(vm);
+        mpy__raise(vm, &mpy__type_ValueError, "tolerances must be non-negative");
     return (mpy__closeness){ values[0], values[1], relative, absolute };
 }
 
@@ -264,6 +347,7 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_fabs, math_fabs, 1, 1),
     MPY__FUNCTION(MPY_QSTR_factorial, mpy__math_factorial, 1, 1),
     MPY__FUNCTION(MPY_QSTR_floor, math_floor, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_fma, math_fma, 3, 3),
     MPY__FUNCTION(MPY_QSTR_fmod, math_fmod, 2, 2),
     MPY__FUNCTION(MPY_QSTR_frexp, math_frexp, 1, 1),
     MPY__FUNCTION(MPY_QSTR_fsum, mpy__math_fsum, 1, 1),
@@ -283,7 +367,7 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_log1p, math_log1p, 1, 1),
     MPY__FUNCTION(MPY_QSTR_log2, math_log2, 1, 1),
     MPY__FUNCTION(MPY_QSTR_modf, math_modf, 1, 1),
-    MPY__FUNCTION(MPY_QSTR_nextafter, math_nextafter, 2, 2),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_nextafter, math_nextafter, 2, 2),
     MPY__FUNCTION(MPY_QSTR_perm, mpy__math_perm, 1, 2),
     MPY__FUNCTION(MPY_QSTR_pow, math_pow, 2, 2),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_prod, mpy__math_prod, 1, 1),
@@ -292,6 +376,7 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_sin, math_sin, 1, 1),
     MPY__FUNCTION(MPY_QSTR_sinh, math_sinh, 1, 1),
     MPY__FUNCTION(MPY_QSTR_sqrt, math_sqrt, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_sumprod, mpy__math_sumprod, 2, 2),
     MPY__FUNCTION(MPY_QSTR_tan, math_tan, 1, 1),
     MPY__FUNCTION(MPY_QSTR_tanh, math_tanh, 1, 1),
     MPY__FUNCTION(MPY_QSTR_trunc, math_trunc, 1, 1),

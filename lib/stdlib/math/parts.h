@@ -28,4 +28,5 @@ mpy__obj mpy__math_perm(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 mpy__obj mpy__math_dist(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 mpy__obj mpy__math_fsum(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 mpy__obj mpy__math_hypot(mpy_vm *vm, size_t argc, const mpy__obj *argv);
+mpy__obj mpy__math_sumprod(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 mpy__obj mpy__math_prod(mpy_vm *vm, const mpy__args *args);

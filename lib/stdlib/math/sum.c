@@ -44,7 +44,7 @@ mpy__obj mpy__math_fsum(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *arg
             has_nan = true;
     }
     if (isnan(infinities))
-        mpy__raise_domain_error(vm);
+        mpy__raise(vm, &mpy__type_ValueError, "-inf + inf in fsum");
     if (has_nan || isinf(infinities))
         return mpy__float_new(vm, has_nan ? NAN : infinities);
 
@@ -53,7 +53,7 @@ mpy__obj mpy__math_fsum(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *arg
                         mpy__bigint_trim(losses, SUM_LIMBS, true));
     double sum = mpy__bigint_to_double(exact, LEAST_EXPONENT);
     if (isinf(sum))
-        mpy__raise_range_error(vm);
+        mpy__raise(vm, &mpy__type_OverflowError, "intermediate overflow in fsum");
     return mpy__float_new(vm, sum);
 }
 
@@ -97,4 +97,63 @@ mpy__obj mpy__math_prod(mpy_vm *vm, const mpy__args *args)
     for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));)
         product = mpy__binary(vm, MPY__OP_MULTIPLY, product, item);
     return product;
+}
+
+/* A sum of products of floats, with what rounding took from it (Ogita, Rump and Oishi's Dot2). */
+typedef struct dot_product {
+    double sum;
+    double error;
+    bool has_terms;
+} dot_product;
+
+static bool try_machine_number(mpy__obj value, double *number)
+{
+    if (mpy__is_small(value))
+        *number = (double)mpy__small_value(value);
+    else if (mpy__is_immediate_float(value) || mpy__is_exactly(value, &mpy__type_float))
+        *number = mpy__float_value(value);
+    else
+        return false;
+    return true;
+}
+
+/* False unless one is a float, and the sum stays finite. */
+static bool try_add_product(dot_product *dot, mpy__obj left, mpy__obj right)
+{
+    double a;
+    double b;
+    if (mpy__is_small(left & right) || !try_machine_number(left, &a) ||
+        !try_machine_number(right, &b))
+        return false;
+    double product = a * b;
+    double sum = dot->sum + product;
+    if (!isfinite(sum))
+        return false;
+    double taken = sum - dot->sum;
+    dot->error += fma(a, b, -product) + ((dot->sum - (sum - taken)) + (product - taken));
+    dot->sum = sum;
+    dot->has_terms = true;
+    return true;
+}
+
+mpy__obj mpy__math_sumprod(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__cursor lefts = mpy__cursor_start(vm, argv[0]);
+    mpy__cursor rights = mpy__cursor_start(vm, argv[1]);
+    dot_product floats = { 0 };
+    mpy__obj total = MPY__SMALL(0);
+    for (;;) {
+        mpy__obj left = mpy__cursor_next(vm, &lefts);
+        mpy__obj right = mpy__cursor_next(vm, &rights);
+        if (!left != !right)
+            mpy__raise(vm, &mpy__type_ValueError, "Inputs are not the same length");
+        if (left == MPY__NULL)
+            break;
+        if (!try_add_product(&floats, left, right))
+            total =
+                mpy__binary(vm, MPY__OP_ADD, total, mpy__binary(vm, MPY__OP_MULTIPLY, left, right));
+    }
+    if (!floats.has_terms)
+        return total;
+    return mpy__binary(vm, MPY__OP_ADD, total, mpy__float_new(vm, floats.sum + floats.error));
 }

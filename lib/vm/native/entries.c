@@ -47,7 +47,7 @@ static mpy__obj box(mpy_vm *vm, uintptr_t word, uintptr_t type)
 static void check_divisor(mpy_vm *vm, int64_t divisor)
 {
     if (divisor == 0)
-        mpy__raise(vm, &mpy__type_ZeroDivisionError, "divide by zero");
+        mpy__raise(vm, &mpy__type_ZeroDivisionError, "division by zero");
 }
 
 /* Dividing the least word by -1 would trap. It wraps, as all viper arithmetic does. */

@@ -1,3 +1,4 @@
+# dialect: python
 import binascii
 import hashlib
 

@@ -1,3 +1,4 @@
+# dialect: python
 import io
 import json
 

@@ -1,4 +1,5 @@
 # complex and the module cmath.
+# dialect: python
 import cmath
 
 from checks import evaluator

@@ -1,4 +1,5 @@
 # The module math: values, and which arguments are outside a function's domain or range.
+# dialect: python
 import math
 
 from checks import evaluator

@@ -1,4 +1,5 @@
 # Subclasses of the number types, and objects that only claim to be numbers.
+# dialect: python
 from checks import evaluator
 
 

@@ -1,4 +1,5 @@
 # The arguments of str(), bytes() and bytearray(), and the built-in functions about text.
+# dialect: python
 from checks import show_each
 
 

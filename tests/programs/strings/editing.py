@@ -1,4 +1,5 @@
 # The methods that change a bytearray or an array.
+# dialect: python
 from array import array
 
 from checks import show_each

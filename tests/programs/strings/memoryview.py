@@ -1,4 +1,5 @@
 # memoryview reads and writes the memory of another object.
+# dialect: python
 from array import array
 
 from checks import show_each

@@ -40,7 +40,6 @@ print(data)
 show_each(
     lambda: array("f") == array("f"),
     lambda: array("b") == array("h"),
-    lambda: memoryview(b"abc")[::2],
     lambda: memoryview(b"abc"),
     lambda: b"abc".decode("latin-1"),
     lambda: b"\xf4\x90\x80\x80".decode(),

@@ -1,4 +1,5 @@
 # The fields of str.format() and the conversions of %.
+# dialect: python
 from checks import show_each
 
 
