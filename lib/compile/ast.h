@@ -46,7 +46,7 @@ typedef enum mpy__node_kind {
     MPY__NODE_DOTTED,      /* list of NAME */
     MPY__NODE_PARAMETER,   /* parameter; `variant` is an mpy__parameter_kind. */
     MPY__NODE_ARM,         /* branch: of an `if`, with no `otherwise`. */
-    MPY__NODE_HANDLER,     /* handler */
+    MPY__NODE_HANDLER,     /* handler; `variant` is 1 for `except*`. */
     MPY__NODE_CASE,        /* match_case */
 
     /* Patterns. */

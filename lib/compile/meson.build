@@ -35,6 +35,7 @@ sources += files(
   'walk/call.c',
   'walk/definition.c',
   'walk/display.c',
+  'walk/except_star.c',
   'walk/expression.c',
   'walk/loop.c',
   'walk/match.c',

@@ -20,6 +20,11 @@
     X(8, ANNOTATE_FUNCTION) /* (function, annotator) -> the function, annotated */ \
     X(9, ANNOTATE_BODY) /* (annotator, count) -> the __annotate__ of a class or module */ \
     X(10, REACH_ANNOTATION) /* (annotate, number): that annotation counts from now on */ \
+    X(11, STAR_START) /* (exception) -> the progress of an except* statement */ \
+    X(12, STAR_SPLIT) /* (progress, classes) -> the group that a clause takes, or None */ \
+    X(13, STAR_ENTER) /* (progress) -> None; undoes what raising that group did to it */ \
+    X(14, STAR_RAISED) /* (progress, exception) -> None; notes what a clause has raised */ \
+    X(15, STAR_FINISH) /* (progress) -> what the statement raises, or None */ \
     /* The end of the list. */
 /* clang-format on */
 

@@ -25,8 +25,9 @@ typedef struct mpy__exception {
     /* Each of the next four may be NULL. */
     const mpy__traceback *traceback;
     mpy__dict *attributes;
-    mpy__obj cause;   /* From `raise ... from`. */
-    mpy__obj context; /* What was being handled when it was raised. */
+    mpy__obj cause;                           /* From `raise ... from`. */
+    mpy__obj context;                         /* What was being handled when it was raised. */
+    const struct mpy__exception_group *group; /* NULL unless it is one. */
     bool hides_context;
     bool was_raised;
     /* Its __init__ is running and has not called the built-in one, so a board would not raise it.

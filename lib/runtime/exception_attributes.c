@@ -8,6 +8,7 @@
 #include "object/class/instance.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "runtime/exception_group.h"
 #include "runtime/os_error.h"
 
 static mpy__obj or_none(mpy__obj value)
@@ -224,6 +225,13 @@ static bool print_unicode_error(mpy_vm *vm, mpy__obj self, mpy__writer *out)
     return true;
 }
 
+static void print_group(mpy_vm *vm, const mpy__exception_group *group, mpy__writer *out)
+{
+    mpy__print(vm, group->message, MPY__PRINT_STR, out);
+    mpy__write_format(out, " (%zu sub-exception%s)", group->members->count,
+                      group->members->count == 1 ? "" : "s");
+}
+
 static void print_message(mpy_vm *vm, mpy__obj self, mpy__writer *out)
 {
     const mpy__tuple *args = mpy__exception_of(self)->args;
@@ -231,7 +239,9 @@ static void print_message(mpy_vm *vm, mpy__obj self, mpy__writer *out)
     if ((mpy__is_instance(self, &mpy__type_OSError) && mpy__os_error_print(vm, self, out)) ||
         (mpy__is_instance(self, &mpy__type_UnicodeError) && print_unicode_error(vm, self, out)))
         return;
-    if (as_cpython && mpy__is_instance(self, &mpy__type_SyntaxError))
+    if (mpy__group_of(self))
+        print_group(vm, mpy__group_of(self), out);
+    else if (as_cpython && mpy__is_instance(self, &mpy__type_SyntaxError))
         print_syntax_error(vm, self, out);
     else if (as_cpython && args->count == 1 && mpy__is_instance(self, &mpy__type_KeyError))
         mpy__print(vm, args->items[0], MPY__PRINT_REPR, out);

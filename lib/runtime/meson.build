@@ -3,6 +3,7 @@ sources += files(
   'call.c',
   'exception.c',
   'exception_attributes.c',
+  'exception_group.c',
   'exception_report.c',
   'exception_types.c',
   'iteration.c',

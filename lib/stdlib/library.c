@@ -11,13 +11,8 @@ static const mpy__frozen_table mpy__frozen_modules;
 #endif
 
 static const mpy__module_definition *const builtins[] = {
-    &mpy__builtins_iteration,
-    &mpy__builtins_object,
-    &mpy__builtins_io,
-    &mpy__builtins_number,
-    &mpy__builtins_text,
-    &mpy__builtins_code,
-    NULL,
+    &mpy__builtins_iteration, &mpy__builtins_object, &mpy__builtins_io,       &mpy__builtins_number,
+    &mpy__builtins_text,      &mpy__builtins_code,   &mpy__builtins_template, NULL,
 };
 
 static const mpy__module_definition *const fixed_modules[] = {
@@ -37,6 +32,7 @@ static const mpy__module_definition *const extensible_modules[] = {
     &mpy__module_os,
     &mpy__module_random,
     &mpy__module_struct,
+    &mpy__module_templatelib,
     &mpy__module_time,
 #if MPY__HAVE_ZLIB
     &mpy__module_deflate,

@@ -10,6 +10,7 @@ sources += files(
   'random.c',
   'support.c',
   'sys.c',
+  'templatelib.c',
   'time.c',
   'builtins/code.c',
   'builtins/io.c',

@@ -25,6 +25,7 @@ extern const mpy__module_definition mpy__module_random;
 extern const mpy__module_definition mpy__module_re;
 extern const mpy__module_definition mpy__module_struct;
 extern const mpy__module_definition mpy__module_sys;
+extern const mpy__module_definition mpy__module_templatelib;
 extern const mpy__module_definition mpy__module_time;
 
 /* abs bin divmod hex oct pow round */
@@ -39,5 +40,7 @@ extern const mpy__module_definition mpy__builtins_io;
 extern const mpy__module_definition mpy__builtins_object;
 /* __build_class__ __import__ compile eval exec globals locals vars */
 extern const mpy__module_definition mpy__builtins_code;
+/* __template__ */
+extern const mpy__module_definition mpy__builtins_template;
 
 #pragma GCC visibility pop

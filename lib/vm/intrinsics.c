@@ -6,6 +6,7 @@
 
 #include "object/container/dict.h"
 #include "object/number/int.h"
+#include "vm/except_star.h"
 #include "vm/introspect/introspect.h"
 #include "vm/match.h"
 
@@ -41,4 +42,9 @@ const mpy__builtin mpy__intrinsics[MPY__INTRINSIC_COUNT] = {
     [MPY__INTRINSIC_MATCH_CLASS] =
         MPY__FUNCTION(MPY_QSTR_match, mpy__match_class, 3, MPY__ANY_COUNT),
     [MPY__INTRINSIC_DICT_UPDATE] = MPY__FUNCTION(MPY_QSTR_update, dict_update, 2, 2),
+    [MPY__INTRINSIC_STAR_START] = MPY__FUNCTION(MPY_QSTR_except_star, mpy__star_start, 1, 1),
+    [MPY__INTRINSIC_STAR_SPLIT] = MPY__FUNCTION(MPY_QSTR_except_star, mpy__star_split, 2, 2),
+    [MPY__INTRINSIC_STAR_ENTER] = MPY__FUNCTION(MPY_QSTR_except_star, mpy__star_enter, 1, 1),
+    [MPY__INTRINSIC_STAR_RAISED] = MPY__FUNCTION(MPY_QSTR_except_star, mpy__star_raised, 2, 2),
+    [MPY__INTRINSIC_STAR_FINISH] = MPY__FUNCTION(MPY_QSTR_except_star, mpy__star_finish, 1, 1),
 };

@@ -5,6 +5,7 @@ sources += files(
   'call.c',
   'cell.c',
   'code.c',
+  'except_star.c',
   'frame.c',
   'function.c',
   'generator.c',

@@ -66,15 +66,29 @@ static mpy__node *parse_exception_types(mpy__parser *parser)
     return tuple;
 }
 
-/* handler: 'except' [types ['as' NAME]] block */
-static mpy__node *parse_handler(mpy__parser *parser)
+static bool accept_star(mpy__parser *parser)
+{
+    mpy__span where = parser->lexer.token.where;
+    if (!mpy__accept(parser, MPY__TOKEN_STAR))
+        return false;
+    mpy__require_extension(parser->compiler, where, "'except*'");
+    if (!parser->compiler->follows_cpython)
+        mpy__syntax_error(parser->compiler, where,
+                          "'except*' is not supported on boards, which have no exception groups");
+    return true;
+}
+
+/* handler: 'except' [['*'] types ['as' NAME]] block */
+static mpy__node *parse_handler(mpy__parser *parser, const mpy__node *previous)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
     mpy__advance(parser);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_HANDLER, origin, handler);
-    if (mpy__peek(parser) == MPY__TOKEN_STAR)
-        mpy__fail_unsupported(parser, "'except*' is");
-    if (mpy__starts_expression(mpy__peek(parser)))
+    node->variant = accept_star(parser);
+    if (previous && previous->variant != node->variant)
+        mpy__syntax_error(parser->compiler, node->where,
+                          "cannot have both 'except' and 'except*' on the same 'try'");
+    if (node->variant || mpy__starts_expression(mpy__peek(parser)))
         node->handler.type = parse_exception_types(parser);
     if (node->handler.type && mpy__accept(parser, MPY__TOKEN_AS))
         node->handler.name = mpy__parse_name(parser);
@@ -90,7 +104,7 @@ static mpy__node *parse_try(mpy__parser *parser, mpy__node_start origin)
     node->attempt.body = mpy__parse_block(parser);
     mpy__list_builder handlers = { 0 };
     while (mpy__peek(parser) == MPY__TOKEN_EXCEPT)
-        mpy__list_add(&handlers, parse_handler(parser));
+        mpy__list_add(&handlers, parse_handler(parser, handlers.last));
     node->attempt.handlers = handlers.list.first;
     if (handlers.last)
         node->attempt.otherwise = parse_else(parser);

@@ -104,7 +104,7 @@ static void parse_field(mpy__parser *parser, mpy__string_run *run, field *found)
     mpy__expect(parser, MPY__TOKEN_OPEN_BRACE);
     found->value = parse_field_value(parser, run);
     if (run->flags & MPY__STRING_TEMPLATE)
-        found->source = mpy__without_trailing_space(source_since(parser, run, start));
+        found->source = source_since(parser, run, start);
     bool shows_source = mpy__accept(parser, MPY__TOKEN_ASSIGN);
     if (shows_source)
         found->before =

@@ -26,6 +26,14 @@ void mpy__close_block(mpy__walker *walker, bool is_except)
     walker->block = walker->block->outer;
 }
 
+void mpy__unwind_block(mpy__walker *walker, mpy__block *block, const mpy__node *node)
+{
+    if (block->is_except_star)
+        mpy__syntax_error(walker->compiler, node->where,
+                          "'break', 'continue' and 'return' cannot appear in an except* block");
+    block->is_unwound = true;
+}
+
 void mpy__do_exception_test(mpy__walker *walker, uint32_t otherwise)
 {
     mpy__do_binary(walker, MPY__OP_EXCEPTION_MATCH);
@@ -75,6 +83,16 @@ static void walk_named_clause(mpy__walker *walker, const mpy__node *name, const 
     end_finally(walker);
 }
 
+void mpy__walk_except_clause(mpy__walker *walker, const mpy__node *clause)
+{
+    if (clause->handler.name) {
+        walk_named_clause(walker, clause->handler.name, clause->handler.body);
+    } else {
+        mpy__do(walker, MPY__DO_POP_TOP);
+        mpy__walk_statements(walker, clause->handler.body);
+    }
+}
+
 static void walk_handler(mpy__walker *walker, const mpy__node *node, uint32_t end)
 {
     uint32_t next = mpy__new_label(walker);
@@ -85,12 +103,7 @@ static void walk_handler(mpy__walker *walker, const mpy__node *node, uint32_t en
     } else if (node->next) {
         mpy__syntax_error(walker->compiler, node->where, "default 'except' must be last");
     }
-    if (node->handler.name) {
-        walk_named_clause(walker, node->handler.name, node->handler.body);
-    } else {
-        mpy__do(walker, MPY__DO_POP_TOP);
-        mpy__walk_statements(walker, node->handler.body);
-    }
+    mpy__walk_except_clause(walker, node);
     mpy__do_with(walker, MPY__DO_END_EXCEPT_CLAUSE, end);
     mpy__place_label(walker, next);
     mpy__adjust_depth(walker, 1);
@@ -105,8 +118,11 @@ static void walk_try_except(mpy__walker *walker, const mpy__node *node)
     mpy__do_with(walker, MPY__DO_END_TRY_BODY, succeeded);
     mpy__do_with(walker, MPY__DO_EXCEPT_HANDLER, handlers);
     walker->slack += SPARE_SLOTS;
-    MPY__EACH (handler, node->attempt.handlers)
-        walk_handler(walker, handler, end);
+    if (node->attempt.handlers->variant)
+        mpy__walk_star_handlers(walker, node->attempt.handlers, end);
+    else
+        MPY__EACH (handler, node->attempt.handlers)
+            walk_handler(walker, handler, end);
     mpy__close_block(walker, true);
     mpy__place_label(walker, succeeded);
     mpy__walk_statements(walker, node->attempt.otherwise);

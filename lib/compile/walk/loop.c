@@ -41,7 +41,7 @@ void mpy__walk_break_or_continue(mpy__walker *walker, const mpy__node *node)
         mpy__syntax_error(walker->compiler, node->where, "'break'/'continue' outside loop");
     uint32_t block_count = 0;
     for (mpy__block *block = walker->block; block != loop->block; block = block->outer) {
-        block->is_unwound = true;
+        mpy__unwind_block(walker, block, node);
         block_count++;
     }
     if (block_count > MPY__UNWIND_BLOCK_MASK)

@@ -355,13 +355,16 @@ static void walk_pattern(matcher *match, const mpy__node *pattern, uint32_t subj
 /* Statements */
 
 /* Only expressions run between two cases, so a match in a body can use the same temporaries. */
-enum { SUBJECT = 0 };
+static uint32_t subject_of(const mpy__walker *walker)
+{
+    return walker->held_temporaries;
+}
 
 static MPY__NOINLINE void walk_case_test(mpy__walker *walker, const mpy__node *node,
                                          uint32_t failure)
 {
-    matcher match = { .walker = walker, .failure = failure, .temporaries = SUBJECT + 1 };
-    walk_pattern(&match, node->match_case.pattern, SUBJECT);
+    matcher match = { .walker = walker, .failure = failure, .temporaries = subject_of(walker) + 1 };
+    walk_pattern(&match, node->match_case.pattern, subject_of(walker));
     for (const capture *each = match.captures.first; each; each = each->next) {
         load(&match, each->value);
         mpy__walk_store(walker, each->name);
@@ -376,7 +379,7 @@ void mpy__walk_match(mpy__walker *walker, const mpy__node *node)
         mpy__syntax_error(walker->compiler, node->where, "'match' is not supported in viper code");
     uint32_t end = mpy__new_label(walker);
     mpy__walk_expression(walker, node->pair.left);
-    mpy__do_temporary(walker, MPY__DO_STORE_VARIABLE, SUBJECT);
+    mpy__do_temporary(walker, MPY__DO_STORE_VARIABLE, subject_of(walker));
     MPY__EACH (each, node->pair.right) {
         uint32_t failure = mpy__new_label(walker);
         mpy__mark(walker, each);

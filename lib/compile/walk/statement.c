@@ -34,7 +34,7 @@ static void walk_return(mpy__walker *walker, const mpy__node *node)
     if (walker->unit->kind != MPY__UNIT_FUNCTION)
         mpy__syntax_error(walker->compiler, node->where, "'return' outside function");
     for (mpy__block *block = walker->block; block; block = block->outer)
-        block->is_unwound = true;
+        mpy__unwind_block(walker, block, node);
     if (value && value->kind == MPY__NODE_CONDITIONAL) {
         uint32_t otherwise = mpy__new_label(walker);
         mpy__walk_condition(walker, value->branch.condition, false, otherwise);

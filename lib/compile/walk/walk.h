@@ -14,9 +14,10 @@
 /* A try or with statement that is open. */
 typedef struct mpy__block {
     struct mpy__block *outer;
-    uint32_t depth;  /* 1 for the outermost. */
-    uint32_t slack;  /* The walker's, outside it. */
-    bool is_unwound; /* A return, break or continue leaves it. */
+    uint32_t depth;      /* 1 for the outermost. */
+    uint32_t slack;      /* The walker's, outside it. */
+    bool is_unwound;     /* A return, break or continue leaves it. */
+    bool is_except_star; /* Nothing may do that. */
 } mpy__block;
 
 typedef struct mpy__loop {
@@ -34,8 +35,9 @@ typedef struct mpy__walker {
     mpy__unit *last_unit;
     MPY__VECTOR(mpy__operation) operations; /* The unit's, with room for those of later ones. */
     uint32_t line;
-    const mpy__node *located; /* The innermost node in mpy__walk_located(), or NULL. */
-    uint32_t slack;           /* By how much the counted depth exceeds the real one. */
+    const mpy__node *located;  /* The innermost node in mpy__walk_located(), or NULL. */
+    uint32_t slack;            /* By how much the counted depth exceeds the real one. */
+    uint32_t held_temporaries; /* The first so many belong to the statements around. */
     mpy__block *block;
     mpy__loop *loop;
 } mpy__walker;
@@ -208,6 +210,15 @@ void mpy__walk_break_or_continue(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_match(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_try(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_with(mpy__walker *walker, const mpy__node *item, const mpy__node *statement);
+
+/* The name and the body of a HANDLER, with its exception on the stack. */
+void mpy__walk_except_clause(mpy__walker *walker, const mpy__node *clause);
+
+/* With the exception on the stack. Goes to `end`, or falls through with an exception to raise. */
+void mpy__walk_star_handlers(mpy__walker *walker, const mpy__node *first, uint32_t end);
+
+/* Notes that the return, break or continue `node` leaves the block. */
+void mpy__unwind_block(mpy__walker *walker, mpy__block *block, const mpy__node *node);
 
 /* Opens a block with the operation `setup`, and returns the label of its handler. */
 uint32_t mpy__open_block(mpy__walker *walker, mpy__block *block, mpy__operation_code setup);

@@ -4,6 +4,7 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "runtime/exception_group.h"
 
 /* Both are far above real use, and keep merging and searching fast. */
 enum { MAX_BASES = 255, MAX_ANCESTORS = 4096 };
@@ -24,7 +25,10 @@ static const mpy__type *common_layout(mpy_vm *vm, const mpy__tuple *bases)
         if (!(base->flags & MPY__TYPE_SUBCLASSABLE))
             mpy__raise(vm, &mpy__type_TypeError, "type '%s' isn't an acceptable base type",
                        mpy__type_name(vm, base));
-        if (mpy__is_subtype(base, best))
+        /* A group has more to it than any other exception. */
+        if (mpy__is_subtype(base, best) ||
+            (best->layout == MPY__LAYOUT_EXCEPTION && best->make != base->make &&
+             mpy__is_subtype(base, &mpy__type_BaseExceptionGroup)))
             best = base;
         else if (!mpy__is_subtype(best, base) &&
                  (best->layout != MPY__LAYOUT_EXCEPTION || base->layout != MPY__LAYOUT_EXCEPTION))

@@ -4,6 +4,7 @@
 #include "object/class/special.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
+#include "runtime/exception_group.h"
 
 typedef struct found {
     const mpy__obj *place;
@@ -16,6 +17,9 @@ const mpy__type *mpy__type_ancestor(const mpy__type *type, size_t position)
         const mpy__tuple *mro = ((const mpy__class *)type)->mro;
         return position < mro->count ? mpy__pointer(mro->items[position]) : NULL;
     }
+    /* It is the one built-in type with a second base. */
+    if (type == &mpy__type_ExceptionGroup && position >= 2)
+        return mpy__type_ancestor(&mpy__type_Exception, position - 2);
     for (; position != 0; position--) {
         if (type == &mpy__type_object)
             return NULL;
@@ -33,10 +37,11 @@ bool mpy__is_subtype(const mpy__type *type, const mpy__type *ancestor)
                 return true;
         return false;
     }
-    for (; type; type = type->base)
-        if (type == ancestor)
+    for (const mpy__type *each = type; each; each = each->base)
+        if (each == ancestor)
             return true;
-    return ancestor == &mpy__type_object;
+    return ancestor == &mpy__type_object ||
+           (type == &mpy__type_ExceptionGroup && ancestor == &mpy__type_Exception);
 }
 
 static found find_in(mpy_vm *vm, const mpy__type *type, mpy__obj name)

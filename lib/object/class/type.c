@@ -6,6 +6,7 @@
 #include "object/container/sequence.h"
 #include "object/text/format.h"
 #include "object/text/str.h"
+#include "runtime/exception_group.h"
 
 const char *mpy__type_name(mpy_vm *vm, const mpy__type *type)
 {
@@ -125,7 +126,8 @@ static mpy__obj type_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     case MPY_QSTR___module__:
         return is_class ? MPY__NULL : MPY_QSTR_builtins;
     case MPY_QSTR___bases__:
-        return is_class ? MPY__OBJ(((const mpy__class *)type)->bases) : ancestors(vm, type, 1, 2);
+        return is_class ? MPY__OBJ(((const mpy__class *)type)->bases)
+                        : ancestors(vm, type, 1, type == &mpy__type_ExceptionGroup ? 3 : 2);
     case MPY_QSTR___annotate__:
     case MPY_QSTR___annotations__:
         return is_class ? mpy__class_get_annotations(vm, mpy__pointer(self), name) : MPY__NULL;

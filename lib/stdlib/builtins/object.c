@@ -7,6 +7,7 @@
 #include "object/container/set.h"
 #include "object/number/float.h"
 #include "object/number/int.h"
+#include "runtime/exception_group.h"
 #include "stdlib/modules.h"
 #include "vm/frame.h"
 #include "vm/introspect/introspect.h"
@@ -151,6 +152,8 @@ static const mpy__member members[] = {
     { MPY_QSTR_EnvironmentError, MPY__OBJ(&mpy__type_OSError) },
     { MPY_QSTR_IOError, MPY__OBJ(&mpy__type_OSError) },
     { MPY_QSTR_BaseException, MPY__OBJ(&mpy__type_BaseException) },
+    { MPY_QSTR_BaseExceptionGroup, MPY__OBJ(&mpy__type_BaseExceptionGroup) },
+    { MPY_QSTR_ExceptionGroup, MPY__OBJ(&mpy__type_ExceptionGroup) },
     MPY__EXCEPTION_TYPES(EXCEPTION_MEMBER){ 0 },
 };
 
