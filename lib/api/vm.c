@@ -46,7 +46,12 @@ static void start(mpy__host *host)
     atomic_store(&vm->signals, 0);
     mpy__gc_init(&vm->heap, &host->home.allocator, host->home.buffer, host->home.limit);
     vm->heap.is_stressed = options->flags & MPY_VM_GC_STRESS;
-    vm->heap.hooks = (mpy__gc_hooks){ host, mark_roots, mpy__wants_finaliser, mpy__release_object };
+    vm->heap.hooks = (mpy__gc_hooks){
+        .context = host,
+        .mark_roots = mark_roots,
+        .wants_finaliser = mpy__wants_finaliser,
+        .release = mpy__release_object,
+    };
     vm->qstrs.chunks.allocator = mpy__gc_allocator(&vm->heap);
     vm->services = &services;
     vm->library = &mpy__standard_library;

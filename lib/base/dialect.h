@@ -68,6 +68,12 @@ MPY__CONFLICT(MICROPYTHON, compares_only_like_arrays)     /* array("b") == array
 
 /* Containers */
 
+MPY__CONFLICT(MICROPYTHON, limits_deque)              /* deque(()) and `del` on a deque raise. */
+MPY__CONFLICT(MICROPYTHON, refuses_slice_as_key)      /* d[a:b] = value raises. */
+MPY__CONFLICT(PYTHON, names_ordered_dict_views)       /* odict_keys([]) and OrderedDict() */
+MPY__CONFLICT(PYTHON, checks_field_names)             /* Of a namedtuple. */
+MPY__CONFLICT(MICROPYTHON, has_board_weak_references) /* Their targets, order and errors. */
+
 /* Modules */
 MPY__CONFLICT(MICROPYTHON, modules_raise_value_error) /* struct.error is ValueError */
 MPY__CONFLICT(MICROPYTHON, struct_ignores_counts)     /* struct.unpack("B", b"ab") */

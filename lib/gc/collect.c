@@ -288,6 +288,18 @@ static void sweep(mpy__area *area)
     memset(area->search_from, 0, sizeof area->search_from);
 }
 
+bool mpy__gc_is_marked(const mpy_gc *gc, const void *block)
+{
+    mpy__block_address place = mpy__gc_locate(gc, (uintptr_t)block);
+    return !place.area || !(mpy__group_at(place)->unmarked & mpy__bit_at(place));
+}
+
+static void clear_weak(mpy_gc *gc, bool is_last)
+{
+    if (gc->hooks.clear_weak)
+        gc->hooks.clear_weak(gc->hooks.context, is_last);
+}
+
 static void mark(mpy_gc *gc, const void *stack_top)
 {
     const mpy__area *last = gc->areas[gc->area_count - 1];
@@ -307,10 +319,12 @@ static void mark(mpy_gc *gc, const void *stack_top)
     if (gc->hooks.mark_roots)
         gc->hooks.mark_roots(gc->hooks.context);
     mark_pinned(&m);
+    clear_weak(gc, false);
     size_t queued = gc->queued;
     each_condemned(gc, queue_if_wanted);
     if (gc->queued != queued)
         mark_pinned(&m);
+    clear_weak(gc, true);
     each_condemned(gc, release);
     gc->marker = NULL;
 }

@@ -52,6 +52,11 @@ typedef struct mpy__gc_hooks {
      * spared, because that finaliser may use it. This may deallocate but not allocate.
      */
     void (*release)(void *context, void *block);
+    /*
+     * Clears weak references, with the help of mpy__gc_is_marked(). It is called when all that the
+     * roots reach is marked, and again with `is_last` when all that finalisers reach is too.
+     */
+    void (*clear_weak)(void *context, bool is_last);
 } mpy__gc_hooks;
 
 struct mpy_gc {
@@ -146,6 +151,9 @@ size_t mpy__gc_size(const mpy_gc *gc, const void *block);
 
 /* For the `mark_roots` hook: keeps what the words in the range point at. */
 void mpy__gc_mark_range(mpy_gc *gc, const void *start, size_t size);
+
+/* For the `clear_weak` hook. What is not in this heap counts as marked. */
+bool mpy__gc_is_marked(const mpy_gc *gc, const void *block);
 
 /* Takes one allocation off the finaliser queue, or returns NULL. */
 void *mpy__gc_next_finalisable(mpy_gc *gc);

@@ -22,6 +22,7 @@ sources += files(
   'container/items.c',
   'container/list.c',
   'container/range.c',
+  'container/reduce.c',
   'container/set.c',
   'container/set_table.c',
   'container/slice.c',

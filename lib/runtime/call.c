@@ -95,6 +95,14 @@ void mpy__check_args(mpy_vm *vm, const mpy__args *args, size_t min_args, size_t 
     check_count(vm, args->count, min_args, max_args);
 }
 
+void mpy__check_make_args(mpy_vm *vm, const mpy__type *type, const mpy__args *args, size_t min_args,
+                          size_t max_args)
+{
+    if (args->keyword_count != 0 && !mpy__type_find_place(vm, type, MPY_QSTR___init__))
+        check_no_keywords(vm, args);
+    check_count(vm, args->count, min_args, max_args);
+}
+
 static size_t parameter_named(mpy_vm *vm, const mpy__signature *signature, mpy__obj name)
 {
     for (size_t i = 0; i < signature->count; i++)

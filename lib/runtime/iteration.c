@@ -60,9 +60,21 @@ static mpy__cursor built_in_cursor(mpy__obj source)
     }
 }
 
+bool mpy__iterates_plainly(mpy_vm *vm, mpy__obj value)
+{
+    const mpy__type *type = mpy__type_of(value);
+    if (!(type->flags & MPY__TYPE_CLASS))
+        return type->iter == mpy__cursor_iter;
+    if (type->base->iter != mpy__cursor_iter)
+        return false;
+    const mpy__type *owner =
+        mpy__slot_owner(mpy__type_find(vm, type, MPY_QSTR___iter__), MPY_QSTR___iter__);
+    return owner && mpy__is_subtype(type->base, owner);
+}
+
 mpy__cursor mpy__cursor_start(mpy_vm *vm, mpy__obj iterable)
 {
-    if (mpy__type_of(iterable)->iter == mpy__cursor_iter)
+    if (mpy__type_of(iterable)->iter == mpy__cursor_iter || mpy__iterates_plainly(vm, iterable))
         return built_in_cursor(iterable);
     /* A loop over a built-in type is promised to work while the heap is locked. */
     bool is_exempt = vm->heap.locks != 0 && !(mpy__type_of(iterable)->flags & MPY__TYPE_CLASS);
@@ -185,12 +197,21 @@ MPY__INLINE mpy__obj advance(mpy_vm *vm, mpy__cursor *cursor)
     }
 }
 
+/* Once it has ended it lets go of its source, and stays ended even if that grows. */
+MPY__INLINE mpy__obj advance_or_finish(mpy_vm *vm, mpy__cursor *cursor)
+{
+    mpy__obj item = advance(vm, cursor);
+    if (item == MPY__NULL)
+        *cursor = MPY__FINISHED_CURSOR;
+    return item;
+}
+
 mpy__obj mpy__cursor_next(mpy_vm *vm, mpy__cursor *cursor)
 {
     if (cursor->kind == MPY__CURSOR_ITERATOR)
         return mpy__next(vm, cursor->source);
     mpy__charge(vm, 1);
-    return advance(vm, cursor);
+    return advance_or_finish(vm, cursor);
 }
 
 static mpy__obj iterator_new(mpy_vm *vm, mpy__cursor cursor)
@@ -212,11 +233,7 @@ mpy__obj mpy__iter_by_indexing(mpy_vm *vm, mpy__obj sequence)
 
 static mpy__obj iterator_next(mpy_vm *vm, mpy__obj self)
 {
-    mpy__cursor *cursor = &((mpy__iterator *)mpy__pointer(self))->cursor;
-    mpy__obj item = advance(vm, cursor);
-    if (item == MPY__NULL)
-        cursor->kind = MPY__CURSOR_FINISHED;
-    return item;
+    return advance_or_finish(vm, &((mpy__iterator *)mpy__pointer(self))->cursor);
 }
 
 static bool iterator_try_pair(mpy__obj self, mpy__obj pair[2])

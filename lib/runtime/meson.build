@@ -15,5 +15,6 @@ sources += files(
   'singleton.c',
   'state.c',
   'traceback.c',
+  'weak.c',
   'writer.c',
 )

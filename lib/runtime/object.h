@@ -136,6 +136,8 @@ enum {
     MPY__CURSOR_FINISHED,
 };
 
+#define MPY__FINISHED_CURSOR ((mpy__cursor){ MPY__CURSOR_FINISHED, MPY__NONE, 0, 0 })
+
 MPY__DECLARE_TYPE(iterator);
 
 typedef struct mpy__iterator {
@@ -153,6 +155,9 @@ mpy__obj mpy__cursor_next(mpy_vm *vm, mpy__cursor *cursor);
  * so of their subclasses: an iterator object around a cursor.
  */
 mpy__obj mpy__cursor_iter(mpy_vm *vm, mpy__obj self);
+
+/* Is that how `value` iterates? A subclass does unless it overrides __iter__. */
+bool mpy__iterates_plainly(mpy_vm *vm, mpy__obj value);
 
 /* Attributes */
 
@@ -186,6 +191,10 @@ mpy__obj mpy__call_special(mpy_vm *vm, mpy__obj object, mpy__obj name, size_t ar
 
 /* For `make` and `init` slots that take only positional arguments. */
 void mpy__check_args(mpy_vm *vm, const mpy__args *args, size_t min_args, size_t max_args);
+
+/* The same for the `make` of a type without `init`: a subclass's __init__ may take keywords. */
+void mpy__check_make_args(mpy_vm *vm, const mpy__type *type, const mpy__args *args, size_t min_args,
+                          size_t max_args);
 
 /* The parameters of a built-in function that takes keywords. */
 typedef struct mpy__signature {

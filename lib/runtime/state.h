@@ -31,6 +31,7 @@ typedef struct mpy__roots {
     mpy__obj at_exit;   /* sys.atexit()'s function, or MPY__NULL. */
     mpy__obj scheduled; /* A list of (function, argument), or MPY__NULL. */
     struct mpy__state_link *states;
+    struct mpy__weak_table *weak; /* NULL until the first weak reference. */
     struct mpy__lookup_cache *lookups;
     struct mpy__shared_cache *shared_caches;
     struct mpy__frame_chunk *chunk;

@@ -24,16 +24,21 @@ static const mpy__module_definition *const fixed_modules[] = {
 static const mpy__module_definition *const extensible_modules[] = {
     &mpy__module_array,
     &mpy__module_binascii,
+    &mpy__module_bisect,
     &mpy__module_collections,
     &mpy__module_errno,
+    &mpy__module_functools,
     &mpy__module_heapq,
     &mpy__module_io,
+    &mpy__module_itertools,
     &mpy__module_json,
+    &mpy__module_operator,
     &mpy__module_os,
     &mpy__module_random,
     &mpy__module_struct,
     &mpy__module_templatelib,
     &mpy__module_time,
+    &mpy__module_weakref,
 #if MPY__HAVE_ZLIB
     &mpy__module_deflate,
 #endif

@@ -9,17 +9,21 @@ extern const mpy__library mpy__standard_library;
 
 extern const mpy__module_definition mpy__module_array;
 extern const mpy__module_definition mpy__module_binascii;
+extern const mpy__module_definition mpy__module_bisect;
 extern const mpy__module_definition mpy__module_cmath;
 extern const mpy__module_definition mpy__module_collections;
 extern const mpy__module_definition mpy__module_deflate;
 extern const mpy__module_definition mpy__module_errno;
+extern const mpy__module_definition mpy__module_functools;
 extern const mpy__module_definition mpy__module_gc;
 extern const mpy__module_definition mpy__module_hashlib;
 extern const mpy__module_definition mpy__module_heapq;
 extern const mpy__module_definition mpy__module_io;
+extern const mpy__module_definition mpy__module_itertools;
 extern const mpy__module_definition mpy__module_json;
 extern const mpy__module_definition mpy__module_math;
 extern const mpy__module_definition mpy__module_micropython;
+extern const mpy__module_definition mpy__module_operator;
 extern const mpy__module_definition mpy__module_os;
 extern const mpy__module_definition mpy__module_random;
 extern const mpy__module_definition mpy__module_re;
@@ -27,6 +31,7 @@ extern const mpy__module_definition mpy__module_struct;
 extern const mpy__module_definition mpy__module_sys;
 extern const mpy__module_definition mpy__module_templatelib;
 extern const mpy__module_definition mpy__module_time;
+extern const mpy__module_definition mpy__module_weakref;
 
 /* abs bin divmod hex oct pow round */
 extern const mpy__module_definition mpy__builtins_number;

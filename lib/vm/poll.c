@@ -2,11 +2,13 @@
 #include "vm/poll.h"
 #include "object/class/instance.h"
 #include "object/container/sequence.h"
+#include "runtime/weak.h"
 
 typedef struct pending_call {
     mpy__obj function; /* MPY__NULL for the __del__ of `argument`. */
     mpy__obj argument;
     mpy__obj exception;
+    bool is_weak_callback;
 } pending_call;
 
 static void run(mpy_vm *vm, void *context)
@@ -23,10 +25,15 @@ static void report(mpy_vm *vm, void *context)
     const pending_call *job = context;
     mpy__writer out;
     mpy__writer_start(vm, &out);
-    if (job->function == MPY__NULL)
+    bool is_printed = job->function != MPY__NULL;
+    if (job->is_weak_callback) {
+        is_printed = mpy__dialect_has_board_weak_references(vm->dialect);
+        mpy__write_string(&out, "Unhandled exception in weakref callback:\n");
+    } else if (job->function == MPY__NULL) {
         mpy__write_string(&out, "Exception ignored in __del__:\n");
+    }
     mpy__exception_print(vm, job->exception, &out);
-    mpy__host_write(vm, job->function ? MPY__STDOUT : MPY__STDERR, mpy__writer_text(&out));
+    mpy__host_write(vm, is_printed ? MPY__STDOUT : MPY__STDERR, mpy__writer_text(&out));
 }
 
 static bool next_pending_call(mpy_vm *vm, pending_call *job)
@@ -34,9 +41,12 @@ static bool next_pending_call(mpy_vm *vm, pending_call *job)
     mpy__list *scheduled = mpy__pointer(vm->roots.scheduled);
     if (scheduled && scheduled->count != 0) {
         const mpy__tuple *pair = mpy__pointer(mpy__list_remove_at(vm, scheduled, 0));
-        *job = (pending_call){ pair->items[0], pair->items[1], MPY__NULL };
+        *job = (pending_call){ .function = pair->items[0], .argument = pair->items[1] };
         return true;
     }
+    *job = (pending_call){ .is_weak_callback = true };
+    if (mpy__weak_next_callback(vm, &job->function, &job->argument))
+        return true;
     *job = (pending_call){ .argument = MPY__OBJ(mpy__gc_next_finalisable(&vm->heap)) };
     return job->argument != MPY__NULL;
 }

@@ -218,6 +218,12 @@ mpy__obj *mpy__dict_find(mpy_vm *vm, const mpy__dict *dict, mpy__obj key)
     return found ? &found->value : NULL;
 }
 
+mpy__dict_entry *mpy__dict_find_hashed(mpy_vm *vm, const mpy__dict *dict, mpy__obj key,
+                                       int64_t hash)
+{
+    return find_hashed(vm, dict, key, hash);
+}
+
 /* Tables */
 
 static size_t table_size(size_t capacity)
@@ -253,7 +259,7 @@ static void install(mpy_vm *vm, mpy__dict *dict, table *t, const mpy__dict *sour
     t->first = gap;
     if (t->index)
         build_index(vm, t, used);
-    dict->table = t;
+    MPY__STORE(vm, dict->table, t);
     dict->count = used - gap;
     dict->used = used;
     dict->stamp = 0;
@@ -338,7 +344,7 @@ MPY__INLINE void make_room(mpy_vm *vm, mpy__dict *dict)
 MPY__INLINE void link_entry(mpy_vm *vm, mpy__dict *dict, uint32_t number, entry added)
 {
     table *t = dict->table;
-    t->entries[number] = added;
+    MPY__STORE(vm, t->entries[number], added);
     if (t->is_scrambled)
         add_scrambled(vm, t, number);
     else if (t->index && !add_direct(t, number))
@@ -357,7 +363,7 @@ MPY__INLINE void set_hashed(mpy_vm *vm, mpy__dict *dict, entry wanted)
 {
     entry *found = find_hashed(vm, dict, wanted.key, wanted.hash);
     if (found)
-        found->value = wanted.value;
+        MPY__STORE(vm, found->value, wanted.value);
     else
         append(vm, dict, wanted);
 }
@@ -366,6 +372,12 @@ void mpy__dict_set(mpy_vm *vm, mpy__dict *dict, mpy__obj key, mpy__obj value)
 {
     check_writable(vm, dict);
     set_hashed(vm, dict, (entry){ key, value, mpy__key_hash(vm, key) });
+}
+
+void mpy__dict_set_hashed(mpy_vm *vm, mpy__dict *dict, mpy__dict_entry wanted)
+{
+    check_writable(vm, dict);
+    set_hashed(vm, dict, wanted);
 }
 
 mpy__obj mpy__dict_set_default(mpy_vm *vm, mpy__dict *dict, mpy__obj key, mpy__obj value)
@@ -445,22 +457,21 @@ static entry *find_again(mpy_vm *vm, const mpy__dict *dict, entry wanted)
     return candidate;
 }
 
-bool mpy__dict_move_to_end(mpy_vm *vm, mpy__dict *dict, mpy__obj key, bool last)
+void mpy__dict_move_to_end(mpy_vm *vm, mpy__dict *dict, const mpy__dict_entry *found, bool last)
 {
-    const entry *found = find(vm, dict, key);
-    if (!found || found == &dict->table->entries[last ? dict->used - 1 : dict->table->first])
-        return found != NULL;
+    if (found == &dict->table->entries[last ? dict->used - 1 : dict->table->first])
+        return;
     /* Make the room first, so that running out of memory loses nothing. */
     entry moved = *found;
     if (last) {
         make_room(vm, dict);
     } else if (dict->table->first == 0) {
         uint32_t gap = dict->count / 2;
+        mpy__charge(vm, dict->count);
         install(vm, dict, table_new(vm, (size_t)dict->count + 2 * gap), dict, gap);
     }
     unlink_entry(vm, dict, find_again(vm, dict, moved));
     link_entry(vm, dict, last ? dict->used++ : --dict->table->first, moved);
-    return true;
 }
 
 void mpy__dict_clear(mpy_vm *vm, mpy__dict *dict)

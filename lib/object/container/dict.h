@@ -4,7 +4,6 @@
 #include "runtime/object.h"
 
 MPY__DECLARE_TYPE(dict);
-MPY__DECLARE_TYPE(ordered_dict);
 MPY__DECLARE_TYPE(dict_keys);
 MPY__DECLARE_TYPE(dict_values);
 MPY__DECLARE_TYPE(dict_items);
@@ -77,8 +76,13 @@ mpy__obj mpy__dict_remove(mpy_vm *vm, mpy__dict *dict, mpy__obj key);
 /* Removes the first or last entry of a dict that is not empty. */
 mpy__dict_entry mpy__dict_remove_end(mpy_vm *vm, mpy__dict *dict, bool last);
 
-/* Makes `key` the first or the last. False if it is absent. */
-bool mpy__dict_move_to_end(mpy_vm *vm, mpy__dict *dict, mpy__obj key, bool last);
+/* For callers that have the key's hash. An entry is valid until the keys next change. */
+mpy__dict_entry *mpy__dict_find_hashed(mpy_vm *vm, const mpy__dict *dict, mpy__obj key,
+                                       int64_t hash);
+void mpy__dict_set_hashed(mpy_vm *vm, mpy__dict *dict, mpy__dict_entry wanted);
+
+/* Makes one of its entries the first or the last. */
+void mpy__dict_move_to_end(mpy_vm *vm, mpy__dict *dict, const mpy__dict_entry *found, bool last);
 
 void mpy__dict_clear(mpy_vm *vm, mpy__dict *dict);
 
@@ -87,6 +91,9 @@ void mpy__dict_merge(mpy_vm *vm, mpy__dict *dict, const mpy__dict *source);
 
 /* As dict.update(source). */
 void mpy__dict_update(mpy_vm *vm, mpy__dict *dict, mpy__obj source);
+
+/* Sets `dict[name]` for each keyword argument. */
+void mpy__dict_add_keywords(mpy_vm *vm, mpy__dict *dict, const mpy__args *args);
 
 /* The first entry from `*position`, which starts at 0, or NULL. Safe whatever happens between. */
 MPY__INLINE mpy__dict_entry *mpy__dict_next(const mpy__dict *dict, size_t *position)

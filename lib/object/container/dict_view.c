@@ -80,6 +80,10 @@ static size_t view_length(MPY__UNUSED mpy_vm *vm, mpy__obj self)
 static void print_contents(mpy_vm *vm, mpy__obj self, mpy__writer *out)
 {
     mpy__list *contents = mpy__list_from(vm, self);
+    const mpy__type *owner = dict_of(self)->type;
+    owner = owner->flags & MPY__TYPE_CLASS ? owner->base : owner;
+    if (owner->name == MPY_QSTR_OrderedDict && mpy__dialect_names_ordered_dict_views(vm->dialect))
+        mpy__write_byte(out, 'o');
     mpy__write_format(out, "%s(", mpy__type_name_of(vm, self));
     mpy__print(vm, MPY__OBJ(contents), MPY__PRINT_REPR, out);
     mpy__write_byte(out, ')');

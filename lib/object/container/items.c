@@ -125,14 +125,20 @@ mpy__obj mpy__items_count_method(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy_
     return mpy__small(count);
 }
 
+mpy__slice_indices mpy__search_bounds(mpy_vm *vm, size_t count, const mpy__obj *bounds)
+{
+    mpy__slice_indices span = { .stop = INT64_MAX, .step = 1 };
+    if (count > 0)
+        span.start = mpy__expect_clamped_int(vm, bounds[0]);
+    if (count > 1)
+        span.stop = mpy__expect_clamped_int(vm, bounds[1]);
+    return span;
+}
+
 /* index(item[, start[, stop]]), once `self` has been checked. */
 mpy__obj mpy__items_index_method(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__slice_indices span = { .stop = INT64_MAX, .step = 1 };
-    if (argc > 2)
-        span.start = mpy__expect_clamped_int(vm, argv[2]);
-    if (argc > 3)
-        span.stop = mpy__expect_clamped_int(vm, argv[3]);
+    mpy__slice_indices span = mpy__search_bounds(vm, argc - 2, argv + 2);
     mpy__slice_indices_resolve(&span, mpy__items_of(argv[0]).count);
     size_t index = mpy__items_find(vm, argv[0], argv[1], (size_t)span.start, (size_t)span.stop);
     if (index == SIZE_MAX)

@@ -128,6 +128,9 @@ void mpy__items_repeat(mpy__obj *target, size_t total, mpy__items source);
 /* The right operand of `*`, at least 0. False if `value` is no kind of integer. */
 bool mpy__try_repeat_count(mpy_vm *vm, mpy__obj value, size_t *times);
 
+/* The optional `start` and `stop` of a method such as index(), not yet resolved. */
+mpy__slice_indices mpy__search_bounds(mpy_vm *vm, size_t count, const mpy__obj *bounds);
+
 /* The index of the first item from `start` and before `stop` that equals `item`, or SIZE_MAX. */
 size_t mpy__items_find(mpy_vm *vm, mpy__obj sequence, mpy__obj item, size_t start, size_t stop);
 

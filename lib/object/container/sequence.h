@@ -21,6 +21,13 @@ MPY__INLINE bool mpy__is_tuple(mpy__obj value)
     return mpy__has_layout(value, MPY__LAYOUT_TUPLE);
 }
 
+/* There is more than one: not every `()` is mpy__empty_tuple. */
+static inline bool mpy__is_empty_tuple(mpy__obj value)
+{
+    return mpy__is_exactly(value, &mpy__type_tuple) &&
+           ((const mpy__tuple *)mpy__pointer(value))->count == 0;
+}
+
 /* Its items are MPY__NULL, to be filled in before anything else sees them. */
 MPY__INLINE mpy__tuple *mpy__tuple_allocate(mpy_vm *vm, size_t count)
 {
@@ -123,6 +130,9 @@ typedef struct mpy__slice_indices {
 
 mpy__slice_indices mpy__slice_convert(mpy_vm *vm, mpy__obj slice);
 void mpy__slice_indices_resolve(mpy__slice_indices *span, size_t length);
+
+/* operator.index(value): an exact int of any size, or TypeError. */
+mpy__obj mpy__index_of(mpy_vm *vm, mpy__obj value);
 
 /* TypeError and IndexError name the type of `sequence`. */
 int64_t mpy__index_convert(mpy_vm *vm, mpy__obj sequence, mpy__obj key);

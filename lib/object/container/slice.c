@@ -54,6 +54,21 @@ void mpy__slice_indices_resolve(mpy__slice_indices *span, size_t length)
         span->count = (size_t)(stride > 1 ? (distance - 1) / stride + 1 : distance);
 }
 
+mpy__obj mpy__index_of(mpy_vm *vm, mpy__obj value)
+{
+    if (MPY__LIKELY(mpy__is_small(value)))
+        return value;
+    mpy__obj index =
+        mpy__is_int(value) ? value : mpy__call_special(vm, value, MPY_QSTR___index__, 0, NULL);
+    if (!index)
+        mpy__raise(vm, &mpy__type_TypeError, "'%s' object cannot be interpreted as an integer",
+                   mpy__type_name_of(vm, value));
+    if (!mpy__is_int(index))
+        mpy__raise(vm, &mpy__type_TypeError, "__index__ returned non-int (type %s)",
+                   mpy__type_name_of(vm, index));
+    return mpy__type_int.unary(vm, MPY__OP_POSITIVE, index);
+}
+
 int64_t mpy__index_convert(mpy_vm *vm, mpy__obj sequence, mpy__obj key)
 {
     if (MPY__LIKELY(mpy__is_small(key)))

@@ -1,7 +1,7 @@
 /* The built-in types that wrap iterables in iterators. */
 #pragma once
 
-#include "runtime/object.h"
+#include "stdlib/support.h"
 
 MPY__DECLARE_TYPE(enumerate);
 MPY__DECLARE_TYPE(filter);
@@ -12,12 +12,9 @@ MPY__DECLARE_TYPE(zip);
 /* Calls a function for a `next` slot: MPY__NULL if it raises StopIteration. */
 mpy__obj mpy__call_until_stop(mpy_vm *vm, mpy__obj function, size_t argc, const mpy__obj *argv);
 
-/* mpy__bind_args() for the keywords alone, where any number of arguments go by position. */
-static inline void mpy__bind_keywords(mpy_vm *vm, const mpy__args *args,
-                                      const mpy__signature *signature, mpy__obj *values)
-{
-    if (args->keyword_count == 0)
-        return;
-    mpy__args keywords = { 0, args->values + args->count, args->keyword_count, args->keywords };
-    mpy__bind_args(vm, &keywords, signature, values);
-}
+/* A type of iterator that scripts can make and subclass. More slots may follow `next_slot`. */
+#define MPY__ITERATOR_TYPE(qstr, make_slot, next_slot, ...)                       \
+    {                                                                             \
+        .type = &mpy__type_type, .name = (qstr), .flags = MPY__TYPE_SUBCLASSABLE, \
+        .make = (make_slot), .next = (next_slot), __VA_ARGS__                     \
+    }

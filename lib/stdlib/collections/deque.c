@@ -1,14 +1,13 @@
 /*
  * collections.deque: a ring that grows and shrinks with its contents, whatever its maxlen.
  *
- * As in MicroPython, an initial iterable must come with a maxlen (here it may be None), and a third
- * argument of 1 makes adding to a full deque an error.
+ * As in MicroPython, a third argument of 1 makes adding to a full deque an error.
  */
-#include "stdlib/collections/deque.h"
-
 #include "object/container/items.h"
+#include "object/container/reduce.h"
 #include "object/number/int.h"
 #include "runtime/key.h"
+#include "stdlib/collections/collections.h"
 
 enum { MIN_CAPACITY = 4, MIN_SHRINKABLE = 64, FLAG_REFUSE_OVERFLOW = 1 };
 
@@ -39,11 +38,11 @@ MPY__INLINE mpy__obj *place_of(const deque *self, size_t index)
     return &self->ring[(self->head + index) & (self->capacity - 1)];
 }
 
-static void move_to(deque *self, mpy__obj *ring, size_t capacity)
+static void move_to(mpy_vm *vm, deque *self, mpy__obj *ring, size_t capacity)
 {
     for (size_t i = 0; i < self->count; i++)
         ring[i] = *place_of(self, i);
-    self->ring = ring;
+    MPY__STORE(vm, self->ring, ring);
     self->capacity = capacity;
     self->head = 0;
 }
@@ -51,7 +50,7 @@ static void move_to(deque *self, mpy__obj *ring, size_t capacity)
 static MPY__NOINLINE void grow(mpy_vm *vm, deque *self)
 {
     size_t capacity = MPY__MAX(2 * self->capacity, MIN_CAPACITY);
-    move_to(self, mpy__new(vm, capacity * sizeof(mpy__obj)), capacity);
+    move_to(vm, self, mpy__new(vm, capacity * sizeof(mpy__obj)), capacity);
 }
 
 /* Removing an item must work in a full or locked heap, so this gives up rather than raise. */
@@ -60,7 +59,7 @@ static MPY__NOINLINE void try_to_shrink(mpy_vm *vm, deque *self)
     size_t capacity = self->capacity / 4;
     mpy__obj *ring = mpy__gc_allocate(&vm->heap, capacity * sizeof *ring, 0);
     if (ring)
-        move_to(self, ring, capacity);
+        move_to(vm, self, ring, capacity);
 }
 
 /* The deque is not empty. */
@@ -76,10 +75,10 @@ MPY__INLINE mpy__obj take(deque *self, side end)
 }
 
 /* The ring has room. */
-MPY__INLINE void put(deque *self, side end, mpy__obj item)
+MPY__INLINE void put(mpy_vm *vm, deque *self, side end, mpy__obj item)
 {
     self->head -= end == LEFT;
-    *place_of(self, end == LEFT ? 0 : self->count) = item;
+    MPY__STORE(vm, *place_of(self, end == LEFT ? 0 : self->count), item);
     self->count++;
     self->version++;
 }
@@ -87,7 +86,8 @@ MPY__INLINE void put(deque *self, side end, mpy__obj item)
 MPY__INLINE mpy__obj pop(mpy_vm *vm, deque *self, side end)
 {
     if (MPY__UNLIKELY(self->count == 0))
-        mpy__raise(vm, &mpy__type_IndexError, "empty");
+        mpy__raise(vm, &mpy__type_IndexError,
+                   mpy__dialect_limits_deque(vm->dialect) ? "empty" : "pop from an empty deque");
     mpy__obj item = take(self, end);
     if (MPY__UNLIKELY(self->count == self->capacity / 8 && self->capacity >= MIN_SHRINKABLE))
         try_to_shrink(vm, self);
@@ -105,7 +105,7 @@ MPY__INLINE void push(mpy_vm *vm, deque *self, side end, mpy__obj item)
     } else if (MPY__UNLIKELY(self->count == self->capacity)) {
         grow(vm, self);
     }
-    put(self, end, item);
+    put(vm, self, end, item);
 }
 
 static void push_all(mpy_vm *vm, deque *self, side end, mpy__obj iterable)
@@ -113,7 +113,7 @@ static void push_all(mpy_vm *vm, deque *self, side end, mpy__obj iterable)
     if (iterable == MPY__OBJ(self))
         iterable = MPY__OBJ(mpy__list_from(vm, iterable));
     mpy__cursor cursor = mpy__cursor_start(vm, iterable);
-    for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));)
+    for (mpy__obj item; (item = mpy__cursor_step(vm, &cursor));)
         push(vm, self, end, item);
 }
 
@@ -130,19 +130,43 @@ static void check_unchanged(mpy_vm *vm, const deque *self, size_t version)
         mpy__raise(vm, &mpy__type_RuntimeError, "deque mutated during iteration");
 }
 
-/* The index of the first item that equals `item`, or the count. */
-static size_t find(mpy_vm *vm, const deque *self, mpy__obj item)
+/* The index of the first item from `start` and before `stop` that equals `item`, or SIZE_MAX. */
+static size_t find(mpy_vm *vm, const deque *self, mpy__obj item, size_t start, size_t stop)
 {
     size_t version = self->version;
-    size_t index = 0;
-    for (; index < self->count; index++) {
+    for (size_t index = start; index < MPY__MIN(stop, self->count); index++) {
         mpy__charge(vm, 1);
         bool is_equal = mpy__key_equal(vm, *place_of(self, index), item);
         check_unchanged(vm, self, version);
         if (is_equal)
-            break;
+            return index;
     }
-    return index;
+    return SIZE_MAX;
+}
+
+/* The end that is nearer to `index`. Charges for moving the items between the two. */
+static side nearer_end(mpy_vm *vm, const deque *self, size_t index)
+{
+    mpy__charge_items(vm, MPY__MIN(index, self->count - index));
+    return index < self->count - index ? LEFT : RIGHT;
+}
+
+/* Moves one item, and those that it passes by one place each. */
+static void move_item(mpy_vm *vm, deque *self, size_t from, size_t to)
+{
+    mpy__obj item = *place_of(self, from);
+    for (; from < to; from++)
+        MPY__STORE(vm, *place_of(self, from), *place_of(self, from + 1));
+    for (; from > to; from--)
+        MPY__STORE(vm, *place_of(self, from), *place_of(self, from - 1));
+    MPY__STORE(vm, *place_of(self, to), item);
+}
+
+static void remove_at(mpy_vm *vm, deque *self, size_t index)
+{
+    side end = nearer_end(vm, self, index);
+    move_item(vm, self, index, end == LEFT ? 0 : self->count - 1);
+    pop(vm, self, end);
 }
 
 static mpy__obj as_list(mpy_vm *vm, const deque *self)
@@ -158,34 +182,67 @@ static mpy__obj as_list(mpy_vm *vm, const deque *self)
 typedef struct deque_iterator {
     const mpy__type *type;
     const deque *source; /* NULL once it has ended. */
-    size_t index;
+    size_t remaining;
     size_t version;
 } deque_iterator;
+
+static const mpy__type forward_type;
+static const mpy__type backward_type;
 
 static mpy__obj iterator_next(mpy_vm *vm, mpy__obj object)
 {
     deque_iterator *iterator = mpy__pointer(object);
-    if (!iterator->source)
+    const deque *source = iterator->source;
+    if (!source)
         return MPY__NULL;
-    check_unchanged(vm, iterator->source, iterator->version);
-    if (iterator->index < iterator->source->count)
-        return *place_of(iterator->source, iterator->index++);
-    iterator->source = NULL;
-    return MPY__NULL;
+    size_t remaining = iterator->remaining;
+    iterator->remaining = 0; /* As it stays if the deque has changed. */
+    check_unchanged(vm, source, iterator->version);
+    if (remaining == 0) {
+        iterator->source = NULL;
+        return MPY__NULL;
+    }
+    iterator->remaining = remaining - 1;
+    return *place_of(source,
+                     iterator->type == &forward_type ? source->count - remaining : remaining - 1);
 }
 
-static const mpy__type iterator_type = {
+static mpy__obj iterator_length_hint(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    const mpy__type *type =
+        mpy__is_exactly(argv[0], &backward_type) ? &backward_type : &forward_type;
+    return mpy__small((int64_t)((const deque_iterator *)mpy__expect(vm, argv[0], type))->remaining);
+}
+
+static const mpy__builtin iterator_methods[] = {
+    MPY__METHOD(MPY_QSTR___length_hint__, iterator_length_hint, 1, 1),
+    { 0 },
+};
+
+static const mpy__type forward_type = {
     .type = &mpy__type_type,
-    .name = MPY_QSTR_iterator,
+    .name = MPY_QSTR__deque_iterator,
+    .methods = iterator_methods,
     .next = iterator_next,
 };
 
-static mpy__obj deque_iter(mpy_vm *vm, mpy__obj object)
+static const mpy__type backward_type = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR__deque_reverse_iterator,
+    .methods = iterator_methods,
+    .next = iterator_next,
+};
+
+static mpy__obj iterator_new(mpy_vm *vm, const mpy__type *type, const deque *source)
 {
-    const deque *self = mpy__pointer(object);
     deque_iterator *iterator = mpy__new(vm, sizeof *iterator);
-    *iterator = (deque_iterator){ &iterator_type, self, 0, self->version };
+    *iterator = (deque_iterator){ type, source, source->count, source->version };
     return MPY__OBJ(iterator);
+}
+
+static mpy__obj deque_iter(mpy_vm *vm, mpy__obj self)
+{
+    return iterator_new(vm, &forward_type, mpy__pointer(self));
 }
 
 /* Slots */
@@ -207,7 +264,7 @@ static size_t convert_maxlen(mpy_vm *vm, mpy__obj maxlen)
     return (size_t)number;
 }
 
-/* deque(iterable, maxlen, flags=0) or deque(maxlen=None) */
+/* deque(iterable=(), maxlen=None, flags=0) */
 static void deque_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
 {
     static const mpy__signature signature = {
@@ -215,8 +272,9 @@ static void deque_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
     };
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(0) };
     mpy__bind_args(vm, args, &signature, values);
-    if (values[0] && !values[1])
-        mpy__raise(vm, &mpy__type_TypeError, "deque(iterable) needs a maxlen, which may be None");
+    if (values[0] && !values[1] && mpy__is_empty_tuple(values[0]) &&
+        mpy__dialect_limits_deque(vm->dialect))
+        mpy__raise(vm, &mpy__type_TypeError, "deque(()) needs a maxlen, which may be None");
     size_t max_count = convert_maxlen(vm, values[1]);
     bool refuses_overflow = mpy__expect_int(vm, values[2]) & FLAG_REFUSE_OVERFLOW;
     deque *self = mpy__pointer(object);
@@ -250,12 +308,67 @@ static mpy__obj deque_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj object, mp
     return mpy__binary(vm, op, as_list(vm, mpy__pointer(object)), as_list(vm, mpy__pointer(other)));
 }
 
+static mpy__obj maxlen_of(mpy_vm *vm, const deque *self)
+{
+    return self->max_count == UNBOUNDED ? MPY__NONE : mpy__int_new(vm, (int64_t)self->max_count);
+}
+
+/* A subclass makes its copy as cls(self) or cls(self, maxlen). */
+static deque *copy_of(mpy_vm *vm, const deque *self)
+{
+    if (self->type != &mpy__type_deque) {
+        mpy__obj arguments[] = { MPY__OBJ(self), maxlen_of(vm, self) };
+        size_t count = self->max_count == UNBOUNDED ? 1 : 2;
+        return expect_deque(vm, mpy__call(vm, MPY__OBJ(self->type), count, arguments));
+    }
+    deque *copy = mpy__object_new(vm, self->type, sizeof *copy);
+    copy->max_count = self->max_count;
+    copy->refuses_overflow = self->refuses_overflow;
+    push_all(vm, copy, RIGHT, as_list(vm, self));
+    return copy;
+}
+
+static mpy__obj extend(mpy_vm *vm, deque *self, mpy__obj iterable)
+{
+    push_all(vm, self, RIGHT, iterable);
+    return MPY__OBJ(self);
+}
+
+static mpy__obj repeat(mpy_vm *vm, deque *self, size_t times)
+{
+    if (times == 0 || self->count == 0) {
+        clear(self);
+        return MPY__OBJ(self);
+    }
+    /* Rounds that would only be pushed out again are left out. */
+    times = MPY__MIN(times - 1, self->max_count / self->count) + 1;
+    if (mpy__array_size(0, self->count, times) > vm->heap.limit / sizeof(mpy__obj))
+        mpy__raise_memory_error(vm);
+    mpy__obj round = as_list(vm, self);
+    while (--times != 0)
+        push_all(vm, self, RIGHT, round);
+    return MPY__OBJ(self);
+}
+
+static mpy__obj deque_reflected(mpy_vm *vm, mpy__binary_op op, mpy__obj object, mpy__obj other)
+{
+    size_t times;
+    if (op != MPY__OP_MULTIPLY || !mpy__try_repeat_count(vm, other, &times))
+        return MPY__NOT_IMPLEMENTED;
+    return repeat(vm, copy_of(vm, mpy__pointer(object)), times);
+}
+
 static mpy__obj deque_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj object, mpy__obj other)
 {
-    if (op != MPY__OP_INPLACE_ADD)
-        return MPY__NOT_IMPLEMENTED;
-    push_all(vm, mpy__pointer(object), RIGHT, other);
-    return object;
+    deque *self = mpy__pointer(object);
+    size_t times;
+    if (op == MPY__OP_INPLACE_ADD)
+        return extend(vm, self, other);
+    if (op == MPY__OP_ADD && mpy__is_instance(other, &mpy__type_deque))
+        return extend(vm, copy_of(vm, self), other);
+    if (op == MPY__OP_INPLACE_MULTIPLY && mpy__try_repeat_count(vm, other, &times))
+        return repeat(vm, self, times);
+    return deque_reflected(vm, op, object, other);
 }
 
 static size_t deque_length(MPY__UNUSED mpy_vm *vm, mpy__obj object)
@@ -265,36 +378,36 @@ static size_t deque_length(MPY__UNUSED mpy_vm *vm, mpy__obj object)
 
 static bool deque_contains(mpy_vm *vm, mpy__obj object, mpy__obj item)
 {
-    const deque *self = mpy__pointer(object);
-    size_t index = find(vm, self, item);
-    return index < self->count;
+    return find(vm, mpy__pointer(object), item, 0, SIZE_MAX) != SIZE_MAX;
 }
 
-static mpy__obj *subscript(mpy_vm *vm, mpy__obj object, mpy__obj key)
+MPY__INLINE size_t subscript(mpy_vm *vm, const deque *self, mpy__obj key)
 {
-    const deque *self = mpy__pointer(object);
-    int64_t index = mpy__index_convert(vm, object, key);
-    return place_of(self, mpy__index_resolve(vm, object, index, self->count));
+    int64_t index = mpy__index_convert(vm, MPY__OBJ(self), key);
+    return mpy__index_resolve(vm, MPY__OBJ(self), index, self->count);
 }
 
 static mpy__obj deque_get_item(mpy_vm *vm, mpy__obj object, mpy__obj key)
 {
-    return *subscript(vm, object, key);
+    const deque *self = mpy__pointer(object);
+    return *place_of(self, subscript(vm, self, key));
 }
 
 static void deque_set_item(mpy_vm *vm, mpy__obj object, mpy__obj key, mpy__obj value)
 {
-    if (!value)
+    deque *self = mpy__pointer(object);
+    if (!value && mpy__dialect_limits_deque(vm->dialect))
         mpy__raise(vm, &mpy__type_TypeError, "'deque' object doesn't support item deletion");
-    *subscript(vm, object, key) = value;
+    size_t index = subscript(vm, self, key);
+    if (value)
+        MPY__STORE(vm, *place_of(self, index), value);
+    else
+        remove_at(vm, self, index);
 }
 
 static mpy__obj deque_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
 {
-    const deque *self = mpy__pointer(object);
-    if (name != MPY_QSTR_maxlen)
-        return MPY__NULL;
-    return self->max_count == UNBOUNDED ? MPY__NONE : mpy__int_new(vm, (int64_t)self->max_count);
+    return name == MPY_QSTR_maxlen ? maxlen_of(vm, mpy__pointer(object)) : MPY__NULL;
 }
 
 /* Methods */
@@ -341,40 +454,62 @@ static mpy__obj deque_clear(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
 
 static mpy__obj deque_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    const deque *self = expect_deque(vm, argv[0]);
-    deque *copy = mpy__object_new(vm, self->type, sizeof *copy);
-    copy->max_count = self->max_count;
-    copy->refuses_overflow = self->refuses_overflow;
-    push_all(vm, copy, RIGHT, as_list(vm, self));
-    return MPY__OBJ(copy);
+    return MPY__OBJ(copy_of(vm, expect_deque(vm, argv[0])));
 }
 
 static mpy__obj deque_count(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return mpy__items_count_method(vm, 2,
-                                   (mpy__obj[]){ as_list(vm, expect_deque(vm, argv[0])), argv[1] });
+    const deque *self = expect_deque(vm, argv[0]);
+    int64_t count = 0;
+    for (size_t i = 0; (i = find(vm, self, argv[1], i, SIZE_MAX)) != SIZE_MAX; i++)
+        count++;
+    return mpy__small(count);
 }
 
-static size_t find_or_raise(mpy_vm *vm, const deque *self, mpy__obj item)
+/* deque.index(item[, start[, stop]]) */
+static mpy__obj deque_index(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    size_t index = find(vm, self, item);
-    if (index == self->count)
+    const deque *self = expect_deque(vm, argv[0]);
+    mpy__slice_indices span = mpy__search_bounds(vm, argc - 2, argv + 2);
+    mpy__slice_indices_resolve(&span, self->count);
+    size_t index = find(vm, self, argv[1], (size_t)span.start, (size_t)span.stop);
+    if (index == SIZE_MAX)
         mpy__raise(vm, &mpy__type_ValueError, "object not in sequence");
-    return index;
+    return mpy__small((int64_t)index);
 }
 
-static mpy__obj deque_index(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+static mpy__obj deque_remove(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    return mpy__small((int64_t)find_or_raise(vm, expect_deque(vm, argv[0]), argv[1]));
+    size_t index = (size_t)mpy__small_value(deque_index(vm, argc, argv));
+    remove_at(vm, mpy__pointer(argv[0]), index);
+    return MPY__NONE;
 }
 
-static mpy__obj deque_remove(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+/* deque.insert(index, item) */
+static mpy__obj deque_insert(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     deque *self = expect_deque(vm, argv[0]);
-    for (size_t index = find_or_raise(vm, self, argv[1]); index > 0; index--)
-        *place_of(self, index) = *place_of(self, index - 1);
-    pop(vm, self, LEFT);
+    mpy__slice_indices span = mpy__search_bounds(vm, 1, argv + 1);
+    mpy__slice_indices_resolve(&span, self->count);
+    if (self->count == self->max_count)
+        mpy__raise(vm, &mpy__type_IndexError, "deque already at its maximum size");
+    side end = nearer_end(vm, self, (size_t)span.start);
+    push(vm, self, end, argv[2]);
+    move_item(vm, self, end == LEFT ? 0 : self->count - 1, (size_t)span.start);
     return MPY__NONE;
+}
+
+static mpy__obj deque_reversed(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return iterator_new(vm, &backward_type, expect_deque(vm, argv[0]));
+}
+
+static mpy__obj deque_reduce(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    const deque *self = expect_deque(vm, argv[0]);
+    mpy__obj arguments[] = { MPY__OBJ(&mpy__empty_tuple), maxlen_of(vm, self) };
+    size_t count = self->max_count == UNBOUNDED ? 0 : 2;
+    return mpy__reduce(vm, argv[0], (mpy__recipe){ count, arguments, .items = argv[0] });
 }
 
 static mpy__obj deque_reverse(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -393,11 +528,13 @@ static mpy__obj deque_rotate(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     deque *self = expect_deque(vm, argv[0]);
     int64_t steps = argc > 1 ? mpy__expect_int(vm, argv[1]) : 1;
     steps %= (int64_t)MPY__MAX(self->count, 1);
+    int64_t count = (int64_t)self->count; /* The other way round may be shorter. */
+    steps += steps > count / 2 ? -count : steps < -count / 2 ? count : 0;
     mpy__charge(vm, (size_t)(steps < 0 ? -steps : steps));
     for (; steps > 0; steps--)
-        put(self, LEFT, take(self, RIGHT));
+        put(vm, self, LEFT, take(self, RIGHT));
     for (; steps < 0; steps++)
-        put(self, RIGHT, take(self, LEFT));
+        put(vm, self, RIGHT, take(self, LEFT));
     return MPY__NONE;
 }
 
@@ -411,10 +548,14 @@ static const mpy__builtin deque_methods[] = {
     MPY__METHOD(MPY_QSTR_clear, deque_clear, 1, 1),
     MPY__METHOD(MPY_QSTR_copy, deque_copy, 1, 1),
     MPY__METHOD(MPY_QSTR_count, deque_count, 2, 2),
-    MPY__METHOD(MPY_QSTR_index, deque_index, 2, 2),
+    MPY__METHOD(MPY_QSTR_index, deque_index, 2, 4),
+    MPY__METHOD(MPY_QSTR_insert, deque_insert, 3, 3),
     MPY__METHOD(MPY_QSTR_remove, deque_remove, 2, 2),
     MPY__METHOD(MPY_QSTR_reverse, deque_reverse, 1, 1),
     MPY__METHOD(MPY_QSTR_rotate, deque_rotate, 1, 2),
+    MPY__METHOD(MPY_QSTR___copy__, deque_copy, 1, 1),
+    MPY__METHOD(MPY_QSTR___reduce__, deque_reduce, 1, 1),
+    MPY__METHOD(MPY_QSTR___reversed__, deque_reversed, 1, 1),
     { 0 },
 };
 
@@ -422,13 +563,15 @@ const mpy__type mpy__type_deque = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_deque,
     .flags = MPY__TYPE_SUBCLASSABLE | MPY__TYPE_UNHASHABLE,
-    .operators = MPY__OPERATOR(MPY__OP_INPLACE_ADD),
+    .operators = MPY__OPERATOR(MPY__OP_ADD) | MPY__OPERATOR(MPY__OP_INPLACE_ADD) |
+                 MPY__OPERATOR(MPY__OP_MULTIPLY) | MPY__OPERATOR(MPY__OP_INPLACE_MULTIPLY),
     .methods = deque_methods,
     .make = deque_make,
     .init = deque_init,
     .print = deque_print,
     .compare = deque_compare,
     .binary = deque_binary,
+    .reflected = deque_reflected,
     .length = deque_length,
     .contains = deque_contains,
     .get_item = deque_get_item,
