@@ -25,6 +25,7 @@ MPY__CONFLICT(PYTHON, allows_late_star)          /* *a after more arguments than
 MPY__CONFLICT(PYTHON, allows_empty_tuple_target) /* () = [] and del () */
 MPY__CONFLICT(PYTHON, evaluates_key_first)       /* {key(): value()} */
 MPY__CONFLICT(PYTHON, checks_underscores)        /* 1__0 and 1_ are errors */
+MPY__CONFLICT(MICROPYTHON, trims_interpolations) /* The `expression` of t"{x }" is "x". */
 
 /* Functions and generators */
 

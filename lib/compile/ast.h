@@ -79,6 +79,7 @@ typedef enum mpy__node_kind {
     MPY__NODE_TRY,         /* attempt */
     MPY__NODE_WITH,        /* pair: first manager or AS, block */
     MPY__NODE_MATCH,       /* pair: subject, first case */
+    MPY__NODE_TYPE_ALIAS,  /* definition, whose `body` is the value. */
     MPY__NODE_FUNCTION,    /* definition */
     MPY__NODE_CLASS,       /* definition, whose `parameters` is a CALL or NULL. */
 } mpy__node_kind;
@@ -159,9 +160,14 @@ struct mpy__node {
         } attempt;
         struct {
             mpy__node *name, *parameters, *result, *body, *decorators;
+            mpy__node *type_parameters; /* Each is a PARAMETER, with its bound as `annotation`. */
+            mpy__node *lifted;          /* Of a generic function: a CALL with its default values. */
         } definition;
     };
 };
+
+/* The variable that holds the last base of a class with type parameters. */
+#define MPY__GENERIC_BASE_NAME MPY__TEXT(".generic_base")
 
 #define MPY__EACH(item, first) \
     for (const mpy__node *(item) = (first); (item); (item) = (item)->next)

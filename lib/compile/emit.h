@@ -142,7 +142,9 @@ typedef enum mpy__unit_kind {
     MPY__UNIT_FUNCTION,
     MPY__UNIT_LAMBDA,
     MPY__UNIT_COMPREHENSION,
-    MPY__UNIT_ANNOTATOR, /* Evaluates annotations: see walk/annotation.c. */
+    MPY__UNIT_ANNOTATOR,  /* Evaluates annotations: see walk/annotation.c. */
+    MPY__UNIT_TYPE_SCOPE, /* These two are described in walk/type_parameters.c. */
+    MPY__UNIT_DEFERRED,
 } mpy__unit_kind;
 
 /* An annotation, as far as viper cares. */

@@ -30,6 +30,7 @@ sources += files(
   'parse/source.c',
   'parse/string_fields.c',
   'parse/string_literal.c',
+  'parse/type_parameters.c',
   'walk/annotation.c',
   'walk/block.c',
   'walk/call.c',
@@ -43,6 +44,7 @@ sources += files(
   'walk/scope.c',
   'walk/statement.c',
   'walk/target.c',
+  'walk/type_parameters.c',
   'walk/walk.c',
 )
 compact_sources += files(

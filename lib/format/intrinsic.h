@@ -25,6 +25,11 @@
     X(13, STAR_ENTER) /* (progress) -> None; undoes what raising that group did to it */ \
     X(14, STAR_RAISED) /* (progress, exception) -> None; notes what a clause has raised */ \
     X(15, STAR_FINISH) /* (progress) -> what the statement raises, or None */ \
+    X(16, TYPE_VAR) /* (name, bound, constraints, default) -> it; each a function or None */ \
+    X(17, TYPE_VAR_TUPLE) /* (name, default) -> it, likewise */ \
+    X(18, PARAM_SPEC) /* (name, default) -> it, likewise */ \
+    X(19, TYPE_ALIAS) /* (name, type parameters, value) -> it, likewise */ \
+    X(20, GENERIC_BASE) /* (type parameters) -> Generic[...] of them */ \
     /* The end of the list. */
 /* clang-format on */
 

@@ -9,6 +9,7 @@
 #include "vm/except_star.h"
 #include "vm/introspect/introspect.h"
 #include "vm/match.h"
+#include "vm/type_parameters.h"
 
 static mpy__obj as_index(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
@@ -47,4 +48,10 @@ const mpy__builtin mpy__intrinsics[MPY__INTRINSIC_COUNT] = {
     [MPY__INTRINSIC_STAR_ENTER] = MPY__FUNCTION(MPY_QSTR_except_star, mpy__star_enter, 1, 1),
     [MPY__INTRINSIC_STAR_RAISED] = MPY__FUNCTION(MPY_QSTR_except_star, mpy__star_raised, 2, 2),
     [MPY__INTRINSIC_STAR_FINISH] = MPY__FUNCTION(MPY_QSTR_except_star, mpy__star_finish, 1, 1),
+    [MPY__INTRINSIC_TYPE_VAR] = MPY__FUNCTION(MPY_QSTR_typing, mpy__make_type_var, 4, 4),
+    [MPY__INTRINSIC_TYPE_VAR_TUPLE] =
+        MPY__FUNCTION(MPY_QSTR_typing, mpy__make_type_var_tuple, 2, 2),
+    [MPY__INTRINSIC_PARAM_SPEC] = MPY__FUNCTION(MPY_QSTR_typing, mpy__make_param_spec, 2, 2),
+    [MPY__INTRINSIC_TYPE_ALIAS] = MPY__FUNCTION(MPY_QSTR_typing, mpy__make_type_alias, 3, 3),
+    [MPY__INTRINSIC_GENERIC_BASE] = MPY__FUNCTION(MPY_QSTR_typing, mpy__make_generic_base, 1, 1),
 };

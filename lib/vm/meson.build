@@ -15,6 +15,7 @@ sources += files(
   'poll.c',
   'slow_paths.c',
   'spread.c',
+  'type_parameters.c',
   'unwind.c',
   'debug/frame_object.c',
   'import/finder.c',

@@ -274,7 +274,8 @@ static const struct {
     { "A = const(1)\nmatch a:\n  case A: b", 3, 8, "would assign to a const()" },
     { "match = a b", 1, 11, "expected the end of the line" },
     { "print 'a'", 1, 1, "needs parentheses" },
-    { "def f[T](): pass", 1, 6, "type parameters are not supported" },
+    { "def f[T, T](): pass", 1, 10, "duplicate type parameter 'T'" },
+    { "type A[T = int, U] = T", 1, 17, "non-default type parameter 'U' follows" },
     { "try: a\nexcept* b: c", 2, 7, "'except*' is not supported" },
     { "try: a\nexcept b, c as d: e", 2, 8, "must be parenthesized" },
     { "[a async for a in b]", 1, 4, "'async for' in a comprehension is not supported" },
@@ -355,6 +356,8 @@ static void strict_refuses_each_extension(void **state)
         "1if a else b",
         "1..real",
         "def f(*a: *b): c",
+        "type A = int",
+        "class A[T]: pass",
     };
     static capture output;
     for (size_t i = 0; i < COUNT(sources); i++) {

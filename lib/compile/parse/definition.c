@@ -108,10 +108,9 @@ static mpy__node *parse_heading(mpy__parser *parser, mpy__node_kind kind, mpy__n
 {
     mpy__advance(parser);
     mpy__node *name = mpy__parse_name(parser);
-    if (mpy__peek(parser) == MPY__TOKEN_OPEN_BRACKET)
-        mpy__fail_unsupported(parser, "type parameters are");
     mpy__node *node = MPY__NODE(parser, kind, origin, definition);
     node->definition.name = name;
+    node->definition.type_parameters = mpy__parse_type_parameters(parser);
     return node;
 }
 
@@ -123,6 +122,7 @@ static mpy__node *parse_function(mpy__parser *parser, mpy__node_start origin)
     node->definition.parameters = parse_parameters(parser, MPY__TOKEN_CLOSE_PAREN);
     if (mpy__accept(parser, MPY__TOKEN_ARROW))
         node->definition.result = mpy__parse_expression(parser);
+    mpy__finish_generic(parser, node);
     parse_body(parser, node);
     return node;
 }
@@ -142,6 +142,7 @@ static mpy__node *parse_class(mpy__parser *parser, mpy__node_start origin)
     mpy__node *node = parse_heading(parser, MPY__NODE_CLASS, origin);
     if (mpy__peek(parser) == MPY__TOKEN_OPEN_PAREN)
         node->definition.parameters = mpy__parse_call(parser);
+    mpy__finish_generic(parser, node);
     parse_body(parser, node);
     return node;
 }

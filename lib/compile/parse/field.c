@@ -5,6 +5,7 @@
  *     f"a{x!r:{w}}"  ->  "a{!r:{}}".format(x, w)
  *     t"a{x!r:>5}"   ->  __template__(("a", ""), x, "x", "r", ">5")
  */
+#include "base/dialect.h"
 #include "compile/parse/parser.h"
 #include "compile/parse/string_literal.h"
 #include "compile/support.h"
@@ -94,6 +95,12 @@ static mpy__text source_since(mpy__parser *parser, const mpy__string_run *run, c
     return mpy__without_comments(parser->compiler, source);
 }
 
+static mpy__text trimmed(const mpy__compiler *compiler, mpy__text source)
+{
+    bool trims = mpy__dialect_trims_interpolations(compiler->options->dialect);
+    return trims ? mpy__without_trailing_space(source) : source;
+}
+
 /* field: '{' value ['='] [conversion] [':' spec] '}' */
 static void parse_field(mpy__parser *parser, mpy__string_run *run, field *found)
 {
@@ -104,7 +111,7 @@ static void parse_field(mpy__parser *parser, mpy__string_run *run, field *found)
     mpy__expect(parser, MPY__TOKEN_OPEN_BRACE);
     found->value = parse_field_value(parser, run);
     if (run->flags & MPY__STRING_TEMPLATE)
-        found->source = source_since(parser, run, start);
+        found->source = trimmed(parser->compiler, source_since(parser, run, start));
     bool shows_source = mpy__accept(parser, MPY__TOKEN_ASSIGN);
     if (shows_source)
         found->before =

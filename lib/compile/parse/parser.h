@@ -139,6 +139,9 @@ mpy__parse_rule mpy__parse_lambda;
 mpy__parse_rule mpy__parse_definition;
 mpy__parse_rule mpy__parse_simple_statement;
 mpy__parse_rule mpy__parse_match;
+mpy__parse_rule mpy__parse_type_alias;
+/* The first one, or NULL if no bracket is next. */
+mpy__parse_rule mpy__parse_type_parameters;
 /* What follows `case`. */
 mpy__parse_rule mpy__parse_patterns;
 /* A colon and the statements under it. */
@@ -160,6 +163,10 @@ mpy__node *mpy__parse_async_function(mpy__parser *parser, mpy__node_start origin
 bool mpy__starts_expression(mpy__token_kind kind);
 
 bool mpy__starts_match(mpy__parser *parser);
+bool mpy__starts_type_alias(mpy__parser *parser);
+
+/* Prepares a function or class for its type parameters, if it has any. */
+void mpy__finish_generic(mpy__parser *parser, mpy__node *definition);
 
 /* Fails if `pattern`, which others follow, matches everything. */
 void mpy__refuse_irrefutable(mpy__compiler *compiler, const mpy__node *pattern);

@@ -196,6 +196,8 @@ mpy__node *mpy__parse_simple_statement(mpy__parser *parser)
     mpy__node_start origin = mpy__node_start_of(parser);
     mpy__node_kind kind = keyword_statements[mpy__peek(parser)];
     parser->statement_start = parser->lexer.token;
+    if (mpy__starts_type_alias(parser))
+        return mpy__parse_type_alias(parser);
     if (!kind)
         return parse_expression_statement(parser, origin);
     mpy__advance(parser);

@@ -24,7 +24,7 @@ static bool is_space(char character)
     return character == ' ' || (character >= '\t' && character <= '\r');
 }
 
-static mpy__text without_trailing_space(mpy__text text)
+mpy__text mpy__without_trailing_space(mpy__text text)
 {
     while (text.size > 0 && is_space(text.bytes[text.size - 1]))
         text.size--;
@@ -110,7 +110,7 @@ static field read_field(mpy__string_run *run)
     const char *start = ++lexer->cursor;
     skip_expression(run);
     mpy__text whole = { start, (size_t)(lexer->cursor - start) };
-    mpy__text trimmed = without_trailing_space(whole);
+    mpy__text trimmed = mpy__without_trailing_space(whole);
     field found = { whole, whole };
     if (trimmed.size > 0 && start[trimmed.size - 1] == '=') {
         found.expression.size = trimmed.size - 1;
@@ -118,7 +118,7 @@ static field read_field(mpy__string_run *run)
             mpy__require_extension(lexer->compiler, mpy__lexer_span(lexer, start, lexer->cursor),
                                    "a space after '=' in a field");
     }
-    if (without_trailing_space(found.expression).size == 0 &&
+    if (mpy__without_trailing_space(found.expression).size == 0 &&
         (found.expression.size == 0 || (run->flags & MPY__STRING_TEMPLATE)))
         mpy__string_error(run, "malformed f-string: a field is empty");
     add_source(run, &lexer->arguments, "(");
@@ -266,7 +266,7 @@ void mpy__read_template_brace(mpy__string_run *run)
     if (shows_its_source(found))
         mpy__bytes_append(lexer->compiler, &lexer->text, found.whole);
     end_fixed_part(run);
-    write_quoted(run, &lexer->arguments, without_trailing_space(found.expression));
+    write_quoted(run, &lexer->arguments, mpy__without_trailing_space(found.expression));
     read_conversion(run, found);
     read_format_spec(run);
 }

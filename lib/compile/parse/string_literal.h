@@ -39,6 +39,8 @@ struct mpy__literal *mpy__string_literal(mpy__compiler *compiler, mpy__text text
 /* The code point with this Unicode name, in either case, or -1. */
 int32_t mpy__character_named(mpy__text name);
 
+mpy__text mpy__without_trailing_space(mpy__text text);
+
 /* The source of an expression, less its comments. */
 mpy__text mpy__without_comments(mpy__compiler *compiler, mpy__text source);
 

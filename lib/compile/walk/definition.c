@@ -141,21 +141,31 @@ static uint32_t walk_decorators(mpy__walker *walker, const mpy__node *first,
     return count;
 }
 
+void mpy__make_definition(mpy__walker *walker, const mpy__node *node, mpy_code_kind code_kind,
+                          uint8_t detail_flags)
+{
+    bool is_class = node->kind == MPY__NODE_CLASS;
+    mpy__unit *child = mpy__add_unit(walker, is_class ? MPY__UNIT_CLASS : MPY__UNIT_FUNCTION, node,
+                                     node->definition.name->symbol, code_kind);
+    child->detail_flags |= detail_flags;
+    if (is_class)
+        make_class(walker, child);
+    else
+        make_function(walker, child);
+}
+
 void mpy__walk_definition(mpy__walker *walker, const mpy__node *node)
 {
     mpy_code_kind code_kind = walker->unit->code_kind;
     uint32_t decorator_count = walk_decorators(walker, node->definition.decorators, &code_kind);
     mpy__symbol *name = node->definition.name->symbol;
-    bool is_class = node->kind == MPY__NODE_CLASS;
-    mpy__unit *child = mpy__add_unit(walker, is_class ? MPY__UNIT_CLASS : MPY__UNIT_FUNCTION, node,
-                                     name, code_kind);
     const mpy__variable *variable = mpy__mentioned(walker->unit, mpy__mangled(walker, name));
-    if (variable && variable->binding == MPY__BINDING_DECLARED_GLOBAL)
-        child->detail_flags |= MPY__CODE_GLOBAL;
-    if (is_class)
-        make_class(walker, child);
+    bool is_global = variable && variable->binding == MPY__BINDING_DECLARED_GLOBAL;
+    uint8_t detail_flags = is_global ? MPY__CODE_GLOBAL : 0;
+    if (node->definition.type_parameters)
+        mpy__call_type_scope(walker, node, code_kind, detail_flags);
     else
-        make_function(walker, child);
+        mpy__make_definition(walker, node, code_kind, detail_flags);
     while (decorator_count-- > 0)
         mpy__do_with(walker, MPY__DO_CALL_FUNCTION, 1);
     mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, name);

@@ -193,7 +193,7 @@ static void walk_walrus(mpy__walker *walker, const mpy__node *node)
     const mpy__node *target = node->pair.left;
     if (target->kind != MPY__NODE_NAME)
         mpy__syntax_error(walker->compiler, target->where, "can't assign to expression");
-    if (walker->unit->kind == MPY__UNIT_ANNOTATOR)
+    if (mpy__scope_of(walker->unit) == MPY__SCOPE_OF_ANNOTATION)
         mpy__syntax_error(walker->compiler, node->where,
                           "named expression cannot be used within an annotation");
     mpy__walk_expression(walker, node->pair.right);
@@ -210,7 +210,7 @@ static void walk_suspension(mpy__walker *walker, const mpy__node *node)
     if (walker->unit->kind == MPY__UNIT_COMPREHENSION)
         mpy__syntax_error(walker->compiler, node->where, "'%s' in a comprehension is not supported",
                           keyword);
-    if (walker->unit->kind == MPY__UNIT_ANNOTATOR)
+    if (mpy__scope_of(walker->unit) == MPY__SCOPE_OF_ANNOTATION)
         mpy__syntax_error(walker->compiler, node->where,
                           "%s expression cannot be used within an annotation", keyword);
     if (!mpy__is_function_like(walker->unit))

@@ -127,7 +127,8 @@ void mpy__close_scope(mpy__compiler *compiler, mpy__unit *unit)
 {
     for (uint32_t i = 0; i < unit->variables.count; i++) {
         mpy__variable *variable = unit->variables.items[i];
-        if (unit->kind == MPY__UNIT_ANNOTATOR && variable->binding == MPY__BINDING_UNDECIDED)
+        if (variable->binding == MPY__BINDING_UNDECIDED &&
+            mpy__scope_of(unit) == MPY__SCOPE_OF_ANNOTATION)
             variable->is_class_member = names_class_member(compiler, variable);
         if (variable->binding == MPY__BINDING_UNDECIDED &&
             (variable->is_class_member || !capture(compiler, variable)))
@@ -177,6 +178,12 @@ void mpy__declare_nonlocal(mpy__compiler *compiler, mpy__unit *unit, mpy__symbol
     if (variable && variable->binding != MPY__BINDING_FREE)
         refuse_declaration(compiler, symbol, "nonlocal", where);
     capture_or_fail(compiler, mpy__mention(compiler, unit, symbol), where);
+    const mpy__variable *source = mpy__mentioned(unit, symbol);
+    while (source->binding == MPY__BINDING_FREE)
+        source = source->outer;
+    if (source->unit->kind == MPY__UNIT_TYPE_SCOPE)
+        mpy__syntax_error(compiler, where, "nonlocal binding not allowed for type parameter '%.*s'",
+                          MPY__TEXT_ARGS(symbol->text));
 }
 
 /* The target of `:=` is a global. If it was loaded before, mpy-cross fails or makes it a local. */

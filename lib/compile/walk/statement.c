@@ -213,6 +213,8 @@ static void walk_statement(mpy__walker *walker, const mpy__node *node)
         return mpy__walk_with(walker, node->pair.left, node);
     case MPY__NODE_MATCH:
         return mpy__walk_match(walker, node);
+    case MPY__NODE_TYPE_ALIAS:
+        return mpy__walk_type_alias(walker, node);
     case MPY__NODE_FUNCTION:
     case MPY__NODE_CLASS:
         return mpy__walk_definition(walker, node);

@@ -111,6 +111,8 @@ static void walk_class(mpy__walker *walker, const mpy__node *node)
     mpy__do_qualified_name(walker);
     mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, words[MPY__WORD_QUALNAME]);
     mpy__walk_docstring(walker, node->definition.body);
+    if (node->definition.type_parameters)
+        mpy__store_type_parameters(walker);
     if (node->has_annotations)
         mpy__start_annotations(walker, node);
     mpy__walk_statements(walker, node->definition.body);
@@ -246,6 +248,8 @@ static void walk_unit(mpy__walker *walker, mpy__unit *unit)
         [MPY__UNIT_LAMBDA] = walk_lambda,
         [MPY__UNIT_COMPREHENSION] = walk_comprehension,
         [MPY__UNIT_ANNOTATOR] = mpy__walk_annotator,
+        [MPY__UNIT_TYPE_SCOPE] = mpy__walk_type_scope,
+        [MPY__UNIT_DEFERRED] = mpy__walk_deferred,
     };
     walker->unit = unit;
     walker->line = is_in_support(unit) ? UINT32_MAX : 1;

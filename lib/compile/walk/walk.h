@@ -260,6 +260,23 @@ mpy__unit *mpy__add_unit(mpy__walker *walker, mpy__unit_kind kind, const mpy__no
 /* Pushes a function of it. */
 void mpy__make_unit(mpy__walker *walker, mpy__unit *child, bool has_defaults);
 
+/* Pushes the function or class, before its decorators. `detail_flags` are MPY__CODE_ bits. */
+void mpy__make_definition(mpy__walker *walker, const mpy__node *node, mpy_code_kind code_kind,
+                          uint8_t detail_flags);
+
 void mpy__walk_definition(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_lambda(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_comprehension(mpy__walker *walker, const mpy__node *node);
+
+/* Type parameters */
+
+/* As mpy__make_definition(), for a function, class or alias that has some. */
+void mpy__call_type_scope(mpy__walker *walker, const mpy__node *node, mpy_code_kind code_kind,
+                          uint8_t detail_flags);
+
+/* Sets __type_params__ in the class being walked. */
+void mpy__store_type_parameters(mpy__walker *walker);
+
+void mpy__walk_type_alias(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_type_scope(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_deferred(mpy__walker *walker, const mpy__node *value);

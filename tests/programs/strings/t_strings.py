@@ -1,4 +1,4 @@
-# for libmpy
+# dialect: python
 # Template strings and the types of string.templatelib.
 from string.templatelib import Interpolation, Template, convert
 
