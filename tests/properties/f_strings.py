@@ -15,7 +15,9 @@ def field(depth):
     value = " " * value.startswith("{") + value + pick(["", "", "", "\n", " # it's }\n"])
     spec = pick(["", "", ":", ":>9", ":{n}", ":{'*'}^{n!s}", ":{n:{'d'}}"])
     conversion = pick(["!r", "!s", "!a"] + [""] * (4 if len(spec) < 2 else 0))
-    return "{" + value + pick(["", "", "", "=", " = "]) + conversion + spec + "}"
+    # For `=`, CPython does not always tell a comment in a nested string from its text.
+    equals = "" if value[0] == "f" and "#" in value else pick(["", "", "", "=", " = "])
+    return "{" + value + equals + conversion + spec + "}"
 
 
 def string(depth):
@@ -32,6 +34,6 @@ for _ in range(1500):
     items = list(range(12))
     try:
         result = ascii(eval(source))
-    except (SyntaxError, NameError, TypeError, ValueError, IndexError) as error:
+    except Exception as error:
         result = type(error).__name__
     print(ascii(source), result)

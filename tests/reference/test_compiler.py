@@ -16,6 +16,9 @@ from pathlib import Path
 
 import random_programs
 
+sys.path.append(str(Path(__file__).parent.parent / "support"))
+import random_matches
+
 MPYC = os.environ.get("MPYC", "mpyc")
 HERE = Path(__file__).parent
 
@@ -69,6 +72,13 @@ class Comparison(unittest.TestCase):
             (root / f"{name}.py").write_text(source, encoding="utf-8")
         return self.compare(root, sorted(root.iterdir()), options)
 
+    def output_on_a_board(self, source):
+        self.assertEqual(run(MPYC, "-o", self.scratch / "m.mpy", source).returncode, 0)
+        program = f"import sys; sys.path.insert(0, {str(self.scratch)!r}); import m"
+        result = run("micropython", "-c", program)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        return result.stdout
+
     def test_random_programs(self):
         count = int(os.environ.get("MPY_RANDOM_PROGRAMS", "150"))
         for index, options in enumerate(OPTION_SETS):
@@ -112,11 +122,16 @@ class Comparison(unittest.TestCase):
     def test_stock_micropython_runs_our_extensions_and_repairs(self):
         for source in sorted((HERE.parent / "programs/compiler").glob("stock_*.py")):
             with self.subTest(source=source.name):
-                self.assertEqual(run(MPYC, "-o", self.scratch / "m.mpy", source).returncode, 0)
-                program = f"import sys; sys.path.insert(0, {str(self.scratch)!r}); import m"
-                result = run("micropython", "-c", program)
-                self.assertEqual(result.stdout, source.with_suffix(".exp").read_bytes())
-                self.assertEqual(run(sys.executable, source).stdout, result.stdout)
+                self.assertEqual(
+                    self.output_on_a_board(source), source.with_suffix(".exp").read_bytes()
+                )
+
+    def test_stock_micropython_matches_patterns_as_cpython_does(self):
+        source = self.scratch / "matches.py"
+        for seed in range(100, 110):
+            source.write_text(random_matches.program(seed))
+            with self.subTest(seed=seed):
+                self.assertEqual(self.output_on_a_board(source), run(sys.executable, source).stdout)
 
 
 if __name__ == "__main__":

@@ -64,7 +64,9 @@ def sequence(depth, names):
 
 
 def mapping(depth, names):
-    keys = [{"'a'": "Keys.A", "1": "Keys.ONE"}.get(k, k) if below(3) == 0 else k for k in some_keys()]
+    keys = [
+        {"'a'": "Keys.A", "1": "Keys.ONE"}.get(k, k) if below(3) == 0 else k for k in some_keys()
+    ]
     if not keys:
         return bind("{}", names)
     shares = share(names[1:], len(keys))

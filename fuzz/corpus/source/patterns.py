@@ -16,7 +16,7 @@ for value in 1, "a", [1, 2, 3], {"k": (1, 2), 2: None}, Point():
         case _:
             pass
 
-type Pair[T: int = bool, *Ts, **P] = (T, Ts, P)
+type Pair[T: int, *Ts = *(), **P = ...] = (T, Ts, P)
 
 
 class Box[T](Point):

@@ -84,15 +84,31 @@ static mpy__text join_texts(mpy__compiler *compiler, mpy__text first, mpy__text 
     return mpy__bytes_text(&joined);
 }
 
-/* The source from `start` to the current token. */
-static mpy__text source_since(mpy__parser *parser, const mpy__string_run *run, const char *start)
+/* Where the source of a field starts, and how many comments the lexer had noted by then. */
+typedef struct field_start {
+    const char *cursor;
+    uint32_t comment_count;
+} field_start;
+
+/* The source up to the current token, without its comments. */
+static mpy__text source_since(mpy__parser *parser, const mpy__string_run *run, field_start start)
 {
     mpy__token_kind kind = mpy__peek(parser);
     if (kind != MPY__TOKEN_ASSIGN && kind != MPY__TOKEN_EXCLAMATION && kind != MPY__TOKEN_COLON &&
         kind != MPY__TOKEN_WALRUS && kind != MPY__TOKEN_CLOSE_BRACE)
         refuse_field(parser, run, "expecting '}'");
-    mpy__text source = { start, (size_t)(token_start(parser) - start) };
-    return mpy__without_comments(parser->compiler, source);
+    mpy__bytes source = { 0 };
+    const char *next = start.cursor, *end = token_start(parser);
+    for (uint32_t i = start.comment_count; i < parser->lexer.comments.count; i++) {
+        const char *comment = parser->lexer.comments.items[i];
+        /* It may have been noted twice, or in an insertion. */
+        if ((uintptr_t)comment < (uintptr_t)next || (uintptr_t)comment >= (uintptr_t)end)
+            continue;
+        mpy__bytes_append(parser->compiler, &source, (mpy__text){ next, (size_t)(comment - next) });
+        next = comment + strcspn(comment, "\n");
+    }
+    mpy__bytes_append(parser->compiler, &source, (mpy__text){ next, (size_t)(end - next) });
+    return mpy__bytes_text(&source);
 }
 
 static mpy__text trimmed(const mpy__compiler *compiler, mpy__text source)
@@ -105,7 +121,7 @@ static mpy__text trimmed(const mpy__compiler *compiler, mpy__text source)
 static void parse_field(mpy__parser *parser, mpy__string_run *run, field *found)
 {
     mpy__lexer *lexer = &parser->lexer;
-    const char *start = lexer->cursor + 1;
+    field_start start = { lexer->cursor + 1, lexer->comments.count };
     uint32_t effects_before = parser->effect_count;
     mpy__advance(parser);
     mpy__expect(parser, MPY__TOKEN_OPEN_BRACE);
@@ -142,7 +158,9 @@ static field *parse_fields(mpy__parser *parser, mpy__string_run *run, bool is_sp
         (*rest)->before = mpy__scratch_text(compiler, mpy__bytes_text(&parser->lexer.text));
         if (!has_field)
             return first;
+        parser->lexer.open_fields++;
         parse_field(parser, run, *rest);
+        parser->lexer.open_fields--;
     }
 }
 

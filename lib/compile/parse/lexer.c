@@ -98,6 +98,8 @@ void mpy__lexer_skip_space(mpy__lexer *lexer)
             cursor++;
         lexer->cursor = cursor;
         if (*cursor == '#') {
+            if (lexer->open_fields != 0)
+                *MPY__PUSH(lexer->compiler, &lexer->comments) = cursor;
             lexer->cursor = comment_end(cursor);
         } else if (*cursor == '\\') {
             continue_line(lexer, false);

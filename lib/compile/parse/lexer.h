@@ -31,6 +31,8 @@ typedef struct mpy__lexer {
     mpy__bytes text;        /* The value of the string being read. */
     mpy__bytes strings;     /* Source for the fixed parts of a t-string. */
     mpy__bytes arguments;   /* Source for the fields of an f-string or t-string. */
+    uint32_t open_fields;   /* That the parser is in. */
+    MPY__VECTOR(const char *) comments; /* Where those in fields start. */
 } mpy__lexer;
 
 /* Sets `compiler->source` from the bytes of a file. */

@@ -353,7 +353,10 @@ mpy__node *mpy__parse_attribute(mpy__parser *parser)
     mpy__node_start origin = mpy__node_start_of(parser);
     mpy__advance(parser);
     mpy__symbol *symbol = parser->lexer.token.symbol;
-    mpy__expect(parser, MPY__TOKEN_NAME);
+    if (mpy__accept(parser, MPY__TOKEN_DEBUG))
+        mpy__require_extension(parser->compiler, parser->lexer.token.where, "'.__debug__'");
+    else
+        mpy__expect(parser, MPY__TOKEN_NAME);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_ATTRIBUTE, origin, symbol);
     node->symbol = symbol;
     return node;

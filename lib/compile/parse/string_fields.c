@@ -49,23 +49,6 @@ static const char *skip_quoted(const char *cursor)
     return cursor;
 }
 
-mpy__text mpy__without_comments(mpy__compiler *compiler, mpy__text source)
-{
-    if (!memchr(source.bytes, '#', source.size))
-        return source;
-    mpy__bytes kept = { 0 };
-    for (const char *next = source.bytes, *end = next + source.size; next < end;) {
-        const char *start = next;
-        if (*next == '#') {
-            next += strcspn(next, "\n");
-            continue;
-        }
-        next = (*next == '"' || *next == '\'' ? skip_quoted(next) : next) + 1;
-        mpy__bytes_append(compiler, &kept, (mpy__text){ start, (size_t)(next - start) });
-    }
-    return mpy__bytes_text(&kept);
-}
-
 /* Moves to the last character of a string or comment, if one starts here. */
 static void skip_opaque(mpy__lexer *lexer)
 {

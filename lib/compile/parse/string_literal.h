@@ -41,9 +41,6 @@ int32_t mpy__character_named(mpy__text name);
 
 mpy__text mpy__without_trailing_space(mpy__text text);
 
-/* The source of an expression, less its comments. */
-mpy__text mpy__without_comments(mpy__compiler *compiler, mpy__text source);
-
 /* For the parser */
 
 /* The current token must be STRING_WITH_FIELDS. */
