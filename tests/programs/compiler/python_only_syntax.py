@@ -53,3 +53,10 @@ for source in (
         print("runs:", source)
     except (SyntaxError, TypeError, ValueError) as error:
         print(type(error).__name__, source[:24])
+
+for declaration in b"# -*- coding: Latin-1 -*-", b"#!python\n# coding=iso-8859-1", b"\n\n# coding: latin1":
+    try:
+        exec(declaration + b"\nprint(ascii('caf\xe9'))")
+    except SyntaxError:
+        print("not UTF-8")
+exec("# coding: latin-1\nprint(ascii('café'))")

@@ -39,7 +39,7 @@ def describe(value):
             return "large", n
         case int() | str():
             return "scalar"
-        case Pair(left=left, right=0):
+        case Pair(left, right=0):
             return "pair", left
         case []:
             return "empty"
