@@ -30,6 +30,7 @@ typedef enum mpy__node_kind {
     MPY__NODE_YIELD_FROM,    /* operand */
     MPY__NODE_AWAIT,         /* operand */
     MPY__NODE_SLICE,         /* slice */
+    MPY__NODE_SNAPSHOT,      /* operand: a field of an f-string that is formatted early. */
     MPY__NODE_ONLY_ITEM,     /* operand: an iterable of one item. */
 
     /* Parts of other nodes. */

@@ -30,6 +30,7 @@
     X(18, PARAM_SPEC) /* (name, default) -> it, likewise */ \
     X(19, TYPE_ALIAS) /* (name, type parameters, value) -> it, likewise */ \
     X(20, GENERIC_BASE) /* (type parameters) -> Generic[...] of them */ \
+    X(21, SNAPSHOT) /* (value) -> format(value), or the value if it cannot change */ \
     /* The end of the list. */
 /* clang-format on */
 

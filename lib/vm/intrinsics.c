@@ -6,6 +6,7 @@
 
 #include "object/container/dict.h"
 #include "object/number/int.h"
+#include "object/text/format.h"
 #include "vm/except_star.h"
 #include "vm/introspect/introspect.h"
 #include "vm/match.h"
@@ -26,6 +27,17 @@ static mpy__obj dict_update(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
                    mpy__type_name_of(vm, argv[1]));
     mpy__dict_update(vm, mpy__expect(vm, argv[0], &mpy__type_dict), argv[1]);
     return argv[0];
+}
+
+/* For a field of an f-string, which has to show the value as it is before the next field runs. */
+static mpy__obj snapshot(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    if (!mpy__is_pointer(argv[0]) || mpy__is_exactly(argv[0], &mpy__type_str))
+        return argv[0];
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    mpy__format(vm, argv[0], MPY__TEXT(""), &out);
+    return mpy__writer_str(&out);
 }
 
 const mpy__builtin mpy__intrinsics[MPY__INTRINSIC_COUNT] = {
@@ -54,4 +66,5 @@ const mpy__builtin mpy__intrinsics[MPY__INTRINSIC_COUNT] = {
     [MPY__INTRINSIC_PARAM_SPEC] = MPY__FUNCTION(MPY_QSTR_typing, mpy__make_param_spec, 2, 2),
     [MPY__INTRINSIC_TYPE_ALIAS] = MPY__FUNCTION(MPY_QSTR_typing, mpy__make_type_alias, 3, 3),
     [MPY__INTRINSIC_GENERIC_BASE] = MPY__FUNCTION(MPY_QSTR_typing, mpy__make_generic_base, 1, 1),
+    [MPY__INTRINSIC_SNAPSHOT] = MPY__FUNCTION(MPY_QSTR_format, snapshot, 1, 1),
 };

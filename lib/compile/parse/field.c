@@ -276,6 +276,15 @@ static void add_field(const builder *build, format_call *call, const field *each
     put(build, call, '}');
 }
 
+static mpy__node *formatted_early(const builder *build, const field *each)
+{
+    if (!each->conversion && !each->spec)
+        return mpy__operand_node(build->parser, MPY__NODE_SNAPSHOT, build->origin, each->value);
+    format_call call = { 0 };
+    add_field(build, &call, each);
+    return finish_format_call(build, &call);
+}
+
 /*
  * str.format() sees its arguments only when all are evaluated. So that `f"{stack} {stack.pop()}"`
  * shows the stack as it was, what comes before the last field with effects is formatted first.
@@ -291,9 +300,7 @@ static mpy__node *format_node(const builder *build, const field *first)
         add_text(build, &call, each->before);
         last_effect = each == last_effect ? NULL : last_effect;
         if (last_effect && each->value->kind != MPY__NODE_CONSTANT) {
-            format_call early = { 0 };
-            add_field(build, &early, each);
-            add_plain_field(build, &call, finish_format_call(build, &early));
+            add_plain_field(build, &call, formatted_early(build, each));
         } else if (each->value) {
             add_field(build, &call, each);
         }

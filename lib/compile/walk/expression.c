@@ -225,6 +225,21 @@ static void walk_suspension(mpy__walker *walker, const mpy__node *node)
         mpy__do_await(walker);
 }
 
+/* `"{}".format(value)` does as well, but makes a str even of a number. */
+static void walk_snapshot(mpy__walker *walker, const mpy__node *value)
+{
+    mpy__compiler *compiler = walker->compiler;
+    bool has_intrinsic = compiler->follows_cpython && walker->unit->code_kind == MPY_CODE_BYTECODE;
+    if (has_intrinsic) {
+        mpy__do_intrinsic(walker, MPY__INTRINSIC_SNAPSHOT);
+    } else {
+        mpy__do_named(walker, MPY__DO_LOAD_STRING, mpy__intern(compiler, MPY__TEXT("{}")));
+        mpy__do_named(walker, MPY__DO_LOAD_METHOD, mpy__intern(compiler, MPY__TEXT("format")));
+    }
+    mpy__walk_expression(walker, value);
+    mpy__do_with(walker, has_intrinsic ? MPY__DO_CALL_FUNCTION : MPY__DO_CALL_METHOD, 1);
+}
+
 static void walk_slice(mpy__walker *walker, const mpy__node *node)
 {
     mpy__walk_optional(walker, node->slice.start);
@@ -278,6 +293,8 @@ static void walk_expression(mpy__walker *walker, const mpy__node *node)
         return walk_suspension(walker, node);
     case MPY__NODE_SLICE:
         return walk_slice(walker, node);
+    case MPY__NODE_SNAPSHOT:
+        return walk_snapshot(walker, node->operand);
     case MPY__NODE_ONLY_ITEM:
         mpy__walk_expression(walker, node->operand);
         mpy__do_with(walker, MPY__DO_UNPACK_SEQUENCE, 1);

@@ -27,3 +27,6 @@ def spread(*items: *tuple[int, ...]):
 
 
 print(spread(1, 2))
+
+stack = [1, 2]
+print(f"{stack} {stack.pop()!a} {stack}")
