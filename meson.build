@@ -10,12 +10,16 @@ project(
 cc = meson.get_compiler('c')
 python = find_program('python3')
 
+# A parent project installs only what its programs need in order to run.
+installs_everything = not meson.is_subproject()
+
 # Whoever names an engine also supplies its instrumentation, in CFLAGS.
 if get_option('fuzzers')
   add_languages('cpp', native: false)
   engine_query = run_command(python, '-c', 'import os; print(os.getenv("LIB_FUZZING_ENGINE", ""))', check: true)
   fuzzing_engine = engine_query.stdout().split()
-  if fuzzing_engine == []
+  has_own_engine = fuzzing_engine != []
+  if not has_own_engine
     fuzzing_engine = ['-fsanitize=fuzzer']
     # Tracing comparisons takes half of the time, and nearly all of them only test the tag of a value.
     add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-coverage=trace-cmp', language: 'c')

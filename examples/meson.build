@@ -1,7 +1,10 @@
+program_settings = {'install': installs_everything, 'build_by_default': installs_everything}
+
 example_support = static_library(
   'example_support',
   files('common/command_line.c', 'common/process.c', 'common/support.c'),
   dependencies: libmpy_dep,
+  build_by_default: false,
 )
 
 mpyc = executable(
@@ -9,7 +12,7 @@ mpyc = executable(
   files('mpyc/main.c', 'mpyc/options.c', 'mpyc/plan.c', 'mpyc/run.c', 'mpyc/safety.c'),
   dependencies: [libmpy_dep, dependency('threads')],
   link_with: example_support,
-  install: true,
+  kwargs: program_settings,
 )
 
 mpydump = executable(
@@ -17,18 +20,21 @@ mpydump = executable(
   'mpydump.c',
   dependencies: libmpy_dep,
   link_with: example_support,
-  install: true,
+  kwargs: program_settings,
 )
-install_man('../doc/mpyc.1', '../doc/mpydump.1')
 
 mpyrun = executable(
   'mpyrun',
   files('mpyrun/console.c', 'mpyrun/main.c', 'mpyrun/options.c', 'mpyrun/prompt.c'),
   dependencies: libmpy_dep,
   link_with: example_support,
-  install: true,
+  kwargs: program_settings,
 )
-install_man('../doc/mpyrun.1')
+
+meson.override_find_program('mpyc', mpyc)
+if installs_everything
+  install_man('../doc/mpyc.1', '../doc/mpydump.1', '../doc/mpyrun.1')
+endif
 
 # The short examples. tests/examples holds what each prints.
 short_examples = ['call', 'compile', 'extend', 'gc', 'hello', 'module', 'qstr', 'sandbox', 'slices']

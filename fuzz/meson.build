@@ -19,6 +19,17 @@ harness_support = static_library(
   build_by_default: false,
 )
 
+# A fuzzer for another engine is run elsewhere, where our dependencies are not installed.
+if get_option('fuzzers')
+  fuzzer_dependencies = linked_dependencies
+  if has_own_engine
+    fuzzer_dependencies = [libm]
+    foreach name, library : {'gmp': gmp, 'zlib': zlib, 'libpcre2-8': pcre2, 'libmd': libmd}
+      fuzzer_dependencies += library.found() ? dependency(name, static: true) : []
+    endforeach
+  endif
+endif
+
 foreach name, corpora : harnesses
   if get_option('fuzzers')
     executable(
@@ -26,7 +37,9 @@ foreach name, corpora : harnesses
       [name + '.c'] + (name in take_mpy_files ? ['mutator.c'] : []),
       c_args: '-D_GNU_SOURCE',
       include_directories: public_include,
-      link_with: [harness_support, libmpy.get_static_lib()],
+      objects: libmpy.extract_all_objects(recursive: true),
+      dependencies: fuzzer_dependencies,
+      link_with: harness_support,
       link_args: fuzzing_engine,
       link_language: 'cpp',
     )

@@ -12,4 +12,6 @@ public_headers = files(
   'libmpy/value.h',
   'libmpy/vm.h',
 )
-install_headers(public_headers, subdir: 'libmpy')
+if installs_everything
+  install_headers(public_headers, subdir: 'libmpy')
+endif

@@ -4,7 +4,15 @@ xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes
 zlib = dependency('zlib', required: get_option('zlib'))
 pcre2 = dependency('libpcre2-8', required: get_option('pcre2'))
 libmd = dependency('libmd', required: get_option('libmd'))
-library_dependencies = [gmp, xxhash, zlib, pcre2, libmd, cc.find_library('m', required: false)]
+libm = cc.find_library('m', required: false)
+linked_dependencies = [gmp, zlib, pcre2, libmd, libm]
+library_dependencies = linked_dependencies + xxhash
+
+# A subproject gets its parent's build type, which is -O0 unless the parent chose another.
+optimization = get_option('optimization')
+if meson.is_subproject() and optimization == '0' and get_option('optimize_subproject')
+  optimization = '3'
+endif
 
 version = meson.project_version().split('.')
 config = configuration_data()
@@ -12,7 +20,7 @@ config.set_quoted('MPY__VERSION', meson.project_version())
 config.set('MPY__VERSION_MAJOR', version[0])
 config.set('MPY__VERSION_MINOR', version[1])
 config.set('MPY__VERSION_PATCH', version[2])
-config.set10('MPY__ASSERTIONS', get_option('optimization') in ['0', 'g'] or get_option('b_sanitize') != 'none')
+config.set10('MPY__ASSERTIONS', optimization in ['0', 'g'] or get_option('b_sanitize') != 'none')
 config.set10('MPY__HAVE_ZLIB', zlib.found())
 config.set10('MPY__HAVE_PCRE2', pcre2.found())
 config.set10('MPY__HAVE_LIBMD', libmd.found())
@@ -41,14 +49,14 @@ library_args = ['-D_GNU_SOURCE', '-fno-math-errno', '-ffp-contract=off', '-fno-s
 # Recursion is bounded by the C stack that it uses, so a tail call could go on for ever.
 library_args += '-fno-optimize-sibling-calls'
 # -O3 and the usual padding make the library much larger, and no faster.
-if get_option('optimization') == '3'
+if optimization == '3'
   library_args += ['-O2'] + cc.get_supported_arguments('-falign-functions=8', '-falign-jumps=1', '-fno-tree-slp-vectorize')
 endif
 
 compact = static_library(
   'compact',
   compact_sources,
-  c_args: library_args + (get_option('optimization') == '3' ? ['-Os'] : []),
+  c_args: library_args + (optimization == '3' ? ['-Os'] : []),
   dependencies: library_dependencies,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
@@ -70,28 +78,48 @@ if get_option('frozen').allowed()
 endif
 
 version_script = meson.current_source_dir() / 'libmpy.map'
+link_args = ['-Wl,--version-script=' + version_script]
+if get_option('packed_relocations')
+  # The linker takes this option whether or not the C library can load the result.
+  if not cc.compiles('#include <features.h>\n#if !__GLIBC_PREREQ(2, 36)\n#error\n#endif')
+    error('packed_relocations needs glibc 2.36 or later')
+  endif
+  link_args += cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs')
+endif
+
+is_static_by_default = get_option('default_library') == 'static'
 libmpy = both_libraries(
   'mpy',
   sources,
   objects: [compiler.extract_all_objects(recursive: false), compact.extract_all_objects(recursive: false)],
   c_args: library_args,
-  dependencies: library_dependencies,
+  dependencies: linked_dependencies,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
-  link_args: ['-Wl,--version-script=' + version_script]
-    + cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs'),
+  link_args: link_args,
   link_depends: version_script,
   version: meson.project_version(),
   soversion: '1',
-  install: true,
+  build_by_default: installs_everything,
+  install: installs_everything or not is_static_by_default,
 )
 
 libmpy_dep = declare_dependency(link_with: libmpy, include_directories: public_include)
-meson.override_dependency('libmpy', libmpy_dep)
-
-import('pkgconfig').generate(
-  libmpy,
-  name: 'libmpy',
-  filebase: 'libmpy',
-  description: 'An embeddable compiler and virtual machine for MicroPython',
+libmpy_static_dep = declare_dependency(
+  link_with: libmpy.get_static_lib(),
+  include_directories: public_include,
 )
+
+# The first override also answers a dependency() that does not say which kind it wants.
+foreach is_static : [is_static_by_default, not is_static_by_default]
+  meson.override_dependency('libmpy', is_static ? libmpy_static_dep : libmpy_dep, static: is_static)
+endforeach
+
+if installs_everything
+  import('pkgconfig').generate(
+    libmpy,
+    name: 'libmpy',
+    filebase: 'libmpy',
+    description: 'An embeddable compiler and virtual machine for MicroPython',
+  )
+endif

@@ -23,6 +23,21 @@ foreach name, program : example_programs
   )
 endforeach
 
+# Files that the mpyc of release 1.0 wrote. Never compile them again.
+old_files = ['language', 'language.stripped']
+if host_machine.cpu_family() == 'x86_64'
+  old_files += ['language.x64', 'machine_code.x64']
+endif
+foreach name : old_files
+  expected = 'release-1.0' / name.split('.')[0] + '.exp'
+  test(
+    'release-1.0-' + name,
+    python,
+    args: [files('expect.py', expected), mpyrun, files('release-1.0' / name + '.mpy')],
+    suite: 'programs',
+  )
+endforeach
+
 test(
   'python/test_mpydump.py',
   python,
@@ -113,8 +128,10 @@ script_environment = environment({
   'PYTHONPATH': meson.project_source_root() / 'examples/python',
 })
 foreach script, suite : {
+  'packaging/test_abi_check.py': 'packaging',
   'packaging/test_consumers.py': 'packaging',
   'packaging/test_library.py': 'packaging',
+  'packaging/test_release.py': 'packaging',
   'python/test_mpyrun.py': 'programs',
   'python/test_package.py': 'packaging',
 }

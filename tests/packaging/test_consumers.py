@@ -3,6 +3,7 @@
 They use the last commit, as a release would, and skip where there is no repository.
 """
 
+import json
 import os
 import platform
 import re
@@ -95,6 +96,18 @@ class InstalledFromAnArchive(InScratch):
         self.run_installed("cc", "-static", "-o", "static", HELLO, *flags)
         self.assertEqual(run(self.scratch / "static"), GREETING)
 
+    def test_static_with_a_shared_gmp(self):
+        shutil.copy(HELLO, self.scratch)
+        self.run_installed("sh", "-c", snippets("doc/licences.md", "sh")[0])
+        self.assertEqual(run(self.scratch / "a.out"), GREETING)
+        self.assertIn("[libgmp.so", self.run_installed("readelf", "-d", "a.out"))
+
+    def test_users_need_no_xxhash(self):
+        self.assertNotIn("xxhash", (self.prefix / "lib/pkgconfig/libmpy.pc").read_text())
+
+    def test_the_library_does_not_need_packed_relocations(self):
+        self.assertNotIn("RELR", self.run_installed("readelf", "-d", self.prefix / "lib/libmpy.so"))
+
     def test_cmake(self):
         self.run_installed("cmake", "-S", ROOT / "examples/cmake", "-B", "cmake")
         self.run_installed("cmake", "--build", "cmake")
@@ -119,16 +132,65 @@ class InstalledFromAnArchive(InScratch):
 
 
 class Subproject(InScratch):
-    def test_from_a_git_url(self):
-        project = self.scratch / "consumer"
+    def configure(self, name, arguments=""):
+        """Sets up the manual's project, with these arguments to its dependency()."""
+        project = self.scratch / name
         (project / "subprojects").mkdir(parents=True)
         shutil.copy(HELLO, project)
-        (project / "meson.build").write_text(snippets("doc/embedding.md", "meson")[0])
+        definition = snippets("doc/embedding.md", "meson")[0]
+        (project / "meson.build").write_text(definition.replace("'libmpy'", f"'libmpy'{arguments}"))
         wrap = snippets("doc/embedding.md", "ini")[0]
         wrap = re.sub(r"url = .*", f"url = {self.clone.as_uri()}", wrap)
         (project / "subprojects/libmpy.wrap").write_text(wrap)
-        build(project, project / "build", "--force-fallback-for=libmpy")
-        self.assertEqual(run(project / "build/hello"), GREETING)
+        run("meson", "setup", project / "build", project, "--force-fallback-for=libmpy")
+        return project / "build"
+
+    def installed(self, folder):
+        paths = json.loads(run("meson", "introspect", "--installed", folder)).values()
+        return {Path(path).name.partition(".")[0] for path in paths}
+
+    def optimisation_of(self, folder, source):
+        commands = json.loads((folder / "compile_commands.json").read_text())
+        command = next(entry["command"] for entry in commands if entry["file"].endswith(source))
+        return re.findall(r" (-O\w)", command)[-1]
+
+    def check_program(self, folder, is_shared):
+        run("meson", "compile", "-C", folder)
+        self.assertEqual(run(folder / "hello"), GREETING)
+        self.assertEqual("libmpy.so" in run("readelf", "-d", folder / "hello"), is_shared)
+
+    def test_it_is_optimised_and_installs_only_the_library(self):
+        folder = self.configure("optimised")
+        self.assertEqual(self.optimisation_of(folder, "/interpret.c"), "-O2")
+        self.assertEqual(self.optimisation_of(folder, "../hello.c"), "-O0")
+        self.assertEqual(self.installed(folder), {"libmpy"})
+
+    def test_shared(self):
+        folder = self.configure("shared", ", default_options: 'optimize_subproject=false'")
+        self.assertEqual(self.optimisation_of(folder, "/interpret.c"), "-O0")
+        self.check_program(folder, is_shared=True)
+
+    def test_static(self):
+        folder = self.configure("static", ", static: true")
+        self.assertEqual(self.installed(folder), set())
+        self.check_program(folder, is_shared=False)
+
+
+class FuzzingEngine(InScratch):
+    def test_a_fuzzer_needs_none_of_our_dependencies(self):
+        engine = self.scratch / "engine.c"
+        engine.write_text("int main(void) { return 0; }\nvoid LLVMFuzzerMutate(void) {}\n")
+        run("cc", "-c", engine, cwd=self.scratch)
+        folder = self.scratch / "build"
+        environment = os.environ | {"LIB_FUZZING_ENGINE": str(engine.with_suffix(".o"))}
+        options = ["--buildtype=debug", "-Dfuzzers=true", "-Dtests=disabled"]
+        run("meson", "setup", folder, self.clone, *options, env=environment)
+        run("ninja", "-C", folder, "fuzz/fuzz_run_source", env=environment)
+        needed = re.findall(
+            r"\[lib(\S+)\.so", run("readelf", "-d", folder / "fuzz/fuzz_run_source")
+        )
+        self.assertIn("c", needed)
+        self.assertEqual(set(needed) - {"c", "m", "gcc_s", "stdc++"}, set())
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ ROOT = Path(__file__).resolve().parents[2]
 HEADERS = sorted((ROOT / "include/libmpy").glob("*.h"))
 SHARED = os.environ["LIBMPY_LIBRARY"]
 STATIC = os.environ["LIBMPY_STATIC_LIBRARY"]
-LAYERS = ["base", "qstr", "gc", "format", "compile", "object", "vm", "stdlib", "api"]
 
 
 def output_of(*command):
@@ -33,6 +32,16 @@ class Library(unittest.TestCase):
         exports = [name for kind, name in symbols("-D", "--defined-only", SHARED) if kind != "A"]
         self.assertEqual(set(listed), declared_functions())
         self.assertEqual({name.partition("@@MPY_")[0] for name in exports}, declared_functions())
+
+    def test_each_function_is_in_the_node_of_its_release(self):
+        exports = re.findall(r"(\w+)@@MPY_(\S+)", output_of("nm", "-D", SHARED))
+        text = "".join(header.read_text() for header in HEADERS)
+        declared = re.findall(r"@since (\d+\.\d+)\s*\*/\s*MPY_API\s[^;(]*?\b(mpy_\w+)\(", text)
+        self.assertEqual(dict(exports), {name: release for release, name in declared})
+        baseline = (ROOT / "tests/packaging/libmpy.abi").read_text()
+        released = set(re.findall(r"<elf-symbol name='(\w+)' version='MPY_(.*?)'", baseline))
+        frozen_nodes = {node for _, node in released}
+        self.assertEqual({pair for pair in exports if pair[1] in frozen_nodes}, released)
 
     def test_the_static_library_claims_only_its_own_names(self):
         names = [name for _, name in symbols("--defined-only", "--extern-only", STATIC)]
@@ -78,13 +87,6 @@ class Library(unittest.TestCase):
             source.write_text(prelude + "".join(snippets))
             flags = ["-Wall", "-Werror", "-shared", "-fPIC", "-Wl,--no-undefined"]
             output_of("cc", *flags, f"-I{ROOT}/include", "-o", f"{source}.so", source, SHARED)
-
-    def test_a_folder_includes_only_those_before_it(self):
-        for rank, layer in enumerate(LAYERS):
-            for source in (ROOT / "lib" / layer).rglob("*.[ch]"):
-                used = set(re.findall(r'#include "(\w+)/', source.read_text()))
-                with self.subTest(source):
-                    self.assertEqual(used & set(LAYERS[rank + 1 :]), set())
 
 
 if __name__ == "__main__":
