@@ -23,10 +23,19 @@ mpydump = executable(
   kwargs: program_settings,
 )
 
+libedit = dependency('libedit', required: get_option('libedit'))
 mpyrun = executable(
   'mpyrun',
-  files('mpyrun/console.c', 'mpyrun/main.c', 'mpyrun/options.c', 'mpyrun/prompt.c'),
-  dependencies: libmpy_dep,
+  files(
+    'mpyrun/console.c',
+    libedit.found() ? 'mpyrun/editor_libedit.c' : 'mpyrun/editor_none.c',
+    'mpyrun/help.c',
+    'mpyrun/main.c',
+    'mpyrun/names.c',
+    'mpyrun/options.c',
+    'mpyrun/prompt.c',
+  ),
+  dependencies: [libmpy_dep, libedit],
   link_with: example_support,
   kwargs: program_settings,
 )

@@ -123,6 +123,7 @@ endforeach
 script_environment = environment({
   'LIBMPY_LIBRARY': libmpy.get_shared_lib().full_path(),
   'LIBMPY_STATIC_LIBRARY': libmpy.get_static_lib().full_path(),
+  'HAS_LIBEDIT': libedit.found() ? '1' : '',
   'MPYC': mpyc.full_path(),
   'MPYRUN': mpyrun.full_path(),
   'PYTHONPATH': meson.project_source_root() / 'examples/python',
@@ -130,10 +131,12 @@ script_environment = environment({
 foreach script, suite : {
   'packaging/test_abi_check.py': 'packaging',
   'packaging/test_consumers.py': 'packaging',
+  'packaging/test_layers.py': 'packaging',
   'packaging/test_library.py': 'packaging',
   'packaging/test_release.py': 'packaging',
   'python/test_mpyrun.py': 'programs',
   'python/test_package.py': 'packaging',
+  'python/test_prompt.py': 'programs',
 }
   test(
     script,
@@ -142,6 +145,6 @@ foreach script, suite : {
     env: script_environment,
     depends: [libmpy.get_shared_lib(), libmpy.get_static_lib(), mpyc, mpyrun],
     suite: suite,
-    timeout: 600,
+    timeout: 1800,
   )
 endforeach

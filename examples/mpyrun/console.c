@@ -4,9 +4,10 @@
  * Standard output is buffered, and flushed before anything goes to standard error and before
  * waiting for input, so that what the user sees is in order.
  */
-#include "mpyrun.h"
+#include "console.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/select.h>
@@ -86,27 +87,46 @@ void console_connect(mpy_vm_options *options, bool with_input)
 }
 
 /* False after Ctrl-C. The signal is held back until the wait has begun, so that none is missed. */
-static bool prompt_and_wait(const char *prompt)
+static bool wait_for_input(void)
 {
     sigset_t held, usual;
     sigemptyset(&held);
     sigaddset(&held, SIGINT);
-    sigprocmask(SIG_BLOCK, &held, &usual);
-    was_interrupted = false;
-    (void)fputs(prompt, stdout);
     (void)fflush(stdout);
+    sigprocmask(SIG_BLOCK, &held, &usual);
     fd_set readable;
     FD_ZERO(&readable);
     FD_SET(STDIN_FILENO, &readable);
-    if (input.next == input.end)
+    if (input.next == input.end && !was_interrupted)
         (void)pselect(STDIN_FILENO + 1, &readable, NULL, NULL, NULL, &usual);
     sigprocmask(SIG_SETMASK, &usual, NULL);
     return !was_interrupted;
 }
 
+void console_forget_interrupt(void)
+{
+    was_interrupted = false;
+}
+
+line_outcome console_read_byte(char *byte)
+{
+    size_t size;
+    if (!wait_for_input() || read_input(NULL, byte, 1, &size) == MPY_ERR_INTERRUPTED)
+        return LINE_INTERRUPTED;
+    return size == 1 ? LINE_READ : LINE_END_OF_INPUT;
+}
+
+bool console_is_pasting(void)
+{
+    struct pollfd terminal = { .fd = STDIN_FILENO, .events = POLLIN };
+    return isatty(STDIN_FILENO) && (input.next < input.end || poll(&terminal, 1, 0) > 0);
+}
+
 line_outcome console_read_line(const char *prompt, file_contents *text)
 {
-    if (!prompt_and_wait(prompt))
+    console_forget_interrupt();
+    (void)fputs(prompt, stdout);
+    if (!wait_for_input())
         return LINE_INTERRUPTED;
     for (bool has_text = false;; has_text = true) {
         char piece[256];

@@ -155,7 +155,7 @@ static int run(mpy_vm *vm, const command_line *line, const file_contents *file)
     mpy_status status = line->kind == PROGRAM_NONE ? MPY_OK : run_program(vm, line, file, &error);
     int exit_status = console_report(vm, error);
     if (line->inspects || line->kind == PROGRAM_NONE)
-        exit_status = run_prompt(vm, line->steps);
+        exit_status = run_prompt(vm, line);
     else if (status == MPY_ERR_STEPS)
         return exit_status;
     return mpy_vm_run_at_exit(vm, &error) == MPY_OK ? exit_status : console_report(vm, error);

@@ -1,11 +1,10 @@
-/* The parts of mpyrun: its command line, its standard streams, and its prompt. */
+/* The parts of mpyrun: its command line and its prompt. */
 #pragma once
 
-#include <libmpy/libmpy.h>
-
 #include "../common/command_line.h"
+#include "console.h"
 
-enum { EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
+enum { EXIT_USAGE = 2 };
 
 typedef enum program_kind {
     PROGRAM_NONE,
@@ -28,19 +27,8 @@ typedef struct command_line {
 /* Prints what --help or --version asks for, or what is wrong. It reorders `argv`. */
 parse_result parse_command_line(int argc, char **argv, command_line *line);
 
-/* Connects the output of a VM, and if asked its input, to those of the process. */
-void console_connect(mpy_vm_options *options, bool with_input);
+/* Reads and runs statements, each with a budget of its own. Returns the exit status. */
+int run_prompt(mpy_vm *vm, const command_line *line);
 
-/* Makes Ctrl-C raise KeyboardInterrupt in `vm`, and failed streams OSError. NULL undoes it. */
-void console_attach(mpy_vm *vm);
-
-typedef enum line_outcome { LINE_READ, LINE_INTERRUPTED, LINE_END_OF_INPUT } line_outcome;
-
-/* Shows `prompt`, and appends a line of standard input, with its newline, to `text`. */
-line_outcome console_read_line(const char *prompt, file_contents *text);
-
-/* Tells the user how a call on `vm` ended, frees `error`, and returns the exit status. */
-int console_report(mpy_vm *vm, mpy_error *error);
-
-/* Reads and runs statements, each with a budget of `steps`. Returns the exit status. */
-int run_prompt(mpy_vm *vm, uint64_t steps);
+/* Adds help() to the builtins. */
+void define_help(mpy_vm *vm);

@@ -63,6 +63,21 @@ typedef struct mpy_compile_options {
 MPY_API mpy_status mpy_compile(const char *source, size_t size, const mpy_compile_options *options,
                                mpy_module **module, mpy_error **error);
 
+/**
+ * Tells whether the lines typed at a prompt are ready for mpy_vm_compile().
+ *
+ * They are not while a bracket or a string is open, after a backslash, or if they end in a compound
+ * statement with no blank line after it. It only parses, so compiling may still find an error.
+ *
+ * @param options  As for mpy_compile(). MPY_COMPILE_FOR_LIBMPY is implied.
+ * @param[out] is_complete  1, or 0 if another line is needed.
+ * @return MPY_OK; MPY_ERR_SYNTAX if no further line could help; MPY_ERR_NOMEM or MPY_ERR_INVALID.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_source_is_complete(const char *source, size_t size,
+                                          const mpy_compile_options *options, int32_t *is_complete,
+                                          mpy_error **error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -7,6 +7,8 @@
 #include "object/number/float.h"
 #include "object/number/int.h"
 
+#include <math.h>
+
 /* The object, or MPY__NULL for any misuse. */
 static mpy__obj peek(const mpy_vm *vm, mpy_value value)
 {
@@ -240,7 +242,12 @@ mpy_status mpy_value_to_int(mpy_vm *vm, mpy_value value, int64_t *number, mpy_er
 static void convert_to_float(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    *(double *)job->output = mpy__expect_float(vm, string_view_of(vm, job));
+    mpy__obj value = string_view_of(vm, job);
+    double number = mpy__expect_float(vm, value);
+    /* The default dialect makes an infinity of an int that is too large. */
+    if (isinf(number) && mpy__is_int(value))
+        mpy__raise_value(vm, &mpy__type_OverflowError, MPY__NULL);
+    *(double *)job->output = number;
 }
 
 static void read_float(mpy_vm *vm, void *context)

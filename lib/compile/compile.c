@@ -146,7 +146,10 @@ static MPY__NOINLINE void run_phases(mpy__compiler *compiler, mpy__text source)
     compiler->module->futures = compiler->request->futures;
     mpy__prepare_source(compiler, source);
     mpy__symbols_start(compiler);
-    mpy__unit *units = mpy__walk(compiler, mpy__parse(compiler));
+    mpy__node *tree = mpy__parse(compiler);
+    if (compiler->request->needs_more)
+        return;
+    mpy__unit *units = mpy__walk(compiler, tree);
     mpy__assembler *assembler = mpy__assembler_new(compiler);
     units->code = &compiler->module->body;
     for (mpy__unit *unit = units; unit; unit = unit->next)
@@ -192,6 +195,8 @@ mpy_status mpy__compile(mpy__text source, const mpy__compile_request *request, m
     if (!compiler.module)
         return mpy__fail_nomem(error);
     run_protected(&compiler, source);
+    if (request->needs_more)
+        *request->needs_more = mpy__needs_more_source(&compiler);
     mpy__arena_clear(&compiler.scratch);
     if (compiler.status == MPY_OK)
         *module = compiler.module;

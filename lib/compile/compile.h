@@ -24,6 +24,8 @@ typedef struct mpy__compile_request {
     bool native_as_bytecode;
     /* The C stack that compiling may use, in bytes; 0 selects the default. */
     size_t stack_budget;
+    /* If not NULL, the source is only parsed, and this tells whether a prompt should read on. */
+    bool *needs_more;
 } mpy__compile_request;
 
 mpy_status mpy__compile(mpy__text source, const mpy__compile_request *request, mpy_module **module,

@@ -91,6 +91,13 @@ typedef struct mpy__symbol {
     struct mpy__variable *in_module; /* The module's variable, once the module is walked. */
 } mpy__symbol;
 
+/* What was open when the parser reached the end of the source. */
+typedef enum mpy__ending {
+    MPY__ENDS_CLOSED,       /* Nothing, or it failed before the end. */
+    MPY__ENDS_INSIDE_LINE,  /* A bracket, a string, or a line with a backslash. */
+    MPY__ENDS_INSIDE_BLOCK, /* A compound statement, which may or may not be whole. */
+} mpy__ending;
+
 typedef struct mpy__compiler {
     const mpy__compile_request *request;
     const mpy_compile_options *options; /* With the defaults filled in. */
@@ -108,6 +115,7 @@ typedef struct mpy__compiler {
     size_t constant_budget;  /* Bounds what folding and const() can make of a short source. */
     uint32_t needed_support; /* A bit for each mpy__support. */
     struct mpy__native_state *native; /* For what one native unit leaves to the next. */
+    mpy__ending ending;
     uintptr_t stack_floor;
     mpy_error **error;
     mpy_status status;
@@ -118,6 +126,9 @@ typedef struct mpy__compiler {
 void mpy__compile_fail(mpy__compiler *compiler, const char *kind, mpy__span where,
                        const char *format, ...) MPY__RAISES MPY__PRINTF(4, 5);
 #define mpy__syntax_error(compiler, ...) mpy__compile_fail(compiler, "SyntaxError", __VA_ARGS__)
+
+/* After parsing, whether or not that failed: should a prompt read another line? */
+bool mpy__needs_more_source(const mpy__compiler *compiler);
 
 void mpy__compile_out_of_memory(mpy__compiler *compiler) MPY__RAISES;
 

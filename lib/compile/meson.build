@@ -1,6 +1,7 @@
 sources += files(
   'arithmetic.c',
   'compile.c',
+  'completeness.c',
   'context.c',
   'details.c',
   'diagnostic.c',

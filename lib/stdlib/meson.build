@@ -27,7 +27,6 @@ sources += files(
   'collections/deque.c',
   'collections/named_tuple.c',
   'collections/ordered_dict.c',
-  'freeze/compile.c',
   'functools/cache.c',
   'functools/functools.c',
   'functools/partial.c',

@@ -23,9 +23,10 @@ LAYERS = [
 ]
 RANKS = {folder: rank for rank, layer in enumerate(LAYERS) for folder in layer.split()}
 
-# The parts of the C library that ask nothing of the system.
+# Those of ISO C and of the compiler that need no system. stdio.h is there for vsnprintf(), and
+# test_library.py checks that nothing prints.
 PORTABLE_HEADERS = """complex.h errno.h float.h inttypes.h limits.h math.h setjmp.h stdalign.h
-    stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdlib.h string.h""".split()  # noqa: SIM905
+    stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h emmintrin.h"""
 DEPENDENCY_HEADERS = r"libmpy/\w+\.h|sanitizer/\w+\.h|(gmp|md5|pcre2|sha[12]|xxhash|zlib)\.h"
 
 # Programs that run during the build, and are no part of the library.
@@ -85,7 +86,7 @@ class Layers(unittest.TestCase):
             f"{name} includes <{header}>"
             for name, header in includes("<")
             if not name.startswith("platform/")
-            and header not in PORTABLE_HEADERS
+            and header not in PORTABLE_HEADERS.split()
             and not re.fullmatch(DEPENDENCY_HEADERS, header)
         )
 

@@ -1,10 +1,7 @@
-"""The command line and the prompt of mpyrun."""
+"""The command line of mpyrun."""
 
 import errno
 import os
-import pty
-import select
-import signal
 import subprocess
 import tempfile
 import unittest
@@ -184,67 +181,6 @@ class CommandLine(unittest.TestCase):
         command = [MPYRUN, "-i", "-c", "x = input()"]
         output = subprocess.check_output(command, input=b"ab\nfor c in x:\n c", timeout=TIMEOUT)
         self.assertIn(b"'a'\n'b'\n", output)
-
-
-class Prompt(unittest.TestCase):
-    def setUp(self):
-        self.process, self.terminal = pty.fork()
-        if self.process == 0:
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
-            os.execv(MPYRUN, [MPYRUN])
-        self.addCleanup(self.hang_up)
-        self.type("", ">>> ")
-
-    def hang_up(self):
-        if self.process:
-            os.kill(self.process, signal.SIGKILL)
-            os.waitpid(self.process, 0)
-        os.close(self.terminal)
-
-    def type(self, keys, until=">>> "):
-        """Returns what follows the echo of the keys."""
-        os.write(self.terminal, keys.encode())
-        seen = ""
-        while not seen.endswith(until):
-            self.assertTrue(select.select([self.terminal], [], [], TIMEOUT)[0], seen)
-            seen += os.read(self.terminal, 4096).decode().replace("\r", "")
-        return seen.removeprefix(keys).removesuffix(until)
-
-    def enter(self, *lines):
-        for line in lines[:-1]:
-            self.assertEqual(self.type(line + "\n", "... "), "")
-        return self.type(lines[-1] + "\n")
-
-    def leave(self, keys):
-        os.write(self.terminal, keys.encode())
-        status = os.waitpid(self.process, 0)[1]
-        self.process = None
-        return os.waitstatus_to_exitcode(status)
-
-    def test_values_are_shown_and_errors_do_not_end_it(self):
-        self.assertEqual(self.enter("format = 'a'"), "")
-        self.assertEqual(self.enter(""), "")
-        self.assertIn("NameError", self.enter("y"))
-        self.assertIn("SyntaxError", self.enter("'open"))
-        self.assertEqual(self.enter("format * 2  # ("), "'aa'\n")
-        self.assertEqual(self.leave("\x04"), 0)
-
-    def test_statements_of_several_lines(self):
-        self.assertEqual(self.enter("def f(n):", "    return n + 1", ""), "")
-        self.assertEqual(self.enter("[f(1),", "", "')']"), "[2, ')']\n")
-        self.assertEqual(self.enter("'''a'", "", "b'''"), '"a\'\\n\\nb"\n')
-        self.assertEqual(self.enter("1 + \\", "2"), "3\n")
-        self.assertEqual(self.leave("raise SystemExit(5)\n"), 5)
-
-    def test_ctrl_c_interrupts_a_program(self):
-        self.type("print('spin' + 'ning'); sum(range(10 ** 15))\n", "spinning\n")
-        self.assertIn("KeyboardInterrupt", self.type("\x03"))
-        self.assertEqual(self.enter("sum(range(10 ** 6))"), "499999500000\n")
-
-    def test_ctrl_c_drops_a_statement(self):
-        self.type("if True:\n", "... ")
-        self.assertIn("KeyboardInterrupt", self.type("\x03"))
-        self.assertEqual(self.enter("sum(range(10 ** 6))"), "499999500000\n")
 
 
 if __name__ == "__main__":

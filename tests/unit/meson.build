@@ -2,6 +2,7 @@
 unit_tests = [
   'extend',
   'compile',
+  'completeness',
   'gc',
   'gc_model',
   'inspect',

@@ -215,13 +215,16 @@ static mpy__node *parse_statements(mpy__parser *parser, mpy__token_kind end)
 {
     uint32_t line = parser->lexer.token.line;
     mpy__list_builder block = { 0 };
+    mpy__node *compound = NULL;
     while (!mpy__accept(parser, end)) {
-        mpy__node *compound = parse_compound_statement(parser);
+        compound = parse_compound_statement(parser);
         if (compound)
             mpy__list_add(&block, compound);
         else
             parse_line(parser, &block);
     }
+    if (compound && end == MPY__TOKEN_END)
+        parser->compiler->ending = MPY__ENDS_INSIDE_BLOCK;
     if (block.list.count > 1 && end == MPY__TOKEN_DEDENT)
         block.list.first->line = line;
     return block.list.first;

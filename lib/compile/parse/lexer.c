@@ -83,7 +83,10 @@ static const char *comment_end(const char *cursor)
 
 static void continue_line(mpy__lexer *lexer, bool may_be_last)
 {
-    if (lexer->cursor[1] != '\n' || (lexer->cursor[2] == '\0' && !may_be_last))
+    bool is_last = lexer->cursor[1] == '\n' && lexer->cursor[2] == '\0';
+    if (is_last)
+        lexer->compiler->ending = MPY__ENDS_INSIDE_LINE;
+    if (lexer->cursor[1] != '\n' || (is_last && !may_be_last))
         mpy__syntax_error(lexer->compiler, here(lexer),
                           "a backslash must end its line, and another line must follow");
     lexer->cursor += 2;
@@ -204,6 +207,7 @@ static bool read_layout(mpy__lexer *lexer)
 static void read_end(mpy__lexer *lexer)
 {
     if (lexer->brackets.count != 0) {
+        lexer->compiler->ending = MPY__ENDS_INSIDE_LINE;
         mpy__open_bracket open = lexer->brackets.items[lexer->brackets.count - 1];
         mpy__syntax_error(lexer->compiler, ((mpy__span){ open.offset, open.offset + 1 }),
                           "'%c' was never closed", open.character);

@@ -31,7 +31,7 @@ static void blame_print_statement(mpy__parser *parser)
 static void blame_open_bracket(mpy__parser *parser)
 {
     mpy__lexer *lexer = &parser->lexer;
-    if (lexer->brackets.count == 0)
+    if (lexer->brackets.count == 0 || parser->compiler->request->needs_more)
         return;
     uint32_t opened_on = mpy__line_at(parser->compiler, lexer->brackets.items[0].offset);
     if (opened_on < mpy__line_at(parser->compiler, lexer->token.where.start))
@@ -43,6 +43,8 @@ void mpy__fail_expecting(mpy__parser *parser, const char *what)
 {
     mpy__compiler *compiler = parser->compiler;
     mpy__token found = parser->lexer.token;
+    if (found.where.start == compiler->source.size)
+        compiler->ending = MPY__ENDS_INSIDE_BLOCK;
     if (found.kind == MPY__TOKEN_INDENT)
         mpy__compile_fail(compiler, "IndentationError", found.where, "unexpected indent");
     blame_print_statement(parser);

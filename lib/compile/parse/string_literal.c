@@ -51,7 +51,10 @@ static mpy__span piece_span(const mpy__string_run *run)
 
 void mpy__string_error(const mpy__string_run *run, const char *message)
 {
-    mpy__syntax_error(run->lexer->compiler, piece_span(run), "%s", message);
+    mpy__compiler *compiler = run->lexer->compiler;
+    if (run->lexer->cursor == compiler->source.bytes + compiler->source.size)
+        compiler->ending = MPY__ENDS_INSIDE_LINE;
+    mpy__syntax_error(compiler, piece_span(run), "%s", message);
 }
 
 static void append(mpy__lexer *lexer, const char *bytes, size_t size)
