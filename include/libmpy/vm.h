@@ -135,7 +135,12 @@ typedef uint32_t mpy_source_kind;
 enum {
     MPY_SOURCE_FILE = 0,
     MPY_SOURCE_EXPRESSION = 1, /**< The function returns its value. */
-    MPY_SOURCE_PROMPT = 2      /**< The function prints the values of expression statements. */
+    MPY_SOURCE_PROMPT = 2,     /**< The function prints the values of expression statements. */
+    /**
+     * A file that may use `await`, `async for` and `async with` at its top level. If it does, the
+     * function returns a coroutine, which runs it. @since 1.1
+     */
+    MPY_SOURCE_ASYNC_FILE = 3
 };
 
 /**

@@ -19,13 +19,19 @@ static mpy__obj compile(mpy_vm *vm, const mpy__request *request)
         [MPY_SOURCE_FILE] = MPY__SOURCE_FILE,
         [MPY_SOURCE_EXPRESSION] = MPY__SOURCE_EXPRESSION,
         [MPY_SOURCE_PROMPT] = MPY__SOURCE_PROMPT,
+        [MPY_SOURCE_ASYNC_FILE] = MPY__SOURCE_FILE,
     };
     if (request->number >= MPY__COUNT(kinds))
         mpy__refuse(vm, MPY_ERR_INVALID, "the kind of source is unknown");
     mpy__text source = mpy__host_text(vm, request->data, request->size);
     mpy__obj path =
         mpy__str_decode_lossy(vm, mpy__text_of(request->name ? request->name : "<string>"));
-    return main_function(vm, mpy__load_source(vm, source, path, kinds[request->number]));
+    mpy__source_options options = {
+        .kind = kinds[request->number],
+        .opt_level = vm->opt_level,
+        .allows_await = request->number == MPY_SOURCE_ASYNC_FILE,
+    };
+    return main_function(vm, mpy__load_source_with(vm, source, path, &options));
 }
 
 static mpy__obj load(mpy_vm *vm, const mpy__request *request)
@@ -49,7 +55,10 @@ static mpy__obj compile_and_run(mpy_vm *vm, const mpy__request *request)
 
 static mpy__obj load_and_run(mpy_vm *vm, const mpy__request *request)
 {
-    return run(vm, load(vm, request));
+    mpy__obj function = load(vm, request);
+    if (mpy__code_flags(&((const mpy_module *)request->data)->body) & MPY__CODE_COROUTINE)
+        mpy__refuse(vm, MPY_ERR_INVALID, "the module awaits at its top level: use mpy_vm_load()");
+    return run(vm, function);
 }
 
 mpy_status mpy_vm_compile(mpy_vm *vm, const char *source, size_t size, const char *path,

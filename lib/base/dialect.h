@@ -18,7 +18,11 @@
 
 /* Syntax */
 
-MPY__CONFLICT(PYTHON, mangles_names) /* `self.__x` in class C is `self._C__x`. */
+MPY__CONFLICT(PYTHON, mangles_names)             /* `self.__x` in class C is `self._C__x`. */
+MPY__CONFLICT(PYTHON, refuses_what_cpython_does) /* See compile/pedantic.h. */
+MPY__CONFLICT(PYTHON, keeps_dead_code)           /* `if False: x = 1` makes x a local. */
+MPY__CONFLICT(MICROPYTHON, has_built_in_const)   /* const() and math.pi fold, imported or not. */
+MPY__CONFLICT(MICROPYTHON, counts_to_any_number) /* for i in range(2.5) */
 
 MPY__CONFLICT(PYTHON, allows_star_after_keyword) /* f(k=1, *a) */
 MPY__CONFLICT(PYTHON, allows_late_star)          /* *a after more arguments than an int has bits */
@@ -31,9 +35,10 @@ MPY__CONFLICT(MICROPYTHON, trims_interpolations) /* The `expression` of t"{x }" 
 
 /* In a function, exec() without name spaces binds globals, and not a copy of the locals. */
 MPY__CONFLICT(MICROPYTHON, exec_binds_globals)
-/* "but 1 were given". MicroPython's test runner identifies a build by the length of that message.
- */
+/* "but 1 were given": the test runner of MicroPython tells a build by that message's length. */
 MPY__CONFLICT(MICROPYTHON, says_one_were)
+/* `async for` and `async with` take their methods from anywhere, or raise AttributeError. */
+MPY__CONFLICT(MICROPYTHON, finds_protocols_as_attributes)
 
 /* Classes */
 

@@ -93,6 +93,9 @@ typedef enum mpy__parameter_kind {
     MPY__PARAMETER_VAR_KEYWORDS,
 } mpy__parameter_kind;
 
+/* The `variant` of a definition: what its own body has, even in code that is dropped. */
+enum { MPY__BODY_ANNOTATES = 1, MPY__BODY_YIELDS = 2, MPY__BODY_DELEGATES = 4 };
+
 typedef struct mpy__node mpy__node;
 
 /* Nodes linked by `next`. */
@@ -108,11 +111,10 @@ struct mpy__node {
     uint8_t joiner;           /* The mpy__binary_op before this operand. */
     bool is_negated : 1;      /* The joiner is `not in` or `is not`. */
     bool is_grouped : 1;      /* It has parentheses of its own. */
-    bool is_async : 1;        /* Of FOR, WITH and FUNCTION. */
+    bool is_async : 1;        /* Of FOR, FOR_CLAUSE, WITH, FUNCTION and COMPREHENSION. */
     bool ends_in_comma : 1;   /* Of CALL. */
     bool is_substitution : 1; /* A CONSTANT that stands for a const() name. */
     bool is_support : 1;      /* A FUNCTION of support.c, which has no lines in the source. */
-    bool has_annotations : 1; /* Of a definition: its own body has an ANNOTATION. */
     uint32_t line;            /* What it marks in the line table; 0 for nothing. */
     mpy__span where;
     mpy__node *next;
@@ -133,6 +135,8 @@ struct mpy__node {
         struct {
             mpy__node *element, *clauses;
             uint32_t element_line;
+            uint32_t walrus_count;
+            const mpy__node **walrus_targets; /* The names that `:=` binds anywhere in it. */
         } comprehension;
         struct {
             mpy__symbol *name;
@@ -188,6 +192,28 @@ static inline const mpy__node *mpy__call_of_word(const mpy__compiler *compiler,
         return NULL;
     const mpy__node *trailer = node->pair.right;
     return trailer->kind == MPY__NODE_CALL && !trailer->next ? trailer : NULL;
+}
+
+static inline const mpy__node *mpy__last_trailer(const mpy__node *postfix)
+{
+    const mpy__node *last = postfix->pair.right;
+    while (last->next)
+        last = last->next;
+    return last;
+}
+
+/* Whether an argument is a generator expression without parentheses of its own. */
+static inline bool mpy__is_bare_generator(const mpy__node *argument)
+{
+    return argument->kind == MPY__NODE_COMPREHENSION && argument->line == 0;
+}
+
+/* The str that a block starts with, or NULL. */
+static inline const mpy__literal *mpy__docstring_of(const mpy__node *block)
+{
+    const mpy__node *value = block && block->kind == MPY__NODE_EXPRESSION ? block->operand : NULL;
+    bool is_literal = value && value->kind == MPY__NODE_CONSTANT && !value->is_substitution;
+    return is_literal && value->literal->tag == MPY__CONSTANT_STR ? value->literal : NULL;
 }
 
 /* Whether `node` is `from module import ...`. */

@@ -102,10 +102,12 @@ typedef struct mpy__compiler {
     const mpy__compile_request *request;
     const mpy_compile_options *options; /* With the defaults filled in. */
     bool follows_cpython;               /* Where mpy-cross miscompiles valid Python. */
-    bool has_annotations; /* The body being parsed has; in the end, that of the module. */
-    mpy__text source;     /* With LF for every line end, and NULs after it. */
-    mpy__arena scratch;   /* Freed when the compilation ends. */
-    mpy_module *module;   /* What outlives the compilation goes into its arena. */
+    uint8_t body_facts; /* MPY__BODY_ bits of the body being parsed; in the end, of the module. */
+    bool imports_star;  /* So any name may be rebound. */
+    mpy__span last_future; /* The last import from __future__. */
+    mpy__text source;      /* With LF for every line end, and NULs after it. */
+    mpy__arena scratch;    /* Freed when the compilation ends. */
+    mpy_module *module;    /* What outlives the compilation goes into its arena. */
     mpy__index symbols;
     mpy__symbol *words[MPY__WORD_COUNT];
     mpy__index variables; /* Of the functions and classes that have children. */
@@ -199,6 +201,7 @@ typedef mpy__index mpy__symbol_set;
 
 /* Returns false if the symbol is there already. */
 bool mpy__symbol_set_add(mpy__compiler *compiler, mpy__symbol_set *set, mpy__symbol *symbol);
+bool mpy__symbol_set_has(const mpy__symbol_set *set, const mpy__symbol *symbol);
 
 /* The longest name that stock MicroPython loads. */
 enum { MPY__NAME_MAX = 255 };

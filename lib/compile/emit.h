@@ -154,15 +154,18 @@ typedef struct mpy__annotation {
     mpy__span where;
 } mpy__annotation;
 
+enum { MPY__USE_LOAD = 1, MPY__USE_ASSIGNMENT = 2, MPY__USE_ANNOTATION = 4 };
+
 typedef struct mpy__variable {
     mpy__symbol *symbol;
     struct mpy__unit *unit;
     uint8_t binding; /* An mpy__binding. */
-    bool is_parameter;
-    bool is_positional_only;
-    bool is_class_member; /* In an annotator: it is looked up in the class around, by name. */
-    uint32_t slot;        /* Of a local, cell or free variable. */
-    uint32_t order;       /* Its place among the unit's variables. */
+    uint8_t uses;    /* MPY__USE_ bits, so far. */
+    bool is_parameter : 1;
+    bool is_positional_only : 1;
+    bool is_class_member : 1; /* In an annotator: it is looked up in the class around, by name. */
+    uint32_t slot;            /* Of a local, cell or free variable. */
+    uint32_t order;           /* Its place among the unit's variables. */
     struct mpy__variable *outer;       /* What a free variable is in the parent. */
     const mpy__annotation *annotation; /* Of a parameter of a viper function, or NULL. */
 } mpy__variable;

@@ -93,6 +93,11 @@ static mpy__literal *math_constant(mpy__parser *parser, mpy__text name)
     return parser->math_nan;
 }
 
+static bool has_built_in_const(const mpy__parser *parser)
+{
+    return mpy__dialect_has_built_in_const(parser->compiler->options->dialect);
+}
+
 /* mpy-cross folds `math.pi` whatever `math` is bound to. */
 mpy__node *mpy__fold_math_constant(mpy__parser *parser, mpy__node *node)
 {
@@ -100,7 +105,7 @@ mpy__node *mpy__fold_math_constant(mpy__parser *parser, mpy__node *node)
     if (trailer->kind != MPY__NODE_ATTRIBUTE || trailer->next)
         return node;
     bool is_doubtful = node->pair.left->symbol->rebound || mpy__peek(parser) == MPY__TOKEN_ASSIGN;
-    if (is_doubtful && parser->compiler->follows_cpython)
+    if ((is_doubtful && parser->compiler->follows_cpython) || !has_built_in_const(parser))
         return node;
     return become(node, math_constant(parser, trailer->symbol->text));
 }
@@ -112,13 +117,16 @@ mpy__node *mpy__fold_const_definition(mpy__parser *parser, mpy__node *assignment
         mpy__call_of_word(parser->compiler, assignment->pair.right, MPY__WORD_CONST);
     if (!call || target->kind != MPY__NODE_NAME || target->next)
         return assignment;
-    if (call->list.count != 1 || !is_constant(call->list.first))
+    bool is_foldable = call->list.count == 1 && is_constant(call->list.first);
+    if (!has_built_in_const(parser) && !(parser->has_imported_const && is_foldable))
+        return assignment;
+    if (!is_foldable)
         mpy__syntax_error(parser->compiler, assignment->pair.right->where, "not a constant");
     if (call->ends_in_comma)
         mpy__require_extension(parser->compiler, call->where, "a trailing comma in const()");
     target->symbol->constant = call->list.first->literal;
     assignment->pair.right = call->list.first;
-    if (target->symbol->text.bytes[0] == '_') {
+    if (target->symbol->text.bytes[0] == '_' && has_built_in_const(parser)) {
         assignment->kind = MPY__NODE_PASS;
         assignment->line = 0;
     }

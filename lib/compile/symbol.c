@@ -93,6 +93,12 @@ bool mpy__symbol_set_add(mpy__compiler *compiler, mpy__symbol_set *set, mpy__sym
     return true;
 }
 
+bool mpy__symbol_set_has(const mpy__symbol_set *set, const mpy__symbol *symbol)
+{
+    return set->count != 0 &&
+           mpy__index_find(set, mpy__text_hash(symbol->text), &symbol->text, has_text);
+}
+
 static void learn_strings_of_mpy_cross(mpy__compiler *compiler)
 {
     for (size_t i = 0; i < MPY__COUNT(fixed_strings); i++)

@@ -31,6 +31,7 @@
     X(19, TYPE_ALIAS) /* (name, type parameters, value) -> it, likewise */ \
     X(20, GENERIC_BASE) /* (type parameters) -> Generic[...] of them */ \
     X(21, SNAPSHOT) /* (value) -> format(value), or the value if it cannot change */ \
+    X(22, ASYNC_METHOD) /* (value, name) -> its __aiter__, __anext__, __aenter__ or __aexit__ */ \
     /* The end of the list. */
 /* clang-format on */
 

@@ -116,5 +116,9 @@ mpy__dict *mpy__current_globals(mpy_vm *vm)
 mpy__dict *mpy__current_names(mpy_vm *vm)
 {
     const mpy__code *code = vm->frame ? vm->frame->function->code : NULL;
-    return !code || code->uses_names || code->native ? vm->roots.names : mpy__current_globals(vm);
+    const mpy__code_details *details = code ? code->raw->details : NULL;
+    bool is_body =
+        details ? details->scope <= MPY__SCOPE_OF_CLASS && !(details->flags & MPY__CODE_COROUTINE)
+                : !code || code->uses_names || code->native;
+    return is_body ? vm->roots.names : mpy__current_globals(vm);
 }

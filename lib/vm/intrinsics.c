@@ -4,9 +4,11 @@
  */
 #include "vm/intrinsics.h"
 
+#include "object/class/lookup.h"
 #include "object/container/dict.h"
 #include "object/number/int.h"
 #include "object/text/format.h"
+#include "object/text/str.h"
 #include "vm/except_star.h"
 #include "vm/introspect/introspect.h"
 #include "vm/match.h"
@@ -40,8 +42,37 @@ static mpy__obj snapshot(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *ar
     return mpy__writer_str(&out);
 }
 
+MPY__RAISES static void raise_not_asynchronous(mpy_vm *vm, const char *type, mpy__obj name)
+{
+    if (name == MPY_QSTR___aiter__)
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "'async for' requires an object with __aiter__ method, got %s", type);
+    if (name == MPY_QSTR___anext__)
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "'async for' received an object from __aiter__ that does not implement "
+                   "__anext__: %s",
+                   type);
+    mpy__raise(vm, &mpy__type_TypeError,
+               "'%s' object does not support the asynchronous context manager protocol (missed %s "
+               "method)",
+               type, mpy__str_c_string(vm, name));
+}
+
+static mpy__obj async_method(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__obj name = mpy__name_of(vm, argv[1]);
+    if (mpy__dialect_finds_protocols_as_attributes(vm->dialect))
+        return mpy__get_attr(vm, argv[0], name);
+    const mpy__type *type = mpy__type_of(argv[0]);
+    mpy__obj found = mpy__type_find(vm, type, name);
+    if (found == MPY__NULL)
+        raise_not_asynchronous(vm, mpy__type_name(vm, type), name);
+    return mpy__method_object(vm, mpy__bind(vm, found, argv[0], type));
+}
+
 const mpy__builtin mpy__intrinsics[MPY__INTRINSIC_COUNT] = {
     [MPY__INTRINSIC_INDEX] = MPY__FUNCTION(MPY_QSTR_index, as_index, 1, 1),
+    [MPY__INTRINSIC_ASYNC_METHOD] = MPY__FUNCTION(MPY_QSTR_getattr, async_method, 2, 2),
     [MPY__INTRINSIC_ANNOTATE_FUNCTION] =
         MPY__FUNCTION(MPY_QSTR___annotate__, mpy__attach_annotator, 2, 2),
     [MPY__INTRINSIC_ANNOTATE_BODY] = MPY__FUNCTION(MPY_QSTR___annotate__, mpy__annotate_body, 2, 2),

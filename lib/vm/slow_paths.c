@@ -7,11 +7,6 @@
 #include "object/container/set.h"
 #include "object/text/string_storage.h"
 
-void mpy__raise_unbound(mpy_vm *vm)
-{
-    mpy__raise(vm, &mpy__type_UnboundLocalError, "local variable referenced before assignment");
-}
-
 /* The built-in sequences never keep a slice, so theirs can be `local`. */
 static mpy__obj slice_for(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3],
                           mpy__slice *local)

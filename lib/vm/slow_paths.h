@@ -2,7 +2,7 @@
 #pragma once
 
 #include "object/class/lookup.h"
-#include "vm/frame.h"
+#include "vm/introspect/introspect.h"
 
 /* These do the instruction in general, and specialise it for next time. */
 mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction);
@@ -45,8 +45,6 @@ mpy__obj mpy__find_variable(mpy_vm *vm, const mpy__dict *names, const mpy__dict 
                             mpy__obj name);
 void mpy__store_variable(mpy_vm *vm, mpy__dict *dict, mpy__obj name, mpy__obj value);
 void mpy__delete_variable(mpy_vm *vm, mpy__dict *dict, mpy__obj name);
-MPY__RAISES void mpy__raise_unbound(mpy_vm *vm);
-
 /*
  * Calls. The result is MPY__NULL if the callee is in Python: its frame is then the running one, and
  * will hand its result to the instruction.

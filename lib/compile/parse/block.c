@@ -267,12 +267,20 @@ static mpy__node *with_support(mpy__compiler *compiler, mpy__node *block)
     return first;
 }
 
+static mpy__node *parse_module(mpy__parser *parser)
+{
+    mpy__node *statements = parse_statements(parser, MPY__TOKEN_END);
+    if (mpy__is_pedantic(parser->compiler))
+        mpy__check_futures(parser->compiler, statements);
+    return statements;
+}
+
 mpy__node *mpy__parse(mpy__compiler *compiler)
 {
     mpy__parser parser = { .compiler = compiler, .statement_start.kind = MPY__TOKEN_NEWLINE };
     mpy__lexer_start(&parser.lexer, compiler);
     if (compiler->request->kind != MPY__SOURCE_EXPRESSION)
-        return with_support(compiler, parse_statements(&parser, MPY__TOKEN_END));
+        return with_support(compiler, parse_module(&parser));
     mpy__node *expression = mpy__parse_expressions(&parser);
     mpy__expect(&parser, MPY__TOKEN_NEWLINE);
     mpy__expect(&parser, MPY__TOKEN_END);

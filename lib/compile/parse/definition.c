@@ -8,13 +8,29 @@ typedef struct parameter_list {
     bool allows_annotations;
 } parameter_list;
 
+mpy__node *mpy__parse_annotation(mpy__parser *parser, mpy__parse_rule *rule)
+{
+    mpy__compiler *compiler = parser->compiler;
+    uint8_t outer_facts = compiler->body_facts;
+    uint32_t note_count = parser->notes.count;
+    compiler->body_facts = 0;
+    mpy__node *node = rule(parser);
+    if (mpy__is_pedantic(compiler) && (compiler->body_facts || parser->notes.count > note_count))
+        mpy__syntax_error(compiler, node->where, "%s cannot be used within an annotation",
+                          compiler->body_facts
+                              ? "yield expression"
+                              : mpy__expression_name(parser->notes.items[note_count]));
+    compiler->body_facts = outer_facts;
+    return node;
+}
+
 /* `*args: *Ts` is annotated with the one item that `Ts` unpacks to. */
 static mpy__node *parse_annotation(mpy__parser *parser, mpy__parameter_kind kind)
 {
     if (kind != MPY__PARAMETER_VAR_POSITIONAL || mpy__peek(parser) != MPY__TOKEN_STAR)
-        return mpy__parse_expression(parser);
+        return mpy__parse_annotation(parser, mpy__parse_expression);
     mpy__require_extension(parser->compiler, parser->lexer.token.where, "*x as an annotation");
-    return mpy__parse_only_item(parser);
+    return mpy__parse_annotation(parser, mpy__parse_only_item);
 }
 
 /* parameter: NAME [':' expression] ['=' expression] */
@@ -70,6 +86,17 @@ static bool parse_parameter_or_marker(mpy__parser *parser, parameter_list *list)
     return mpy__accept(parser, MPY__TOKEN_COMMA);
 }
 
+static void check_bare_star(mpy__parser *parser, const parameter_list *list)
+{
+    bool has_use = list->next_kind != MPY__PARAMETER_KEYWORD_ONLY;
+    MPY__EACH (parameter, list->parameters.list.first)
+        has_use |= parameter->variant == MPY__PARAMETER_VAR_POSITIONAL ||
+                   parameter->variant == MPY__PARAMETER_KEYWORD_ONLY;
+    if (!has_use)
+        mpy__syntax_error(parser->compiler, parser->lexer.token.where,
+                          "named arguments must follow bare *");
+}
+
 /* Up to and including `closing`. */
 static mpy__node *parse_parameters(mpy__parser *parser, mpy__token_kind closing)
 {
@@ -77,8 +104,22 @@ static mpy__node *parse_parameters(mpy__parser *parser, mpy__token_kind closing)
                             .allows_annotations = closing == MPY__TOKEN_CLOSE_PAREN };
     while (mpy__peek(parser) != closing && parse_parameter_or_marker(parser, &list))
         continue;
+    if (mpy__is_pedantic(parser->compiler))
+        check_bare_star(parser, &list);
     mpy__expect(parser, closing);
     return list.parameters.list.first;
+}
+
+static void parse_body(mpy__parser *parser, mpy__node *definition, mpy__parse_rule *rule)
+{
+    mpy__compiler *compiler = parser->compiler;
+    uint8_t outer_facts = compiler->body_facts;
+    uint32_t note_count = parser->notes.count;
+    compiler->body_facts = 0;
+    definition->definition.body = rule(parser);
+    definition->variant = compiler->body_facts;
+    compiler->body_facts = outer_facts;
+    parser->notes.count = note_count;
 }
 
 /* lambda: 'lambda' parameters ':' expression */
@@ -89,18 +130,8 @@ mpy__node *mpy__parse_lambda(mpy__parser *parser)
     mpy__advance(parser);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_LAMBDA, origin, definition);
     node->definition.parameters = parse_parameters(parser, MPY__TOKEN_COLON);
-    node->definition.body = mpy__parse_expression(parser);
+    parse_body(parser, node, mpy__parse_expression);
     return node;
-}
-
-static void parse_body(mpy__parser *parser, mpy__node *definition)
-{
-    mpy__compiler *compiler = parser->compiler;
-    bool outer_has_annotations = compiler->has_annotations;
-    compiler->has_annotations = false;
-    definition->definition.body = mpy__parse_block(parser);
-    definition->has_annotations = compiler->has_annotations;
-    compiler->has_annotations = outer_has_annotations;
 }
 
 /* The keyword and the name. */
@@ -121,9 +152,9 @@ static mpy__node *parse_function(mpy__parser *parser, mpy__node_start origin)
     mpy__expect(parser, MPY__TOKEN_OPEN_PAREN);
     node->definition.parameters = parse_parameters(parser, MPY__TOKEN_CLOSE_PAREN);
     if (mpy__accept(parser, MPY__TOKEN_ARROW))
-        node->definition.result = mpy__parse_expression(parser);
+        node->definition.result = mpy__parse_annotation(parser, mpy__parse_expression);
     mpy__finish_generic(parser, node);
-    parse_body(parser, node);
+    parse_body(parser, node, mpy__parse_block);
     return node;
 }
 
@@ -136,14 +167,23 @@ mpy__node *mpy__parse_async_function(mpy__parser *parser, mpy__node_start origin
     return node;
 }
 
+static mpy__node *parse_bases(mpy__parser *parser)
+{
+    mpy__node *call = mpy__parse_call(parser);
+    const mpy__node *first = call->list.first;
+    if (mpy__is_pedantic(parser->compiler) && first && mpy__is_bare_generator(first))
+        mpy__syntax_error(parser->compiler, first->where, "invalid syntax");
+    return call;
+}
+
 /* class: 'class' NAME ['(' arguments ')'] block */
 static mpy__node *parse_class(mpy__parser *parser, mpy__node_start origin)
 {
     mpy__node *node = parse_heading(parser, MPY__NODE_CLASS, origin);
     if (mpy__peek(parser) == MPY__TOKEN_OPEN_PAREN)
-        node->definition.parameters = mpy__parse_call(parser);
+        node->definition.parameters = parse_bases(parser);
     mpy__finish_generic(parser, node);
-    parse_body(parser, node);
+    parse_body(parser, node, mpy__parse_block);
     return node;
 }
 

@@ -81,7 +81,8 @@ static mpy__node *parse_await(mpy__parser *parser)
     mpy__node_start origin = mpy__node_start_of(parser);
     mpy__advance(parser);
     parser->effect_count++;
-    return mpy__operand_node(parser, MPY__NODE_AWAIT, origin, mpy__parse_primary(parser));
+    mpy__node *operand = mpy__parse_primary(parser);
+    return mpy__note(parser, mpy__operand_node(parser, MPY__NODE_AWAIT, origin, operand));
 }
 
 static mpy__node *parse_exponent(mpy__parser *parser, mpy__node_start origin, mpy__node *base)
@@ -207,7 +208,12 @@ mpy__node *mpy__parse_named_expression(mpy__parser *parser)
     if (!mpy__accept(parser, MPY__TOKEN_WALRUS))
         return node;
     parser->effect_count++;
-    return mpy__pair_node(parser, MPY__NODE_WALRUS, origin, node, mpy__parse_expression(parser));
+    if (parser->iterable_depth != 0 && mpy__is_pedantic(parser->compiler))
+        mpy__syntax_error(
+            parser->compiler, node->where,
+            "assignment expression cannot be used in a comprehension iterable expression");
+    mpy__node *value = mpy__parse_expression(parser);
+    return mpy__note(parser, mpy__pair_node(parser, MPY__NODE_WALRUS, origin, node, value));
 }
 
 static mpy__node *parse_bitwise_or(mpy__parser *parser)
@@ -265,6 +271,8 @@ mpy__node *mpy__parse_value(mpy__parser *parser)
     if (!mpy__accept(parser, MPY__TOKEN_YIELD))
         return mpy__parse_expressions(parser);
     parser->effect_count++;
+    parser->compiler->body_facts |=
+        mpy__peek(parser) == MPY__TOKEN_FROM ? MPY__BODY_DELEGATES : MPY__BODY_YIELDS;
     if (mpy__accept(parser, MPY__TOKEN_FROM))
         return mpy__operand_node(parser, MPY__NODE_YIELD_FROM, origin,
                                  mpy__parse_expression(parser));

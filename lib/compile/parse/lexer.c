@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 #include "compile/literal.h"
+#include "compile/pedantic.h"
 
 enum { TAB_WIDTH = 8, DEEPEST_INSERTION = 100 };
 
@@ -125,6 +126,7 @@ static uint32_t column_after(uint32_t column, char blank)
 /* Goes to the first token of the next line that has one, and returns its column from 0. */
 static uint32_t skip_blank_lines(mpy__lexer *lexer)
 {
+    uint32_t continued_column = 0; /* To CPython, the indent before a backslash is the line's. */
     for (;;) {
         const char *cursor = lexer->cursor;
         uint32_t column = 0;
@@ -132,12 +134,17 @@ static uint32_t skip_blank_lines(mpy__lexer *lexer)
             column += 4;
         for (; class_of(cursor) == BLANK; cursor++)
             column = column_after(column, *cursor);
+        column = continued_column != 0 ? continued_column : column;
         lexer->cursor = *cursor == '#' ? comment_end(cursor) : cursor;
         if (*lexer->cursor == '\\') {
-            continue_line(lexer, lexer->compiler->request->kind == MPY__SOURCE_FILE);
+            bool is_pedantic = mpy__is_pedantic(lexer->compiler);
+            continue_line(lexer,
+                          lexer->compiler->request->kind == MPY__SOURCE_FILE && !is_pedantic);
+            continued_column = is_pedantic ? column : 0;
         } else if (*lexer->cursor == '\n') {
             lexer->cursor++;
             lexer->line++;
+            continued_column = 0;
         } else {
             return *lexer->cursor == '\0' ? 0 : column;
         }
@@ -176,6 +183,28 @@ static uint32_t allow_for_form_feed(mpy__lexer *lexer, uint32_t column)
     return column;
 }
 
+/* The depth of the line must not depend on the width of a tab, so it is found with width 1 too. */
+static void check_tabs(mpy__lexer *lexer)
+{
+    const char *start = lexer->cursor;
+    while (start > lexer->compiler->source.bytes && (start[-1] == ' ' || start[-1] == '\t'))
+        start--;
+    size_t before = (size_t)(start - lexer->compiler->source.bytes);
+    bool is_continued = before >= 2 && start[-2] == '\\';
+    uint32_t width = (uint32_t)(lexer->cursor - start), depth = lexer->indents.count - 1;
+    uint32_t known = lexer->narrow_indents.count;
+    uint32_t expected =
+        MPY__MIN(depth, known) ? lexer->narrow_indents.items[MPY__MIN(depth, known) - 1] : 0;
+    if (*lexer->cursor != '\0' && !is_continued &&
+        (depth > known ? width <= expected : width != expected))
+        mpy__compile_fail(lexer->compiler, "TabError", here(lexer),
+                          "inconsistent use of tabs and spaces in indentation");
+    if (depth > known)
+        *MPY__PUSH(lexer->compiler, &lexer->narrow_indents) =
+            is_continued ? current_indent(lexer) : width;
+    lexer->narrow_indents.count = depth;
+}
+
 /* Returns whether the line is indented further. Otherwise it counts the blocks that end. */
 static bool start_line(mpy__lexer *lexer)
 {
@@ -195,7 +224,9 @@ static bool start_line(mpy__lexer *lexer)
 /* At the start of a line: reads an INDENT or DEDENT, if one is due. */
 static bool read_layout(mpy__lexer *lexer)
 {
-    bool indented = lexer->pending_dedents == 0 && start_line(lexer);
+    bool is_new_line = lexer->pending_dedents == 0, indented = is_new_line && start_line(lexer);
+    if (is_new_line && mpy__is_pedantic(lexer->compiler))
+        check_tabs(lexer);
     bool dedented = lexer->pending_dedents != 0;
     lexer->pending_dedents -= dedented;
     lexer->at_line_start = lexer->pending_dedents != 0;

@@ -25,6 +25,7 @@ typedef struct mpy__lexer {
     bool expects_block; /* The last line ended in a colon. */
     uint32_t pending_dedents;
     MPY__VECTOR(uint32_t) indents;
+    MPY__VECTOR(uint32_t) narrow_indents; /* Those after the first, if a tab were one column. */
     MPY__VECTOR(mpy__open_bracket) brackets;
     MPY__VECTOR(const char *) insertions; /* Where to go on when each one ends. */
     mpy__span inserted_for; /* The literal that the tokens of any insertion are blamed on. */

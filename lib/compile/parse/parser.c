@@ -49,6 +49,8 @@ void mpy__fail_expecting(mpy__parser *parser, const char *what)
         mpy__compile_fail(compiler, "IndentationError", found.where, "unexpected indent");
     blame_print_statement(parser);
     blame_open_bracket(parser);
+    if (what == descriptions[MPY__TOKEN_INDENT] && mpy__is_pedantic(compiler))
+        mpy__compile_fail(compiler, "IndentationError", found.where, "expected an indented block");
     if (found.kind == MPY__TOKEN_NAME && found.symbol->text.size <= LONGEST_QUOTATION)
         mpy__syntax_error(compiler, found.where, "invalid syntax: expected %s, found '%.*s'", what,
                           MPY__TEXT_ARGS(found.symbol->text));
@@ -99,6 +101,8 @@ mpy__node *mpy__parse_name(mpy__parser *parser)
     mpy__node *node = MPY__NODE(parser, MPY__NODE_NAME, origin, symbol);
     node->symbol = token.symbol;
     node->symbol->rebound = true;
+    if (!mpy__dialect_has_built_in_const(parser->compiler->options->dialect))
+        node->symbol->constant = NULL;
     return node;
 }
 

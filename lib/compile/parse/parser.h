@@ -7,6 +7,7 @@
 
 #include "compile/ast.h"
 #include "compile/parse/lexer.h"
+#include "compile/pedantic.h"
 
 typedef struct mpy__parser {
     mpy__lexer lexer;
@@ -16,6 +17,9 @@ typedef struct mpy__parser {
     bool with_items_start;      /* The next atom, if in parentheses, may hold `a as b`. */
     bool ignores_constants;     /* The source is not the program's, so const() does not apply. */
     uint32_t effect_count;      /* Of the calls, awaits, yields and `:=` so far. */
+    bool has_imported_const;
+    uint32_t iterable_depth; /* Of the comprehensions in whose iterables the parser is. */
+    MPY__VECTOR(const mpy__node *) notes; /* What awaits, and each `:=`: see comprehension.c. */
     mpy__literal *math_nan;
 } mpy__parser;
 
@@ -107,6 +111,12 @@ static inline void mpy__list_add(mpy__list_builder *builder, mpy__node *node)
     builder->list.has_star |= node->kind == MPY__NODE_STAR || node->kind == MPY__NODE_DOUBLE_STAR;
 }
 
+static inline mpy__node *mpy__note(mpy__parser *parser, mpy__node *node)
+{
+    *MPY__PUSH(parser->compiler, &parser->notes) = node;
+    return node;
+}
+
 /* Grammar */
 
 typedef mpy__node *mpy__parse_rule(mpy__parser *parser);
@@ -160,6 +170,14 @@ mpy__node_list mpy__parse_separated(mpy__parser *parser, mpy__parse_rule *item,
 /* The rest of an `async def`. */
 mpy__node *mpy__parse_async_function(mpy__parser *parser, mpy__node_start origin);
 
+/* An annotation, which `rule` reads. What it has does not count for the body around. */
+mpy__node *mpy__parse_annotation(mpy__parser *parser, mpy__parse_rule *rule);
+
+/* The clauses after `element`. The node marks no line until its brackets are known. */
+mpy__node *mpy__parse_comprehension(mpy__parser *parser, mpy__node_kind display,
+                                    mpy__node_start element_origin, mpy__node *element);
+
+bool mpy__starts_comprehension(const mpy__parser *parser);
 bool mpy__starts_expression(mpy__token_kind kind);
 
 bool mpy__starts_match(mpy__parser *parser);

@@ -1,4 +1,4 @@
-/* Atoms, displays, comprehensions, and the trailers that follow an atom. */
+/* Atoms, displays, and the trailers that follow an atom. */
 #include "compile/parse/parser.h"
 
 static void close_sequence(mpy__parser *parser, mpy__token_kind closing)
@@ -14,49 +14,6 @@ static void close_sequence(mpy__parser *parser, mpy__token_kind closing)
 static bool has_next_item(mpy__parser *parser, mpy__token_kind closing)
 {
     return mpy__accept(parser, MPY__TOKEN_COMMA) && mpy__peek(parser) != closing;
-}
-
-/* Comprehensions */
-
-static bool starts_comprehension(mpy__parser *parser)
-{
-    if (mpy__peek(parser) == MPY__TOKEN_ASYNC)
-        mpy__fail_unsupported(parser, "'async for' in a comprehension is");
-    return mpy__peek(parser) == MPY__TOKEN_FOR;
-}
-
-/* clause: 'for' targets 'in' disjunction | 'if' (disjunction | lambda) */
-static mpy__node *parse_clause(mpy__parser *parser)
-{
-    mpy__node_start origin = mpy__node_start_of(parser);
-    if (mpy__accept(parser, MPY__TOKEN_IF)) {
-        bool is_lambda = mpy__peek(parser) == MPY__TOKEN_LAMBDA;
-        mpy__node *test = is_lambda ? mpy__parse_lambda(parser) : mpy__parse_disjunction(parser);
-        return mpy__operand_node(parser, MPY__NODE_IF_CLAUSE, origin, test);
-    }
-    mpy__advance(parser);
-    mpy__node *target = mpy__parse_targets(parser);
-    mpy__expect(parser, MPY__TOKEN_IN);
-    return mpy__pair_node(parser, MPY__NODE_FOR_CLAUSE, origin, target,
-                          mpy__parse_disjunction(parser));
-}
-
-/* Up to the closing bracket. The node marks no line until its brackets are known. */
-static mpy__node *parse_comprehension(mpy__parser *parser, mpy__node_kind display,
-                                      mpy__node_start element_origin, mpy__node *element)
-{
-    if (element->kind == MPY__NODE_STAR || element->kind == MPY__NODE_DOUBLE_STAR)
-        mpy__syntax_error(parser->compiler, element->where, "can't unpack in a comprehension");
-    mpy__list_builder clauses = { 0 };
-    while (starts_comprehension(parser) || mpy__peek(parser) == MPY__TOKEN_IF)
-        mpy__list_add(&clauses, parse_clause(parser));
-    mpy__node_start origin = { 0, element_origin.offset };
-    mpy__node *node = MPY__NODE(parser, MPY__NODE_COMPREHENSION, origin, comprehension);
-    node->variant = (uint8_t)display;
-    node->comprehension.element = element;
-    node->comprehension.clauses = clauses.list.first;
-    node->comprehension.element_line = element_origin.line;
-    return node;
 }
 
 /* Displays */
@@ -144,8 +101,8 @@ static mpy__node *parse_display(mpy__parser *parser, display *open)
     mpy__node *first = open->item(parser);
     if (open->kind == MPY__NODE_DICT && !is_dict_item(first))
         open->kind = MPY__NODE_SET;
-    if (first->kind != MPY__NODE_AS && starts_comprehension(parser)) {
-        mpy__node *node = parse_comprehension(parser, open->kind, first_origin, first);
+    if (first->kind != MPY__NODE_AS && mpy__starts_comprehension(parser)) {
+        mpy__node *node = mpy__parse_comprehension(parser, open->kind, first_origin, first);
         mpy__expect(parser, open->closing);
         node->line = open->origin.line;
         return node;
@@ -191,6 +148,8 @@ static mpy__node *parse_parentheses(mpy__parser *parser, bool holds_with_items)
     } else {
         node = parse_display(parser, &open);
     }
+    if (node->kind == MPY__NODE_STAR && mpy__is_pedantic(parser->compiler))
+        mpy__syntax_error(parser->compiler, node->where, "cannot use starred expression here");
     if (holds_with_items)
         check_with_items(parser, node);
     if (node->kind == MPY__NODE_TUPLE && !node->is_grouped)
@@ -224,10 +183,20 @@ static mpy__node *take_literal(mpy__parser *parser)
     return take_constant(parser, literal, !literal->is_small && !is_qstr);
 }
 
+/* Where const() is not built in, a name that starts a statement may be assigned a new value. */
+static bool is_assigned_anew(mpy__parser *parser)
+{
+    if (mpy__dialect_has_built_in_const(parser->compiler->options->dialect) ||
+        parser->statement_start.where.start != parser->lexer.token.where.start)
+        return false;
+    parser->lexer.token.symbol->constant = NULL;
+    return true;
+}
+
 static inline mpy__node *take_name(mpy__parser *parser, bool is_decorator)
 {
     mpy__symbol *symbol = parser->lexer.token.symbol;
-    if (symbol->constant && !is_decorator && !parser->ignores_constants) {
+    if (symbol->constant && !is_decorator && !is_assigned_anew(parser)) {
         mpy__node *node = take_constant(parser, symbol->constant, !symbol->constant->is_small);
         node->is_substitution = true;
         return node;
@@ -278,6 +247,15 @@ mpy__node *mpy__parse_atom(mpy__parser *parser)
 
 /* Trailers */
 
+/* A keyword may have the name of a const(), whose value has taken its place. */
+static void restore_keyword(mpy__parser *parser, mpy__node *node, mpy__symbol *name)
+{
+    mpy__require_extension(parser->compiler, node->where, "a keyword with the name of a const()");
+    node->kind = MPY__NODE_NAME;
+    node->symbol = name;
+    node->is_substitution = false;
+}
+
 /* argument: ('*' | '**') expression | expression ['=' expression | ':=' expression | clause+] */
 static mpy__node *parse_argument(mpy__parser *parser)
 {
@@ -287,12 +265,16 @@ static mpy__node *parse_argument(mpy__parser *parser)
         return mpy__operand_node(parser,
                                  first == MPY__TOKEN_STAR ? MPY__NODE_STAR : MPY__NODE_DOUBLE_STAR,
                                  origin, mpy__parse_expression(parser));
+    mpy__symbol *name = first == MPY__TOKEN_NAME ? parser->lexer.token.symbol : NULL;
     mpy__node *value = mpy__parse_named_expression(parser);
-    if (mpy__accept(parser, MPY__TOKEN_ASSIGN))
+    if (mpy__accept(parser, MPY__TOKEN_ASSIGN)) {
+        if (name && value->is_substitution)
+            restore_keyword(parser, value, name);
         return mpy__pair_node(parser, MPY__NODE_KEYWORD, origin, value,
                               mpy__parse_expression(parser));
-    if (starts_comprehension(parser))
-        return parse_comprehension(parser, MPY__NODE_TUPLE, origin, value);
+    }
+    if (mpy__starts_comprehension(parser))
+        return mpy__parse_comprehension(parser, MPY__NODE_TUPLE, origin, value);
     if (value->kind == MPY__NODE_WALRUS && !value->is_grouped)
         value->line = 0;
     return value;
@@ -312,6 +294,8 @@ mpy__node *mpy__parse_call(mpy__parser *parser)
     mpy__node *call = mpy__list_node(parser, MPY__NODE_CALL, origin, arguments.list);
     call->ends_in_comma = may_go_on && arguments.last;
     parser->effect_count++;
+    if (mpy__is_pedantic(parser->compiler))
+        mpy__check_call(parser->compiler, call);
     mpy__fit_arguments(parser, call);
     return call;
 }

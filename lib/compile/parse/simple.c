@@ -7,7 +7,10 @@
 /* annotated: target ':' expression ['=' value], after the ':' */
 static mpy__node *parse_annotated(mpy__parser *parser, mpy__node_start origin, mpy__node *target)
 {
-    mpy__node *annotation = mpy__parse_expression(parser), *assignment = NULL;
+    if (mpy__is_pedantic(parser->compiler))
+        mpy__check_annotated_target(parser->compiler, target);
+    mpy__node *annotation = mpy__parse_annotation(parser, mpy__parse_expression);
+    mpy__node *assignment = NULL;
     if (mpy__accept(parser, MPY__TOKEN_ASSIGN)) {
         mpy__node *value = mpy__parse_value(parser);
         assignment = mpy__fold_const_definition(
@@ -19,7 +22,7 @@ static mpy__node *parse_annotated(mpy__parser *parser, mpy__node_start origin, m
     node->annotated.target = target;
     node->annotated.annotation = annotation;
     node->annotated.assignment = assignment;
-    parser->compiler->has_annotations |= target->kind == MPY__NODE_NAME;
+    parser->compiler->body_facts |= target->kind == MPY__NODE_NAME ? MPY__BODY_ANNOTATES : 0;
     return node;
 }
 
@@ -99,19 +102,40 @@ static mpy__node_list parse_imported_names(mpy__parser *parser)
 {
     bool in_parentheses = mpy__accept(parser, MPY__TOKEN_OPEN_PAREN);
     mpy__list_builder names = { 0 };
+    bool has_comma;
     do
         mpy__list_add(&names, parse_alias(parser, mpy__parse_name));
-    while (mpy__accept(parser, MPY__TOKEN_COMMA) && mpy__peek(parser) == MPY__TOKEN_NAME);
+    while ((has_comma = mpy__accept(parser, MPY__TOKEN_COMMA)) &&
+           mpy__peek(parser) == MPY__TOKEN_NAME);
+    if (has_comma && !in_parentheses && mpy__is_pedantic(parser->compiler))
+        mpy__syntax_error(parser->compiler, parser->lexer.token.where,
+                          "trailing comma not allowed without surrounding parentheses");
     if (in_parentheses)
         mpy__expect(parser, MPY__TOKEN_CLOSE_PAREN);
     return names.list;
 }
 
-static void note_futures(mpy__compiler *compiler, const mpy__node *node)
+/* With `star_counts`, also by `import *`. */
+static bool imports_name(const mpy__node *node, const char *name, bool star_counts)
 {
     MPY__EACH (alias, node->import.names.first)
-        if (mpy__text_equal(alias->pair.left->symbol->text, MPY__TEXT("annotations")))
-            compiler->module->futures |= MPY__FUTURE_ANNOTATIONS;
+        if (mpy__text_equal(alias->pair.left->symbol->text, mpy__text_of(name)))
+            return true;
+    return star_counts && node->import.names.count == 0;
+}
+
+/* Some imports change the meaning of the source. */
+static void heed_import(mpy__parser *parser, const mpy__node *node)
+{
+    mpy__compiler *compiler = parser->compiler;
+    compiler->imports_star |= node->import.names.count == 0;
+    if (mpy__imports_from(node, "micropython"))
+        parser->has_imported_const |= imports_name(node, "const", true);
+    if (!mpy__imports_from(node, "__future__"))
+        return;
+    compiler->last_future = node->where;
+    if (imports_name(node, "annotations", false))
+        compiler->module->futures |= MPY__FUTURE_ANNOTATIONS;
 }
 
 /* 'from' ('.'* dotted | '.'+) 'import' ('*' | names), after the 'from' */
@@ -127,8 +151,8 @@ static mpy__node *parse_import_from(mpy__parser *parser, mpy__node_start origin)
     if (!mpy__accept(parser, MPY__TOKEN_STAR))
         node->import.names = parse_imported_names(parser);
     node->where.end = parser->lexer.previous_end;
-    if (parser->compiler->follows_cpython && mpy__imports_from(node, "__future__"))
-        note_futures(parser->compiler, node);
+    if (parser->compiler->follows_cpython)
+        heed_import(parser, node);
     return node;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 #include "compile/literal.h"
+#include "compile/pedantic.h"
 
 /* The bytes that a piece cannot simply copy. */
 static const bool is_special[256] = {
@@ -184,6 +185,13 @@ static void open_piece(mpy__string_run *run)
     lexer->cursor += piece->is_triple ? 3 : 1;
 }
 
+static void check_ascii(const mpy__string_run *run)
+{
+    for (const char *next = run->piece.start; next < run->lexer->cursor; next++)
+        if ((uint8_t)*next >= 0x80)
+            mpy__string_error(run, "bytes can only contain ASCII literal characters");
+}
+
 static bool close_piece(mpy__string_run *run)
 {
     const char *cursor = run->lexer->cursor;
@@ -191,6 +199,8 @@ static bool close_piece(mpy__string_run *run)
     if (cursor[0] != quote || (run->piece.is_triple && (cursor[1] != quote || cursor[2] != quote)))
         return false;
     run->lexer->cursor += run->piece.is_triple ? 3 : 1;
+    if (run->piece.flags & MPY__STRING_BYTES && mpy__is_pedantic(run->lexer->compiler))
+        check_ascii(run);
     return true;
 }
 

@@ -169,25 +169,43 @@ static void record(mpy__walker *walker, mpy__symbol *name, const mpy__node *valu
     walker->operations.items[self->operation].integer = self->entries.count;
 }
 
-/* `x: T` makes x a local, but to mpy-cross only as its first mention. */
-static void declare_local(mpy__walker *walker, const mpy__node *target)
+static void declare_annotated(mpy__walker *walker, const mpy__node *target)
 {
-    if (walker->unit->kind != MPY__UNIT_FUNCTION || target->kind != MPY__NODE_NAME)
-        return;
-    mpy__symbol *name = mpy__mangled(walker, target->symbol);
-    if (walker->compiler->follows_cpython ? !target->is_grouped
-                                          : !mpy__mentioned(walker->unit, name))
-        mpy__bind(mpy__mention(walker->compiler, walker->unit, name));
+    mpy__compiler *compiler = walker->compiler;
+    mpy__variable *variable =
+        mpy__mention(compiler, walker->unit, mpy__mangled(walker, target->symbol));
+    bool is_declared =
+        variable->binding == MPY__BINDING_DECLARED_GLOBAL || variable->binding == MPY__BINDING_FREE;
+    if (is_declared && walker->unit->parent && mpy__is_pedantic(compiler))
+        mpy__syntax_error(compiler, target->where, "annotated name '%.*s' can't be %s",
+                          MPY__TEXT_ARGS(variable->symbol->text),
+                          variable->binding == MPY__BINDING_FREE ? "nonlocal" : "global");
+    variable->uses |= MPY__USE_ANNOTATION;
+    mpy__bind(variable);
+}
+
+/* To mpy-cross, `x: T` makes x a local only as its first mention, and does nothing else. */
+static void declare_for_board(mpy__walker *walker, const mpy__node *target)
+{
+    if (walker->unit->kind == MPY__UNIT_FUNCTION && target->kind == MPY__NODE_NAME &&
+        !mpy__mentioned(walker->unit, target->symbol))
+        mpy__bind(mpy__add_variable(walker->compiler, walker->unit, target->symbol));
 }
 
 void mpy__walk_annotated(mpy__walker *walker, const mpy__node *node)
 {
     const mpy__node *target = node->annotated.target;
-    declare_local(walker, target);
+    if (!walker->compiler->follows_cpython)
+        return declare_for_board(walker, target);
+    bool is_simple = target->kind == MPY__NODE_NAME && !target->is_grouped;
+    if (is_simple)
+        declare_annotated(walker, target);
     if (node->annotated.assignment)
         mpy__walk_statements(walker, node->annotated.assignment);
-    if (target->kind == MPY__NODE_NAME && !target->is_grouped &&
-        !mpy__is_function_like(walker->unit) && keeps_annotations(walker->compiler, walker->unit))
+    else if (target->kind == MPY__NODE_POSTFIX && mpy__is_pedantic(walker->compiler))
+        mpy__walk_unassigned(walker, target);
+    if (is_simple && !mpy__is_function_like(walker->unit) &&
+        keeps_annotations(walker->compiler, walker->unit))
         record(walker, target->symbol, node->annotated.annotation);
 }
 

@@ -167,15 +167,41 @@ static void do_all(mpy__walker *walker, const mpy__operation_code *codes, size_t
     do_all(walker, (const mpy__operation_code[]){ __VA_ARGS__ }, \
            MPY__COUNT(((const mpy__operation_code[]){ __VA_ARGS__ })))
 
+/* During `async with`, the stack holds the manager for a board, and its __aexit__ for libmpy. */
+static void enter_async(mpy__walker *walker)
+{
+    mpy__do(walker, MPY__DO_DUP_TOP);
+    if (!walker->compiler->follows_cpython)
+        return mpy__do_special_method(walker, MPY__WORD_AENTER);
+    mpy__do_async_method(walker, MPY__WORD_AEXIT);
+    mpy__do(walker, MPY__DO_ROT_TWO);
+    mpy__do_async_method(walker, MPY__WORD_AENTER);
+    mpy__do(walker, MPY__DO_CALL_FUNCTION);
+}
+
+/* manager exception -> the result of __aexit__() */
+static void call_exit_with_exception(mpy__walker *walker)
+{
+    bool is_for_libmpy = walker->compiler->follows_cpython;
+    if (!is_for_libmpy) {
+        mpy__do(walker, MPY__DO_ROT_TWO);
+        mpy__do_word(walker, MPY__DO_LOAD_METHOD, MPY__WORD_AEXIT);
+        DO_ALL(walker, MPY__DO_ROT_THREE, MPY__DO_ROT_THREE);
+    }
+    mpy__do(walker, MPY__DO_DUP_TOP);
+    mpy__do_word(walker, MPY__DO_LOAD_ATTR, MPY__WORD_CLASS);
+    DO_ALL(walker, MPY__DO_ROT_TWO, is_for_libmpy ? MPY__DO_DUP_TOP : MPY__DO_LOAD_NONE);
+    if (is_for_libmpy)
+        mpy__do_named(walker, MPY__DO_LOAD_ATTR,
+                      mpy__intern(walker->compiler, MPY__TEXT("__traceback__")));
+    mpy__do_with(walker, is_for_libmpy ? MPY__DO_CALL_FUNCTION : MPY__DO_CALL_METHOD, 3);
+}
+
 /* manager exception -> the exception, or None if __aexit__() swallows it */
 static void exit_async_with_exception(mpy__walker *walker, uint32_t end)
 {
-    DO_ALL(walker, MPY__DO_DUP_TOP, MPY__DO_ROT_THREE, MPY__DO_ROT_TWO);
-    mpy__do_word(walker, MPY__DO_LOAD_METHOD, MPY__WORD_AEXIT);
-    DO_ALL(walker, MPY__DO_ROT_THREE, MPY__DO_ROT_THREE, MPY__DO_DUP_TOP);
-    mpy__do_word(walker, MPY__DO_LOAD_ATTR, MPY__WORD_CLASS);
-    DO_ALL(walker, MPY__DO_ROT_TWO, MPY__DO_LOAD_NONE);
-    mpy__do_with(walker, MPY__DO_CALL_METHOD, 3);
+    DO_ALL(walker, MPY__DO_DUP_TOP, MPY__DO_ROT_THREE);
+    call_exit_with_exception(walker);
     mpy__do_await(walker);
     mpy__do_with(walker, MPY__DO_POP_JUMP_IF, end);
     DO_ALL(walker, MPY__DO_POP_TOP, MPY__DO_LOAD_NONE);
@@ -185,9 +211,11 @@ static void exit_async_with_exception(mpy__walker *walker, uint32_t end)
 /* record manager -> record */
 static void exit_async_with_quietly(mpy__walker *walker)
 {
-    mpy__do_word(walker, MPY__DO_LOAD_METHOD, MPY__WORD_AEXIT);
+    bool is_for_libmpy = walker->compiler->follows_cpython;
+    if (!is_for_libmpy)
+        mpy__do_word(walker, MPY__DO_LOAD_METHOD, MPY__WORD_AEXIT);
     DO_ALL(walker, MPY__DO_LOAD_NONE, MPY__DO_DUP_TOP, MPY__DO_DUP_TOP);
-    mpy__do_with(walker, MPY__DO_CALL_METHOD, 3);
+    mpy__do_with(walker, is_for_libmpy ? MPY__DO_CALL_FUNCTION : MPY__DO_CALL_METHOD, 3);
     mpy__do_await(walker);
     mpy__do(walker, MPY__DO_POP_TOP);
 }
@@ -202,8 +230,7 @@ static void walk_inner_items(mpy__walker *walker, const mpy__node *item, const m
 
 static void walk_async_item(mpy__walker *walker, const mpy__node *item, const mpy__node *statement)
 {
-    mpy__do(walker, MPY__DO_DUP_TOP);
-    mpy__do_special_method(walker, MPY__WORD_AENTER);
+    enter_async(walker);
     mpy__do_await(walker);
     store_entered(walker, item);
     mpy__block block;

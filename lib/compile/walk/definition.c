@@ -177,19 +177,3 @@ void mpy__walk_lambda(mpy__walker *walker, const mpy__node *node)
     make_function(walker,
                   mpy__add_unit(walker, MPY__UNIT_LAMBDA, node, name, walker->unit->code_kind));
 }
-
-void mpy__walk_comprehension(mpy__walker *walker, const mpy__node *node)
-{
-    mpy__word word = node->variant == MPY__NODE_LIST   ? MPY__WORD_LISTCOMP
-                     : node->variant == MPY__NODE_SET  ? MPY__WORD_SETCOMP
-                     : node->variant == MPY__NODE_DICT ? MPY__WORD_DICTCOMP
-                                                       : MPY__WORD_GENEXPR;
-    mpy__symbol *name = walker->compiler->words[word];
-    mpy__make_unit(
-        walker, mpy__add_unit(walker, MPY__UNIT_COMPREHENSION, node, name, walker->unit->code_kind),
-        false);
-    mpy__walk_expression(walker, node->comprehension.clauses->pair.right);
-    if (word == MPY__WORD_GENEXPR)
-        mpy__do(walker, MPY__DO_GET_ITER);
-    mpy__do_with(walker, MPY__DO_CALL_FUNCTION, 1);
-}

@@ -19,6 +19,7 @@ void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol
     }
     if (code != MPY__DO_LOAD_VARIABLE)
         mpy__bind(variable);
+    variable->uses |= code == MPY__DO_LOAD_VARIABLE ? MPY__USE_LOAD : MPY__USE_ASSIGNMENT;
     mpy__do(walker, code)->variable = variable;
 }
 
@@ -43,13 +44,6 @@ static inline void walk_name(mpy__walker *walker, mpy__symbol *name)
         mpy__is_function_like(walker->unit))
         mpy__mention(compiler, walker->unit, compiler->words[MPY__WORD_CLASS]);
     mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, name);
-}
-
-void mpy__do_await(mpy__walker *walker)
-{
-    mpy__do(walker, MPY__DO_GET_ITER);
-    mpy__do(walker, MPY__DO_LOAD_NONE);
-    mpy__do(walker, MPY__DO_YIELD_FROM);
 }
 
 /* Constants */
@@ -191,6 +185,11 @@ static void walk_conditional(mpy__walker *walker, const mpy__node *node)
 static void walk_walrus(mpy__walker *walker, const mpy__node *node)
 {
     const mpy__node *target = node->pair.left;
+    if (mpy__is_pedantic(walker->compiler) &&
+        (target->kind != MPY__NODE_NAME || target->is_grouped))
+        mpy__syntax_error(walker->compiler, target->where,
+                          "cannot use assignment expressions with %s",
+                          mpy__expression_name(target));
     if (target->kind != MPY__NODE_NAME)
         mpy__syntax_error(walker->compiler, target->where, "can't assign to expression");
     if (mpy__scope_of(walker->unit) == MPY__SCOPE_OF_ANNOTATION)
@@ -202,27 +201,6 @@ static void walk_walrus(mpy__walker *walker, const mpy__node *node)
         mpy__declare_walrus_target(walker->compiler, walker->unit,
                                    mpy__mangled(walker, target->symbol), target->where);
     mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, target->symbol);
-}
-
-static void walk_suspension(mpy__walker *walker, const mpy__node *node)
-{
-    const char *keyword = node->kind == MPY__NODE_AWAIT ? "await" : "yield";
-    if (walker->unit->kind == MPY__UNIT_COMPREHENSION)
-        mpy__syntax_error(walker->compiler, node->where, "'%s' in a comprehension is not supported",
-                          keyword);
-    if (mpy__scope_of(walker->unit) == MPY__SCOPE_OF_ANNOTATION)
-        mpy__syntax_error(walker->compiler, node->where,
-                          "%s expression cannot be used within an annotation", keyword);
-    if (!mpy__is_function_like(walker->unit))
-        mpy__syntax_error(walker->compiler, node->where, "'%s' outside function", keyword);
-    mpy__walk_optional(walker, node->operand);
-    walker->unit->flags |= MPY__SCOPE_GENERATOR;
-    if (node->kind == MPY__NODE_YIELD && walker->unit->detail_flags & MPY__CODE_COROUTINE)
-        walker->unit->detail_flags ^= MPY__CODE_COROUTINE | MPY__CODE_ASYNC_GENERATOR;
-    if (node->kind == MPY__NODE_YIELD)
-        mpy__do(walker, MPY__DO_YIELD_VALUE);
-    else
-        mpy__do_await(walker);
 }
 
 /* `"{}".format(value)` does as well, but makes a str even of a number. */
@@ -290,7 +268,7 @@ static void walk_expression(mpy__walker *walker, const mpy__node *node)
     case MPY__NODE_LAMBDA:
         return mpy__walk_lambda(walker, node);
     case MPY__NODE_YIELD ... MPY__NODE_AWAIT:
-        return walk_suspension(walker, node);
+        return mpy__walk_suspension(walker, node);
     case MPY__NODE_SLICE:
         return walk_slice(walker, node);
     case MPY__NODE_SNAPSHOT:

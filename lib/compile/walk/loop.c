@@ -60,9 +60,11 @@ void mpy__walk_while(mpy__walker *walker, const mpy__node *node)
     const mpy__node *condition = node->branch.condition;
     bool is_constant = condition->kind == MPY__NODE_CONSTANT;
     mpy__loop loop = new_loop(walker);
-    if (!is_constant || mpy__literal_is_true(condition->literal)) {
+    bool is_endless = is_constant && mpy__literal_is_true(condition->literal);
+    if (!is_constant || is_endless ||
+        mpy__dialect_keeps_dead_code(walker->compiler->options->dialect)) {
         uint32_t start = mpy__new_label(walker);
-        if (!is_constant)
+        if (!is_endless)
             mpy__do_with(walker, MPY__DO_JUMP, loop.continue_label);
         mpy__place_label(walker, start);
         walk_body(walker, &loop, node->branch.then);
@@ -91,18 +93,22 @@ static bool is_plain_argument(const mpy__node *node)
 {
     if (node->kind == MPY__NODE_WALRUS)
         return node->is_grouped;
-    if (node->kind == MPY__NODE_COMPREHENSION)
-        return node->line != 0;
-    return node->kind < MPY__NODE_ATTRIBUTE;
+    return !mpy__is_bare_generator(node) && node->kind < MPY__NODE_ATTRIBUTE;
 }
 
 /* mpy-cross takes `range` for the builtin whatever it is bound to. */
+static bool may_be_other_range(const mpy__compiler *compiler)
+{
+    if (compiler->imports_star && !mpy__dialect_counts_to_any_number(compiler->options->dialect))
+        return true;
+    return compiler->follows_cpython && compiler->words[MPY__WORD_RANGE]->rebound;
+}
+
 static bool match_range(const mpy__compiler *compiler, const mpy__node *node, range *found)
 {
     const mpy__node *call = mpy__call_of_word(compiler, node->loop.iterable, MPY__WORD_RANGE);
     if (!call || call->list.count == 0 || call->list.count > 3 ||
-        node->loop.target->kind != MPY__NODE_NAME ||
-        (compiler->follows_cpython && compiler->words[MPY__WORD_RANGE]->rebound))
+        node->loop.target->kind != MPY__NODE_NAME || may_be_other_range(compiler))
         return false;
     MPY__EACH (argument, call->list.first)
         if (!is_plain_argument(argument))
@@ -116,12 +122,33 @@ static bool match_range(const mpy__compiler *compiler, const mpy__node *node, ra
     return found->step != 0;
 }
 
+/* Machine code goes unchecked: an intrinsic would turn the whole function into bytecode. */
+static void push_bound(mpy__walker *walker, const mpy__node *bound)
+{
+    bool is_checked = !is_small_int(bound) && walker->unit->code_kind == MPY_CODE_BYTECODE &&
+                      !mpy__dialect_counts_to_any_number(walker->compiler->options->dialect);
+    if (is_checked)
+        mpy__do_intrinsic(walker, MPY__INTRINSIC_INDEX);
+    mpy__walk_expression(walker, bound);
+    if (is_checked)
+        mpy__do_with(walker, MPY__DO_CALL_FUNCTION, 1);
+}
+
+/* mpy-cross evaluates `stop` first. */
 static void push_range(mpy__walker *walker, const range *bounds)
 {
+    bool is_in_order = walker->compiler->follows_cpython && bounds->slots == 2 && bounds->start &&
+                       !is_small_int(bounds->start);
+    if (is_in_order) {
+        push_bound(walker, bounds->start);
+        push_bound(walker, bounds->stop);
+        mpy__do(walker, MPY__DO_ROT_TWO);
+        return;
+    }
     if (bounds->slots == 2)
-        mpy__walk_expression(walker, bounds->stop);
+        push_bound(walker, bounds->stop);
     if (bounds->start)
-        mpy__walk_expression(walker, bounds->start);
+        push_bound(walker, bounds->start);
     else
         mpy__do_integer(walker, 0);
 }
@@ -198,16 +225,34 @@ static void walk_general_for(mpy__walker *walker, const mpy__node *node)
 
 /* async for */
 
-/* Stores the next item and falls through, or jumps to `exhausted`. */
-static void fetch_async_item(mpy__walker *walker, const mpy__node *target, uint32_t exhausted)
+/* For a board the slot holds the iterator, and for libmpy its __anext__. */
+void mpy__do_start_async_loop(mpy__walker *walker)
 {
+    if (!walker->compiler->follows_cpython)
+        return mpy__do_special_method(walker, MPY__WORD_AITER);
+    mpy__do_async_method(walker, MPY__WORD_AITER);
+    mpy__do(walker, MPY__DO_CALL_FUNCTION);
+    mpy__do_async_method(walker, MPY__WORD_ANEXT);
+}
+
+/* mpy-cross assigns the target inside the block, so a StopAsyncIteration from that ends the loop.
+ */
+void mpy__fetch_async_item(mpy__walker *walker, const mpy__node *target, uint32_t exhausted)
+{
+    bool is_for_libmpy = walker->compiler->follows_cpython;
     uint32_t fetched = mpy__new_label(walker), other_exception = mpy__new_label(walker);
     mpy__block block;
     uint32_t handler = mpy__open_block(walker, &block, MPY__DO_SETUP_EXCEPT);
     mpy__do(walker, MPY__DO_DUP_TOP);
-    mpy__do_special_method(walker, MPY__WORD_ANEXT);
+    if (is_for_libmpy)
+        mpy__do(walker, MPY__DO_CALL_FUNCTION);
+    else
+        mpy__do_special_method(walker, MPY__WORD_ANEXT);
     mpy__do_await(walker);
-    mpy__walk_store(walker, target);
+    if (is_for_libmpy)
+        mpy__adjust_depth(walker, -1);
+    else
+        mpy__walk_store(walker, target);
     mpy__do_with(walker, MPY__DO_END_TRY_BODY, fetched);
     mpy__do_with(walker, MPY__DO_EXCEPT_HANDLER, handler);
     mpy__do(walker, MPY__DO_DUP_TOP);
@@ -218,7 +263,12 @@ static void fetch_async_item(mpy__walker *walker, const mpy__node *target, uint3
     mpy__place_label(walker, other_exception);
     mpy__adjust_depth(walker, 1);
     mpy__close_block(walker, true);
+    /* The verifier takes END_FINALLY to fall through, so that path needs an item too. */
+    if (is_for_libmpy)
+        mpy__do(walker, MPY__DO_LOAD_NONE);
     mpy__place_label(walker, fetched);
+    if (is_for_libmpy)
+        mpy__walk_store(walker, target);
 }
 
 /*
@@ -245,9 +295,9 @@ static void walk_async_for(mpy__walker *walker, const mpy__node *node)
     mpy__loop loop = new_loop(walker);
     uint32_t exhausted = mpy__new_label(walker);
     mpy__walk_expression(walker, node->loop.iterable);
-    mpy__do_special_method(walker, MPY__WORD_AITER);
+    mpy__do_start_async_loop(walker);
     mpy__place_label(walker, loop.continue_label);
-    fetch_async_item(walker, node->loop.target, exhausted);
+    mpy__fetch_async_item(walker, node->loop.target, exhausted);
     walk_body(walker, &loop, node->loop.body);
     mpy__do_with(walker, MPY__DO_JUMP, loop.continue_label);
     mpy__place_label(walker, exhausted);

@@ -126,15 +126,11 @@ static mpy__text dedent(mpy__text text, char *output)
 /* One that is not UTF-8 is left out, since mpy-cross drops it unread and such sources exist. */
 static const mpy__literal *find_docstring(const mpy__compiler *compiler, const mpy__node *body)
 {
-    if (!compiler->follows_cpython || compiler->options->flags & MPY_COMPILE_NO_DOCSTRINGS ||
-        !body || body->kind != MPY__NODE_EXPRESSION)
+    const mpy__literal *literal = mpy__docstring_of(body);
+    if (!literal || !compiler->follows_cpython ||
+        compiler->options->flags & MPY_COMPILE_NO_DOCSTRINGS)
         return NULL;
-    const mpy__node *value = body->operand;
-    if (value->kind != MPY__NODE_CONSTANT || value->is_substitution ||
-        value->literal->tag != MPY__CONSTANT_STR)
-        return NULL;
-    mpy__text text = value->literal->text;
-    return mpy__utf8_valid_prefix(text, true) == text.size ? value->literal : NULL;
+    return mpy__utf8_valid_prefix(literal->text, true) == literal->text.size ? literal : NULL;
 }
 
 void mpy__walk_docstring(mpy__walker *walker, const mpy__node *body)

@@ -192,7 +192,7 @@ static void bind_walrus_globally(mpy__compiler *compiler, mpy__unit *unit, mpy__
 {
     mpy__variable *variable = mpy__mentioned(unit, outer->symbol);
     bool was_declared = outer->binding == MPY__BINDING_DECLARED_GLOBAL;
-    if (variable && was_declared && !compiler->follows_cpython)
+    if (variable && was_declared)
         return;
     if (variable && variable->binding == MPY__BINDING_LOCAL)
         refuse_declaration(compiler, outer->symbol, "global", where);
@@ -202,9 +202,25 @@ static void bind_walrus_globally(mpy__compiler *compiler, mpy__unit *unit, mpy__
     outer->binding = MPY__BINDING_DECLARED_GLOBAL;
 }
 
+/* The unit around all the comprehensions has bound the name already. */
+static void reach_walrus_target(mpy__compiler *compiler, mpy__unit *unit, mpy__symbol *symbol,
+                                mpy__span where)
+{
+    mpy__variable *variable = mpy__mention(compiler, unit, symbol);
+    if (variable->binding == MPY__BINDING_LOCAL)
+        refuse_declaration(compiler, symbol, "nonlocal", where);
+    if (variable->binding != MPY__BINDING_UNDECIDED || capture(compiler, variable))
+        return;
+    variable->binding = MPY__BINDING_DECLARED_GLOBAL;
+    if (symbol->in_module)
+        symbol->in_module->binding = MPY__BINDING_DECLARED_GLOBAL;
+}
+
 void mpy__declare_walrus_target(mpy__compiler *compiler, mpy__unit *unit, mpy__symbol *symbol,
                                 mpy__span where)
 {
+    if (compiler->follows_cpython)
+        return reach_walrus_target(compiler, unit, symbol, where);
     mpy__variable *outer = find_outer(compiler, unit->parent, symbol);
     if (!outer)
         outer = add_outer(compiler, unit->parent, symbol);
@@ -286,8 +302,10 @@ static mpy__storage storage_of(const mpy__variable *variable)
         [MPY__BINDING_CELL] = MPY__STORAGE_CELL,
         [MPY__BINDING_FREE] = MPY__STORAGE_CELL,
     };
-    if (variable->binding == MPY__BINDING_GLOBAL &&
-        (!mpy__is_function_like(variable->unit) || variable->is_class_member))
+    /* A top level that awaits has only its globals, as a name space is not kept while it waits. */
+    bool has_name_space =
+        !mpy__is_function_like(variable->unit) && !(variable->unit->flags & MPY__SCOPE_GENERATOR);
+    if (variable->binding == MPY__BINDING_GLOBAL && (has_name_space || variable->is_class_member))
         return MPY__STORAGE_NAME;
     return storages[variable->binding];
 }

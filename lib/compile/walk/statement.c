@@ -33,6 +33,9 @@ static void walk_return(mpy__walker *walker, const mpy__node *node)
     const mpy__node *value = node->operand;
     if (walker->unit->kind != MPY__UNIT_FUNCTION)
         mpy__syntax_error(walker->compiler, node->where, "'return' outside function");
+    if (value && walker->unit->detail_flags & MPY__CODE_ASYNC_GENERATOR &&
+        mpy__is_pedantic(walker->compiler))
+        mpy__syntax_error(walker->compiler, node->where, "'return' with value in async generator");
     for (mpy__block *block = walker->block; block; block = block->outer)
         mpy__unwind_block(walker, block, node);
     if (value && value->kind == MPY__NODE_CONDITIONAL) {
@@ -72,10 +75,40 @@ static void walk_assert(mpy__walker *walker, const mpy__node *node)
     mpy__place_label(walker, holds);
 }
 
+/* `variable` is NULL if this is its first mention. */
+static void check_declaration(mpy__walker *walker, const mpy__node *node,
+                              const mpy__variable *variable)
+{
+    mpy__compiler *compiler = walker->compiler;
+    bool is_global = node->kind == MPY__NODE_GLOBAL;
+    const char *keyword = is_global ? "global" : "nonlocal";
+    if (!is_global && !walker->unit->parent)
+        mpy__syntax_error(compiler, node->where,
+                          "nonlocal declaration not allowed at module level");
+    if (!variable)
+        return;
+    mpy__text name = variable->symbol->text;
+    if (variable->is_parameter)
+        mpy__syntax_error(compiler, node->where, "name '%.*s' is parameter and %s",
+                          MPY__TEXT_ARGS(name), keyword);
+    if (variable->uses & MPY__USE_ANNOTATION && !(variable->uses & MPY__USE_LOAD))
+        mpy__syntax_error(compiler, node->where, "annotated name '%.*s' can't be %s",
+                          MPY__TEXT_ARGS(name), keyword);
+    if (variable->uses != 0)
+        mpy__syntax_error(
+            compiler, node->where, "name '%.*s' is %s %s declaration", MPY__TEXT_ARGS(name),
+            variable->uses & MPY__USE_LOAD ? "used prior to" : "assigned to before", keyword);
+    if (variable->binding == (is_global ? MPY__BINDING_FREE : MPY__BINDING_DECLARED_GLOBAL))
+        mpy__syntax_error(compiler, node->where, "name '%.*s' is nonlocal and global",
+                          MPY__TEXT_ARGS(name));
+}
+
 static void walk_declaration(mpy__walker *walker, const mpy__node *node)
 {
     MPY__EACH (name, node->list.first) {
         mpy__symbol *symbol = mpy__mangled(walker, name->symbol);
+        if (mpy__is_pedantic(walker->compiler))
+            check_declaration(walker, node, mpy__mentioned(walker->unit, symbol));
         if (node->kind == MPY__NODE_GLOBAL)
             mpy__declare_global(walker->compiler, walker->unit, symbol, name->where);
         else
@@ -100,6 +133,18 @@ static void import_module(mpy__walker *walker, const mpy__node *dotted)
                   mpy__intern_name(compiler, mpy__bytes_text(&path), where));
 }
 
+/* For `import a.b as c`. In a circular import, `b` is not yet an attribute of `a`. */
+static void step_into_package(mpy__walker *walker, mpy__symbol *name)
+{
+    if (!walker->compiler->follows_cpython) {
+        mpy__do_named(walker, MPY__DO_LOAD_ATTR, name);
+        return;
+    }
+    mpy__do_named(walker, MPY__DO_IMPORT_FROM, name);
+    mpy__do(walker, MPY__DO_ROT_TWO);
+    mpy__do(walker, MPY__DO_POP_TOP);
+}
+
 static void walk_import(mpy__walker *walker, const mpy__node *node)
 {
     MPY__EACH (alias, node->list.first) {
@@ -108,7 +153,7 @@ static void walk_import(mpy__walker *walker, const mpy__node *node)
         mpy__do(walker, MPY__DO_LOAD_NONE);
         import_module(walker, alias->pair.left);
         MPY__EACH (part, target ? package->next : NULL)
-            mpy__do_named(walker, MPY__DO_LOAD_ATTR, part->symbol);
+            step_into_package(walker, part->symbol);
         mpy__walk_store(walker, target ? target : package);
     }
 }
@@ -146,7 +191,8 @@ static void walk_import_from(mpy__walker *walker, const mpy__node *node)
 static bool walk_arm(mpy__walker *walker, const mpy__node *arm, bool is_alone, uint32_t end)
 {
     const mpy__node *condition = arm->branch.condition;
-    if (condition->kind == MPY__NODE_CONSTANT) {
+    if (condition->kind == MPY__NODE_CONSTANT &&
+        !mpy__dialect_keeps_dead_code(walker->compiler->options->dialect)) {
         bool is_taken = mpy__literal_is_true(condition->literal);
         mpy__walk_statements(walker, is_taken ? arm->branch.then : NULL);
         return !is_taken;
@@ -227,10 +273,8 @@ void mpy__walk_statements(mpy__walker *walker, const mpy__node *first)
 {
     MPY__EACH (statement, first) {
         mpy__check_nesting(walker->compiler, statement->where);
-        if (statement->is_async && statement->kind != MPY__NODE_FUNCTION &&
-            !(walker->unit->flags & MPY__SCOPE_GENERATOR))
-            mpy__syntax_error(walker->compiler, statement->where,
-                              "async for/with outside async function");
+        if (statement->is_async && statement->kind != MPY__NODE_FUNCTION)
+            mpy__check_async_statement(walker, statement);
         mpy__mark(walker, statement);
         if (walker->unit->code_kind == MPY_CODE_BYTECODE)
             walk_statement(walker, statement);

@@ -11,6 +11,9 @@ enum { DEEPEST_EMPTY_TARGET = 2 };
 static MPY__RAISES void refuse_target(mpy__walker *walker, const mpy__node *target,
                                       const char *action)
 {
+    if (mpy__is_pedantic(walker->compiler) && !target->is_substitution)
+        mpy__syntax_error(walker->compiler, target->where, "cannot %s %s", action,
+                          mpy__expression_name(target));
     mpy__syntax_error(walker->compiler, target->where, "can't %s expression%s", action,
                       target->is_substitution ? ": this name is a const()" : "");
 }
@@ -20,15 +23,20 @@ static const mpy__node *walk_base(mpy__walker *walker, const mpy__node *target, 
 {
     if (target->kind != MPY__NODE_POSTFIX)
         refuse_target(walker, target, action);
-    const mpy__node *last = target->pair.right;
-    while (last->next)
-        last = last->next;
+    const mpy__node *last = mpy__last_trailer(target);
     if (last->kind == MPY__NODE_CALL)
         refuse_target(walker, target, action);
     mpy__walk_trailers_singly(walker, target, last);
     if (last->kind == MPY__NODE_SUBSCRIPT)
         mpy__walk_expression(walker, last->operand);
     return last;
+}
+
+void mpy__walk_unassigned(mpy__walker *walker, const mpy__node *target)
+{
+    if (walk_base(walker, target, "assign to")->kind == MPY__NODE_SUBSCRIPT)
+        mpy__do(walker, MPY__DO_POP_TOP);
+    mpy__do(walker, MPY__DO_POP_TOP);
 }
 
 static void store_to_trailer(mpy__walker *walker, const mpy__node *trailer)

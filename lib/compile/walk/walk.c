@@ -1,8 +1,6 @@
 /* Walks the units breadth first, and records what starts and ends each kind. */
 #include "compile/walk/walk.h"
 
-#include "format/opcode.h"
-
 enum { OPERATIONS_AT_ONCE = 32 };
 
 void mpy__make_room(mpy__walker *walker)
@@ -41,7 +39,11 @@ static void declare_parameter(mpy__walker *walker, const mpy__node *node)
     mpy__unit *unit = walker->unit;
     mpy__symbol *name = mpy__mangled(walker, node->parameter.name);
     if (mpy__mentioned(unit, name))
-        mpy__syntax_error(walker->compiler, node->where, "argument name reused");
+        mpy__syntax_error(walker->compiler, node->where,
+                          mpy__is_pedantic(walker->compiler)
+                              ? "duplicate argument '%.*s' in function definition"
+                              : "argument name reused: '%.*s'",
+                          MPY__TEXT_ARGS(name->text));
     mpy__variable *variable = mpy__add_parameter(walker, name);
     variable->is_positional_only = node->variant == MPY__PARAMETER_POSITIONAL_ONLY;
     unit->positional_count += node->variant <= MPY__PARAMETER_POSITIONAL;
@@ -95,7 +97,7 @@ static void walk_module(mpy__walker *walker, const mpy__node *tree)
     }
     if (walker->compiler->request->kind == MPY__SOURCE_FILE)
         mpy__walk_docstring(walker, tree);
-    if (walker->compiler->has_annotations)
+    if (walker->compiler->body_facts & MPY__BODY_ANNOTATES)
         mpy__start_annotations(walker, tree);
     mpy__walk_statements(walker, tree);
     mpy__do(walker, MPY__DO_LOAD_NONE);
@@ -113,7 +115,7 @@ static void walk_class(mpy__walker *walker, const mpy__node *node)
     mpy__walk_docstring(walker, node->definition.body);
     if (node->definition.type_parameters)
         mpy__store_type_parameters(walker);
-    if (node->has_annotations)
+    if (node->variant & MPY__BODY_ANNOTATES)
         mpy__start_annotations(walker, node);
     mpy__walk_statements(walker, node->definition.body);
     mpy__do(walker, MPY__DO_LOAD_NONE);
@@ -122,10 +124,7 @@ static void walk_class(mpy__walker *walker, const mpy__node *node)
 static void walk_function(mpy__walker *walker, const mpy__node *node)
 {
     declare_parameters(walker, node);
-    if (node->is_async) {
-        walker->unit->flags |= MPY__SCOPE_GENERATOR;
-        walker->unit->detail_flags |= MPY__CODE_COROUTINE;
-    }
+    mpy__set_function_kind(walker, node);
     mpy__walk_docstring(walker, node->definition.body);
     mpy__walk_statements(walker, node->definition.body);
     mpy__do(walker, MPY__DO_LOAD_NONE);
@@ -134,79 +133,13 @@ static void walk_function(mpy__walker *walker, const mpy__node *node)
 static void walk_lambda(mpy__walker *walker, const mpy__node *node)
 {
     declare_parameters(walker, node);
+    mpy__set_function_kind(walker, node);
     mpy__mark(walker, node);
     mpy__walk_expression(walker, node->definition.body);
-    if (walker->unit->flags & MPY__SCOPE_GENERATOR) {
+    if (walker->unit->flags & MPY__SCOPE_GENERATOR && !walker->compiler->follows_cpython) {
         mpy__do(walker, MPY__DO_POP_TOP);
         mpy__do(walker, MPY__DO_LOAD_NONE);
     }
-}
-
-static void walk_element(mpy__walker *walker, const mpy__node *node, uint32_t loop_count)
-{
-    mpy__walk_expression(walker, node->comprehension.element);
-    if (node->variant == MPY__NODE_TUPLE) {
-        mpy__do(walker, MPY__DO_YIELD_VALUE);
-        mpy__do(walker, MPY__DO_POP_TOP);
-        return;
-    }
-    mpy__do_with(walker, MPY__DO_STORE_COMP, loop_count * MPY__ITERATOR_SLOTS)->variant =
-        node->variant == MPY__NODE_LIST  ? MPY__INTO_LIST
-        : node->variant == MPY__NODE_SET ? MPY__INTO_SET
-                                         : MPY__INTO_DICT;
-}
-
-/* The `for` clause whose iterator is on the stack, and all that follows it. */
-static void walk_clauses(mpy__walker *walker, const mpy__node *node, const mpy__node *clause,
-                         uint32_t loop_count)
-{
-    uint32_t again = mpy__new_label(walker), done = mpy__new_label(walker);
-    mpy__check_nesting(walker->compiler, clause->where);
-    mpy__place_label(walker, again);
-    mpy__do_with(walker, MPY__DO_FOR_ITER, done);
-    mpy__walk_store(walker, clause->pair.left);
-    while ((clause = clause->next) && clause->kind == MPY__NODE_IF_CLAUSE)
-        mpy__walk_condition(walker, clause->operand, false, again);
-    if (clause) {
-        mpy__walk_expression(walker, clause->pair.right);
-        mpy__do(walker, MPY__DO_GET_ITER_STACK);
-        walk_clauses(walker, node, clause, loop_count + 1);
-    } else {
-        walk_element(walker, node, loop_count);
-    }
-    mpy__do_with(walker, MPY__DO_JUMP, again);
-    mpy__place_label(walker, done);
-    mpy__adjust_depth(walker, -MPY__ITERATOR_SLOTS);
-}
-
-/* Its argument is an iterator already, so the four slots are filled by hand. */
-static void walk_generator(mpy__walker *walker, const mpy__node *node, mpy__symbol *argument)
-{
-    walker->unit->flags |= MPY__SCOPE_GENERATOR;
-    mpy__do(walker, MPY__DO_LOAD_NULL);
-    mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, argument);
-    mpy__do(walker, MPY__DO_LOAD_NULL);
-    mpy__do(walker, MPY__DO_LOAD_NULL);
-    walk_clauses(walker, node, node->comprehension.clauses, 1);
-    mpy__do(walker, MPY__DO_LOAD_NONE);
-}
-
-static void walk_comprehension(mpy__walker *walker, const mpy__node *node)
-{
-    mpy__symbol *argument = walker->compiler->words[MPY__WORD_STAR];
-    mpy__add_parameter(walker, argument);
-    walker->unit->positional_count = 1;
-    mpy__mark_line(walker, node->comprehension.element_line);
-    if (node->variant == MPY__NODE_TUPLE) {
-        walk_generator(walker, node, argument);
-        return;
-    }
-    mpy__do(walker, node->variant == MPY__NODE_LIST  ? MPY__DO_BUILD_LIST
-                    : node->variant == MPY__NODE_SET ? MPY__DO_BUILD_SET
-                                                     : MPY__DO_BUILD_MAP);
-    mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, argument);
-    mpy__do(walker, MPY__DO_GET_ITER_STACK);
-    walk_clauses(walker, node, node->comprehension.clauses, 1);
 }
 
 void mpy__walk_located(mpy__walker *walker, const mpy__node *node, mpy__walk_fn walk)
@@ -246,7 +179,7 @@ static void walk_unit(mpy__walker *walker, mpy__unit *unit)
         [MPY__UNIT_CLASS] = walk_class,
         [MPY__UNIT_FUNCTION] = walk_function,
         [MPY__UNIT_LAMBDA] = walk_lambda,
-        [MPY__UNIT_COMPREHENSION] = walk_comprehension,
+        [MPY__UNIT_COMPREHENSION] = mpy__walk_comprehension_body,
         [MPY__UNIT_ANNOTATOR] = mpy__walk_annotator,
         [MPY__UNIT_TYPE_SCOPE] = mpy__walk_type_scope,
         [MPY__UNIT_DEFERRED] = mpy__walk_deferred,

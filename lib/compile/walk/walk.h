@@ -8,6 +8,7 @@
 
 #include "base/dialect.h"
 #include "compile/ast.h"
+#include "compile/pedantic.h"
 #include "compile/walk/scope.h"
 #include "format/intrinsic.h"
 
@@ -165,8 +166,29 @@ void mpy__do_temporary(mpy__walker *walker, mpy__operation_code code, uint32_t n
 /* Pushes a str of any length. */
 void mpy__do_text(mpy__walker *walker, mpy__text text);
 
+/* Generators and coroutines */
+
+/* Before the body of a def or lambda. */
+void mpy__set_function_kind(mpy__walker *walker, const mpy__node *definition);
+
+/* Whether the unit is asynchronous. Asking makes the top level so, where the options allow that. */
+bool mpy__may_await(mpy__walker *walker);
+void mpy__check_async_statement(mpy__walker *walker, const mpy__node *statement);
+
+/* A yield, yield from or await. */
+void mpy__walk_suspension(mpy__walker *walker, const mpy__node *node);
+
 /* Awaits, or delegates to, the value on the stack. */
 void mpy__do_await(mpy__walker *walker);
+
+/* Replaces the value on the stack by its method `name`, bound. Only for libmpy. */
+void mpy__do_async_method(mpy__walker *walker, mpy__word name);
+
+/* Replaces the iterable on the stack by the one slot that the next function takes items from. */
+void mpy__do_start_async_loop(mpy__walker *walker);
+
+/* Stores the next item and falls through, or jumps to `exhausted`. */
+void mpy__fetch_async_item(mpy__walker *walker, const mpy__node *target, uint32_t exhausted);
 
 /* Expressions */
 
@@ -197,6 +219,8 @@ void mpy__walk_call(mpy__walker *walker, mpy__operation_code code, const mpy__no
 /* Targets */
 
 void mpy__walk_store(mpy__walker *walker, const mpy__node *target);
+/* Evaluates the parts of `a.b` or `a[b]`, which is annotated but given no value. */
+void mpy__walk_unassigned(mpy__walker *walker, const mpy__node *target);
 void mpy__walk_delete(mpy__walker *walker, const mpy__node *target);
 void mpy__walk_assignment(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_augmented(mpy__walker *walker, const mpy__node *node);
@@ -267,6 +291,7 @@ void mpy__make_definition(mpy__walker *walker, const mpy__node *node, mpy_code_k
 void mpy__walk_definition(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_lambda(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_comprehension(mpy__walker *walker, const mpy__node *node);
+void mpy__walk_comprehension_body(mpy__walker *walker, const mpy__node *node);
 
 /* Type parameters */
 

@@ -213,6 +213,14 @@ mpy__obj mpy__import_from(mpy_vm *vm, mpy__obj module, mpy__obj name)
     return value;
 }
 
+/* A top level that awaits has no name space but its globals. */
+static mpy__dict *names_of_importer(mpy_vm *vm)
+{
+    const mpy__function *importer = vm->frame->function;
+    return mpy__code_flags(importer->code->raw) & MPY__CODE_COROUTINE ? importer->globals
+                                                                      : vm->roots.names;
+}
+
 void mpy__import_star(mpy_vm *vm, mpy__obj module)
 {
     mpy__obj listed = mpy__find_attr(vm, module, MPY_QSTR___all__);
@@ -230,7 +238,7 @@ void mpy__import_star(mpy_vm *vm, mpy__obj module)
             value = import_submodule(vm, module, name);
         if (value == MPY__NULL)
             mpy__raise_no_attribute(vm, module, name);
-        mpy__dict_set(vm, vm->roots.names, name, value);
+        mpy__dict_set(vm, names_of_importer(vm), name, value);
     }
 }
 

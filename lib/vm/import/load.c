@@ -100,6 +100,8 @@ mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file)
         raise_diagnosed(vm, error, "incompatible .mpy file");
     if (status != MPY_OK)
         mpy__raise_error(vm, error);
+    if (mpy__code_flags(&loaded->module->body) & MPY__CODE_COROUTINE)
+        mpy__raise(vm, &mpy__type_ImportError, "the module awaits at its top level");
     return open_module(vm, loaded);
 }
 

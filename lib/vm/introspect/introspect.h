@@ -53,3 +53,6 @@ mpy__dict *mpy__current_locals(mpy_vm *vm);
 
 /* What super() without arguments stands for in the running frame. Raises RuntimeError. */
 void mpy__implicit_super_arguments(mpy_vm *vm, mpy__obj arguments[2]);
+
+/* For the local that the running instruction has found unbound. */
+MPY__RAISES void mpy__raise_unbound(mpy_vm *vm);

@@ -5,6 +5,7 @@
  * seems to read its own locals has them all cleared. For any other, the analysis of its flow is run
  * again to find which are safe to read. Either way, calls of other functions pay nothing.
  */
+#include "format/instruction.h"
 #include "format/verify/flow.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
@@ -135,4 +136,33 @@ void mpy__implicit_super_arguments(mpy_vm *vm, mpy__obj arguments[2])
     if (!mpy__is_type(arguments[0]))
         mpy__raise(vm, &mpy__type_RuntimeError, "super(): __class__ is not a type (%s)",
                    mpy__type_name_of(vm, arguments[0]));
+}
+
+/* The local that the running instruction uses, if it has a name. Otherwise SIZE_MAX. */
+static size_t local_in_use(const mpy__frame *frame)
+{
+    const mpy__code *code = frame->function->code;
+    mpy__input input = mpy__input_over(code->raw->prelude.instructions);
+    mpy__input_text(&input, code->sites[frame->pc - code->entry].offset);
+    mpy__decoded_instruction decoded = mpy__decode(&input);
+    bool is_named =
+        mpy__opcodes[mpy__opcode_general(decoded.opcode)].operand == MPY__OPERAND_LOCAL &&
+        code->raw->details && decoded.operand < code->raw->details->local_count;
+    return is_named ? (size_t)decoded.operand : SIZE_MAX;
+}
+
+void mpy__raise_unbound(mpy_vm *vm)
+{
+    const mpy__code *code = vm->frame->function->code;
+    size_t local = local_in_use(vm->frame);
+    if (local == SIZE_MAX)
+        mpy__raise(vm, &mpy__type_UnboundLocalError, "local variable referenced before assignment");
+    const char *name = mpy__str_c_string(vm, mpy__code_local_names(vm, code)->items[local]);
+    if (local < code->free_count && scope_of(vm->frame) != MPY__SCOPE_OF_COMPREHENSION)
+        mpy__raise(vm, &mpy__type_NameError,
+                   "cannot access free variable '%s' where it is not associated with a value in "
+                   "enclosing scope",
+                   name);
+    mpy__raise(vm, &mpy__type_UnboundLocalError,
+               "cannot access local variable '%s' where it is not associated with a value", name);
 }
