@@ -56,8 +56,9 @@ class _MainThread:
         self.is_watched = True
 
     def stop_watching(self) -> None:
-        self.is_watched = False
-        signal.set_wakeup_fd(self._hosts_wakeup)
+        if self.is_watched:
+            self.is_watched = False
+            signal.set_wakeup_fd(self._hosts_wakeup)
         # Ctrl-C comes last, so that it cannot leave the others wrapped.
         for number, handler in reversed(self._handlers.items()):
             if _raw.getsignal(number) == self._on_signal:
@@ -131,11 +132,16 @@ class InLibrary:
         self._is_main = _is_main_thread()
 
     def __enter__(self) -> None:
-        if self._is_main:
-            self._outer, _main.caller = _main.caller, self._caller
-            self._is_outermost = not _main.is_watched
+        if not self._is_main:
+            return
+        self._outer, self._is_outermost = _main.caller, not _main.is_watched
+        try:
+            _main.caller = self._caller
             if self._is_outermost:
                 _main.start_watching()
+        except BaseException:  # A handler ran before it was wrapped.
+            self.__exit__()
+            raise
 
     def __exit__(self, *problem: object) -> None:
         if self._is_main:
