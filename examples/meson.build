@@ -35,7 +35,12 @@ mpyrun = executable(
     'mpyrun/options.c',
     'mpyrun/prompt.c',
   ),
-  dependencies: [libmpy_dep, libedit],
+  dependencies: [
+    libmpy_dep,
+    # The prompt loads libedit itself.
+    libedit.partial_dependency(compile_args: true, includes: true),
+    cc.find_library('dl', required: false),
+  ],
   link_with: example_support,
   kwargs: program_settings,
 )

@@ -25,10 +25,14 @@ class Prompt(unittest.TestCase):
         self.start()
 
     def start(self):
+        # libedit never frees its copies of the name and the description of a key's function.
+        Path(self.home, "leaks").write_text("leak:wcsdup\n")
+        environment = {"HOME": self.home, "TERM": self.terminal_type}
+        environment["LSAN_OPTIONS"] = f"suppressions={self.home}/leaks"
         self.process, self.terminal = pty.fork()
         if self.process == 0:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
-            os.execve(MPYRUN, [MPYRUN], {"HOME": self.home, "TERM": self.terminal_type})
+            os.execve(MPYRUN, [MPYRUN], environment)
         self.type("", ">>> ")
 
     def hang_up(self):
