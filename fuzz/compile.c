@@ -39,14 +39,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const uint32_t small_int_bits[] = { 31, 63, 47, 15, 31, 63, 30 };
     mpy_arch arch = MPY_ARCH_X86 + size % MPY_ARCH_RV32IMC;
     mpy_compile_options varied = {
-        .flags = size % 5 % 4,
+        .flags = size % 5 % 4 | (size % 2 ? MPY_COMPILE_DEBUG_INFO : 0),
         .opt_level = size % 4,
         .small_int_bits = small_int_bits[size % COUNT(small_int_bits)],
         .emit = size % MPY_CODE_ASM,
         .arch = arch,
         .arch_flags = arch == MPY_ARCH_RV32IMC ? size % 4 : 0,
     };
+    mpy_compile_options for_libmpy = {
+        .flags = MPY_COMPILE_FOR_LIBMPY | (size % 3 == 0 ? MPY_COMPILE_TOP_LEVEL_AWAIT : 0) |
+                 (size % 5 == 0 ? MPY_COMPILE_NO_DOCSTRINGS : 0) |
+                 (size % 7 == 0 ? MPY_COMPILE_NO_ANNOTATIONS : 0),
+        .dialect = size % 2 ? MPY_DIALECT_PYTHON : MPY_DIALECT_MICROPYTHON,
+        .emit = size % 11 < MPY_CODE_ASM ? size % 11 : MPY_CODE_BYTECODE,
+        .arch = arch,
+    };
     check_compile(data, size, (mpy_compile_options){ 0 });
     check_compile(data, size, varied);
+    check_compile(data, size, for_libmpy);
     return 0;
 }

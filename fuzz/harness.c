@@ -68,8 +68,15 @@ blob file_of(const mpy_module *module)
 mpy_module *module_of(const uint8_t *data, size_t size)
 {
     mpy_module *module;
-    if (mpy_module_read(data, size, NULL, &module, NULL) != MPY_OK)
-        mpy_compile((const char *)data, size, NULL, &module, NULL);
+    mpy_compile_options options = { .size = sizeof options };
+    options.flags = size % 2 ? MPY_COMPILE_DEBUG_INFO : 0;
+    mpy_status status = mpy_module_read(data, size, NULL, &module, NULL);
+    if (status != MPY_OK && size % 3 == 0)
+        status = mpy_compile((const char *)data, size, &options, &module, NULL);
+    options.flags = MPY_COMPILE_FOR_LIBMPY;
+    options.dialect = size % 2 ? MPY_DIALECT_PYTHON : MPY_DIALECT_MICROPYTHON;
+    if (status != MPY_OK)
+        mpy_compile((const char *)data, size, &options, &module, NULL);
     return module;
 }
 

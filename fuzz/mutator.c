@@ -1,7 +1,7 @@
 /*
  * libFuzzer's mutator for .mpy files. Changing random bytes nearly always stops at the reader or
  * the verifier, so this edits whole instructions, repairs the sizes and jumps around them, and
- * tries again until the verifier accepts the result.
+ * tries again until the verifier accepts the result. It edits the sections in the same way.
  */
 #include "harness.h"
 
@@ -186,12 +186,31 @@ static blob edit_module(const mpy_module *module, uint64_t *random)
     return edited;
 }
 
+/* Changes one byte of the sections. Most of those are small counts, flags and indices. */
+static blob edit_sections(const mpy_module *module, uint64_t *random)
+{
+    static const char magic[] = "\x89LMS";
+    blob file = file_of(module);
+    uint8_t *start = memmem(file.bytes, file.size, magic, sizeof magic - 1);
+    for (size_t attempt = 0; start && attempt < ATTEMPTS; attempt++) {
+        uint8_t *place = start + below(random, (size_t)(file.bytes + file.size - start));
+        uint8_t before = *place;
+        *place = below(random, 2) ? below(random, 16) : before ^ 1U << below(random, 4);
+        if (verifies(file) || attempt + 1 == ATTEMPTS)
+            break;
+        *place = before;
+    }
+    return file;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
 {
     uint64_t random = seed;
     mpy_module *module = below(&random, 4) != 0 ? module_of(data, size) : NULL;
     blob edited = { 0 };
-    if (mpy_module_get(module, MPY_MODULE_VERSION) == 6)
+    if (mpy_module_get(module, MPY_MODULE_FOR_LIBMPY) && below(&random, 3) == 0)
+        edited = edit_sections(module, &random);
+    else if (mpy_module_get(module, MPY_MODULE_VERSION) == 6)
         edited = edit_module(module, &random);
     mpy_module_free(module);
     bool is_usable = edited.size != 0 && edited.size <= max_size;

@@ -60,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     choices input = { data, size };
     const char *script = scripts[(uint8_t)(take_byte(&input) - '0') % COUNT(scripts)];
     sandbox box;
-    sandbox_open(&box, false);
+    sandbox_open(&box, false, MPY_DIALECT_MICROPYTHON);
     mpy_value bytes;
     mpy_error *error = NULL;
     mpy_status status = mpy_value_new_bytes(box.vm, input.data, input.size, &bytes, &error);

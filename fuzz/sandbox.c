@@ -3,7 +3,7 @@
 
 enum { HEAP_LIMIT = 1 << 20, STEPS = 20000, STRESSED_STEPS = 300 };
 
-void sandbox_open(sandbox *box, bool stress)
+void sandbox_open(sandbox *box, bool stress, mpy_dialect dialect)
 {
     *box = (sandbox){ 0 };
     mpy_vm_options options = {
@@ -13,6 +13,7 @@ void sandbox_open(sandbox *box, bool stress)
         .heap_limit = HEAP_LIMIT,
         .write_output = read_and_drop,
         .write_error = read_and_drop,
+        .dialect = dialect,
         .flags = stress ? MPY_VM_GC_STRESS : 0,
     };
     REQUIRE(mpy_vm_new(&options, &box->vm, NULL) == MPY_OK);

@@ -202,7 +202,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     model state = { .input = { data, size } };
     sandbox box;
-    sandbox_open(&box, take_byte(&state.input) >= 0xF0);
+    sandbox_open(&box, take_byte(&state.input) >= 0xF0, MPY_DIALECT_MICROPYTHON);
     state.vm = box.vm;
     for (size_t calls = 0; calls < MOST_CALLS && state.input.size != 0; calls++)
         step(&state);

@@ -49,6 +49,12 @@ typedef struct mpy_compile_options {
     uint32_t arch_flags;      /**< MPY_ARCH_FLAG_ bits. */
     mpy_dialect dialect;      /**< That of the VMs that will run it. @since 1.1 */
     uint32_t reserved;        /**< Must be 0. */
+    /**
+     * The most C stack to use, in bytes; at least 48 KiB. 0 selects 320 KiB. Less is used where the
+     * calling thread has less left. Source that is nested too deeply for it is a syntax error.
+     * @since 1.1
+     */
+    size_t stack_limit;
 } mpy_compile_options;
 
 /**

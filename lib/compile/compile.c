@@ -4,17 +4,20 @@
 #include "base/error.h"
 #include "compile/parse/lexer.h"
 #include "compile/walk/walk.h"
+#include "platform/stack.h"
 
 enum {
     DEFAULT_SMALL_INT_BITS = 31,
     LIBMPY_SMALL_INT_BITS = 63,
-    DEFAULT_STACK_BUDGET = 256 * 1024,
     LEVEL_WITHOUT_DOCSTRINGS = 2,
     LEVEL_WITHOUT_LINES = 3,
     KNOWN_FLAGS = MPY_COMPILE_STRICT | MPY_COMPILE_NO_SOURCE_LINES | MPY_COMPILE_FOR_LIBMPY |
                   MPY_COMPILE_DEBUG_INFO | MPY_COMPILE_NO_DOCSTRINGS | MPY_COMPILE_NO_ANNOTATIONS |
                   MPY_COMPILE_TOP_LEVEL_AWAIT,
 };
+
+/* The margin is for what checks nothing: GMP's working space, printf() and the allocator. */
+enum { DEFAULT_STACK_LIMIT = 320 * 1024, LEAST_STACK_LIMIT = 48 * 1024, STACK_MARGIN = 32 * 1024 };
 
 /* In limbs and tuple items, on top of one for each byte of the source. */
 enum { CONSTANT_BUDGET = 1 << 19, CONSTANT_BUDGET_FOR_A_VM = 1 << 14 };
@@ -35,6 +38,8 @@ static const char *fault_in(const mpy_compile_options *options)
         return "unknown dialect";
     if (options->reserved != 0)
         return "the reserved option must be 0";
+    if (options->stack_limit != 0 && options->stack_limit < LEAST_STACK_LIMIT)
+        return "the stack limit must be at least 48 KiB";
     if (options->small_int_bits > 64)
         return "small integers must have 1 to 64 bits";
     if (!mpy_arch_name(options->arch))
@@ -163,12 +168,21 @@ static MPY__NOINLINE void run_phases(mpy__compiler *compiler, mpy__text source)
     compiler->module->arch_flags = compiler->options->arch_flags;
 }
 
+static uintptr_t stack_floor_under(uintptr_t top, const mpy__compile_request *request)
+{
+    if (request->stack_budget != 0)
+        return top - MPY__MIN(top, request->stack_budget);
+    size_t limit =
+        request->options.stack_limit ? request->options.stack_limit : DEFAULT_STACK_LIMIT;
+    uintptr_t end = mpy__platform_stack_end();
+    return MPY__MAX(top - MPY__MIN(top, limit), end) + STACK_MARGIN;
+}
+
 /* The compiler lives in the caller's frame, so that its fields survive the longjmp(). */
 static MPY__NOINLINE void run_protected(mpy__compiler *compiler, mpy__text source)
 {
-    size_t budget = compiler->request->stack_budget;
-    uintptr_t top = (uintptr_t)__builtin_frame_address(0);
-    compiler->stack_floor = top - MPY__MIN(top, budget ? budget : (size_t)DEFAULT_STACK_BUDGET);
+    compiler->stack_floor =
+        stack_floor_under((uintptr_t)__builtin_frame_address(0), compiler->request);
     if (setjmp(compiler->failure) == 0)
         run_phases(compiler, source);
 }

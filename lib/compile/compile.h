@@ -22,7 +22,7 @@ typedef struct mpy__compile_request {
     bool for_this_vm;
     /* Compile @micropython.native as bytecode, where machine code is not granted. */
     bool native_as_bytecode;
-    /* The C stack that compiling may use, in bytes; 0 selects the default. */
+    /* The C stack that a VM has left before its own margin, in bytes; or 0 for `stack_limit`. */
     size_t stack_budget;
     /* If not NULL, the source is only parsed, and this tells whether a prompt should read on. */
     bool *needs_more;

@@ -125,6 +125,7 @@ static mpy__constant constant_of(mpy__compiler *compiler, const mpy__literal *li
     } else if (literal->tag == MPY__CONSTANT_FLOAT || literal->tag == MPY__CONSTANT_COMPLEX) {
         constant.text = spell_float(compiler, literal);
     } else if (literal->tag == MPY__CONSTANT_TUPLE) {
+        mpy__check_nesting(compiler, where);
         mpy__constant *items = mpy__lasting(compiler, literal->count * sizeof *items);
         for (uint32_t i = 0; i < literal->count; i++)
             items[i] = constant_of(compiler, literal->items[i], where);

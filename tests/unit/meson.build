@@ -2,6 +2,7 @@
 unit_tests = [
   'extend',
   'compile',
+  'compile_stack',
   'completeness',
   'gc',
   'gc_model',
@@ -12,6 +13,7 @@ unit_tests = [
   'native',
   'native_run',
   'qstr',
+  'sections',
   'stdlib',
   'threads',
   'value',

@@ -42,6 +42,7 @@ class CompileOptions(Structure):
         ("arch_flags", c_uint32),
         ("dialect", c_uint32),
         ("reserved", c_uint32),
+        ("stack_limit", c_size_t),
     )
 
 
