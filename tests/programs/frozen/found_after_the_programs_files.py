@@ -29,3 +29,5 @@ import keyword.extra
 
 write("keyword/__init__.py", "print('own package')")
 print(hasattr(import_afresh(), "iskeyword"))
+
+# no reference: only libmpy finds its own modules after the program's files
