@@ -32,6 +32,7 @@ static const mpy__services services = {
     .frame_of = mpy__frame_object_of,
     .super_arguments = mpy__implicit_super_arguments,
     .current_globals = mpy__current_globals,
+    .import_module = mpy__import_module,
     .write = mpy__write_to_host,
     .read = mpy__read_from_host,
 };

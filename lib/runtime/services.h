@@ -26,6 +26,7 @@ typedef struct mpy__services {
     mpy__obj (*next_unconsumed)(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer);
     mpy__obj (*frame_of)(mpy_vm *vm, const mpy__traceback *entry); /* Its tb_frame. */
     mpy__dict *(*current_globals)(mpy_vm *vm);
+    mpy__obj (*import_module)(mpy_vm *vm, mpy__obj name); /* An absolute name. */
     /* For super() without arguments: the running method's class and first argument. */
     void (*super_arguments)(mpy_vm *vm, mpy__obj arguments[2]);
 

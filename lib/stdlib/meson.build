@@ -1,4 +1,5 @@
 sources += files(
+  'abc.c',
   'array.c',
   'attributes.c',
   'binascii.c',
@@ -15,6 +16,7 @@ sources += files(
   'sys.c',
   'templatelib.c',
   'time.c',
+  'types.c',
   'builtins/code.c',
   'builtins/io.c',
   'builtins/iteration.c',

@@ -7,6 +7,7 @@
 
 extern const mpy__library mpy__standard_library;
 
+extern const mpy__module_definition mpy__module_abc;
 extern const mpy__module_definition mpy__module_array;
 extern const mpy__module_definition mpy__module_binascii;
 extern const mpy__module_definition mpy__module_bisect;
@@ -31,6 +32,7 @@ extern const mpy__module_definition mpy__module_struct;
 extern const mpy__module_definition mpy__module_sys;
 extern const mpy__module_definition mpy__module_templatelib;
 extern const mpy__module_definition mpy__module_time;
+extern const mpy__module_definition mpy__module_types;
 extern const mpy__module_definition mpy__module_weakref;
 
 /* abs bin divmod hex oct pow round */

@@ -2,6 +2,7 @@
 #include "object/class/annotations.h"
 #include "object/class/lookup.h"
 #include "object/class/special.h"
+#include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/format.h"
@@ -175,10 +176,13 @@ const mpy__type mpy__type_type = {
     .name = MPY_QSTR_type,
     .layout = MPY__LAYOUT_TYPE,
     .flags = MPY__TYPE_SUBCLASSABLE,
+    .operators = MPY__OPERATOR(MPY__OP_OR),
     .methods = type_methods,
     .make = type_make,
     .print = type_print,
     .call = type_call,
+    .binary = mpy__type_hint_or,
+    .reflected = mpy__type_hint_reflected_or,
     .get_attr = type_get_attr,
     .set_attr = type_set_attr,
 };

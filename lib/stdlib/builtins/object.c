@@ -2,6 +2,7 @@
 #include "object/buffer/bytes.h"
 #include "object/class/class.h"
 #include "object/class/special.h"
+#include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/container/set.h"
@@ -78,6 +79,8 @@ static bool is_among(mpy_vm *vm, mpy__obj check, mpy__obj string, mpy__obj class
 {
     if (mpy__is_type(classes))
         return belongs_to(vm, check, string, classes);
+    if (mpy__is_exactly(classes, &mpy__type_union))
+        classes = MPY__OBJ(((const mpy__type_hint *)mpy__pointer(classes))->arguments);
     if (!mpy__is_tuple(classes))
         mpy__raise(vm, &mpy__type_TypeError,
                    "issubclass() arg 2 must be a class or a tuple of classes");

@@ -178,6 +178,11 @@ mpy__obj mpy__import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, bool w
     return wants_last ? last : top;
 }
 
+mpy__obj mpy__import_module(mpy_vm *vm, mpy__obj name)
+{
+    return mpy__import(vm, name, NULL, true, 0);
+}
+
 mpy__obj mpy__import_name(mpy_vm *vm, mpy__obj name, mpy__obj from_list, mpy__obj level)
 {
     mpy__obj importer = mpy__find_builtin(vm, MPY_QSTR___import__);
