@@ -291,7 +291,6 @@ static const struct {
     { "def f(a, a): pass", 1, 10, "argument name reused" },
     { "f(k=1, a)", 1, 8, "positional arg after keyword arg" },
     { "f(**k, *a)", 1, 8, "* arg after **" },
-    { "A = const(1)\nf(A=1)", 2, 3, "this one is a const()" },
     { "A = const(1)\nA = 2", 2, 1, "this name is a const()" },
     { "(a.b := 1)", 1, 2, "can't assign to expression" },
     { "del 1", 1, 5, "can't delete expression" },

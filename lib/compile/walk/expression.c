@@ -1,22 +1,10 @@
 /* Names, constants, operators and conditions. */
 #include "compile/walk/walk.h"
 
-/* In Python a class body may set `__class__` like any attribute. mpy-cross takes it for the cell.
- */
-static bool is_class_attribute(const mpy__walker *walker, const mpy__symbol *symbol)
-{
-    return walker->unit->kind == MPY__UNIT_CLASS && walker->compiler->follows_cpython &&
-           symbol == walker->compiler->words[MPY__WORD_CLASS];
-}
-
 void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol *symbol)
 {
     symbol = mpy__mangled(walker, symbol);
     mpy__variable *variable = mpy__mention(walker->compiler, walker->unit, symbol);
-    if (MPY__UNLIKELY(is_class_attribute(walker, symbol))) {
-        variable = mpy__scratch(walker->compiler, sizeof *variable);
-        *variable = (mpy__variable){ symbol, walker->unit, .binding = MPY__BINDING_GLOBAL };
-    }
     if (code != MPY__DO_LOAD_VARIABLE)
         mpy__bind(variable);
     variable->uses |= code == MPY__DO_LOAD_VARIABLE ? MPY__USE_LOAD : MPY__USE_ASSIGNMENT;

@@ -97,14 +97,14 @@ static size_t indent_of(mpy__text line)
     return indent;
 }
 
-/* The least indent of the lines after the first. A line of only spaces counts if it is the last. */
+/* The least indent of the lines after the first that have more than spaces. */
 static size_t margin_of(mpy__text text)
 {
     size_t margin = SIZE_MAX;
     for (take_line(&text); text.size != 0;) {
         mpy__text line = take_line(&text);
         size_t indent = indent_of(line);
-        if (indent == line.size || line.bytes[indent] != '\n')
+        if (indent != line.size && line.bytes[indent] != '\n')
             margin = MPY__MIN(margin, indent);
     }
     return margin == SIZE_MAX ? 0 : margin;

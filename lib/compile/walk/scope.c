@@ -133,7 +133,9 @@ void mpy__close_scope(mpy__compiler *compiler, mpy__unit *unit)
         if (variable->binding == MPY__BINDING_UNDECIDED &&
             (variable->is_class_member || !capture(compiler, variable)))
             variable->binding = MPY__BINDING_GLOBAL;
-        if (unit->children.count != 0)
+        bool hides_class_cell = unit->kind == MPY__UNIT_CLASS && i != 0 &&
+                                variable->symbol == unit->variables.items[0]->symbol;
+        if (unit->children.count != 0 && !hides_class_cell)
             make_findable(compiler, variable);
     }
 }

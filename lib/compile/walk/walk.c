@@ -108,6 +108,10 @@ static void walk_class(mpy__walker *walker, const mpy__node *node)
     mpy__symbol *const *words = walker->compiler->words;
     mpy__add_variable(walker->compiler, walker->unit, words[MPY__WORD_CLASS])->binding =
         MPY__BINDING_LOCAL;
+    /* In Python that cell is only for the methods: the body's own `__class__` is another variable.
+     */
+    if (walker->compiler->follows_cpython)
+        words[MPY__WORD_CLASS]->variable = NULL;
     mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, words[MPY__WORD_NAME]);
     mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, words[MPY__WORD_MODULE_NAME]);
     mpy__do_qualified_name(walker);

@@ -17,6 +17,13 @@ def indented():
     """
 
 
+def closed_further_left():
+    """First.
+
+        Deeper than the quotes.
+    """
+
+
 def tabs():
     "a\tb\n\tc\n\t\td"
 
@@ -51,7 +58,7 @@ class Child(Documented):
 
 
 print(repr(__doc__))
-for function in plain, indented, tabs, empty, not_first, not_text, coroutine, lambda: "no":
+for function in plain, indented, closed_further_left, tabs, empty, not_first, not_text, coroutine, lambda: "no":
     print(repr(function.__doc__))
 print(repr(Documented.__doc__), Child.__doc__, Child().__doc__, Documented().method.__doc__)
 plain.__doc__ = 5

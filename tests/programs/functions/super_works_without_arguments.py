@@ -52,3 +52,24 @@ for name in [name for name in Child.__dict__ if name[0] != "_"]:
         print(name, getattr(Child(), name)())
     except (RuntimeError, AttributeError) as error:
         print(name, type(error).__name__, str(error)[:35])
+
+
+class Outer:
+    def make(self):
+        class Inner:
+            seen = __class__
+
+            def own(self):
+                return __class__
+
+        class Declares:
+            global __class__
+            __class__ = "global"
+
+            def own(self):
+                return __class__
+
+        return Inner.seen.__name__, Inner().own().__name__, Declares().own().__name__
+
+
+print(Outer().make(), __class__)
