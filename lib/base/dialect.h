@@ -66,7 +66,8 @@ MPY__CONFLICT(MICROPYTHON, formats_bytes_as_text)         /* b"%s" % 12, b"{}".f
 MPY__CONFLICT(MICROPYTHON, ignores_unused_format_options) /* "{:.2d}".format(5) */
 MPY__CONFLICT(MICROPYTHON, cuts_hex_separator)            /* data.hex(", ") */
 MPY__CONFLICT(MICROPYTHON, has_only_utf8_and_ascii)       /* data.decode("latin-1") */
-MPY__CONFLICT(MICROPYTHON, decodes_beyond_unicode)        /* b"\xf5\x80\x80\x80".decode() */
+MPY__CONFLICT(MICROPYTHON, has_unchecked_utf8)            /* b"\xf5\x80\x80\x80".decode() */
+MPY__CONFLICT(MICROPYTHON, sums_strings)                  /* sum(["a"], "") */
 MPY__CONFLICT(MICROPYTHON, array_takes_raw_bytes)         /* array("h").extend(b"ab") */
 MPY__CONFLICT(MICROPYTHON, array_adds_iterables)          /* buffer += [1, 2] */
 MPY__CONFLICT(MICROPYTHON, array_holds_objects)           /* array("O") */

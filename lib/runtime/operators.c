@@ -16,10 +16,33 @@ bool mpy__is_true_slowly(mpy_vm *vm, mpy__obj value)
     return !type->length || type->length(vm, value) != 0;
 }
 
-static const char *name_text(mpy_vm *vm, mpy__obj name)
-{
-    return mpy__str_c_string(vm, name);
-}
+static const char *const unary_spellings[] = {
+    [MPY__OP_POSITIVE] = "unary +",
+    [MPY__OP_NEGATIVE] = "unary -",
+    [MPY__OP_INVERT] = "unary ~",
+    [MPY__OP_ABS] = "abs()",
+};
+
+static const char *const binary_spellings[] = {
+    [MPY__OP_LESS] = "<",
+    [MPY__OP_GREATER] = ">",
+    [MPY__OP_LESS_EQUAL] = "<=",
+    [MPY__OP_GREATER_EQUAL] = ">=",
+    [MPY__OP_OR] = "|",
+    [MPY__OP_XOR] = "^",
+    [MPY__OP_AND] = "&",
+    [MPY__OP_SHIFT_LEFT] = "<<",
+    [MPY__OP_SHIFT_RIGHT] = ">>",
+    [MPY__OP_ADD] = "+",
+    [MPY__OP_SUBTRACT] = "-",
+    [MPY__OP_MULTIPLY] = "*",
+    [MPY__OP_MATRIX_MULTIPLY] = "@",
+    [MPY__OP_FLOOR_DIVIDE] = "//",
+    [MPY__OP_TRUE_DIVIDE] = "/",
+    [MPY__OP_MODULO] = "%",
+    [MPY__OP_POWER] = "**",
+    [MPY__OP_DIVMOD] = "divmod()",
+};
 
 mpy__obj mpy__unary(mpy_vm *vm, mpy__unary_op op, mpy__obj value)
 {
@@ -29,17 +52,44 @@ mpy__obj mpy__unary(mpy_vm *vm, mpy__unary_op op, mpy__obj value)
     mpy__obj result = type->unary ? type->unary(vm, op, value) : MPY__NOT_IMPLEMENTED;
     /* Unlike in a binary operator, it is an ordinary result of a class's method. */
     if (result == MPY__NOT_IMPLEMENTED && !mpy__type_find_place(vm, type, mpy__unary_names[op]))
-        mpy__raise(vm, &mpy__type_TypeError, "unsupported type for %s: '%s'",
-                   name_text(vm, mpy__unary_names[op]), mpy__type_name(vm, type));
+        mpy__raise(vm, &mpy__type_TypeError, "bad operand type for %s: '%s'", unary_spellings[op],
+                   mpy__type_name(vm, type));
     return result;
+}
+
+static bool is_sequence(mpy__obj value)
+{
+    return mpy__is_str(value) || mpy__is_list(value) || mpy__is_tuple(value) ||
+           mpy__has_layout(value, MPY__LAYOUT_BYTES);
+}
+
+/* `+` and `*` have messages of their own where they mean joining and repeating. */
+static void check_sequence_operands(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy__obj right)
+{
+    const char *kind = mpy__is_str(left) ? "str" : mpy__is_list(left) ? "list" : "tuple";
+    if (op == MPY__OP_ADD && mpy__has_layout(left, MPY__LAYOUT_BYTES))
+        mpy__raise(vm, &mpy__type_TypeError, "can't concat %s to bytes",
+                   mpy__type_name_of(vm, right));
+    if (op == MPY__OP_ADD && is_sequence(left))
+        mpy__raise(vm, &mpy__type_TypeError, "can only concatenate %s (not \"%s\") to %s", kind,
+                   mpy__type_name_of(vm, right), kind);
+    if (op == MPY__OP_MULTIPLY && (is_sequence(left) || is_sequence(right)))
+        mpy__raise(vm, &mpy__type_TypeError, "can't multiply sequence by non-int of type '%s'",
+                   mpy__type_name_of(vm, is_sequence(left) ? right : left));
 }
 
 MPY__RAISES static void raise_unsupported(mpy_vm *vm, mpy__binary_op op, mpy__obj left,
                                           mpy__obj right)
 {
-    mpy__raise(vm, &mpy__type_TypeError, "unsupported types for %s: '%s', '%s'",
-               name_text(vm, mpy__binary_names[op]), mpy__type_name_of(vm, left),
-               mpy__type_name_of(vm, right));
+    const char *spelling = binary_spellings[mpy__op_plain(op)];
+    if (mpy__op_is_comparison(op))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "'%s' not supported between instances of '%s' and '%s'", spelling,
+                   mpy__type_name_of(vm, left), mpy__type_name_of(vm, right));
+    check_sequence_operands(vm, mpy__op_plain(op), left, right);
+    const char *suffix = mpy__op_is_inplace(op) ? "=" : op == MPY__OP_POWER ? " or pow()" : "";
+    mpy__raise(vm, &mpy__type_TypeError, "unsupported operand type(s) for %s%s: '%s' and '%s'",
+               spelling, suffix, mpy__type_name_of(vm, left), mpy__type_name_of(vm, right));
 }
 
 static bool is_proper_subclass(const mpy__type *type, const mpy__type *ancestor)

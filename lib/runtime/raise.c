@@ -64,8 +64,8 @@ void mpy__raise_recursion_error(mpy_vm *vm)
 
 void mpy__raise_wrong_type(mpy_vm *vm, const mpy__type *expected, mpy__obj value)
 {
-    mpy__raise(vm, &mpy__type_TypeError, "can't convert '%s' object to %s implicitly",
-               mpy__type_name_of(vm, value), mpy__type_name(vm, expected));
+    mpy__raise(vm, &mpy__type_TypeError, "must be %s, not %s", mpy__type_name(vm, expected),
+               mpy__type_name_of(vm, value));
 }
 
 mpy__obj mpy__protect(mpy_vm *vm, mpy__protected_fn body, void *context)

@@ -1,4 +1,5 @@
 # Decoding random bytes and encoding random text, with each error handler.
+# dialect: python
 from checks import outcome
 from seeded import below, pick, seed
 

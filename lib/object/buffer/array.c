@@ -6,7 +6,9 @@
 
 static char expect_typecode(mpy_vm *vm, mpy__obj value)
 {
-    if (!mpy__is_str(value) || mpy__str_length(vm, value) != 1)
+    bool is_text =
+        mpy__is_str(value) || (mpy__is_bytes(value) && mpy__dialect_str_is_buffer(vm->dialect));
+    if (!is_text || mpy__str_length(vm, value) != 1)
         mpy__raise(vm, &mpy__type_TypeError,
                    "array() argument 1 must be a unicode character, not %s",
                    mpy__type_name_of(vm, value));
@@ -51,6 +53,11 @@ static void initialize(mpy_vm *vm, mpy__array *array, mpy__obj source)
         mpy__array_extend(vm, MPY__COUNT(argv), argv);
     else if (is_raw)
         array_frombytes(vm, MPY__COUNT(argv), argv);
+    else if (mpy__is_str(source) && !mpy__typecode_is_text((char)array->typecode) &&
+             mpy__str_length(vm, source) != 0)
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "cannot use a str to initialize an array with typecode '%c'",
+                   (char)array->typecode);
     else
         append_each(vm, array, source);
 }

@@ -212,9 +212,14 @@ static mpy__obj expect_in_range(mpy_vm *vm, const mpy__array *array, mpy__obj va
     mpy__obj integer = mpy__expect_index(vm, value);
     if (mpy__typecode_holds(typecode, width_of(array), integer))
         return integer;
-    static const char *const kinds[] = { "byte", "short", "int", "long" };
-    mpy__raise(vm, &mpy__type_OverflowError, "%s %s integer is %s",
-               typecode >= 'a' ? "signed" : "unsigned", kinds[__builtin_ctzl(width_of(array))],
+    static const char *const kinds[][2] = {
+        { "unsigned byte integer", "signed char" },
+        { "unsigned short", "signed short integer" },
+        { "unsigned int", "signed integer" },
+        { "unsigned long", "signed long" },
+    };
+    mpy__raise(vm, &mpy__type_OverflowError, "%s is %s",
+               kinds[__builtin_ctzl(width_of(array))][typecode >= 'a'],
                MPY__INT_VALUE(integer).is_negative ? "less than minimum" : "greater than maximum");
 }
 

@@ -1,7 +1,7 @@
 /* What list and tuple share. Each loop reads the items afresh, as a callback may change a list. */
 #include "object/container/items.h"
 
-#include "object/number/int.h"
+#include "object/number/number.h"
 #include "runtime/key.h"
 
 void mpy__items_reverse(mpy__obj *items, size_t count)
@@ -37,7 +37,7 @@ void mpy__items_repeat(mpy__obj *target, size_t total, mpy__items source)
 bool mpy__try_repeat_count(mpy_vm *vm, mpy__obj value, size_t *times)
 {
     if (!mpy__is_int(value))
-        value = mpy__call_special(vm, value, MPY_QSTR___index__, 0, NULL);
+        value = mpy__try_lenient_index(vm, value);
     if (!value)
         return false;
     int64_t number = mpy__expect_int(vm, value);

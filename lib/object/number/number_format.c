@@ -114,7 +114,8 @@ static void format_character(mpy_vm *vm, mpy__obj integer, const mpy__format_spe
 {
     if (spec->sign && !spec->from_percent)
         raise_bad_spec(vm, "Sign not allowed with integer format specifier 'c'");
-    if (spec->alternate && !spec->from_percent)
+    if (spec->alternate && !spec->from_percent &&
+        !mpy__dialect_ignores_unused_format_options(vm->dialect))
         raise_bad_spec(vm, "Alternate form (#) not allowed with integer format specifier 'c'");
     int64_t code_point = mpy__expect_clamped_int(vm, integer);
     if (code_point < 0 || code_point > MPY__CODE_POINT_MAX)
@@ -169,7 +170,7 @@ static void format_int(mpy_vm *vm, mpy__obj integer, const mpy__format_spec *spe
         raise_bad_spec(vm, "Precision not allowed in integer format specifier");
     if (spec->drops_sign_of_zero)
         raise_bad_spec(vm, "Negative zero coercion (z) not allowed in integer format specifier");
-    if (spec->grouping && (spec->type == 'c' || (base != 10 && spec->grouping == ',' && is_strict)))
+    if (spec->grouping && is_strict && (spec->type == 'c' || (base != 10 && spec->grouping == ',')))
         raise_bad_grouping(vm, spec);
     if (spec->type == 'c')
         format_character(vm, integer, spec, out);
@@ -300,7 +301,8 @@ static void format_complex(mpy_vm *vm, mpy__obj value, const mpy__format_spec *s
 
 void mpy__format_number(mpy_vm *vm, mpy__obj number, const mpy__format_spec *spec, mpy__writer *out)
 {
-    if ((spec->grouping || spec->fraction_grouping) && spec->type == 'n')
+    if ((spec->grouping || spec->fraction_grouping) && spec->type == 'n' &&
+        !mpy__dialect_ignores_unused_format_options(vm->dialect))
         raise_bad_grouping(vm, spec);
     bool is_int = mpy__is_int(number);
     if (is_int && (base_of(spec->type) != 0 || spec->type == 'c'))

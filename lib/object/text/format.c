@@ -96,7 +96,7 @@ MPY__INLINE void parse_fraction(mpy_vm *vm, mpy__text text, size_t *offset, mpy_
     if (*offset != start)
         spec->precision = (int64_t)precision;
     spec->fraction_grouping = take_grouping(vm, text, offset);
-    if (*offset == start)
+    if (*offset == start && !mpy__dialect_ignores_unused_format_options(vm->dialect))
         mpy__raise(vm, &mpy__type_ValueError, "Format specifier missing precision");
 }
 
@@ -170,13 +170,14 @@ void mpy__format_text(mpy__text text, bool is_str, const mpy__format_spec *spec,
 /* What a specification has that makes no sense for text, or NULL. */
 static const char *option_unfit_for_text(mpy_vm *vm, const mpy__format_spec *spec)
 {
-    if (spec->sign)
+    bool is_strict = !mpy__dialect_ignores_unused_format_options(vm->dialect);
+    if (spec->sign && (is_strict || spec->type))
         return spec->sign == ' ' ? "Space" : "Sign";
     if (spec->align == '=')
         return "'=' alignment";
     if (spec->drops_sign_of_zero)
         return "Negative zero coercion (z)";
-    if (spec->alternate && !mpy__dialect_ignores_unused_format_options(vm->dialect))
+    if (spec->alternate && is_strict)
         return "Alternate form (#)";
     return NULL;
 }

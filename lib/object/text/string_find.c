@@ -1,6 +1,6 @@
 /* The methods of str, bytes and bytearray that look for a substring. */
 #include "object/container/sequence.h"
-#include "object/number/int.h"
+#include "object/number/number.h"
 #include "object/text/search.h"
 #include "object/text/string_methods.h"
 
@@ -71,13 +71,13 @@ static bool try_member(mpy_vm *vm, const mpy__string_view *string, mpy__obj item
         *needle = mpy__view_text(view);
         return true;
     }
-    bool is_byte = mpy__is_bool(item) || (mpy__is_small(item) && item <= mpy__small(UINT8_MAX));
-    if (!is_byte && mpy__dialect_str_is_buffer(vm->dialect) &&
-        !mpy__has_layout(item, MPY__LAYOUT_INT) && !mpy__has_layout(item, MPY__LAYOUT_INSTANCE))
+    mpy__obj number = mpy__is_small(item) ? item : mpy__try_lenient_index(vm, item);
+    bool is_byte = mpy__is_small(number) && number <= mpy__small(UINT8_MAX);
+    if (!is_byte && mpy__dialect_str_is_buffer(vm->dialect))
         return false;
-    if (mpy__is_str(item))
+    if (number == MPY__NULL)
         mpy__expect_view(vm, item);
-    *needle = needle_of(vm, string, item, byte);
+    *needle = needle_of(vm, string, number, byte);
     return true;
 }
 

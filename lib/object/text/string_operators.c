@@ -3,7 +3,7 @@
 
 #include "object/buffer/array.h"
 #include "object/container/sequence.h"
-#include "object/number/int.h"
+#include "object/number/number.h"
 
 const mpy__array *mpy__expect_bytearray(mpy_vm *vm, mpy__obj value)
 {
@@ -142,11 +142,23 @@ MPY__INLINE mpy__obj get_slice(mpy_vm *vm, mpy__obj self, mpy__obj key)
     return mpy__string_view_piece(vm, &string, start, MPY__MAX(start, end));
 }
 
+static int64_t convert_index(mpy_vm *vm, mpy__obj self, mpy__obj key)
+{
+    mpy__obj index = mpy__try_lenient_index(vm, key);
+    if (index != MPY__NULL)
+        return mpy__expect_clamped_int(vm, index);
+    if (mpy__is_str(self))
+        mpy__raise(vm, &mpy__type_TypeError, "string indices must be integers, not '%s'",
+                   mpy__type_name_of(vm, key));
+    mpy__raise(vm, &mpy__type_TypeError, "%s indices must be integers or slices, not %s",
+               mpy__is_bytes(self) ? "byte" : "bytearray", mpy__type_name_of(vm, key));
+}
+
 mpy__obj mpy__string_view_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
 {
     if (mpy__is_slice(key))
         return get_slice(vm, self, key);
-    int64_t position = mpy__index_convert(vm, self, key);
+    int64_t position = mpy__is_small(key) ? mpy__small_value(key) : convert_index(vm, self, key);
     mpy__string_view string = mpy__string_view_of(vm, self);
     size_t index = (size_t)position + (position < 0 ? string.length : 0);
     static const char *const nouns[] = { "string ", "", "bytearray " };

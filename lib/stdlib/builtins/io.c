@@ -51,6 +51,8 @@ static void printer_add(mpy_vm *vm, printer *self, mpy__obj value)
 
 static mpy__text text_or(mpy_vm *vm, mpy__obj value, mpy__text otherwise)
 {
+    if (mpy__is_bytes(value) && mpy__dialect_str_is_buffer(vm->dialect))
+        value = mpy__str_decode(vm, mpy__str_text(vm, value));
     return value == MPY__NONE ? otherwise : mpy__expect_str(vm, value);
 }
 

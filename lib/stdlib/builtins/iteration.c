@@ -264,7 +264,8 @@ static mpy__obj add_floats(mpy_vm *vm, mpy__cursor *cursor, mpy__obj *total)
 
 static mpy__obj sum_from(mpy_vm *vm, mpy__obj total, mpy__obj iterable)
 {
-    if (mpy__is_str(total) || mpy__has_layout(total, MPY__LAYOUT_BYTES))
+    if ((mpy__is_str(total) || mpy__has_layout(total, MPY__LAYOUT_BYTES)) &&
+        !mpy__dialect_sums_strings(vm->dialect))
         mpy__raise(vm, &mpy__type_TypeError, "sum() can't sum strings: use join()");
     mpy__cursor cursor = mpy__cursor_start(vm, iterable);
     for (;;) {

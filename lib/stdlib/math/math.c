@@ -180,17 +180,25 @@ static mpy__obj math_fma(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *ar
     return mpy__float_new(vm, result);
 }
 
+static double expect_no_pole_of_gamma(mpy_vm *vm, mpy__obj value)
+{
+    double x = mpy__expect_float(vm, value);
+    if (x <= 0 && isfinite(x) && x == floor(x))
+        raise_expected(vm, "a noninteger or positive integer", mpy__float_new(vm, x));
+    return x;
+}
+
 static mpy__obj math_gamma(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    double x = mpy__expect_float(vm, argv[0]);
-    return mpy__float_new(vm, checked(vm, tgamma(x), x, x, x == 0 ? POLE : OVERFLOW));
+    double x = expect_no_pole_of_gamma(vm, argv[0]);
+    return mpy__float_new(vm, checked(vm, tgamma(x), x, x, OVERFLOW));
 }
 
 static mpy__obj math_lgamma(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    double x = mpy__expect_float(vm, argv[0]);
+    double x = expect_no_pole_of_gamma(vm, argv[0]);
     int sign; /* lgamma() would put it in a global variable. */
-    return mpy__float_new(vm, checked(vm, lgamma_r(x, &sign), x, x, x <= 0 ? POLE : OVERFLOW));
+    return mpy__float_new(vm, checked(vm, lgamma_r(x, &sign), x, x, OVERFLOW));
 }
 
 /* An int is not shown, as it may be huge. */
@@ -256,8 +264,8 @@ static mpy__obj math_floor(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 
 static mpy__obj math_trunc(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    if (mpy__is_pointer(argv[0]) && !mpy__dialect_operators_convert_by_float(vm->dialect) &&
-        !mpy__type_find(vm, mpy__pointer_type(argv[0]), MPY_QSTR___trunc__))
+    if (!mpy__is_float(argv[0]) && !mpy__dialect_operators_convert_by_float(vm->dialect) &&
+        !mpy__type_find(vm, mpy__type_of(argv[0]), MPY_QSTR___trunc__))
         mpy__raise(vm, &mpy__type_TypeError, "type %s doesn't define __trunc__ method",
                    mpy__type_name_of(vm, argv[0]));
     return to_integer(vm, argv[0], MPY_QSTR___trunc__, trunc);

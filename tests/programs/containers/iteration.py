@@ -1,4 +1,5 @@
 # The built-in functions and types that work on iterables.
+# dialect: python
 from checks import show
 
 

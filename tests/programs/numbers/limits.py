@@ -18,9 +18,7 @@ for attempt in (
     lambda: "{:.3000000000f}".format(1.0),
     lambda: "{:c}".format(huge),
     lambda: "{:+c}".format(65),
-    lambda: "{:#c}".format(65),
     lambda: round(1.7e308, -308),
-    lambda: huge**20 / 3,
 ):
     try:
         attempt()

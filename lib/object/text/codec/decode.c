@@ -184,15 +184,17 @@ static size_t escape_bytes(mpy__text faulty, mpy__writer *out)
     return count;
 }
 
-/* A board's strict UTF-8 takes any four-byte sequence, and so code points up to 0x1FFFFF. */
-static size_t take_beyond_unicode(const mpy__codec *codec, mpy__text bytes, mpy__writer *out)
+/* A board's strict UTF-8 takes surrogates, and any four-byte sequence: code points to 0x1FFFFF. */
+static size_t take_unchecked(const mpy__codec *codec, mpy__text bytes, mpy__writer *out)
 {
-    if (!mpy__dialect_decodes_beyond_unicode(out->vm->dialect) || codec->encoding != MPY__UTF8 ||
-        ((uint8_t)bytes.bytes[0] & 0xFC) != 0xF4 || !has_sequence(bytes, MPY__UTF8_MAX))
+    uint8_t lead = (uint8_t)bytes.bytes[0];
+    size_t size = lead == 0xED ? 3 : (lead & 0xFC) == 0xF4 ? MPY__UTF8_MAX : 0;
+    if (!mpy__dialect_has_unchecked_utf8(out->vm->dialect) || codec->encoding != MPY__UTF8 ||
+        !has_sequence(bytes, size))
         return 0;
-    out->vm->has_beyond_unicode = true;
-    mpy__write(out, mpy__text_part(bytes, 0, MPY__UTF8_MAX));
-    return MPY__UTF8_MAX;
+    out->vm->has_beyond_unicode |= size == MPY__UTF8_MAX;
+    mpy__write(out, mpy__text_part(bytes, 0, size));
+    return size;
 }
 
 /* Deals with the fault that starts `bytes`. Returns how many it passed, or 0 if it is an error. */
@@ -216,7 +218,7 @@ static size_t handle_fault(const mpy__codec *codec, mpy__text bytes, reading rea
         mpy__write_code_point(out, read.character);
         return codec->encoding == MPY__UTF8 ? 3 : mpy__unit_size(codec->encoding);
     default:
-        return take_beyond_unicode(codec, bytes, out);
+        return take_unchecked(codec, bytes, out);
     }
 }
 

@@ -98,6 +98,9 @@ static bool write_replacement(mpy__writer *out, mpy__encoding encoding, mpy__err
 static bool try_handler(const mpy__codec *codec, uint32_t character, mpy__writer *out)
 {
     mpy__error_handler handler = mpy__codec_handler(out->vm, codec);
+    if (handler == MPY__ERRORS_STRICT && codec->encoding == MPY__UTF8 &&
+        mpy__dialect_has_unchecked_utf8(out->vm->dialect))
+        handler = MPY__ERRORS_SURROGATE_PASS;
     bool has_wide_units = mpy__unit_size(codec->encoding) > 1;
     bool is_escaped_byte = (character & ~0x7FU) == MPY__LOW_SURROGATE + 0x80;
     if (handler == MPY__ERRORS_SURROGATE_ESCAPE && is_escaped_byte && !has_wide_units)
