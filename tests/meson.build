@@ -14,6 +14,15 @@ test(
   timeout: 600,
 )
 
+test(
+  'builtin-calls',
+  python,
+  args: ['-B', files('reference/builtin_calls.py'), mpyrun],
+  protocol: 'tap',
+  suite: 'reference',
+  timeout: 600,
+)
+
 foreach name, program : example_programs
   test(
     'example-' + name,
