@@ -93,8 +93,7 @@ static void divide_truncating(mpy__bigint_context *context, mpy__bigint a, mpy__
 static mpy__bigint remainder_by_limb(mpy__bigint_context *context, mpy__bigint a, mpy__bigint b)
 {
     mpy__limb *rest = mpy__limbs_new(context, 1);
-    mpy__limbs_charge(context, a.size);
-    *rest = a.size > 0 ? mpn_mod_1(a.limbs, a.size, b.limbs[0]) : 0;
+    *rest = mpy__limbs_remainder(context, a.limbs, a.size, b.limbs[0]);
     if (*rest != 0 && a.is_negative != b.is_negative)
         *rest = b.limbs[0] - *rest;
     return mpy__bigint_trim(rest, 1, b.is_negative);
@@ -162,8 +161,10 @@ MPY__INLINE mpy__bigint combine(mpy__bigint_context *context, bit_operator op, m
     mpy__limb *limbs = mpy__limbs_new(context, size);
     bit_stream left = { a, a.is_negative };
     bit_stream right = { b, b.is_negative };
-    for (size_t i = 0; i < size; i++)
+    for (size_t i = 0; i < size; i++) {
+        mpy__limbs_pace(context, i);
         limbs[i] = combine_limbs(op, next_limb(&left, i), next_limb(&right, i));
+    }
     if (is_negative)
         mpn_neg(limbs, limbs, (mp_size_t)size);
     return mpy__bigint_trim(limbs, size, is_negative);
@@ -228,8 +229,8 @@ static uint64_t leading_bits(mpy__bigint a)
 static double round_to_double(uint64_t bits, int64_t top)
 {
     int64_t precision = MPY__MIN(top - DBL_MIN_EXP, 0) + DBL_MANT_DIG;
-    if (top > DBL_MAX_EXP || precision < 0)
-        return precision < 0 ? 0.0 : INFINITY;
+    if (precision < 0)
+        return 0.0;
     uint64_t kept = precision > 0 ? bits >> (64 - precision) : 0;
     uint64_t lost = bits << precision;
     kept += (lost | (kept & 1)) > (uint64_t)1 << 63;
@@ -245,7 +246,8 @@ double mpy__bigint_to_double(mpy__bigint a, int64_t exponent)
 {
     if (a.size == 0)
         return 0.0;
-    double number = round_to_double(leading_bits(a), (int64_t)mpy__bigint_bit_length(a) + exponent);
+    int64_t top = (int64_t)mpy__bigint_bit_length(a) + exponent;
+    double number = top > DBL_MAX_EXP ? INFINITY : round_to_double(leading_bits(a), top);
     return a.is_negative ? -number : number;
 }
 

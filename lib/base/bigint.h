@@ -83,7 +83,7 @@ static inline bool mpy__bigint_to_int64(mpy__bigint a, int64_t *number)
 /* Negative, zero or positive. */
 int mpy__bigint_compare(mpy__bigint a, mpy__bigint b);
 
-/* The double nearest to a * 2**exponent, which may be an infinity. */
+/* The double nearest to a * 2**exponent, which may be an infinity. If not, it reads all of `a`. */
 double mpy__bigint_to_double(mpy__bigint a, int64_t exponent);
 
 /* The limbs of each result below are the start of an allocation that was made for it alone. */

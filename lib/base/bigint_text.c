@@ -39,6 +39,7 @@ static mpy__bigint read_bits(mpy__bigint_context *context, mpy__text digits, uns
     memset(limbs, 0, size * sizeof *limbs);
     size_t bit = 0;
     for (size_t i = digits.size; i-- > 0;) {
+        mpy__limbs_pace(context, i);
         if (digits.bytes[i] == '_')
             continue;
         mpy__uint128 bits = (mpy__uint128)mpy__digit_value(digits.bytes[i]) << bit % MPY__LIMB_BITS;
@@ -50,11 +51,13 @@ static mpy__bigint read_bits(mpy__bigint_context *context, mpy__text digits, uns
 }
 
 /* Stores the value of each group, the lowest first, and returns how many there are. */
-static size_t read_groups(mpy__text digits, unsigned base, mpy__limb range, mpy__limb *groups)
+static size_t read_groups(mpy__bigint_context *context, mpy__text digits, unsigned base,
+                          mpy__limb range, mpy__limb *groups)
 {
     size_t count = 0;
     mpy__limb weight = range;
     for (size_t i = digits.size; i-- > 0;) {
+        mpy__limbs_pace(context, i);
         if (digits.bytes[i] == '_')
             continue;
         if (weight == range) {
@@ -99,7 +102,7 @@ mpy__bigint mpy__bigint_read(mpy__bigint_context *context, mpy__text digits, uns
     mpy__limb local[PLAIN_GROUPS];
     size_t room = digits.size / group_digits + 1;
     mpy__limb *groups = room <= PLAIN_GROUPS ? local : mpy__limbs_new(context, room);
-    size_t count = read_groups(digits, base, range, groups);
+    size_t count = read_groups(context, digits, base, range, groups);
     while (count > 0 && groups[count - 1] == 0)
         count--;
 
@@ -132,10 +135,11 @@ char *mpy__decimal_digits_before(char *end, uint64_t number)
 }
 
 /* For a base of 2**width. */
-static void write_bits(mpy__bigint a, unsigned width, char *end)
+static void write_bits(mpy__bigint_context *context, mpy__bigint a, unsigned width, char *end)
 {
     size_t length = mpy__bigint_bit_length(a);
-    for (size_t bit = 0; bit < length; bit += width) {
+    for (size_t bit = 0, count = 0; bit < length; bit += width) {
+        mpy__limbs_pace(context, count++);
         size_t index = bit / MPY__LIMB_BITS;
         mpy__uint128 next = index + 1 < a.size ? a.limbs[index + 1] : 0;
         unsigned digit =
@@ -185,7 +189,7 @@ size_t mpy__bigint_write(mpy__bigint_context *context, mpy__bigint a, unsigned b
         build_ladder(context, &ladder, &decimal_group, a.size > PLAIN_GROUPS ? groups : 0);
         write_groups(context, &ladder, level_below(groups), mpy__bigint_abs(a), digits + count);
     } else {
-        write_bits(a, (unsigned)__builtin_ctz(base), digits + count);
+        write_bits(context, a, (unsigned)__builtin_ctz(base), digits + count);
     }
     size_t zeros = 0;
     while (zeros + 1 < count && digits[zeros] == '0')

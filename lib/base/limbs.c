@@ -55,6 +55,7 @@ static void multiply_by_halves(mpy__bigint_context *context, mpy__limb *product,
     /* The distances wait where the product will go. */
     bool is_square = a == b && a_size == b_size;
     mpy__limb *b_distance = is_square ? product : product + half;
+    mpy__limbs_charge(context, (size_t)whole);
     bool a_rises = subtract_halves(product, a, a_size, half);
     bool b_rises = is_square ? a_rises : subtract_halves(b_distance, b, b_size, half);
     mpy__limbs_multiply(context, middle, product, half, b_distance, half, rest);
@@ -87,14 +88,23 @@ static void multiply_by_slices(mpy__bigint_context *context, mpy__limb *product,
     }
 }
 
+static void multiply_by_limb(mpy__bigint_context *context, mpy__limb *product, const mpy__limb *a,
+                             size_t size, mpy__limb by)
+{
+    for (size_t at = 0; at < size; at += MPY__PASS_LIMBS) {
+        size_t count = MPY__MIN(size - at, (size_t)MPY__PASS_LIMBS);
+        mpy__limb carry = at > 0 ? product[at] : 0;
+        mpy__limbs_charge(context, count);
+        product[at + count] = mpn_mul_1(product + at, a + at, (mp_size_t)count, by);
+        if (carry != 0)
+            mpn_add_1(product + at, product + at, (mp_size_t)count + 1, carry);
+    }
+}
+
 static void multiply_pieces(mpy__bigint_context *context, mpy__limb *product, const mpy__limb *a,
                             size_t a_size, const mpy__limb *b, size_t b_size)
 {
     mpy__limbs_charge(context, a_size * b_size);
-    if (b_size == 1) {
-        product[a_size] = mpn_mul_1(product, a, (mp_size_t)a_size, b[0]);
-        return;
-    }
     mpy__limbs_check_stack(context, a_size + b_size);
     if (a == b && a_size == b_size)
         mpn_sqr(product, a, (mp_size_t)a_size);
@@ -107,7 +117,9 @@ void mpy__limbs_multiply(mpy__bigint_context *context, mpy__limb *product, const
 {
     if (a_size < b_size) /* NOLINTNEXTLINE(readability-suspicious-call-argument) */
         mpy__limbs_multiply(context, product, b, b_size, a, a_size, space);
-    else if (a_size <= PIECE || b_size == 1)
+    else if (b_size == 1)
+        multiply_by_limb(context, product, a, a_size, b[0]);
+    else if (a_size <= PIECE)
         multiply_pieces(context, product, a, a_size, b, b_size);
     else if (b_size > (a_size + 1) / 2)
         multiply_by_halves(context, product, a, a_size, b, b_size, space);
@@ -198,20 +210,62 @@ static bool divide_similar(mpy__limb *quotient, mpy__limb *remainder, const mpy_
     return true;
 }
 
+mpy__limb mpy__limbs_remainder(mpy__bigint_context *context, const mpy__limb *a, size_t size,
+                               mpy__limb by)
+{
+    if (size <= MPY__PASS_LIMBS) {
+        mpy__limbs_charge(context, size);
+        return size > 0 ? mpn_mod_1(a, (mp_size_t)size, by) : 0;
+    }
+    /* Horner's rule, with a piece for a digit. `weight` is what the pieces below multiply by. */
+    mpy__limb weight = (mpy__limb)(((mpy__uint128)1 << MPY__LIMB_BITS) % by);
+    for (size_t limbs = 1; limbs < MPY__PASS_LIMBS; limbs *= 2)
+        weight = (mpy__limb)((mpy__uint128)weight * weight % by);
+    size_t at = size - size % MPY__PASS_LIMBS;
+    mpy__limb rest = mpy__limbs_remainder(context, a + at, size - at, by);
+    while (at > 0) {
+        at -= MPY__PASS_LIMBS;
+        mpy__limb digit = mpy__limbs_remainder(context, a + at, MPY__PASS_LIMBS, by);
+        rest = (mpy__limb)(((mpy__uint128)rest * weight + digit) % by);
+    }
+    return rest;
+}
+
+/* Returns the remainder. Each piece after the first is divided in place, under the last remainder.
+ */
+static mpy__limb divide_by_limb(mpy__bigint_context *context, mpy__limb *quotient,
+                                const mpy__limb *a, size_t size, mpy__limb by)
+{
+    size_t at = (size - 1) / MPY__PASS_LIMBS * MPY__PASS_LIMBS;
+    mpy__limbs_charge(context, size - at);
+    mpy__limb rest = mpn_divrem_1(quotient + at, 0, a + at, (mp_size_t)(size - at), by);
+    for (; at > 0; at -= MPY__PASS_LIMBS) {
+        mpy__limb *piece = quotient + at - MPY__PASS_LIMBS;
+        mpy__limb above = quotient[at];
+        mpy__limbs_charge(context, MPY__PASS_LIMBS);
+        mpy__limbs_copy(piece, a + at - MPY__PASS_LIMBS, MPY__PASS_LIMBS);
+        quotient[at] = rest;
+        rest = mpn_divrem_1(piece, 0, piece, MPY__PASS_LIMBS + 1, by);
+        quotient[at] = above;
+    }
+    return rest;
+}
+
 void mpy__limbs_divide(mpy__bigint_context *context, mpy__limb *quotient, mpy__limb *remainder,
                        const mpy__limb *a, size_t a_size, const mpy__limb *b, size_t b_size,
                        mpy__limb *space)
 {
     size_t count = a_size - b_size + 1;
-    if (a_size <= (size_t)2 * PIECE || b_size == 1) {
+    if (b_size == 1) {
+        remainder[0] = divide_by_limb(context, quotient, a, a_size, b[0]);
+        return;
+    }
+    if (a_size <= (size_t)2 * PIECE) {
         mpy__limbs_charge(context, count * b_size);
-        if (count == 1 && b_size > 1 && divide_similar(quotient, remainder, a, b, b_size))
+        if (count == 1 && divide_similar(quotient, remainder, a, b, b_size))
             return;
-        mpy__limbs_check_stack(context, b_size > 1 ? a_size : 0);
-        if (b_size == 1)
-            remainder[0] = mpn_divrem_1(quotient, 0, a, (mp_size_t)a_size, b[0]);
-        else
-            mpn_tdiv_qr(quotient, remainder, 0, a, (mp_size_t)a_size, b, (mp_size_t)b_size);
+        mpy__limbs_check_stack(context, a_size);
+        mpn_tdiv_qr(quotient, remainder, 0, a, (mp_size_t)a_size, b, (mp_size_t)b_size);
         return;
     }
     unsigned shift = (unsigned)__builtin_clzl(b[b_size - 1]);

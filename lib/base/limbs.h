@@ -18,7 +18,8 @@ _Static_assert(_Generic((mp_limb_t)0, mpy__limb
 enum {
     MPY__PIECE_LIMBS =
         256, /* The longest factor, and half the longest dividend, that GMP is given. */
-    MPY__STACK_PER_LIMB = 56, /* In bytes. GMP 6.2 on x86-64 was seen to use up to 45. */
+    MPY__PASS_LIMBS = 1 << 16, /* The most that a single pass takes between two charges. */
+    MPY__STACK_PER_LIMB = 56,  /* In bytes. GMP 6.2 on x86-64 was seen to use up to 45. */
 };
 
 /* Before GMP makes a product, or takes a dividend or square, of `count` limbs. */
@@ -33,6 +34,13 @@ static inline void mpy__limbs_charge(mpy__bigint_context *context, size_t operat
 {
     if (operations >= 64)
         context->charge(context, operations / 8);
+}
+
+/* For a loop of a few operations each time round, in which `count` takes every value in turn. */
+static inline void mpy__limbs_pace(mpy__bigint_context *context, size_t count)
+{
+    if (MPY__UNLIKELY(count % 256 == 255))
+        context->charge(context, 256 / 16);
 }
 
 /* Allocates limbs, and charges for one pass over them. */
@@ -70,3 +78,7 @@ void mpy__limbs_multiply(mpy__bigint_context *context, mpy__limb *product, const
 void mpy__limbs_divide(mpy__bigint_context *context, mpy__limb *quotient, mpy__limb *remainder,
                        const mpy__limb *a, size_t a_size, const mpy__limb *b, size_t b_size,
                        mpy__limb *space);
+
+/* The remainder alone, for a divisor of one limb. `size` may be 0. */
+mpy__limb mpy__limbs_remainder(mpy__bigint_context *context, const mpy__limb *a, size_t size,
+                               mpy__limb by);

@@ -11,6 +11,7 @@ enum {
     LIBMPY_SMALL_INT_BITS = 63,
     LEVEL_WITHOUT_DOCSTRINGS = 2,
     LEVEL_WITHOUT_LINES = 3,
+    STEPS_PER_UNIT = 16,
     KNOWN_FLAGS = MPY_COMPILE_STRICT | MPY_COMPILE_NO_SOURCE_LINES | MPY_COMPILE_FOR_LIBMPY |
                   MPY_COMPILE_DEBUG_INFO | MPY_COMPILE_NO_DOCSTRINGS | MPY_COMPILE_NO_ANNOTATIONS |
                   MPY_COMPILE_TOP_LEVEL_AWAIT,
@@ -129,6 +130,7 @@ static void settle_code_kind(mpy__compiler *compiler, mpy__unit *unit)
 
 static void emit_unit(mpy__compiler *compiler, mpy__assembler *assembler, mpy__unit *unit)
 {
+    mpy__compile_charge(compiler, STEPS_PER_UNIT);
     if (compiler->follows_cpython)
         settle_code_kind(compiler, unit);
     prepare_children(compiler, unit);

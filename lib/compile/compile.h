@@ -26,6 +26,9 @@ typedef struct mpy__compile_request {
     size_t stack_budget;
     /* If not NULL, the source is only parsed, and this tells whether a prompt should read on. */
     bool *needs_more;
+    /* Optional. It is told of the work done, in steps. False ends the job with MPY_ERR_NOMEM. */
+    bool (*charge)(void *context, size_t steps);
+    void *charge_context;
 } mpy__compile_request;
 
 mpy_status mpy__compile(mpy__text source, const mpy__compile_request *request, mpy_module **module,

@@ -11,6 +11,15 @@ void mpy__compile_out_of_memory(mpy__compiler *compiler)
     longjmp(compiler->failure, 1);
 }
 
+void mpy__compile_report_steps(mpy__compiler *compiler)
+{
+    const mpy__compile_request *request = compiler->request;
+    size_t steps = compiler->unreported_steps;
+    compiler->unreported_steps = 0;
+    if (request->charge && !request->charge(request->charge_context, steps))
+        mpy__compile_out_of_memory(compiler);
+}
+
 static void *checked(mpy__compiler *compiler, void *block)
 {
     if (!block)

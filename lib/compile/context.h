@@ -119,6 +119,7 @@ typedef struct mpy__compiler {
     struct mpy__native_state *native; /* For what one native unit leaves to the next. */
     mpy__ending ending;
     uintptr_t stack_floor;
+    size_t unreported_steps;
     mpy_error **error;
     mpy_status status;
     jmp_buf failure;
@@ -139,11 +140,22 @@ void mpy__require_extension(mpy__compiler *compiler, mpy__span where, const char
 
 void mpy__fail_too_deep(mpy__compiler *compiler, mpy__span where) MPY__RAISES;
 
+void mpy__compile_report_steps(mpy__compiler *compiler);
+
+/* Counts work, such as a token or a node, so that a VM can stop a long compilation. */
+static inline void mpy__compile_charge(mpy__compiler *compiler, size_t steps)
+{
+    compiler->unreported_steps += steps;
+    if (MPY__UNLIKELY(compiler->unreported_steps >= 1024))
+        mpy__compile_report_steps(compiler);
+}
+
 /* Every cycle of recursion passes through this. */
 static inline void mpy__check_nesting(mpy__compiler *compiler, mpy__span where)
 {
     if (MPY__UNLIKELY((uintptr_t)__builtin_frame_address(0) < compiler->stack_floor))
         mpy__fail_too_deep(compiler, where);
+    mpy__compile_charge(compiler, 1);
 }
 
 /* The line of the source that holds `offset`. It searches, so it is for errors only. */

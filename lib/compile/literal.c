@@ -12,9 +12,9 @@ static mpy__limb *allocate_limbs(mpy__bigint_context *context, size_t count)
     return mpy__scratch(((mpy__scratch_integers *)context)->compiler, count * sizeof(mpy__limb));
 }
 
-/* Sizes are bounded before any work starts, so there is nothing to meter. */
-static void charge_nothing(MPY__UNUSED mpy__bigint_context *context, MPY__UNUSED size_t steps)
+static void charge(mpy__bigint_context *context, size_t steps)
 {
+    mpy__compile_charge(((mpy__scratch_integers *)context)->compiler, steps);
 }
 
 static void check_stack(mpy__bigint_context *context, size_t bytes)
@@ -26,7 +26,7 @@ static void check_stack(mpy__bigint_context *context, size_t bytes)
 
 mpy__scratch_integers mpy__scratch_integers_of(mpy__compiler *compiler)
 {
-    return (mpy__scratch_integers){ { allocate_limbs, charge_nothing, check_stack }, compiler };
+    return (mpy__scratch_integers){ { allocate_limbs, charge, check_stack }, compiler };
 }
 
 mpy__literal *mpy__integer_literal(mpy__compiler *compiler, mpy__bigint value)

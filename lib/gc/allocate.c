@@ -225,7 +225,8 @@ void *mpy__gc_allocate_slowly(mpy_gc *gc, size_t size, uint32_t flags)
     char *block = mpy__address_at(found.place);
     size_t taken = found.count * MPY__BLOCK_SIZE;
     mpy__unpoison(block, taken);
-    memset(block, 0, taken);
+    size_t skipped = flags & MPY__GC_NOT_ZEROED ? size : 0;
+    memset(block + skipped, 0, taken - skipped);
     mpy__poison(block + size, taken - size);
     toggle_tails(found.place, found.count);
     enter_head(found.place, flags);

@@ -102,6 +102,9 @@ void mpy__gc_init(mpy_gc *gc, const mpy__allocator *allocator, void *buffer, siz
 /* Forgets every allocation, and gives back all that came from the allocator. */
 void mpy__gc_clear(mpy_gc *gc);
 
+/* A flag of mpy__gc_allocate_slowly(): the caller zeroes the `size` bytes, and may stop halfway. */
+enum { MPY__GC_NOT_ZEROED = 1 << 30 };
+
 void *mpy__gc_allocate_slowly(mpy_gc *gc, size_t size, uint32_t flags);
 
 /* The allocation if the current run has room for it, otherwise NULL. `size` is not 0. */

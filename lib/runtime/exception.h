@@ -112,3 +112,9 @@ mpy__obj mpy__protect(mpy_vm *vm, mpy__protected_fn body, void *context);
 
 /* The same, but only an instance of `type` is returned. Anything else unwinds on. */
 mpy__obj mpy__catch(mpy_vm *vm, const mpy__type *type, mpy__protected_fn body, void *context);
+
+/*
+ * mpy__charge() for code under frames that must not be unwound, such as another library's. It
+ * returns MPY__NULL, or what to pass to mpy__throw() once those frames have returned.
+ */
+mpy__obj mpy__try_charge(mpy_vm *vm, size_t steps);

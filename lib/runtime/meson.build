@@ -1,5 +1,6 @@
 sources += files(
   'attribute.c',
+  'bulk.c',
   'call.c',
   'exception.c',
   'exception_attributes.c',

@@ -85,3 +85,14 @@ mpy__obj mpy__catch(mpy_vm *vm, const mpy__type *type, mpy__protected_fn body, v
         mpy__throw(vm, exception);
     return exception;
 }
+
+static void refuel(mpy_vm *vm, MPY__UNUSED void *context)
+{
+    mpy__refuel(vm);
+}
+
+mpy__obj mpy__try_charge(mpy_vm *vm, size_t steps)
+{
+    vm->fuel -= (int64_t)steps;
+    return vm->fuel < 0 ? mpy__protect(vm, refuel, NULL) : MPY__NULL;
+}

@@ -1,9 +1,12 @@
 /* Memory and steps. */
 #include "object/class/instance.h"
+#include "runtime/bulk.h"
 #include "runtime/catch.h"
 
 /* Some tens of microseconds, which bounds how long an interrupt waits. */
 enum { FUEL_SLICE = 8192 };
+
+enum { LARGE_ALLOCATION = 1024 * 1024, BYTES_ZEROED_PER_STEP = 512 };
 
 enum { LARGEST_RESERVE = 32 * 1024 }; /* Enough to compile and run a few lines. */
 
@@ -38,14 +41,28 @@ void mpy__spend_reserve(mpy_vm *vm, mpy__reserve which)
     }
 }
 
+/* The system supplies each page when it is first touched, which for a large block takes long. */
+static void *allocate_large(mpy_vm *vm, size_t size, uint32_t flags)
+{
+    void *block = mpy__gc_allocate_slowly(&vm->heap, size, flags | MPY__GC_NOT_ZEROED);
+    if (!block)
+        mpy__raise_memory_error(vm);
+    mpy__charge(vm, size / BYTES_ZEROED_PER_STEP);
+    mpy__bulk_fill(vm, block, 0, size);
+    return block;
+}
+
 void *mpy__allocate_or_raise(mpy_vm *vm, size_t size, uint32_t flags)
 {
     keep_reserves(vm);
+    /* An object with a finaliser must be valid even if the script is stopped here. */
+    if (MPY__UNLIKELY(size >= LARGE_ALLOCATION) && !(flags & MPY_GC_FINALISE))
+        return allocate_large(vm, size, flags);
     void *block = mpy__gc_allocate(&vm->heap, size, flags);
     if (!block)
         mpy__raise_memory_error(vm);
     /* Zeroing is work too. The next step finds the fuel gone, at a place where it may raise. */
-    vm->fuel -= (int64_t)(size / 1024);
+    vm->fuel -= (int64_t)(size / BYTES_ZEROED_PER_STEP);
     return block;
 }
 

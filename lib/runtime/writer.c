@@ -7,18 +7,38 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+/* Most text is worked out a byte at a time, so it costs more than a copy does. */
+enum { BYTES_WRITTEN_PER_STEP = 32 };
+
+void mpy__writer_reserve(mpy__writer *out, size_t extra)
+{
+    if (extra <= out->allocated - out->size)
+        return;
+    if (extra > MPY__STRING_MAX_SIZE - out->size)
+        mpy__raise_memory_error(out->vm);
+    size_t doubled = MPY__MIN(2 * out->allocated, (size_t)MPY__STRING_MAX_SIZE);
+    size_t allocated = MPY__MAX(out->size + extra, doubled);
+    char *bytes = mpy__new_bytes(out->vm, allocated);
+    mpy__bulk_copy(out->vm, bytes, out->bytes, out->size);
+    out->bytes = bytes;
+    out->allocated = allocated;
+}
+
 void mpy__writer_grow(mpy__writer *out, size_t extra)
 {
     if (extra <= out->capacity - out->size)
         return;
-    if (extra > MPY__STRING_MAX_SIZE - out->size)
-        mpy__raise_memory_error(out->vm);
-    size_t doubled = MPY__MIN(2 * out->capacity, (size_t)MPY__STRING_MAX_SIZE);
-    size_t capacity = MPY__MAX(out->size + extra, doubled);
-    char *bytes = mpy__new_bytes(out->vm, capacity);
-    mpy__charge_bytes(out->vm, capacity);
-    out->bytes = memcpy(bytes, out->bytes, out->size);
+    mpy__writer_reserve(out, extra);
+    size_t capacity = MPY__MIN(out->size + extra + MPY__PIECE_SIZE, out->allocated);
+    mpy__charge(out->vm, (capacity - out->capacity) / BYTES_WRITTEN_PER_STEP);
     out->capacity = capacity;
+}
+
+void mpy__write_growing(mpy__writer *out, mpy__text text)
+{
+    mpy__writer_grow(out, text.size);
+    mpy__bulk_copy(out->vm, out->bytes + out->size, text.bytes, text.size);
+    out->size += text.size;
 }
 
 void mpy__write_code_point(mpy__writer *out, uint32_t code_point)

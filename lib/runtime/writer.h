@@ -2,13 +2,14 @@
  */
 #pragma once
 
-#include "runtime/state.h"
+#include "runtime/bulk.h"
 
 struct mpy__writer {
     mpy_vm *vm;
     char *bytes;
     size_t size;
-    size_t capacity;
+    size_t capacity; /* What has been paid for. It is at most a piece ahead of what was needed. */
+    size_t allocated;
     char first_bytes[160];
 };
 
@@ -17,10 +18,14 @@ static inline void mpy__writer_start(mpy_vm *vm, mpy__writer *out)
     out->vm = vm;
     out->bytes = out->first_bytes;
     out->size = 0;
-    out->capacity = sizeof out->first_bytes;
+    out->capacity = out->allocated = sizeof out->first_bytes;
 }
 
-/* Makes room for `extra` more bytes, and charges steps for them. */
+/* Allocates for `extra` more bytes in advance, which saves copying. */
+void mpy__writer_reserve(mpy__writer *out, size_t extra);
+
+/* Makes room for `extra` more bytes, and charges steps for them. So a loop that writes is charged.
+ */
 void mpy__writer_grow(mpy__writer *out, size_t extra);
 
 /* Appends `size` bytes for the caller to fill. */
@@ -32,9 +37,16 @@ static inline char *mpy__writer_extend(mpy__writer *out, size_t size)
     return out->bytes + out->size - size;
 }
 
+void mpy__write_growing(mpy__writer *out, mpy__text text);
+
 static inline void mpy__write(mpy__writer *out, mpy__text text)
 {
-    memcpy(mpy__writer_extend(out, text.size), text.bytes, text.size);
+    if (MPY__UNLIKELY(text.size > out->capacity - out->size)) {
+        mpy__write_growing(out, text);
+        return;
+    }
+    memcpy(out->bytes + out->size, text.bytes, text.size);
+    out->size += text.size;
 }
 
 static inline void mpy__write_string(mpy__writer *out, const char *string)

@@ -19,15 +19,16 @@ const char *mpy__expect_path(mpy_vm *vm, mpy__obj value)
     mpy__require_grant(vm, MPY_GRANT_FILES);
     mpy__text text =
         mpy__is_bytes(value) ? mpy__expect_data(vm, value) : mpy__expect_str(vm, value);
-    if (memchr(text.bytes, 0, text.size))
-        mpy__raise(vm, &mpy__type_ValueError, "embedded null byte");
     mpy__charge_bytes(vm, text.size);
+    if (mpy__bulk_find(vm, text, 0))
+        mpy__raise(vm, &mpy__type_ValueError, "embedded null byte");
     return memcpy(mpy__new_bytes(vm, text.size + 1), text.bytes, text.size);
 }
 
-size_t mpy__skip_characters(mpy__text text, size_t offset, size_t count)
+size_t mpy__skip_characters(mpy_vm *vm, mpy__text text, size_t offset, size_t count)
 {
     for (; count > 0 && offset < text.size; count--) {
+        mpy__pace(vm, count);
         do
             offset++;
         while (offset < text.size && mpy__utf8_is_continuation(text.bytes[offset]));

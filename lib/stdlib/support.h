@@ -20,7 +20,7 @@ mpy__text mpy__expect_data(mpy_vm *vm, mpy__obj value);
 const char *mpy__expect_path(mpy_vm *vm, mpy__obj value);
 
 /* The byte offset of the character `count` after the one at `offset`, or the size of `text`. */
-size_t mpy__skip_characters(mpy__text text, size_t offset, size_t count);
+size_t mpy__skip_characters(mpy_vm *vm, mpy__text text, size_t offset, size_t count);
 
 /* The value of a hexadecimal digit, or -1. */
 static inline int mpy__hex_digit_value(uint32_t character)

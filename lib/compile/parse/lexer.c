@@ -477,6 +477,7 @@ static inline bool read_other(mpy__lexer *lexer)
 
 void mpy__lexer_advance(mpy__lexer *lexer)
 {
+    mpy__compile_charge(lexer->compiler, 1);
     lexer->previous_end = lexer->token.where.end;
     if (lexer->at_line_start && read_layout(lexer))
         return;

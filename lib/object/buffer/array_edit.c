@@ -284,7 +284,7 @@ static mpy__obj add(mpy_vm *vm, mpy__array *array, mpy__obj other, bool is_inpla
         return MPY__OBJ(array);
     }
     mpy__array *sum = allocate_like(vm, array, array->count + more.size / width_of(array));
-    mpy__copy_text(mpy__copy_text((char *)sum->bytes, contents_of(array)), more);
+    mpy__copy_text(vm, mpy__copy_text(vm, (char *)sum->bytes, contents_of(array)), more);
     return MPY__OBJ(sum);
 }
 
@@ -297,11 +297,14 @@ static mpy__obj multiply(mpy_vm *vm, mpy__array *array, mpy__obj other, bool is_
     size_t count = mpy__array_size(0, array->count, (size_t)MPY__MAX(times, 0));
     if (is_inplace && count == array->count)
         return MPY__OBJ(array);
-    if (is_inplace)
-        mpy__array_reset(vm, array, count);
-    else
-        array = allocate_like(vm, array, count);
-    mpy__fill_with_copies((char *)array->bytes, contents_of(array).size, unit);
+    /* It is made apart, so that an interrupt halfway leaves the array as it was. */
+    mpy__array *product = allocate_like(vm, array, count);
+    mpy__fill_with_copies(vm, (char *)product->bytes, contents_of(product).size, unit);
+    if (!is_inplace)
+        return MPY__OBJ(product);
+    MPY__STORE(vm, array->bytes, product->bytes);
+    array->count = product->count;
+    array->capacity = product->capacity;
     return MPY__OBJ(array);
 }
 

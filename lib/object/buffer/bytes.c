@@ -19,7 +19,7 @@ mpy__obj mpy__bytes_new(mpy_vm *vm, mpy__text contents)
 mpy__obj mpy__bytearray_new(mpy_vm *vm, mpy__text contents)
 {
     mpy__array *array = mpy__array_allocate(vm, &mpy__type_bytearray, 'B', contents.size);
-    mpy__copy_text((char *)array->bytes, contents);
+    mpy__copy_text(vm, (char *)array->bytes, contents);
     return MPY__OBJ(array);
 }
 
@@ -132,7 +132,7 @@ static mpy__obj bytes_make(mpy_vm *vm, const mpy__type *type, const mpy__args *a
                              : contents_from_args(args, MPY__KIND_BYTES, &scratch);
     mpy__string *bytes = mpy__string_allocate(vm, type, contents.size, contents.size);
     if (contents.bytes)
-        mpy__copy_text(bytes->bytes, contents);
+        mpy__copy_text(vm, bytes->bytes, contents);
     return MPY__OBJ(bytes);
 }
 
@@ -204,7 +204,7 @@ static void bytearray_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
     mpy__array *array = mpy__pointer(self);
     mpy__array_reset(vm, array, contents.size);
     if (contents.bytes)
-        mpy__copy_text((char *)array->bytes, contents);
+        mpy__copy_text(vm, (char *)array->bytes, contents);
 }
 
 static void bytearray_print(mpy_vm *vm, mpy__obj self, mpy__print_style style, mpy__writer *out)

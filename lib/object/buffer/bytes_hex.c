@@ -25,6 +25,7 @@ static mpy__obj to_hex(mpy_vm *vm, mpy__view view, char separator, int64_t group
     char *to = hex->bytes;
     size_t left = grouping > 0 ? (view.size - 1) % group + 1 : group;
     for (size_t i = 0; i < view.size; i++, left--) {
+        mpy__pace(vm, i);
         if (left == 0) {
             *to++ = separator;
             left = group;
@@ -73,6 +74,7 @@ mpy__obj mpy__bytes_fromhex(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
     mpy__writer out;
     mpy__writer_start(vm, &out);
     for (size_t offset = 0; offset < text.size; offset++) {
+        mpy__pace(vm, offset);
         if (mpy__byte_traits[(uint8_t)text.bytes[offset]] & MPY__TRAIT_BYTE_SPACE)
             continue;
         unsigned high = hex_digit_at(vm, text, offset++);

@@ -48,7 +48,7 @@ mpy__element mpy__element_convert(mpy_vm *vm, char typecode, mpy__obj value)
 void mpy__element_put(const mpy__elements *elements, size_t index, mpy__element element)
 {
     mpy__text bytes = { (const char *)element.bytes, MPY__MIN(elements->width, sizeof element) };
-    mpy__copy_text((char *)mpy__element_place(elements, index), bytes);
+    mpy__copy_short_text((char *)mpy__element_place(elements, index), bytes);
 }
 
 MPY__INLINE bool is_contiguous(const mpy__elements *elements)

@@ -119,7 +119,8 @@ static mpy__obj read_digits(mpy_vm *vm, mpy__text digits, unsigned base, bool is
     if (needs_digit)
         return MPY__NULL;
     if (MPY__UNLIKELY(overflows) && (base & (base - 1)) != 0)
-        mpy__check_digit_count(vm, digits.size - mpy__search_count(digits, MPY__TEXT("_")), true);
+        mpy__check_digit_count(vm, digits.size - mpy__search_count(vm, digits, MPY__TEXT("_")),
+                               true);
     if (!overflows)
         return mpy__int_from_wide(vm, is_negative ? -(mpy__int128)number : number);
     mpy__bigint value = mpy__bigint_read(MPY__INT_CONTEXT(vm), digits, base);

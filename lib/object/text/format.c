@@ -136,8 +136,8 @@ static void insert_margin(mpy__writer *out, size_t start, size_t margin, uint32_
     char *place = out->bytes + start;
     if (before != 0)
         memmove(place + before, place, moved);
-    mpy__fill_with_copies(place, before, fill);
-    mpy__fill_with_copies(place + before + moved, added - before, fill);
+    mpy__fill_with_copies(out->vm, place, before, fill);
+    mpy__fill_with_copies(out->vm, place + before + moved, added - before, fill);
 }
 
 void mpy__format_pad(mpy__writer *out, size_t start, size_t prefix_size,
@@ -145,7 +145,8 @@ void mpy__format_pad(mpy__writer *out, size_t start, size_t prefix_size,
 {
     if (spec->width == 0)
         return;
-    size_t length = mpy__text_length(mpy__text_part(mpy__writer_text(out), start, out->size));
+    size_t length =
+        mpy__text_length(out->vm, mpy__text_part(mpy__writer_text(out), start, out->size));
     char align = (char)(spec->align ? spec->align : default_align);
     if (length < spec->width)
         insert_margin(out, align == '=' ? start + prefix_size : start, spec->width - length,
@@ -155,7 +156,7 @@ void mpy__format_pad(mpy__writer *out, size_t start, size_t prefix_size,
 void mpy__format_text(mpy__text text, bool is_str, const mpy__format_spec *spec, mpy__writer *out)
 {
     mpy__charge_bytes(out->vm, text.size);
-    size_t length = is_str ? mpy__text_length(text) : text.size;
+    size_t length = is_str ? mpy__text_length(out->vm, text) : text.size;
     if ((uint64_t)spec->precision < length) {
         length = (size_t)spec->precision;
         text.size = is_str ? mpy__text_skip(text, 0, length) : length;

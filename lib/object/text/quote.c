@@ -13,9 +13,9 @@ void mpy__write_escape(mpy__writer *out, uint32_t code_point)
         bytes[1 + digits] = "0123456789abcdef"[code_point & 0xF];
 }
 
-static char choose_quote(mpy__text text)
+static char choose_quote(mpy_vm *vm, mpy__text text)
 {
-    return memchr(text.bytes, '\'', text.size) && !memchr(text.bytes, '"', text.size) ? '"' : '\'';
+    return mpy__bulk_find(vm, text, '\'') && !mpy__bulk_find(vm, text, '"') ? '"' : '\'';
 }
 
 /* What follows the backslash in a character's two-letter escape, or 0 if it has none. */
@@ -48,9 +48,10 @@ static void write_quoted(mpy__writer *out, uint32_t character, char quote, bool 
     }
 }
 
+/* It goes no further than a piece. */
 static size_t skip_plain(mpy__text text, size_t offset, char quote)
 {
-    for (; offset < text.size; offset++) {
+    for (size_t end = MPY__MIN(text.size, offset + MPY__PIECE_SIZE); offset < end; offset++) {
         uint8_t byte = (uint8_t)text.bytes[offset];
         if (byte < ' ' || byte > '~' || byte == '\\' || byte == (uint8_t)quote)
             break;
@@ -61,7 +62,7 @@ static size_t skip_plain(mpy__text text, size_t offset, char quote)
 void mpy__string_view_quote(const mpy__string_view *string, mpy__writer *out)
 {
     bool is_str = string->kind == MPY__KIND_STR;
-    char quote = choose_quote(string->text);
+    char quote = choose_quote(out->vm, string->text);
     /* CPython escapes a bytearray's apostrophes between either kind of quote. */
     char escaped = (char)(string->kind == MPY__KIND_BYTEARRAY ? '\'' : quote);
     if (!is_str)

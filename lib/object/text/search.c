@@ -3,6 +3,8 @@
  * places at a time. That is the fastest way through ordinary text, but quadratic at worst. So once
  * false leads have cost more than a few times the distance covered, it hands over to the two-way
  * algorithm of Crochemore and Perrin (JACM 38(3), 1991).
+ *
+ * Callers charge for the distance. The loops here only pause, so that an interrupt can act.
  */
 #include "object/text/search.h"
 
@@ -10,27 +12,30 @@
 #include <emmintrin.h>
 #endif
 
-enum { LANES = 16, FREE_EFFORT = 2048, EFFORT_PER_BYTE = 16 };
+enum { LANES = 16, FREE_EFFORT = 2048, EFFORT_PER_BYTE = 4 };
 
 /* Text that is read forwards, or backwards from its end. */
 typedef struct strand {
     const char *origin;
     ptrdiff_t direction;
     size_t size;
+    mpy_vm *vm;
+    size_t reads;
 } strand;
 
-static strand forwards(mpy__text text)
+static strand forwards(mpy_vm *vm, mpy__text text)
 {
-    return (strand){ text.bytes, 1, text.size };
+    return (strand){ text.bytes, 1, text.size, vm, 0 };
 }
 
-static strand backwards(mpy__text text)
+static strand backwards(mpy_vm *vm, mpy__text text)
 {
-    return (strand){ text.bytes + text.size - 1, -1, text.size };
+    return (strand){ text.bytes + text.size - 1, -1, text.size, vm, 0 };
 }
 
-static char byte_at(const strand *text, size_t index)
+static char byte_at(strand *text, size_t index)
 {
+    mpy__pace(text->vm, text->reads++);
     return text->origin[(ptrdiff_t)index * text->direction];
 }
 
@@ -40,7 +45,7 @@ typedef struct suffix {
 } suffix;
 
 /* The suffix that sorts last, under one of the two opposite orders of bytes. */
-static suffix greatest_suffix(const strand *needle, bool is_descending)
+static suffix greatest_suffix(strand *needle, bool is_descending)
 {
     suffix best = { 0, 1 };
     for (size_t rival = 1, matched = 0; rival + matched < needle->size;) {
@@ -62,8 +67,7 @@ static suffix greatest_suffix(const strand *needle, bool is_descending)
 }
 
 /* The first index from `start` where the needle differs from the text at `place`, or `end`. */
-static size_t mismatch(const strand *text, size_t place, const strand *needle, size_t start,
-                       size_t end)
+static size_t mismatch(strand *text, size_t place, strand *needle, size_t start, size_t end)
 {
     while (start < end && byte_at(needle, start) == byte_at(text, place + start))
         start++;
@@ -125,10 +129,10 @@ MPY__INLINE unsigned leads_at(const char *bytes, size_t start, size_t count, mpy
 }
 
 /* Given that the two ends fit. */
-MPY__INLINE bool middle_fits(const char *bytes, mpy__text needle)
+MPY__INLINE bool middle_fits(mpy_vm *vm, const char *bytes, mpy__text needle)
 {
     if (needle.size > LANES)
-        return memcmp(bytes, needle.bytes, needle.size) == 0;
+        return mpy__bulk_compare(vm, bytes, needle.bytes, needle.size) == 0;
     for (size_t i = 1; i + 1 < needle.size; i++)
         if (bytes[i] != needle.bytes[i])
             return false;
@@ -141,12 +145,13 @@ static bool is_too_costly(size_t effort, size_t distance)
 }
 
 /* Goes on with mpy__search_many() from `start`, when `found` places are stored already. */
-MPY__NOINLINE static size_t find_many_two_way(mpy__text haystack, mpy__text needle, size_t start,
-                                              size_t *places, size_t found, size_t capacity)
+MPY__NOINLINE static size_t find_many_two_way(mpy_vm *vm, mpy__text haystack, mpy__text needle,
+                                              size_t start, size_t *places, size_t found,
+                                              size_t capacity)
 {
     for (; found < capacity; start += needle.size) {
         mpy__text rest = { haystack.bytes + start, haystack.size - start };
-        size_t distance = search_two_way(forwards(rest), forwards(needle));
+        size_t distance = search_two_way(forwards(vm, rest), forwards(vm, needle));
         if (distance == MPY__NOT_FOUND)
             break;
         start += distance;
@@ -156,60 +161,64 @@ MPY__NOINLINE static size_t find_many_two_way(mpy__text haystack, mpy__text need
 }
 
 /* mpy__search_many(), for a needle that is no longer than the haystack. */
-MPY__INLINE size_t find_many(mpy__text haystack, mpy__text needle, size_t *restrict places,
-                             size_t capacity)
+MPY__INLINE size_t find_many(mpy_vm *vm, mpy__text haystack, mpy__text needle,
+                             size_t *restrict places, size_t capacity)
 {
     size_t end = haystack.size - needle.size + 1;
     size_t found = 0;
     for (size_t start = 0, resume = 0, effort = 0; start < end; start += LANES) {
+        mpy__pace(vm, start / LANES);
         unsigned leads = leads_at(haystack.bytes, start, MPY__MIN(end - start, LANES), needle);
         for (; leads != 0; leads &= leads - 1) {
             size_t place = start + (size_t)__builtin_ctz(leads);
             if (place < resume)
                 continue;
-            if (middle_fits(haystack.bytes + place, needle)) {
+            if (middle_fits(vm, haystack.bytes + place, needle)) {
                 places[found++] = place;
                 if (found == capacity)
                     return found;
                 resume = place + needle.size;
             } else if (is_too_costly(effort += needle.size, start)) {
-                return find_many_two_way(haystack, needle, place, places, found, capacity);
+                return find_many_two_way(vm, haystack, needle, place, places, found, capacity);
             }
         }
     }
     return found;
 }
 
-size_t mpy__search_many(mpy__text haystack, mpy__text needle, size_t *places, size_t capacity)
+size_t mpy__search_many(mpy_vm *vm, mpy__text haystack, mpy__text needle, size_t *places,
+                        size_t capacity)
 {
     if (needle.size > haystack.size)
         return 0;
     /* With its size known, the compiler drops most of the loop for a single byte. */
     if (needle.size == 1)
-        return find_many(haystack, (mpy__text){ needle.bytes, 1 }, places, capacity);
-    return find_many(haystack, needle, places, capacity);
+        return find_many(vm, haystack, (mpy__text){ needle.bytes, 1 }, places, capacity);
+    return find_many(vm, haystack, needle, places, capacity);
 }
 
-size_t mpy__search_first(mpy__text haystack, mpy__text needle)
+size_t mpy__search_first(mpy_vm *vm, mpy__text haystack, mpy__text needle)
 {
     if (needle.size > haystack.size)
         return MPY__NOT_FOUND;
     size_t place;
     if (needle.size > 1)
-        return find_many(haystack, needle, &place, 1) ? place : MPY__NOT_FOUND;
+        return find_many(vm, haystack, needle, &place, 1) ? place : MPY__NOT_FOUND;
     if (needle.size == 0)
         return 0;
-    const char *found = memchr(haystack.bytes, needle.bytes[0], haystack.size);
+    const char *found = haystack.size <= MPY__PIECE_SIZE
+                            ? memchr(haystack.bytes, needle.bytes[0], haystack.size)
+                            : mpy__bulk_find(vm, haystack, needle.bytes[0]);
     return found ? (size_t)(found - haystack.bytes) : MPY__NOT_FOUND;
 }
 
-static size_t find_last_two_way(mpy__text haystack, mpy__text needle)
+static size_t find_last_two_way(mpy_vm *vm, mpy__text haystack, mpy__text needle)
 {
-    size_t from_end = search_two_way(backwards(haystack), backwards(needle));
+    size_t from_end = search_two_way(backwards(vm, haystack), backwards(vm, needle));
     return from_end == MPY__NOT_FOUND ? from_end : haystack.size - needle.size - from_end;
 }
 
-size_t mpy__search_last(mpy__text haystack, mpy__text needle)
+size_t mpy__search_last(mpy_vm *vm, mpy__text haystack, mpy__text needle)
 {
     if (needle.size > haystack.size)
         return MPY__NOT_FOUND;
@@ -218,27 +227,29 @@ size_t mpy__search_last(mpy__text haystack, mpy__text needle)
     size_t places = haystack.size - needle.size + 1;
     for (size_t start = places, effort = 0; start > 0;) {
         size_t count = MPY__MIN(start, LANES);
+        mpy__pace(vm, (places - start) / LANES);
         start -= count;
         for (unsigned leads = leads_at(haystack.bytes, start, count, needle); leads != 0;) {
             unsigned lane = 31U - (unsigned)__builtin_clz(leads);
-            if (middle_fits(haystack.bytes + start + lane, needle))
+            if (middle_fits(vm, haystack.bytes + start + lane, needle))
                 return start + lane;
             leads ^= 1U << lane;
             effort += needle.size;
             if (is_too_costly(effort, places - start))
-                return find_last_two_way(haystack, needle);
+                return find_last_two_way(vm, haystack, needle);
         }
     }
     return MPY__NOT_FOUND;
 }
 
-static size_t count_byte(mpy__text haystack, char byte)
+static size_t count_byte(mpy_vm *vm, mpy__text haystack, char byte)
 {
     /* A sum of one byte over a fixed number of them is what compilers vectorise best. */
     enum { CHUNK = 64 };
     size_t count = 0;
     size_t at = 0;
     for (; haystack.size - at >= CHUNK; at += CHUNK) {
+        mpy__pace(vm, at / CHUNK);
         uint8_t in_chunk = 0;
         for (size_t i = 0; i < CHUNK; i++)
             in_chunk += haystack.bytes[at + i] == byte;
@@ -249,17 +260,20 @@ static size_t count_byte(mpy__text haystack, char byte)
     return count;
 }
 
-size_t mpy__search_count(mpy__text haystack, mpy__text needle)
+size_t mpy__search_count(mpy_vm *vm, mpy__text haystack, mpy__text needle)
 {
     if (needle.size == 1)
-        return count_byte(haystack, needle.bytes[0]);
+        return count_byte(vm, haystack, needle.bytes[0]);
     size_t places[64];
     for (size_t count = 0;;) {
-        size_t found = mpy__search_many(haystack, needle, places, MPY__COUNT(places));
+        size_t found = mpy__search_many(vm, haystack, needle, places, MPY__COUNT(places));
         count += found;
+        mpy__charge(vm, found / 8);
         if (found < MPY__COUNT(places))
             return count;
         size_t passed = places[found - 1] + needle.size;
+        if (passed > MPY__PIECE_SIZE / 8)
+            mpy__refuel(vm);
         haystack = (mpy__text){ haystack.bytes + passed, haystack.size - passed };
     }
 }

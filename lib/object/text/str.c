@@ -5,7 +5,7 @@
 
 mpy__obj mpy__str_new(mpy_vm *vm, mpy__text text)
 {
-    return mpy__str_of_length(vm, text, mpy__text_length(text));
+    return mpy__str_of_length(vm, text, mpy__text_length(vm, text));
 }
 
 mpy__obj mpy__str_of_code_point(mpy_vm *vm, uint32_t code_point)
@@ -25,7 +25,9 @@ const char *mpy__str_c_string(mpy_vm *vm, mpy__obj str)
     if (mpy__is_qstr(str))
         return text.bytes;
     mpy__charge_bytes(vm, text.size);
-    return memcpy(mpy__new_bytes(vm, text.size + 1), text.bytes, text.size);
+    char *copy = mpy__new_bytes(vm, text.size + 1);
+    mpy__copy_text(vm, copy, text);
+    return copy;
 }
 
 bool mpy__str_equal(mpy_vm *vm, mpy__obj left, mpy__obj right)

@@ -52,10 +52,14 @@ MPY__INLINE mpy__obj recase_narrow(mpy_vm *vm, const mpy__string_view *string, r
     char *bytes;
     mpy__obj result = mpy__kind_allocate(vm, string->kind, size, size, &bytes);
     char *to = bytes;
-    for (size_t i = 0; i < size; i++) {
-        bool follows_cased = i > 0 && is_ascii_letter(from[i - 1]);
-        to[i] = recase_byte(from[i],
-                            target_case(how, !(from[i] & ASCII_CASE_BIT), i == 0, follows_cased));
+    for (size_t i = 0; i < size;) {
+        if (i > 0)
+            mpy__refuel(vm);
+        for (size_t end = MPY__MIN(size, i + MPY__PIECE_SIZE); i < end; i++) {
+            bool follows_cased = i > 0 && is_ascii_letter(from[i - 1]);
+            bool is_upper = !(from[i] & ASCII_CASE_BIT);
+            to[i] = recase_byte(from[i], target_case(how, is_upper, i == 0, follows_cased));
+        }
     }
     return result;
 }
@@ -89,7 +93,7 @@ static mpy__obj recase_wide(mpy_vm *vm, const mpy__string_view *string, recasing
 {
     mpy__writer out;
     mpy__writer_start(vm, &out);
-    mpy__writer_grow(&out, string->text.size);
+    mpy__writer_reserve(&out, string->text.size);
     unsigned traits = 0;
     for (size_t offset = 0, next = 0; offset < string->text.size; offset = next) {
         uint32_t character = mpy__string_view_read(string, &next);
@@ -116,21 +120,19 @@ MPY__INLINE mpy__obj recase(mpy_vm *vm, mpy__obj self, recasing how)
 }
 
 /* Does the first character have one of the traits `first`, and each other one of `rest`? */
-MPY__INLINE mpy__obj has_traits(mpy_vm *vm, const mpy__string_view *string, unsigned first,
-                                unsigned rest)
+MPY__INLINE mpy__obj has_traits(const mpy__string_view *string, unsigned first, unsigned rest)
 {
     size_t offset = 0;
     bool is_match = string->length != 0 && read_traits(string, &offset) & first;
     while (is_match && offset < string->text.size)
         is_match = read_traits(string, &offset) & rest;
-    mpy__charge_bytes(vm, offset);
     return mpy__bool(is_match);
 }
 
 static MPY__NOINLINE mpy__obj has_only(mpy_vm *vm, mpy__obj self, unsigned traits)
 {
     mpy__string_view string = mpy__string_view_of(vm, self);
-    return has_traits(vm, &string, traits, traits);
+    return has_traits(&string, traits, traits);
 }
 
 /* A tokeniser asks about one character at a time. */
@@ -145,14 +147,13 @@ static mpy__obj is_all(mpy_vm *vm, mpy__obj self, unsigned traits)
 static mpy__obj is_name(mpy_vm *vm, mpy__obj self)
 {
     mpy__string_view string = mpy__string_view_of(vm, self);
-    return has_traits(vm, &string, MPY__TRAIT_NAME_START, MPY__TRAIT_NAME_PART);
+    return has_traits(&string, MPY__TRAIT_NAME_START, MPY__TRAIT_NAME_PART);
 }
 
 /* Are there cased characters, with `initial` at the start of a word and `inner` elsewhere? */
 static mpy__obj is_cased_as(mpy_vm *vm, mpy__obj self, unsigned initial, unsigned inner)
 {
     mpy__string_view string = mpy__string_view_of(vm, self);
-    mpy__charge_bytes(vm, string.text.size);
     unsigned seen = 0;
     unsigned allowed = initial;
     for (size_t offset = 0; offset < string.text.size;) {
@@ -171,7 +172,10 @@ static mpy__obj is_ascii(mpy_vm *vm, mpy__obj self)
     if (string.kind == MPY__KIND_STR)
         return mpy__bool(!mpy__string_view_is_wide(&string));
     mpy__charge_bytes(vm, string.text.size);
-    return mpy__bool(mpy__text_is_ascii(string.text));
+    while (string.text.size > 0)
+        if (!mpy__text_is_ascii(mpy__take_piece(vm, &string.text)))
+            return MPY__FALSE;
+    return MPY__TRUE;
 }
 
 static mpy__obj is_printable(mpy_vm *vm, mpy__obj self)

@@ -52,7 +52,7 @@ MPY__INLINE mpy__text needle_of(mpy_vm *vm, const mpy__string_view *string, mpy_
 MPY__INLINE size_t search(mpy_vm *vm, mpy__text haystack, mpy__text needle, bool from_end)
 {
     size_t place =
-        from_end ? mpy__search_last(haystack, needle) : mpy__search_first(haystack, needle);
+        from_end ? mpy__search_last(vm, haystack, needle) : mpy__search_first(vm, haystack, needle);
     size_t distance = from_end ? haystack.size - place : place + needle.size;
     mpy__charge_bytes(vm, place == MPY__NOT_FOUND ? haystack.size : distance);
     return place;
@@ -148,7 +148,8 @@ mpy__obj mpy__string_count(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     if (part.start > part.end)
         return mpy__small(0);
     mpy__charge_bytes(vm, part.text.size);
-    size_t count = needle.size ? mpy__search_count(part.text, needle) : part.end - part.start + 1;
+    size_t count =
+        needle.size ? mpy__search_count(vm, part.text, needle) : part.end - part.start + 1;
     return mpy__small((int64_t)count);
 }
 
@@ -160,7 +161,7 @@ MPY__INLINE bool has_affix(mpy_vm *vm, mpy__text text, mpy__text affix, bool at_
     if (bytes[0] != affix.bytes[0])
         return false;
     mpy__charge_bytes(vm, affix.size);
-    return affix.size == 1 || memcmp(bytes, affix.bytes, affix.size) == 0;
+    return affix.size == 1 || mpy__bulk_compare(vm, bytes, affix.bytes, affix.size) == 0;
 }
 
 /* A board lets an affix be str or bytes, whichever the string is. */
@@ -190,6 +191,7 @@ MPY__INLINE mpy__obj has_any_affix(mpy_vm *vm, size_t argc, const mpy__obj *argv
         mpy__charge(vm, count);
     }
     for (size_t i = 0; i < count; i++) {
+        mpy__pace(vm, i);
         bool is_alike =
             string.kind == MPY__KIND_STR ? mpy__is_str(affixes[i]) : mpy__is_bytes(affixes[i]);
         mpy__text affix = is_alike ? mpy__str_text(vm, affixes[i])
@@ -278,7 +280,11 @@ static mpy__obj replace_every_byte(mpy_vm *vm, const mpy__string_view *string, c
         return mpy__string_view_unchanged(vm, string);
     char *bytes;
     mpy__obj result = mpy__kind_allocate(vm, string->kind, text.size, string->length, &bytes);
-    copy_replacing(bytes, text.bytes, text.size, old, new);
+    while (text.size > 0) {
+        mpy__text piece = mpy__take_piece(vm, &text);
+        copy_replacing(bytes, piece.bytes, piece.size, old, new);
+        bytes += piece.size;
+    }
     return result;
 }
 
@@ -302,8 +308,8 @@ static mpy__obj replace_empty(mpy_vm *vm, const mpy__string_view *string, const 
             mpy__string_view_read(string, &next);
         else
             next = string->text.size;
-        to = mpy__copy_text(to, change->new);
-        to = mpy__copy_text(to, mpy__text_part(string->text, offset, next));
+        to = mpy__copy_text(vm, to, change->new);
+        to = mpy__copy_text(vm, to, mpy__text_part(string->text, offset, next));
     }
     return result;
 }
@@ -317,19 +323,20 @@ typedef struct batch {
     size_t places[BATCH_SIZE];
 } batch;
 
-static void fill_batch(batch *found, mpy__text old, size_t limit)
+static void fill_batch(mpy_vm *vm, batch *found, mpy__text old, size_t limit)
 {
     found->count =
-        limit ? mpy__search_many(found->rest, old, found->places, MPY__MIN(limit, BATCH_SIZE)) : 0;
+        limit ? mpy__search_many(vm, found->rest, old, found->places, MPY__MIN(limit, BATCH_SIZE))
+              : 0;
 }
 
-static char *replace_batch(char *to, batch *found, mpy__text old, mpy__text new)
+static char *replace_batch(mpy_vm *vm, char *to, batch *found, mpy__text old, mpy__text new)
 {
     mpy__text text = found->rest;
     size_t offset = 0;
     for (size_t i = 0, count = found->count; i < count; i++) {
         size_t place = found->places[i];
-        to = mpy__copy_text(mpy__copy_text(to, mpy__text_part(text, offset, place)), new);
+        to = mpy__copy_text(vm, mpy__copy_text(vm, to, mpy__text_part(text, offset, place)), new);
         offset = place + old.size;
     }
     found->rest = mpy__text_part(text, offset, text.size);
@@ -341,19 +348,21 @@ static mpy__obj replace(mpy_vm *vm, const mpy__string_view *string, const replac
     mpy__charge_bytes(vm, string->text.size);
     batch found;
     found.rest = string->text;
-    fill_batch(&found, change->old, change->limit);
+    fill_batch(vm, &found, change->old, change->limit);
     if (found.count == 0)
         return mpy__string_view_unchanged(vm, string);
     size_t count =
-        found.count < BATCH_SIZE ? found.count : mpy__search_count(string->text, change->old);
+        found.count < BATCH_SIZE ? found.count : mpy__search_count(vm, string->text, change->old);
     count = MPY__MIN(count, change->limit);
     char *to;
     mpy__obj result = allocate_replaced(vm, string, change, count, &to);
-    for (; found.count != 0; fill_batch(&found, change->old, count)) {
-        to = replace_batch(to, &found, change->old, change->new);
+    for (; found.count != 0; fill_batch(vm, &found, change->old, count)) {
+        to = replace_batch(vm, to, &found, change->old, change->new);
         count -= found.count;
+        if (count > 0)
+            mpy__refuel(vm);
     }
-    mpy__copy_text(to, found.rest);
+    mpy__copy_text(vm, to, found.rest);
     return result;
 }
 

@@ -20,8 +20,8 @@ MPY__INLINE bool is_stripped(mpy_vm *vm, const mpy__string_view *string,
             is_listed |= characters->bytes[i] == spelling.bytes[0];
         return is_listed;
     }
-    mpy__charge_bytes(vm, characters->size);
-    return mpy__search_first(*characters, spelling) != MPY__NOT_FOUND;
+    mpy__charge(vm, 1 + characters->size / 64);
+    return mpy__search_first(vm, *characters, spelling) != MPY__NOT_FOUND;
 }
 
 enum { LEFT = 1, RIGHT = 2 };
@@ -42,7 +42,6 @@ MPY__INLINE mpy__obj strip_sides(mpy_vm *vm, const mpy__string_view *string,
         if (!is_stripped(vm, string, characters, character, mpy__text_part(text, next, end)))
             break;
     }
-    mpy__charge_bytes(vm, text.size - (end - start));
     return mpy__string_view_piece(vm, string, start, end);
 }
 
@@ -81,10 +80,10 @@ static mpy__obj pad(mpy_vm *vm, const mpy__string_view *string, mpy__text fill, 
     mpy__obj result =
         mpy__kind_allocate(vm, string->kind, mpy__array_size(text.size, before + after, fill.size),
                            string->length + before + after, &to);
-    to = mpy__copy_text(to, mpy__text_part(text, 0, kept));
-    mpy__fill_with_copies(to, before * fill.size, fill);
-    to = mpy__copy_text(to + before * fill.size, mpy__text_part(text, kept, text.size));
-    mpy__fill_with_copies(to, after * fill.size, fill);
+    to = mpy__copy_text(vm, to, mpy__text_part(text, 0, kept));
+    mpy__fill_with_copies(vm, to, before * fill.size, fill);
+    to = mpy__copy_text(vm, to + before * fill.size, mpy__text_part(text, kept, text.size));
+    mpy__fill_with_copies(vm, to, after * fill.size, fill);
     return result;
 }
 
@@ -141,7 +140,6 @@ mpy__obj mpy__string_zfill(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 
 static void expand_tabs(const mpy__string_view *string, size_t tab_size, mpy__writer *out)
 {
-    mpy__charge_bytes(out->vm, string->text.size);
     for (size_t offset = 0, next = 0, column = 0; offset < string->text.size; offset = next) {
         uint32_t character = mpy__string_view_read(string, &next);
         if (character != '\t') {
@@ -149,7 +147,7 @@ static void expand_tabs(const mpy__string_view *string, size_t tab_size, mpy__wr
             column = character == '\n' || character == '\r' ? 0 : column + 1;
         } else if (tab_size != 0) {
             size_t spaces = tab_size - column % tab_size;
-            memset(mpy__writer_extend(out, spaces), ' ', spaces);
+            mpy__bulk_fill(out->vm, mpy__writer_extend(out, spaces), ' ', spaces);
             column = 0;
         }
     }

@@ -66,11 +66,15 @@ static mpy__obj pick_bytes(mpy_vm *vm, const mpy__string_view *string,
 {
     char *bytes;
     mpy__obj result = mpy__kind_allocate(vm, string->kind, span->count, span->count, &bytes);
-    const char *first = string->text.bytes + span->start;
-    if (span->step == -1) /* A constant step lets the compiler move whole words. */
-        copy_with_step(bytes, first, span->count, -1);
-    else
-        copy_with_step(bytes, first, span->count, span->step);
+    for (size_t done = 0; done < span->count; done += MPY__PIECE_SIZE) {
+        const char *first = string->text.bytes + span->start + (int64_t)done * span->step;
+        size_t count = MPY__MIN(span->count - done, (size_t)MPY__PIECE_SIZE);
+        mpy__charge(vm, count / 32);
+        if (span->step == -1) /* A constant step lets the compiler move whole words. */
+            copy_with_step(bytes + done, first, count, -1);
+        else
+            copy_with_step(bytes + done, first, count, span->step);
+    }
     return result;
 }
 
@@ -78,8 +82,10 @@ static mpy__obj pick_bytes(mpy_vm *vm, const mpy__string_view *string,
 static size_t take_step(mpy_vm *vm, const mpy__string_view *string, size_t offset, int64_t step,
                         size_t index)
 {
-    if (step != -1)
+    if (step != -1) {
+        mpy__charge(vm, 1);
         return mpy__str_offset(vm, string->object, index);
+    }
     mpy__string_view_read_back(string, &offset);
     return offset;
 }
@@ -223,7 +229,7 @@ static mpy__obj repeat(mpy_vm *vm, mpy__obj self, mpy__obj times)
         return mpy__string_view_piece(vm, &string, 0, size);
     char *bytes;
     mpy__obj result = mpy__kind_allocate(vm, string.kind, size, count * string.length, &bytes);
-    mpy__fill_with_copies(bytes, size, string.text);
+    mpy__fill_with_copies(vm, bytes, size, string.text);
     return result;
 }
 

@@ -73,6 +73,7 @@ static void split_all_words(piece_list *pieces)
     size_t start = 0;
     unsigned after_space = 1;
     for (size_t block = 0; block <= string.text.size; block += MPY__SPACES_AT_ONCE) {
+        mpy__pace(pieces->vm, block / MPY__SPACES_AT_ONCE);
         unsigned spaces = mpy__search_spaces(string.text, block, string.kind == MPY__KIND_STR);
         unsigned changes = (spaces ^ (spaces << 1 | after_space)) % (1U << MPY__SPACES_AT_ONCE);
         after_space = spaces >> (MPY__SPACES_AT_ONCE - 1);
@@ -115,8 +116,8 @@ static void split_at(piece_list *pieces, mpy__text separator, size_t limit)
     size_t start = 0;
     for (size_t found = MPY__COUNT(places); found == MPY__COUNT(places) && limit; limit -= found) {
         size_t base = start;
-        found = mpy__search_many(mpy__text_part(text, base, text.size), separator, places,
-                                 MPY__MIN(limit, MPY__COUNT(places)));
+        found = mpy__search_many(pieces->vm, mpy__text_part(text, base, text.size), separator,
+                                 places, MPY__MIN(limit, MPY__COUNT(places)));
         for (size_t i = 0; i < found; i++) {
             add_piece(pieces, start, base + places[i]);
             start = base + places[i] + separator.size;
@@ -128,7 +129,8 @@ static void split_at(piece_list *pieces, mpy__text separator, size_t limit)
 static void split_at_back(piece_list *pieces, mpy__text separator, size_t limit)
 {
     mpy__text rest = pieces->string->text;
-    for (size_t place; limit-- && (place = mpy__search_last(rest, separator)) != MPY__NOT_FOUND;) {
+    for (size_t place;
+         limit-- && (place = mpy__search_last(pieces->vm, rest, separator)) != MPY__NOT_FOUND;) {
         add_piece(pieces, place + separator.size, rest.size);
         rest.size = place;
     }
@@ -201,9 +203,10 @@ static bool breaks_line(uint32_t character, mpy__string_kind kind)
 }
 
 /* Moves past printable ASCII, a word at a time, and so perhaps not past all of it. */
-static size_t skip_printable(mpy__text text, size_t offset)
+static size_t skip_printable(mpy_vm *vm, mpy__text text, size_t offset)
 {
     for (; text.size - offset >= sizeof(uint64_t); offset += sizeof(uint64_t)) {
+        mpy__pace(vm, offset / sizeof(uint64_t));
         uint64_t word = mpy__word_at(text.bytes + offset);
         if ((word | (word - ' ' * MPY__EACH_BYTE)) & 0x80 * MPY__EACH_BYTE)
             break;
@@ -215,7 +218,8 @@ static size_t skip_printable(mpy__text text, size_t offset)
 static size_t read_line(const mpy__string_view *string, size_t *offset)
 {
     mpy__text text = string->text;
-    for (size_t end = skip_printable(text, *offset); end < text.size; end++) {
+    for (size_t end = skip_printable(string->vm, text, *offset); end < text.size; end++) {
+        mpy__pace(string->vm, end);
         if ((uint8_t)(text.bytes[end] - ' ') < 0xC0 - ' ')
             continue; /* Printable ASCII, or the middle of a character. */
         *offset = end;
@@ -265,6 +269,7 @@ MPY__INLINE mpy__obj join(mpy_vm *vm, mpy__string_view separator, size_t count,
     size_t size = mpy__array_size(0, count - 1, separator.text.size);
     size_t length = (count - 1) * separator.length;
     for (size_t i = 0; i < count && size <= PTRDIFF_MAX; i++) {
+        mpy__pace(vm, i);
         if (MPY__UNLIKELY(is_str ? !mpy__is_str(items[i]) : !mpy__type_of(items[i])->view))
             raise_unjoinable(vm, i, items[i], is_str);
         mpy__text text = is_str ? mpy__str_text(vm, items[i]) : mpy__binary_text(vm, items[i]);
@@ -273,14 +278,17 @@ MPY__INLINE mpy__obj join(mpy_vm *vm, mpy__string_view separator, size_t count,
     }
     char *bytes;
     mpy__obj result = mpy__kind_allocate(vm, separator.kind, size, length, &bytes);
+    size_t total = count, next_pause = MPY__PIECE_SIZE;
     for (char *to = bytes;; items++) {
-        to = mpy__copy_text(to, is_str ? mpy__str_text(vm, *items) : mpy__binary_text(vm, *items));
+        to = mpy__copy_text(vm, to,
+                            is_str ? mpy__str_text(vm, *items) : mpy__binary_text(vm, *items));
         if (--count == 0)
             return result;
+        mpy__pace_to(vm, (size_t)(to - bytes) + total - count, &next_pause);
         if (separator.text.size == 1)
             *to++ = separator.text.bytes[0];
         else if (separator.text.size != 0)
-            to = mpy__copy_text(to, separator.text);
+            to = mpy__copy_text(vm, to, separator.text);
     }
 }
 

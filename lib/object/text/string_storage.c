@@ -25,7 +25,7 @@ static mpy__append_buffer *buffer_new(mpy_vm *vm, mpy__text contents, size_t cap
     size_t room = is_wide ? mpy__size_with_marks(capacity, capacity) : capacity;
     mpy__append_buffer *buffer = mpy__new_bytes(vm, sizeof *buffer + room);
     mpy__charge_bytes(vm, contents.size);
-    memcpy(buffer->bytes, contents.bytes, contents.size);
+    mpy__bulk_copy(vm, buffer->bytes, contents.bytes, contents.size);
     buffer->used = (uint32_t)contents.size;
     buffer->capacity = (uint32_t)capacity;
     return buffer;
@@ -55,7 +55,7 @@ static mpy__obj append_shared(mpy_vm *vm, const mpy__type *type, mpy__obj left, 
     mpy__charge_bytes(vm, right.size);
     mpy__append_buffer *buffer = buffer_to_extend(vm, left, size, size != length);
     mpy__string *string = mpy__new(vm, sizeof(mpy__shared_string));
-    mpy__copy_text(buffer->bytes + buffer->used, right);
+    mpy__copy_text(vm, buffer->bytes + buffer->used, right);
     buffer->used = (uint32_t)size;
     string->type = type;
     string->size = (uint32_t)size;
@@ -75,7 +75,7 @@ MPY__INLINE mpy__obj append(mpy_vm *vm, const mpy__type *type, mpy__obj left, mp
     if (text.size >= MIN_SHARED_SIZE)
         return append_shared(vm, type, left, right, length);
     mpy__string *string = mpy__string_allocate(vm, type, text.size + right.size, length);
-    mpy__copy_text(mpy__copy_text(string->bytes, text), right);
+    mpy__copy_text(vm, mpy__copy_text(vm, string->bytes, text), right);
     return MPY__OBJ(string);
 }
 
@@ -122,10 +122,11 @@ static uint32_t *marks_of(mpy__string *string)
 }
 
 /* `number` is not 0. */
-static size_t mark_at(mpy__string *string, size_t number)
+static size_t mark_at(mpy_vm *vm, mpy__string *string, size_t number)
 {
     uint32_t *marks = marks_of(string);
     for (size_t last = marks[0]; last < number; last = ++marks[0]) {
+        mpy__charge(vm, last % 2);
         size_t offset = last ? marks[last] : 0;
         marks[last + 1] =
             (uint32_t)mpy__text_skip(mpy__string_text(string), offset, MPY__MARK_INTERVAL);
@@ -143,7 +144,7 @@ size_t mpy__str_offset(mpy_vm *vm, mpy__obj str, size_t index)
         return text.size;
     if (index < MPY__MARK_INTERVAL || mpy__is_qstr(str))
         return mpy__text_skip(text, 0, index);
-    size_t mark = mark_at(mpy__pointer(str), index / MPY__MARK_INTERVAL);
+    size_t mark = mark_at(vm, mpy__pointer(str), index / MPY__MARK_INTERVAL);
     return mpy__text_skip(text, mark, index % MPY__MARK_INTERVAL);
 }
 
@@ -160,19 +161,20 @@ int mpy__text_order(mpy_vm *vm, mpy__text left, mpy__text right)
     if (common != 0 && left.bytes[0] != right.bytes[0])
         return (uint8_t)left.bytes[0] - (uint8_t)right.bytes[0];
     mpy__charge_bytes(vm, common);
-    int order = memcmp(left.bytes, right.bytes, common);
+    int order = common <= MPY__PIECE_SIZE ? memcmp(left.bytes, right.bytes, common)
+                                          : mpy__bulk_compare(vm, left.bytes, right.bytes, common);
     return order ? order : (left.size > right.size) - (left.size < right.size);
 }
 
-void mpy__fill_with_copies(char *bytes, size_t size, mpy__text unit)
+void mpy__fill_with_copies(mpy_vm *vm, char *bytes, size_t size, mpy__text unit)
 {
     if (size == 0)
         return;
     if (unit.size == 1) {
-        memset(bytes, unit.bytes[0], size);
+        mpy__bulk_fill(vm, bytes, unit.bytes[0], size);
         return;
     }
     memmove(bytes, unit.bytes, unit.size);
     for (size_t filled = unit.size; filled < size; filled *= 2)
-        memcpy(bytes + filled, bytes, MPY__MIN(filled, size - filled));
+        mpy__bulk_copy(vm, bytes + filled, bytes, MPY__MIN(filled, size - filled));
 }

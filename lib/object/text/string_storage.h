@@ -60,8 +60,10 @@ MPY__INLINE bool mpy__text_is_ascii(mpy__text text)
 }
 
 /* mpy__utf8_length(), with a short path for ASCII. */
-MPY__INLINE size_t mpy__text_length(mpy__text text)
+MPY__INLINE size_t mpy__text_length(mpy_vm *vm, mpy__text text)
 {
+    if (MPY__UNLIKELY(text.size > MPY__PIECE_SIZE))
+        return mpy__bulk_length(vm, text);
     return mpy__text_is_ascii(text) ? text.size : mpy__utf8_length(text);
 }
 
@@ -73,7 +75,7 @@ MPY__INLINE void mpy__copy_ends(char *to, mpy__text from, size_t width)
 }
 
 /* mempcpy(), but without a call for the short pieces that most text is made of. */
-MPY__INLINE char *mpy__copy_text(char *to, mpy__text from)
+MPY__INLINE char *mpy__copy_short_text(char *to, mpy__text from)
 {
     if (from.size < 4) {
         if (from.size != 0) {
@@ -92,16 +94,25 @@ MPY__INLINE char *mpy__copy_text(char *to, mpy__text from)
     return to + from.size;
 }
 
+/* The same for text of any size, which may raise as mpy__bulk_copy() does. */
+MPY__INLINE char *mpy__copy_text(mpy_vm *vm, char *to, mpy__text from)
+{
+    if (MPY__LIKELY(from.size <= 32))
+        return mpy__copy_short_text(to, from);
+    mpy__bulk_copy(vm, to, from.bytes, from.size);
+    return to + from.size;
+}
+
 MPY__INLINE void mpy__write_short(mpy__writer *out, mpy__text text)
 {
-    mpy__copy_text(mpy__writer_extend(out, text.size), text);
+    mpy__copy_text(out->vm, mpy__writer_extend(out, text.size), text);
 }
 
 MPY__INLINE mpy__obj mpy__string_new(mpy_vm *vm, const mpy__type *type, mpy__text text,
                                      size_t length)
 {
     mpy__string *string = mpy__string_allocate(vm, type, text.size, length);
-    mpy__copy_text(string->bytes, text);
+    mpy__copy_text(vm, string->bytes, text);
     return MPY__OBJ(string);
 }
 
@@ -158,4 +169,4 @@ MPY__INLINE bool mpy__str_equal_inline(mpy_vm *vm, mpy__obj left, mpy__obj right
 }
 
 /* Fills `size` bytes with copies of `unit`, whose size divides that. */
-void mpy__fill_with_copies(char *bytes, size_t size, mpy__text unit);
+void mpy__fill_with_copies(mpy_vm *vm, char *bytes, size_t size, mpy__text unit);

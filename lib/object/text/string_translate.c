@@ -126,8 +126,10 @@ mpy__obj mpy__bytes_maketrans(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
     mpy__string *table = mpy__bytes_allocate(vm, BYTE_VALUES);
     for (size_t i = 0; i < BYTE_VALUES; i++)
         table->bytes[i] = (char)i;
-    for (size_t i = 0; i < from.size; i++)
+    for (size_t i = 0; i < from.size; i++) {
+        mpy__pace(vm, i);
         table->bytes[from.bytes[i]] = (char)to.bytes[i];
+    }
     return MPY__OBJ(table);
 }
 
@@ -147,12 +149,16 @@ static void translate_bytes(mpy__view from, const uint8_t *table, mpy__view dele
 {
     mpy__charge_bytes(out->vm, from.size + deleted.size);
     bool is_deleted[BYTE_VALUES] = { false };
-    for (size_t i = 0; i < deleted.size; i++)
+    for (size_t i = 0; i < deleted.size; i++) {
+        mpy__pace(out->vm, i);
         is_deleted[deleted.bytes[i]] = true;
-    mpy__writer_grow(out, from.size);
-    for (size_t i = 0; i < from.size; i++)
+    }
+    mpy__writer_reserve(out, from.size);
+    for (size_t i = 0; i < from.size; i++) {
+        mpy__pace(out->vm, i);
         if (!is_deleted[from.bytes[i]])
             mpy__write_byte(out, (char)(table ? table[from.bytes[i]] : from.bytes[i]));
+    }
 }
 
 mpy__obj mpy__bytes_translate(mpy_vm *vm, const mpy__args *args)

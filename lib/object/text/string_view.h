@@ -17,6 +17,7 @@ typedef struct mpy__string_view {
     mpy__text text;
     size_t length; /* In characters. */
     mpy__string_kind kind;
+    mpy_vm *vm; /* Which is charged for reading characters. */
 } mpy__string_view;
 
 /* Raises TypeError for any other type. */
@@ -26,11 +27,11 @@ MPY__INLINE mpy__string_view mpy__binary_string_view_of(mpy_vm *vm, mpy__obj val
 {
     if (mpy__is_bytes(value)) {
         mpy__text text = mpy__string_text(mpy__pointer(value));
-        return (mpy__string_view){ value, text, text.size, MPY__KIND_BYTES };
+        return (mpy__string_view){ value, text, text.size, MPY__KIND_BYTES, vm };
     }
     const mpy__array *array = mpy__expect_bytearray(vm, value);
     mpy__text text = { (const char *)array->bytes, array->count };
-    return (mpy__string_view){ value, text, text.size, MPY__KIND_BYTEARRAY };
+    return (mpy__string_view){ value, text, text.size, MPY__KIND_BYTEARRAY, vm };
 }
 
 MPY__INLINE mpy__string_view mpy__string_view_of(mpy_vm *vm, mpy__obj value)
@@ -38,7 +39,7 @@ MPY__INLINE mpy__string_view mpy__string_view_of(mpy_vm *vm, mpy__obj value)
     if (MPY__UNLIKELY(!mpy__is_str(value)))
         return mpy__binary_string_view_of(vm, value);
     return (mpy__string_view){ value, mpy__str_text(vm, value), mpy__str_length(vm, value),
-                               MPY__KIND_STR };
+                               MPY__KIND_STR, vm };
 }
 
 /* Does any character take more than one byte? */
@@ -83,7 +84,7 @@ MPY__INLINE size_t mpy__operand_length(mpy_vm *vm, mpy__obj operand, mpy__text t
 MPY__INLINE size_t mpy__string_view_count(const mpy__string_view *string, size_t start, size_t end)
 {
     return mpy__string_view_is_wide(string)
-               ? mpy__utf8_length(mpy__text_part(string->text, start, end))
+               ? mpy__bulk_length(string->vm, mpy__text_part(string->text, start, end))
                : end - start;
 }
 
@@ -92,15 +93,21 @@ MPY__INLINE size_t mpy__string_view_offset(mpy_vm *vm, const mpy__string_view *s
     return mpy__string_view_is_wide(string) ? mpy__str_offset(vm, string->object, index) : index;
 }
 
-/* The character or byte at `*offset`, which moves past it. */
+/* A character beyond ASCII is usually looked up in Unicode's tables, which takes longer. */
+enum { MPY__NARROW_BYTES_PER_STEP = 64, MPY__WIDE_BYTES_PER_STEP = 8 };
+
+/* The character or byte at `*offset`, which moves past it. A loop over this is charged. */
 MPY__INLINE uint32_t mpy__string_view_read(const mpy__string_view *string, size_t *offset)
 {
     const char *bytes = string->text.bytes + *offset;
     if ((uint8_t)*bytes < 0x80 || string->kind != MPY__KIND_STR) {
-        ++*offset;
+        if (MPY__UNLIKELY(++*offset % MPY__NARROW_BYTES_PER_STEP == 0))
+            mpy__charge(string->vm, 1);
         return (uint8_t)*bytes;
     }
-    *offset += mpy__utf8_width(*bytes);
+    size_t width = mpy__utf8_width(*bytes);
+    *offset += width;
+    mpy__charge(string->vm, *offset % MPY__WIDE_BYTES_PER_STEP < width);
     return mpy__utf8_decode(bytes);
 }
 

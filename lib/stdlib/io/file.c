@@ -7,7 +7,7 @@
 #include "stdlib/io/stream.h"
 #include "vm/poll.h"
 
-enum { BUFFER_SIZE = 4096, SYSTEM_CALL_STEPS = 16 };
+enum { BUFFER_SIZE = 4096, LARGEST_WRITE = 1024 * 1024, SYSTEM_CALL_STEPS = 16 };
 
 typedef struct raw_file {
     mpy__stream stream;
@@ -117,12 +117,14 @@ static size_t raw_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
     for (size_t done = 0; done < data.size;) {
         mpy__charge(vm, SYSTEM_CALL_STEPS);
         size_t size;
-        mpy__text rest = { data.bytes + done, data.size - done };
+        mpy__text rest = { data.bytes + done, MPY__MIN(data.size - done, (size_t)LARGEST_WRITE) };
         mpy__errno error = mpy__platform_write(self->descriptor, rest, &size);
         if (error)
             recover(vm, self, error);
         else
             done += size;
+        if (done < data.size)
+            mpy__refuel(vm);
     }
     return data.size;
 }

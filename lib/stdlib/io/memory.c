@@ -23,12 +23,9 @@ static mpy__text slice_of(const memory_stream *self, size_t start, size_t end)
     return start < end ? (mpy__text){ self->bytes + start, end - start } : MPY__TEXT("");
 }
 
-static size_t count_continuations(mpy__text text)
+static size_t count_continuations(mpy_vm *vm, mpy__text text)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < text.size; i++)
-        count += mpy__utf8_is_continuation(text.bytes[i]);
-    return count;
+    return text.size - mpy__bulk_length(vm, text);
 }
 
 static void reserve(mpy_vm *vm, memory_stream *self, size_t size)
@@ -38,9 +35,8 @@ static void reserve(mpy_vm *vm, memory_stream *self, size_t size)
     size_t capacity = MPY__MAX(size, self->capacity + self->capacity / 2 + FIRST_CAPACITY);
     char *bytes = mpy__new_bytes(vm, capacity);
     mpy__charge_bytes(vm, capacity);
-    if (self->size > 0)
-        memcpy(bytes, self->bytes, self->size);
-    self->bytes = bytes;
+    mpy__bulk_copy(vm, bytes, self->bytes, self->size);
+    MPY__STORE(vm, self->bytes, bytes);
     self->capacity = capacity;
 }
 
@@ -65,7 +61,10 @@ static void replace(mpy_vm *vm, memory_stream *self, size_t end, mpy__text data)
         mpy__charge_bytes(vm, tail_size);
         memmove(self->bytes + new_end, self->bytes + end, tail_size);
     }
-    memcpy(self->bytes + self->position, data.bytes, data.size);
+    if (self->position == self->size) /* Nothing is lost if appending is cut short. */
+        mpy__bulk_copy(vm, self->bytes + self->position, data.bytes, data.size);
+    else
+        memcpy(self->bytes + self->position, data.bytes, data.size);
     self->position = new_end;
     self->size = new_end + tail_size;
 }
@@ -75,7 +74,8 @@ static void fill_gap(mpy_vm *vm, memory_stream *self)
     if (self->position <= self->size)
         return;
     reserve(vm, self, self->position);
-    memset(self->bytes + self->size, 0, self->position - self->size);
+    mpy__charge_bytes(vm, self->position - self->size);
+    mpy__bulk_fill(vm, self->bytes + self->size, 0, self->position - self->size);
     self->size = self->position;
 }
 
@@ -94,13 +94,13 @@ static size_t text_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
     memory_stream *self = (memory_stream *)stream;
     if (data.size == 0)
         return 0;
-    size_t added = count_continuations(data);
-    if (mpy__utf8_valid_prefix(data, true) != data.size)
+    size_t added = count_continuations(vm, data);
+    if (mpy__bulk_valid_prefix(vm, data, true) != data.size)
         mpy__raise_value(vm, &mpy__type_UnicodeError, MPY__NULL);
     fill_gap(vm, self);
     size_t end =
-        mpy__skip_characters(slice_of(self, 0, self->size), self->position, data.size - added);
-    size_t removed = count_continuations(slice_of(self, self->position, end));
+        mpy__skip_characters(vm, slice_of(self, 0, self->size), self->position, data.size - added);
+    size_t removed = count_continuations(vm, slice_of(self, self->position, end));
     replace(vm, self, end, data);
     self->continuations += added - removed;
     return data.size;
@@ -112,7 +112,7 @@ static size_t tell(mpy_vm *vm, const memory_stream *self)
     if (self->continuations == 0 || self->position >= self->size)
         return self->position - self->continuations;
     mpy__charge_bytes(vm, self->position);
-    return self->position - count_continuations(slice_of(self, 0, self->position));
+    return self->position - count_continuations(vm, slice_of(self, 0, self->position));
 }
 
 static size_t offset_of(mpy_vm *vm, const memory_stream *self, size_t item)
@@ -120,7 +120,7 @@ static size_t offset_of(mpy_vm *vm, const memory_stream *self, size_t item)
     if (self->continuations == 0 || item >= self->size - self->continuations)
         return item + self->continuations;
     mpy__charge_bytes(vm, item);
-    return mpy__skip_characters(slice_of(self, 0, self->size), 0, item);
+    return mpy__skip_characters(vm, slice_of(self, 0, self->size), 0, item);
 }
 
 static int64_t memory_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)

@@ -109,10 +109,15 @@ static mpy__obj read_items(mpy_vm *vm, mpy__stream *stream, size_t limit, bool i
     for (size_t wanted; (wanted = left.items + left.continuations) > 0;) {
         mpy__text ready =
             mpy__stream_peek(vm, stream, is_line ? MPY__MIN(wanted, LINE_SIZE_HINT) : wanted);
-        ready.size = take(&left, ready, is_text);
+        if (ready.size > MPY__PIECE_SIZE) {
+            if (!is_line)
+                mpy__writer_reserve(&out, MPY__MIN(ready.size, wanted));
+            ready.size = MPY__PIECE_SIZE;
+        }
         const char *newline = is_line ? memchr(ready.bytes, '\n', ready.size) : NULL;
         if (newline)
             ready.size = (size_t)(newline + 1 - ready.bytes);
+        ready.size = take(&left, ready, is_text);
         if (out.size == 0 && (newline || left.items + left.continuations == 0)) {
             mpy__obj result = result_new(vm, ready, is_text);
             stream->operations->consume(stream, ready.size);
@@ -188,7 +193,7 @@ static mpy__obj stream_readinto(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     size_t filled = 0;
     for (limit = MPY__MIN(limit, target.size); filled < limit;) {
         mpy__text ready = mpy__stream_peek(vm, stream, limit - filled);
-        size_t size = MPY__MIN(ready.size, limit - filled);
+        size_t size = MPY__MIN(MPY__MIN(ready.size, limit - filled), (size_t)MPY__PIECE_SIZE);
         if (size == 0)
             break;
         memmove(target.bytes + filled, ready.bytes, size);

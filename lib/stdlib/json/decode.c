@@ -382,6 +382,6 @@ mpy__obj mpy__json_decode_at(mpy_vm *vm, mpy__obj document, size_t *index,
     mpy__obj value = decode_value(&self);
     mpy__text text = text_since(&self, first);
     mpy__charge_bytes(vm, text.size);
-    *index += mpy__text_length(text);
+    *index += mpy__text_length(vm, text);
     return value;
 }

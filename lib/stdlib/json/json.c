@@ -192,9 +192,9 @@ static mpy__obj error_init(mpy_vm *vm, const mpy__args *args)
     size_t length = MPY__MIN((size_t)MPY__MAX(index, 0), mpy__str_length(vm, values[2]));
     before.size = mpy__str_offset(vm, values[2], length);
     mpy__charge_bytes(vm, before.size);
-    int64_t line = 1 + (int64_t)mpy__search_count(before, MPY__TEXT("\n"));
-    before.size = line > 1 ? mpy__search_last(before, MPY__TEXT("\n")) + 1 : 0;
-    int64_t column = index - (int64_t)mpy__text_length(before) + 1;
+    int64_t line = 1 + (int64_t)mpy__search_count(vm, before, MPY__TEXT("\n"));
+    before.size = line > 1 ? mpy__search_last(vm, before, MPY__TEXT("\n")) + 1 : 0;
+    int64_t column = index - (int64_t)mpy__text_length(vm, before) + 1;
     mpy__writer text;
     mpy__writer_start(vm, &text);
     mpy__print(vm, values[1], MPY__PRINT_STR, &text);

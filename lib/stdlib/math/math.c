@@ -215,6 +215,7 @@ MPY__INLINE double logarithm(mpy_vm *vm, mpy__obj value, double (*function)(doub
         int64_t bits = (int64_t)mpy__bigint_bit_length(integer);
         if (integer.is_negative)
             raise_not_positive(vm);
+        mpy__charge_bytes(vm, integer.size * sizeof(mpy__limb));
         if (isinf(mpy__bigint_to_double(integer, 0)))
             return function(mpy__bigint_to_double(integer, -bits)) + function(2) * (double)bits;
     }

@@ -5,18 +5,13 @@
 
 enum { GO_ON = 0, BACKTRACK = 1 };
 
-static void refuel(mpy_vm *vm, MPY__UNUSED void *context)
-{
-    mpy__refuel(vm);
-}
-
 /* mpy__charge() would raise through PCRE2's frames. */
 static int charge(mpy__re_progress *self, size_t units, int verdict)
 {
     self->vm->fuel -= (int64_t)(self->fixed_steps + units / MPY__RE_UNITS_PER_STEP);
     if (MPY__LIKELY(self->vm->fuel >= 0))
         return verdict;
-    MPY__STORE(self->vm, self->stop, mpy__protect(self->vm, refuel, NULL));
+    MPY__STORE(self->vm, self->stop, mpy__try_charge(self->vm, 0));
     return self->stop ? PCRE2_ERROR_CALLOUT : verdict;
 }
 

@@ -240,7 +240,7 @@ static void match_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style 
     mpy__text shown =
         mpy__str_text(vm, mpy__to_str(vm, match_group(vm, 1, &self), MPY__PRINT_REPR));
     mpy__write(out,
-               (mpy__text){ shown.bytes, mpy__skip_characters(shown, 0, LONGEST_MATCH_SHOWN) });
+               (mpy__text){ shown.bytes, mpy__skip_characters(vm, shown, 0, LONGEST_MATCH_SHOWN) });
     mpy__write_byte(out, '>');
 }
 

@@ -181,8 +181,8 @@ static void pattern_print(mpy_vm *vm, mpy__obj pattern, MPY__UNUSED mpy__print_s
     const mpy__re_pattern *self = mpy__pointer(pattern);
     mpy__text shown = mpy__str_text(vm, mpy__to_str(vm, self->source, MPY__PRINT_REPR));
     mpy__write_string(out, "re.compile(");
-    mpy__write(out,
-               (mpy__text){ shown.bytes, mpy__skip_characters(shown, 0, LONGEST_SOURCE_SHOWN) });
+    mpy__write(
+        out, (mpy__text){ shown.bytes, mpy__skip_characters(vm, shown, 0, LONGEST_SOURCE_SHOWN) });
     print_flags(self->flags & ~(uint32_t)MPY__RE_UNICODE, out);
     mpy__write_byte(out, ')');
 }

@@ -6,6 +6,8 @@
 #include "object/text/str.h"
 #include "vm/native/native.h"
 
+enum { STEPS_TO_START_COMPILING = 16 };
+
 uint32_t mpy__vm_target(const mpy_vm *vm)
 {
     return mpy__target_number(mpy__native_arch(vm), 0);
@@ -86,7 +88,7 @@ mpy__code *mpy__load_module(mpy_vm *vm, const mpy_module *module)
 
 mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file)
 {
-    mpy__charge_bytes(vm, file.size);
+    mpy__charge(vm, file.size / 4); /* For reading and verifying. */
     mpy__loaded_module *loaded = loaded_module_new(vm);
     mpy__allocator allocator = mpy__gc_allocator(&vm->heap);
     mpy_read_options options = { sizeof options, allocator.function, allocator.userdata };
@@ -116,6 +118,18 @@ mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file)
     return open_module(vm, loaded);
 }
 
+typedef struct compile_meter {
+    mpy_vm *vm;
+    mpy__obj stop;
+} compile_meter;
+
+static bool charge_compiler(void *context, size_t steps)
+{
+    compile_meter *meter = context;
+    meter->stop = mpy__try_charge(meter->vm, steps);
+    return meter->stop == MPY__NULL;
+}
+
 mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__source_kind kind)
 {
     mpy__source_options options = { .kind = kind, .opt_level = vm->opt_level };
@@ -125,10 +139,11 @@ mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__so
 mpy__code *mpy__load_source_with(mpy_vm *vm, mpy__text source, mpy__obj path,
                                  const mpy__source_options *options)
 {
-    mpy__charge(vm, source.size / 8);
+    mpy__charge(vm, STEPS_TO_START_COMPILING + source.size / 8);
     mpy__check_stack(vm);
     mpy__loaded_module *loaded = loaded_module_new(vm);
     mpy__allocator allocator = mpy__gc_allocator(&vm->heap);
+    compile_meter meter = { vm, MPY__NULL };
     mpy__compile_request request = {
         .options = {
             .size = sizeof request.options,
@@ -146,9 +161,16 @@ mpy__code *mpy__load_source_with(mpy_vm *vm, mpy__text source, mpy__obj path,
         .for_this_vm = true,
         .native_as_bytecode = mpy__native_arch(vm) == MPY_ARCH_NONE,
         .stack_budget = ((uintptr_t)__builtin_frame_address(0) - vm->stack_floor) | 1,
+        .charge = charge_compiler,
+        .charge_context = &meter,
     };
     mpy_error *error = NULL;
-    if (mpy__compile(source, &request, &loaded->module, &error) != MPY_OK)
+    mpy_status status = mpy__compile(source, &request, &loaded->module, &error);
+    if (meter.stop != MPY__NULL) {
+        mpy_error_free(error);
+        mpy__throw(vm, meter.stop);
+    }
+    if (status != MPY_OK)
         mpy__raise_error(vm, error);
     return open_module(vm, loaded);
 }

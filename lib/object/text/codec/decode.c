@@ -249,7 +249,7 @@ static size_t read_byte_order_mark(mpy__codec *codec, mpy__text bytes)
 /* Copies what is the same in the input and the output, and returns its size. */
 static size_t copy_valid_utf8(mpy__text bytes, mpy__writer *out)
 {
-    bytes.size = mpy__utf8_valid_prefix(bytes, false);
+    bytes.size = mpy__bulk_valid_prefix(out->vm, bytes, false);
     mpy__charge_bytes(out->vm, bytes.size);
     mpy__write(out, bytes);
     return bytes.size;
