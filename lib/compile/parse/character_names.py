@@ -54,7 +54,8 @@ def main() -> None:
     print(f"/* Made by character_names.py from Unicode {unicodedata.unidata_version}. */")
     for start in range(0, len(names), NAMES_IN_A_GROUP):
         text = encode(names[start : start + NAMES_IN_A_GROUP])
-        print("\n".join(f'"{text[i : i + 97]}"' for i in range(0, len(text), 97)) + ",")
+        lines = [f'"{text[i : i + 95]}"' for i in range(0, len(text), 95)]
+        print("(" + "\n".join(lines) + "),")
 
 
 if __name__ == "__main__":
