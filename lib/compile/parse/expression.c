@@ -240,7 +240,7 @@ mpy__node *mpy__parse_only_item(mpy__parser *parser)
 mpy__node *mpy__parse_bare_tuple(mpy__parser *parser, mpy__parse_rule *item)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
-    mpy__node *first = mpy__parse_starred_or(parser, item);
+    mpy__node *first = item(parser);
     if (mpy__peek(parser) != MPY__TOKEN_COMMA)
         return first;
     mpy__list_builder items = { 0 };
@@ -249,19 +249,29 @@ mpy__node *mpy__parse_bare_tuple(mpy__parser *parser, mpy__parse_rule *item)
     while (mpy__accept(parser, MPY__TOKEN_COMMA) &&
            (mpy__starts_expression(mpy__peek(parser)) ||
             (mpy__peek(parser) == MPY__TOKEN_COLON && parser->lexer.brackets.count != 0)))
-        mpy__list_add(&items, mpy__parse_starred_or(parser, item));
+        mpy__list_add(&items, item(parser));
     mpy__node *tuple = mpy__list_node(parser, MPY__NODE_TUPLE, origin, items.list);
     return mpy__fold_tuple(parser, tuple, origin.line);
 }
 
+static mpy__node *parse_starred_or_expression(mpy__parser *parser)
+{
+    return mpy__parse_starred_or(parser, mpy__parse_expression);
+}
+
 mpy__node *mpy__parse_expressions(mpy__parser *parser)
 {
-    return mpy__parse_bare_tuple(parser, mpy__parse_expression);
+    return mpy__parse_bare_tuple(parser, parse_starred_or_expression);
+}
+
+static mpy__node *parse_target(mpy__parser *parser)
+{
+    return mpy__parse_starred_or(parser, parse_bitwise_or);
 }
 
 mpy__node *mpy__parse_targets(mpy__parser *parser)
 {
-    return mpy__parse_bare_tuple(parser, parse_bitwise_or);
+    return mpy__parse_bare_tuple(parser, parse_target);
 }
 
 /* value: 'yield' ['from' expression | expressions] | expressions */

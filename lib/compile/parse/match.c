@@ -57,7 +57,7 @@ mpy__node *mpy__parse_match(mpy__parser *parser)
     mpy__require_extension(parser->compiler, parser->lexer.token.where, "'match' statements");
     mpy__advance(parser);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_MATCH, origin, pair);
-    node->pair.left = mpy__parse_bare_tuple(parser, mpy__parse_named_expression);
+    node->pair.left = mpy__parse_bare_tuple(parser, mpy__parse_item);
     mpy__expect(parser, MPY__TOKEN_COLON);
     mpy__expect(parser, MPY__TOKEN_NEWLINE);
     mpy__expect(parser, MPY__TOKEN_INDENT);

@@ -129,6 +129,8 @@ mpy__parse_rule mpy__parse_disjunction;
 mpy__parse_rule mpy__parse_expression;
 /* The same, or `name := expression`. */
 mpy__parse_rule mpy__parse_named_expression;
+/* The same, or `*operand`: an item of a display. */
+mpy__parse_rule mpy__parse_item;
 /* An expression, or a tuple without parentheses whose items may be starred. */
 mpy__parse_rule mpy__parse_expressions;
 /* The same, or a yield. */

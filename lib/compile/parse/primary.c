@@ -28,7 +28,7 @@ typedef struct display {
     bool has_comma;
 } display;
 
-static mpy__node *parse_item(mpy__parser *parser)
+mpy__node *mpy__parse_item(mpy__parser *parser)
 {
     return mpy__parse_starred_or(parser, mpy__parse_named_expression);
 }
@@ -37,7 +37,7 @@ static mpy__node *parse_item(mpy__parser *parser)
 static mpy__node *parse_with_item(mpy__parser *parser)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
-    mpy__node *item = parse_item(parser);
+    mpy__node *item = mpy__parse_item(parser);
     if (!mpy__accept(parser, MPY__TOKEN_AS))
         return item;
     item = mpy__pair_node(parser, MPY__NODE_AS, origin, item, mpy__parse_primary(parser));
@@ -138,7 +138,7 @@ static mpy__node *parse_parentheses(mpy__parser *parser, bool holds_with_items)
 {
     display open = { .kind = MPY__NODE_TUPLE,
                      .closing = MPY__TOKEN_CLOSE_PAREN,
-                     .item = holds_with_items ? parse_with_item : parse_item,
+                     .item = holds_with_items ? parse_with_item : mpy__parse_item,
                      .origin = mpy__node_start_of(parser) };
     mpy__advance(parser);
     mpy__node *node;
@@ -231,7 +231,7 @@ static MPY__NOINLINE mpy__node *parse_other_atom(mpy__parser *parser, bool holds
     case MPY__TOKEN_OPEN_PAREN:
         return parse_parentheses(parser, holds_with_items);
     case MPY__TOKEN_OPEN_BRACKET:
-        return parse_brackets(parser, MPY__NODE_LIST, MPY__TOKEN_CLOSE_BRACKET, parse_item);
+        return parse_brackets(parser, MPY__NODE_LIST, MPY__TOKEN_CLOSE_BRACKET, mpy__parse_item);
     case MPY__TOKEN_OPEN_BRACE:
         return parse_brackets(parser, MPY__NODE_DICT, MPY__TOKEN_CLOSE_BRACE, parse_brace_item);
     default:
@@ -305,10 +305,12 @@ static mpy__node *parse_bound(mpy__parser *parser)
     return mpy__starts_expression(mpy__peek(parser)) ? mpy__parse_expression(parser) : NULL;
 }
 
-/* index: expression | [expression] ':' [expression] [':' [expression]] */
+/* index: ['*'] expression | [expression] ':' [expression] [':' [expression]] */
 static mpy__node *parse_index(mpy__parser *parser)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
+    if (mpy__accept(parser, MPY__TOKEN_STAR))
+        return mpy__operand_node(parser, MPY__NODE_STAR, origin, mpy__parse_expression(parser));
     mpy__node *start = mpy__peek(parser) == MPY__TOKEN_COLON ? NULL : parse_named_item(parser);
     if (!mpy__accept(parser, MPY__TOKEN_COLON))
         return start;

@@ -5,9 +5,6 @@
 /* UNPACK_EX has one byte for each side of the star. */
 enum { MOST_BESIDE_STAR = UINT8_MAX };
 
-/* Tuples of const() names can double in size with each level. */
-enum { DEEPEST_EMPTY_TARGET = 2 };
-
 static MPY__RAISES void refuse_target(mpy__walker *walker, const mpy__node *target,
                                       const char *action)
 {
@@ -70,20 +67,22 @@ static void store_each(mpy__walker *walker, const mpy__node *target)
         mpy__walk_store(walker, item->kind == MPY__NODE_STAR ? item->operand : item);
 }
 
-/* `()` and `((), ())` are targets too, which the parser has folded into constants. */
-static bool has_only_tuples(const mpy__literal *literal)
+/* It looks at no more than `*budget` tuples, as those of const() names can double at each level. */
+static bool has_only_tuples(const mpy__literal *literal, uint32_t *budget)
 {
-    bool only_tuples = literal->tag == MPY__CONSTANT_TUPLE;
+    bool only_tuples = literal->tag == MPY__CONSTANT_TUPLE && (*budget)-- != 0;
     for (uint32_t i = 0; only_tuples && i < literal->count; i++)
-        only_tuples = has_only_tuples(literal->items[i]);
+        only_tuples = has_only_tuples(literal->items[i], budget);
     return only_tuples;
 }
 
+/* `()` and `((), ())` are targets too, which the parser has folded into constants. */
 static bool is_empty_target(const mpy__walker *walker, const mpy__node *target)
 {
+    uint32_t budget = target->where.end - target->where.start;
     return target->kind == MPY__NODE_CONSTANT && !target->is_substitution &&
            mpy__dialect_allows_empty_tuple_target(walker->compiler->options->dialect) &&
-           target->literal->depth <= DEEPEST_EMPTY_TARGET && has_only_tuples(target->literal);
+           has_only_tuples(target->literal, &budget);
 }
 
 static void unpack_nothing(mpy__walker *walker, const mpy__literal *tuple)

@@ -13,6 +13,7 @@ print(collect(k=note(1), *note([2, 3]), j=4, *[5]))
 print({note("key"): note("value")}, {note(k): note(v) for k, v in ["kv"]})
 () = []
 (), [] = (), ""
+((), ((), ((),))) = [], [[], [[]]]
 del ()
 
 numbers = ", ".join(map(str, range(300)))

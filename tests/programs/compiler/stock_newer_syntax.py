@@ -9,6 +9,7 @@ for error in KeyError, OSError:
 
 squares = [0, 1, 4, 9]
 print(squares[i := 2], i, {j := 3}, j, {m := 5, 5}, m)
+print({(1, 2): "pair"}[*[] or [1], 2])
 print(1if i else 2, 0if 0else 1)
 print([1for _ in "ab"], 1.5.__class__, 00or 3)
 print("\N{DEGREE SIGN}\N{greek small letter pi}\N{GRINNING FACE}\N{LF}\N{CJK UNIFIED IDEOGRAPH-4E2D}")
