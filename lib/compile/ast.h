@@ -202,6 +202,12 @@ static inline const mpy__node *mpy__last_trailer(const mpy__node *postfix)
     return last;
 }
 
+/* Whether `node` is `a.b` or `a[b]`. */
+static inline bool mpy__is_member(const mpy__node *node)
+{
+    return node->kind == MPY__NODE_POSTFIX && mpy__last_trailer(node)->kind != MPY__NODE_CALL;
+}
+
 /* Whether an argument is a generator expression without parentheses of its own. */
 static inline bool mpy__is_bare_generator(const mpy__node *argument)
 {

@@ -127,9 +127,7 @@ void mpy__check_annotated_target(mpy__compiler *compiler, const mpy__node *targe
     if (is_tuple || target->kind == MPY__NODE_LIST)
         mpy__syntax_error(compiler, target->where, "only single target (not %s) can be annotated",
                           is_tuple ? "tuple" : "list");
-    bool is_member =
-        target->kind == MPY__NODE_POSTFIX && mpy__last_trailer(target)->kind != MPY__NODE_CALL;
-    if (target->kind != MPY__NODE_NAME && !is_member)
+    if (target->kind != MPY__NODE_NAME && !mpy__is_member(target))
         mpy__syntax_error(compiler, target->where, "illegal target for annotation");
 }
 

@@ -89,15 +89,20 @@ uint32_t mpy__code_free_count(const mpy_module *module, const mpy__raw_code *cod
 
 uint32_t mpy__line_walk_to(mpy__line_walk *walk, size_t offset)
 {
+    mpy__text back = MPY__LINES_GO_BACK;
     while (mpy__input_left(&walk->table) != 0) {
-        uint8_t first = *walk->table.next;
-        bool is_long = first & 0x80;
-        size_t bytes = first & (is_long ? 0x0F : 0x1F);
+        bool goes_back = mpy__input_left(&walk->table) > back.size &&
+                         memcmp(walk->table.next, back.bytes, back.size) == 0;
+        const uint8_t *entry = walk->table.next + (goes_back ? back.size : 0);
+        bool is_long = *entry & 0x80;
+        size_t bytes = *entry & (is_long ? 0x0F : 0x1F);
         if (walk->offset + bytes > offset)
             break;
-        walk->table.next++;
+        walk->table.next = entry + 1;
         walk->offset += bytes;
-        walk->line += is_long ? (first & 0x70U) << 4 | mpy__input_byte(&walk->table) : first >> 5U;
+        uint32_t lines =
+            is_long ? (*entry & 0x70U) << 4 | mpy__input_byte(&walk->table) : *entry >> 5U;
+        walk->line = goes_back ? walk->line - MPY__MIN(lines, walk->line) : walk->line + lines;
     }
     return walk->line;
 }

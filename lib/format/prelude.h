@@ -12,6 +12,12 @@ typedef struct mpy__prelude_sizes {
 /* Reads the two bit-packed headers, which versions 5 and 6 share. */
 mpy__prelude_sizes mpy__prelude_read_headers(mpy__input *input, mpy__prelude *prelude);
 
+/*
+ * An entry that moves by nothing, which mpy-cross never writes. In the line table of a module for
+ * libmpy, it makes the entry after it go back by its lines.
+ */
+#define MPY__LINES_GO_BACK MPY__TEXT("\x80\0")
+
 /* A position in a line table. Walking forwards through a function costs linear time. */
 typedef struct mpy__line_walk {
     mpy__input table;

@@ -84,6 +84,7 @@ static mpy__obj function_get(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj
 }
 
 static const mpy__builtin function_methods[] = {
+    MPY__METHOD(MPY_QSTR___dir__, mpy__function_dir, 1, 1),
     MPY__METHOD(MPY_QSTR___get__, function_get, 2, 3),
     { 0 },
 };

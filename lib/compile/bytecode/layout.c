@@ -9,6 +9,7 @@
 
 #include "format/input.h"
 #include "format/opcode.h"
+#include "format/prelude.h"
 
 /* The greatest distances that mpy-cross shortens: one less than would fit. */
 enum { SIGNED_REACH = 62, UNSIGNED_REACH = 126, SHORT_JUMP_SIZE = 2 };
@@ -124,7 +125,8 @@ static void write_instructions(const mpy__assembler *assembler, uint8_t *output)
 /* Lines */
 
 /* An entry is 0LLBBBBB, or 1LLLBBBB LLLLLLLL: so many bytes further, so many lines further. */
-static void write_line_step(mpy__assembler *assembler, uint32_t bytes, uint32_t lines)
+static void write_line_step(mpy__assembler *assembler, uint32_t bytes, uint32_t lines,
+                            bool goes_back)
 {
     enum { SHORT_BYTES = 31, SHORT_LINES = 3, LONG_BYTES = 15, LONG_LINES = 2047 };
     mpy__bytes *table = &assembler->line_table;
@@ -133,10 +135,22 @@ static void write_line_step(mpy__assembler *assembler, uint32_t bytes, uint32_t 
     for (uint32_t step; lines != 0; lines -= step, bytes = 0) {
         bool is_short = lines <= 2 * SHORT_LINES || bytes > LONG_BYTES;
         step = MPY__MIN(lines, is_short ? (uint32_t)SHORT_LINES : (uint32_t)LONG_LINES);
+        if (goes_back)
+            mpy__bytes_append(assembler->compiler, table, MPY__LINES_GO_BACK);
         if (!is_short)
             *MPY__PUSH(assembler->compiler, table) = (uint8_t)(0x80 | step >> 8 << 4 | bytes);
         *MPY__PUSH(assembler->compiler, table) = (uint8_t)(is_short ? step << 5 | bytes : step);
     }
+}
+
+/* mpy-cross writes even a line that has no code. */
+static bool is_needless(const mpy__assembler *assembler, uint32_t index, uint32_t current_line)
+{
+    const mpy__draft_line *mark = &assembler->lines.items[index];
+    uint32_t end =
+        index + 1 < assembler->lines.count ? mark[1].position.offset : assembler->draft.count;
+    return assembler->compiler->follows_cpython &&
+           (mark->position.offset == end || mark->line == current_line);
 }
 
 static mpy__text write_line_table(mpy__assembler *assembler)
@@ -148,7 +162,11 @@ static mpy__text write_line_table(mpy__assembler *assembler)
     for (uint32_t i = 0; i < assembler->lines.count; i++) {
         const mpy__draft_line *next = &assembler->lines.items[i];
         uint32_t next_offset = final_offset(assembler, next->position);
-        write_line_step(assembler, next_offset - offset, next->line - line);
+        if (is_needless(assembler, i, line))
+            continue;
+        bool goes_back = next->line < line;
+        write_line_step(assembler, next_offset - offset,
+                        goes_back ? line - next->line : next->line - line, goes_back);
         offset = next_offset;
         line = next->line;
     }

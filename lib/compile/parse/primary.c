@@ -201,7 +201,8 @@ static inline mpy__node *take_name(mpy__parser *parser, bool is_decorator)
         node->is_substitution = true;
         return node;
     }
-    mpy__node_start origin = { 0, parser->lexer.token.where.start };
+    mpy__node_start origin = mpy__node_start_of(parser);
+    origin.line = parser->compiler->follows_cpython ? origin.line : 0;
     mpy__advance(parser);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_NAME, origin, symbol);
     node->symbol = symbol;

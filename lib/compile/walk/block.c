@@ -96,6 +96,7 @@ void mpy__walk_except_clause(mpy__walker *walker, const mpy__node *clause)
 static void walk_handler(mpy__walker *walker, const mpy__node *node, uint32_t end)
 {
     uint32_t next = mpy__new_label(walker);
+    mpy__mark_for_libmpy(walker, node);
     if (node->handler.type) {
         mpy__do(walker, MPY__DO_DUP_TOP);
         mpy__walk_expression(walker, node->handler.type);

@@ -16,6 +16,10 @@ static void walk_positional(mpy__walker *walker, const mpy__node *node, argument
 {
     mpy__compiler *compiler = walker->compiler;
     bool is_starred = node->kind == MPY__NODE_STAR;
+    if (seen->keyword_count != 0 && mpy__is_pedantic(compiler))
+        mpy__syntax_error(compiler, node->where, "%s follows keyword argument%s",
+                          is_starred ? "iterable argument unpacking" : "positional argument",
+                          seen->has_double_star ? " unpacking" : "");
     if (seen->keyword_count != 0)
         mpy__syntax_error(compiler, node->where, "%s arg after %s", is_starred ? "*" : "positional",
                           seen->has_double_star ? "**" : "keyword arg");
@@ -101,6 +105,7 @@ static bool starts_method_call(const mpy__node *trailer, const mpy__node *stop)
 static const mpy__node *walk_method_call(mpy__walker *walker, mpy__operation_code load,
                                          const mpy__node *attribute)
 {
+    mpy__mark_for_libmpy(walker, attribute);
     mpy__do_named(walker, load, attribute->symbol);
     mpy__walk_call(walker, MPY__DO_CALL_METHOD, attribute->next, 0);
     return attribute->next->next;

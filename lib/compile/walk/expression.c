@@ -225,10 +225,10 @@ void mpy__walk_optional(mpy__walker *walker, const mpy__node *node)
 
 static void walk_expression(mpy__walker *walker, const mpy__node *node)
 {
+    mpy__mark(walker, node);
     if (node->kind == MPY__NODE_NAME)
         return walk_name(walker, node->symbol);
     mpy__check_nesting(walker->compiler, node->where);
-    mpy__mark(walker, node);
     switch (node->kind) {
     case MPY__NODE_CONSTANT:
         return walk_constant(walker, node);
@@ -274,8 +274,10 @@ static void walk_expression(mpy__walker *walker, const mpy__node *node)
 
 void mpy__walk_expression(mpy__walker *walker, const mpy__node *node)
 {
+    uint32_t outer_line = walker->line;
     if (walker->unit->code_kind == MPY_CODE_BYTECODE)
         walk_expression(walker, node);
     else
         mpy__walk_located(walker, node, walk_expression);
+    mpy__mark_line(walker, outer_line);
 }

@@ -198,6 +198,7 @@ static bool walk_arm(mpy__walker *walker, const mpy__node *arm, bool is_alone, u
         return !is_taken;
     }
     uint32_t next = mpy__new_label(walker);
+    mpy__mark_for_libmpy(walker, arm);
     mpy__walk_condition(walker, condition, false, next);
     mpy__walk_statements(walker, arm->branch.then);
     if (!is_alone)
@@ -269,7 +270,7 @@ static void walk_statement(mpy__walker *walker, const mpy__node *node)
     }
 }
 
-void mpy__walk_statements(mpy__walker *walker, const mpy__node *first)
+void mpy__walk_body(mpy__walker *walker, const mpy__node *first)
 {
     MPY__EACH (statement, first) {
         mpy__check_nesting(walker->compiler, statement->where);
@@ -281,4 +282,11 @@ void mpy__walk_statements(mpy__walker *walker, const mpy__node *first)
         else
             mpy__walk_located(walker, statement, walk_statement);
     }
+}
+
+void mpy__walk_statements(mpy__walker *walker, const mpy__node *first)
+{
+    uint32_t outer_line = walker->line;
+    mpy__walk_body(walker, first);
+    mpy__mark_line(walker, outer_line);
 }

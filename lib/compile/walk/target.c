@@ -174,6 +174,10 @@ void mpy__walk_augmented(mpy__walker *walker, const mpy__node *node)
         apply_operator(walker, node);
         return mpy__walk_store(walker, target);
     }
+    if (mpy__is_pedantic(walker->compiler) && !mpy__is_member(target))
+        mpy__syntax_error(walker->compiler, target->where,
+                          "'%s' is an illegal expression for augmented assignment",
+                          mpy__expression_name(target));
     const mpy__node *last = walk_base(walker, target, "assign to");
     bool is_attribute = last->kind == MPY__NODE_ATTRIBUTE;
     mpy__do(walker, is_attribute ? MPY__DO_DUP_TOP : MPY__DO_DUP_TOP_TWO);

@@ -99,7 +99,7 @@ static void walk_module(mpy__walker *walker, const mpy__node *tree)
         mpy__walk_docstring(walker, tree);
     if (walker->compiler->body_facts & MPY__BODY_ANNOTATES)
         mpy__start_annotations(walker, tree);
-    mpy__walk_statements(walker, tree);
+    mpy__walk_body(walker, tree);
     mpy__do(walker, MPY__DO_LOAD_NONE);
 }
 
@@ -112,6 +112,7 @@ static void walk_class(mpy__walker *walker, const mpy__node *node)
      */
     if (walker->compiler->follows_cpython)
         words[MPY__WORD_CLASS]->variable = NULL;
+    mpy__mark_for_libmpy(walker, node);
     mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, words[MPY__WORD_NAME]);
     mpy__do_variable(walker, MPY__DO_STORE_VARIABLE, words[MPY__WORD_MODULE_NAME]);
     mpy__do_qualified_name(walker);
@@ -121,7 +122,7 @@ static void walk_class(mpy__walker *walker, const mpy__node *node)
         mpy__store_type_parameters(walker);
     if (node->variant & MPY__BODY_ANNOTATES)
         mpy__start_annotations(walker, node);
-    mpy__walk_statements(walker, node->definition.body);
+    mpy__walk_body(walker, node->definition.body);
     mpy__do(walker, MPY__DO_LOAD_NONE);
 }
 
@@ -130,7 +131,7 @@ static void walk_function(mpy__walker *walker, const mpy__node *node)
     declare_parameters(walker, node);
     mpy__set_function_kind(walker, node);
     mpy__walk_docstring(walker, node->definition.body);
-    mpy__walk_statements(walker, node->definition.body);
+    mpy__walk_body(walker, node->definition.body);
     mpy__do(walker, MPY__DO_LOAD_NONE);
 }
 

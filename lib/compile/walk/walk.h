@@ -138,10 +138,14 @@ static inline void mpy__place_label(mpy__walker *walker, uint32_t label)
     mpy__do_with(walker, MPY__DO_LABEL, label);
 }
 
-/* Lines never go back. Machine code has no line table, but its errors need positions. */
+/*
+ * Line 0 marks nothing. For a board, lines never go back. For libmpy they do, so that an operation
+ * belongs to the line where its expression or statement starts. Machine code has no line table.
+ */
 static inline void mpy__mark_line(mpy__walker *walker, uint32_t line)
 {
-    if (line <= walker->line)
+    if (line <= walker->line &&
+        (line == 0 || line == walker->line || !walker->compiler->follows_cpython))
         return;
     walker->line = line;
     mpy__do_with(walker, MPY__DO_MARK, line);
@@ -150,6 +154,13 @@ static inline void mpy__mark_line(mpy__walker *walker, uint32_t line)
 static inline void mpy__mark(mpy__walker *walker, const mpy__node *node)
 {
     mpy__mark_line(walker, node->line);
+}
+
+/* Where mpy-cross marks nothing. */
+static inline void mpy__mark_for_libmpy(mpy__walker *walker, const mpy__node *node)
+{
+    if (walker->compiler->follows_cpython)
+        mpy__mark(walker, node);
 }
 
 typedef void (*mpy__walk_fn)(mpy__walker *walker, const mpy__node *node);
@@ -227,7 +238,10 @@ void mpy__walk_augmented(mpy__walker *walker, const mpy__node *node);
 
 /* Statements */
 
+/* Of a whole unit, or of a block, after which the line is that of the statement around again. */
+void mpy__walk_body(mpy__walker *walker, const mpy__node *first);
 void mpy__walk_statements(mpy__walker *walker, const mpy__node *first);
+
 void mpy__walk_while(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_for(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_break_or_continue(mpy__walker *walker, const mpy__node *node);

@@ -113,6 +113,25 @@ mpy__obj mpy__function_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     }
 }
 
+mpy__obj mpy__function_dir(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    static const mpy__obj computed[] = {
+        MPY_QSTR___annotate__,    MPY_QSTR___annotations__, MPY_QSTR___closure__,
+        MPY_QSTR___code__,        MPY_QSTR___defaults__,    MPY_QSTR___dict__,
+        MPY_QSTR___doc__,         MPY_QSTR___globals__,     MPY_QSTR___kwdefaults__,
+        MPY_QSTR___module__,      MPY_QSTR___name__,        MPY_QSTR___qualname__,
+        MPY_QSTR___type_params__,
+    };
+    mpy__dict *names =
+        mpy__dict_copy(vm, dict_of(vm, mpy__expect(vm, argv[0], &mpy__type_function)));
+    for (size_t i = 0; i < MPY__COUNT(computed); i++)
+        mpy__dict_set(vm, names, computed[i], MPY__NONE);
+    mpy__cursor cursor = mpy__cursor_start(vm, mpy__dir(vm, argv[0]));
+    for (mpy__obj name; (name = mpy__cursor_next(vm, &cursor));)
+        mpy__dict_set(vm, names, name, MPY__NONE);
+    return MPY__OBJ(mpy__list_from(vm, MPY__OBJ(names)));
+}
+
 /* Setting. A `value` of MPY__NULL deletes. */
 
 /* Returns `value`, which must be an instance of `type`. */

@@ -24,6 +24,7 @@ mpy__obj mpy__function_qualified_name(mpy_vm *vm, const mpy__function *function)
 mpy__function_extras *mpy__function_extras_of(mpy_vm *vm, mpy__function *function);
 
 mpy__obj mpy__function_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name);
+mpy__obj mpy__function_dir(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 bool mpy__function_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value);
 
 /* Annotations */

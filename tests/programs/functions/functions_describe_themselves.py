@@ -89,6 +89,7 @@ pair.mark = 1
 pair.__dict__["other"] = 2
 pair.__name__ = "renamed"
 print(pair.__dict__, pair.other, pair.__name__, vars(pair) is pair.__dict__)
+print({"mark", "__name__", "__call__"} <= set(dir(pair)))
 print(pair.__get__("self")(1), pair.__get__(None, int) is pair)
 
 for name in "__name__", "__qualname__", "__defaults__", "__kwdefaults__", "__dict__", "__closure__":
