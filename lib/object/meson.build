@@ -26,6 +26,7 @@ sources += files(
   'container/list.c',
   'container/range.c',
   'container/reduce.c',
+  'container/reversed.c',
   'container/set.c',
   'container/set_table.c',
   'container/slice.c',

@@ -11,11 +11,10 @@
 static mpy__cursor range_cursor(mpy__obj source)
 {
     const mpy__range *range = mpy__pointer(source);
-    uint64_t count = mpy__range_count(range);
-    if (mpy__fits_small(range->start) && mpy__fits_small(range->stop))
-        return (mpy__cursor){ MPY__CURSOR_RANGE, (mpy__obj)range->step << 1,
-                              mpy__small(range->start), count };
-    return (mpy__cursor){ MPY__CURSOR_WIDE_RANGE, source, (uintptr_t)range->start, count };
+    if (mpy__range_is_small(range))
+        return (mpy__cursor){ MPY__CURSOR_RANGE, range->step - 1, range->start,
+                              mpy__range_count(range) };
+    return (mpy__cursor){ MPY__CURSOR_WIDE_RANGE, source, range->start, 0 };
 }
 
 static mpy__cursor dict_cursor(uintptr_t kind, const mpy__dict *dict)
@@ -97,12 +96,28 @@ static MPY__NOINLINE mpy__obj next_character(mpy_vm *vm, mpy__cursor *cursor)
     return character;
 }
 
+/* No container has this count, so the error is raised again even if the size changes back. */
+static MPY__RAISES void raise_resized(mpy_vm *vm, mpy__cursor *cursor, const char *container)
+{
+    cursor->extra = UINTPTR_MAX;
+    mpy__raise(vm, &mpy__type_RuntimeError, "%s changed size during iteration", container);
+}
+
+/* For the gaps in a table. The next step settles it, so that the item is not lost. */
+static void charge_skipped(mpy_vm *vm, size_t count)
+{
+    vm->fuel -= (int64_t)(count / MPY__SLOTS_PER_STEP);
+}
+
 static MPY__NOINLINE mpy__obj next_in_dict(mpy_vm *vm, mpy__cursor *cursor)
 {
     const mpy__dict *dict = mpy__pointer(cursor->source);
     if (dict->count != cursor->extra)
-        mpy__raise(vm, &mpy__type_RuntimeError, "dictionary changed size during iteration");
+        raise_resized(vm, cursor, "dictionary");
+    size_t start = dict->count ? MPY__MAX(cursor->position, (size_t)dict->table->first) : 0;
+    cursor->position = start;
     const mpy__dict_entry *entry = mpy__dict_next(dict, &cursor->position);
+    charge_skipped(vm, cursor->position - start);
     if (!entry)
         return MPY__NULL;
     if (cursor->kind == MPY__CURSOR_DICT_ITEMS)
@@ -114,26 +129,28 @@ static MPY__NOINLINE mpy__obj next_in_set(mpy_vm *vm, mpy__cursor *cursor)
 {
     const mpy__set *set = mpy__pointer(cursor->source);
     if (set->count != cursor->extra)
-        mpy__raise(vm, &mpy__type_RuntimeError, "set changed size during iteration");
+        raise_resized(vm, cursor, "set");
+    size_t start = cursor->position;
     const mpy__set_entry *entry = mpy__set_next(set, &cursor->position);
+    charge_skipped(vm, cursor->position - start);
     return entry ? entry->key : MPY__NULL;
 }
 
 typedef struct indexing {
-    mpy__cursor *cursor;
+    mpy__obj sequence;
+    int64_t index;
     mpy__obj item;
 } indexing;
 
 static void index_once(mpy_vm *vm, void *context)
 {
     indexing *job = context;
-    job->item = mpy__get_item(vm, job->cursor->source, mpy__small((int64_t)job->cursor->position));
-    job->cursor->position++;
+    job->item = mpy__get_item(vm, job->sequence, mpy__int_new(vm, job->index));
 }
 
-static MPY__NOINLINE mpy__obj next_indexed(mpy_vm *vm, mpy__cursor *cursor)
+mpy__obj mpy__try_get_item(mpy_vm *vm, mpy__obj sequence, int64_t index)
 {
-    indexing job = { cursor, MPY__NULL };
+    indexing job = { sequence, index, MPY__NULL };
     mpy__obj exception = mpy__protect(vm, index_once, &job);
     if (exception != MPY__NULL && !mpy__is_instance(exception, &mpy__type_IndexError) &&
         !mpy__is_instance(exception, &mpy__type_StopIteration))
@@ -141,18 +158,32 @@ static MPY__NOINLINE mpy__obj next_indexed(mpy_vm *vm, mpy__cursor *cursor)
     return job.item;
 }
 
-static mpy__obj next_in_range(mpy_vm *vm, mpy__cursor *cursor)
+static MPY__NOINLINE mpy__obj next_indexed(mpy_vm *vm, mpy__cursor *cursor)
+{
+    mpy__obj item = mpy__try_get_item(vm, cursor->source, (int64_t)cursor->position);
+    cursor->position++;
+    return item;
+}
+
+static mpy__obj next_in_range(mpy__cursor *cursor)
 {
     if (cursor->extra == 0)
         return MPY__NULL;
-    uintptr_t item = cursor->position;
+    mpy__obj item = cursor->position;
     cursor->extra--;
-    if (cursor->kind == MPY__CURSOR_RANGE) {
-        cursor->position += cursor->source;
-        return item;
-    }
-    cursor->position += (uintptr_t)((const mpy__range *)mpy__pointer(cursor->source))->step;
-    return mpy__int_new(vm, (int64_t)item);
+    cursor->position += cursor->source;
+    return item;
+}
+
+static MPY__NOINLINE mpy__obj next_in_wide_range(mpy_vm *vm, mpy__cursor *cursor)
+{
+    const mpy__range *range = mpy__pointer(cursor->source);
+    mpy__obj item = cursor->position;
+    bool is_falling = mpy__compare(vm, MPY__OP_LESS, range->step, MPY__SMALL(0));
+    if (!mpy__compare(vm, is_falling ? MPY__OP_GREATER : MPY__OP_LESS, item, range->stop))
+        return MPY__NULL;
+    MPY__STORE(vm, cursor->position, mpy__binary(vm, MPY__OP_ADD, item, range->step));
+    return item;
 }
 
 static mpy__obj next_byte(mpy__cursor *cursor, mpy__text bytes)
@@ -174,8 +205,9 @@ MPY__INLINE mpy__obj advance(mpy_vm *vm, mpy__cursor *cursor)
         return cursor->position < tuple->count ? tuple->items[cursor->position++] : MPY__NULL;
     }
     case MPY__CURSOR_RANGE:
+        return next_in_range(cursor);
     case MPY__CURSOR_WIDE_RANGE:
-        return next_in_range(vm, cursor);
+        return next_in_wide_range(vm, cursor);
     case MPY__CURSOR_STR:
         return next_character(vm, cursor);
     case MPY__CURSOR_BYTES:
@@ -214,10 +246,101 @@ mpy__obj mpy__cursor_next(mpy_vm *vm, mpy__cursor *cursor)
     return advance_or_finish(vm, cursor);
 }
 
+/* Iterator objects */
+
+mpy__obj mpy__iterator_next(mpy_vm *vm, mpy__obj self)
+{
+    return advance_or_finish(vm, &((mpy__iterator *)mpy__pointer(self))->cursor);
+}
+
+static bool iterator_try_pair(mpy__obj self, mpy__obj pair[2])
+{
+    return mpy__fast_dict_item(&((mpy__iterator *)mpy__pointer(self))->cursor, pair);
+}
+
+/* Runs a copy of the cursor to its end. */
+static mpy__obj count_rest(mpy_vm *vm, mpy__cursor rest)
+{
+    int64_t count = 0;
+    while (mpy__cursor_next(vm, &rest))
+        count++;
+    return mpy__small(count);
+}
+
+static mpy__obj beyond(mpy_vm *vm, size_t position, size_t length)
+{
+    return mpy__int_new(vm, (int64_t)(length - MPY__MIN(position, length)));
+}
+
+static mpy__obj remaining(mpy_vm *vm, mpy__cursor cursor)
+{
+    const void *source = mpy__pointer(cursor.source);
+    switch (cursor.kind) {
+    case MPY__CURSOR_LIST:
+    case MPY__CURSOR_TUPLE:
+        return beyond(vm, cursor.position, mpy__items_of(cursor.source).count);
+    case MPY__CURSOR_RANGE:
+        return mpy__int_new(vm, (int64_t)cursor.extra);
+    case MPY__CURSOR_WIDE_RANGE: {
+        mpy__range rest = *(const mpy__range *)source;
+        rest.start = cursor.position;
+        return mpy__range_length(vm, &rest);
+    }
+    case MPY__CURSOR_DICT:
+    case MPY__CURSOR_DICT_VALUES:
+    case MPY__CURSOR_DICT_ITEMS:
+        return ((const mpy__dict *)source)->count == cursor.extra ? count_rest(vm, cursor)
+                                                                  : MPY__SMALL(0);
+    case MPY__CURSOR_SET:
+        return ((const mpy__set *)source)->count == cursor.extra ? count_rest(vm, cursor)
+                                                                 : MPY__SMALL(0);
+    case MPY__CURSOR_INDEXED:
+        return mpy__type_find(vm, mpy__type_of(cursor.source), MPY_QSTR___len__)
+                   ? beyond(vm, cursor.position, mpy__length(vm, cursor.source))
+                   : MPY__NOT_IMPLEMENTED;
+    default:
+        return count_rest(vm, cursor);
+    }
+}
+
+static mpy__obj iterator_length_hint(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    if (!mpy__has_cursor(argv[0]))
+        mpy__raise_unable(vm, argv[0], "isn't an iterator over a container");
+    return remaining(vm, ((const mpy__iterator *)mpy__pointer(argv[0]))->cursor);
+}
+
+static const mpy__builtin iterator_methods[] = {
+    MPY__METHOD(MPY_QSTR___length_hint__, iterator_length_hint, 1, 1),
+    { 0 },
+};
+
+#define ITERATOR_TYPE(qstr)                                                   \
+    {                                                                         \
+        .type = &mpy__type_type, .name = (qstr), .methods = iterator_methods, \
+        .next = mpy__iterator_next, .try_pair = iterator_try_pair             \
+    }
+
+/* They differ only in their names. */
+static const mpy__type iterator_types[] = {
+    [MPY__CURSOR_LIST] = ITERATOR_TYPE(MPY_QSTR_list_iterator),
+    [MPY__CURSOR_TUPLE] = ITERATOR_TYPE(MPY_QSTR_tuple_iterator),
+    [MPY__CURSOR_RANGE] = ITERATOR_TYPE(MPY_QSTR_range_iterator),
+    [MPY__CURSOR_WIDE_RANGE] = ITERATOR_TYPE(MPY_QSTR_longrange_iterator),
+    [MPY__CURSOR_STR] = ITERATOR_TYPE(MPY_QSTR_str_iterator),
+    [MPY__CURSOR_BYTES] = ITERATOR_TYPE(MPY_QSTR_bytes_iterator),
+    [MPY__CURSOR_BYTEARRAY] = ITERATOR_TYPE(MPY_QSTR_bytearray_iterator),
+    [MPY__CURSOR_DICT] = ITERATOR_TYPE(MPY_QSTR_dict_keyiterator),
+    [MPY__CURSOR_DICT_VALUES] = ITERATOR_TYPE(MPY_QSTR_dict_valueiterator),
+    [MPY__CURSOR_DICT_ITEMS] = ITERATOR_TYPE(MPY_QSTR_dict_itemiterator),
+    [MPY__CURSOR_SET] = ITERATOR_TYPE(MPY_QSTR_set_iterator),
+    [MPY__CURSOR_INDEXED] = ITERATOR_TYPE(MPY_QSTR_iterator),
+};
+
 static mpy__obj iterator_new(mpy_vm *vm, mpy__cursor cursor)
 {
     mpy__iterator *self = mpy__new(vm, sizeof *self);
-    *self = (mpy__iterator){ &mpy__type_iterator, cursor };
+    *self = (mpy__iterator){ &iterator_types[cursor.kind], cursor };
     return MPY__OBJ(self);
 }
 
@@ -231,22 +354,7 @@ mpy__obj mpy__iter_by_indexing(mpy_vm *vm, mpy__obj sequence)
     return iterator_new(vm, (mpy__cursor){ MPY__CURSOR_INDEXED, sequence, 0, 0 });
 }
 
-static mpy__obj iterator_next(mpy_vm *vm, mpy__obj self)
-{
-    return advance_or_finish(vm, &((mpy__iterator *)mpy__pointer(self))->cursor);
-}
-
-static bool iterator_try_pair(mpy__obj self, mpy__obj pair[2])
-{
-    return mpy__fast_dict_item(&((mpy__iterator *)mpy__pointer(self))->cursor, pair);
-}
-
-const mpy__type mpy__type_iterator = {
-    .type = &mpy__type_type,
-    .name = MPY_QSTR_iterator,
-    .next = iterator_next,
-    .try_pair = iterator_try_pair,
-};
+/* Any iterator */
 
 bool mpy__is_iterator(mpy_vm *vm, mpy__obj value)
 {

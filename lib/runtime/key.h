@@ -5,7 +5,7 @@
 #include "object/number/float.h"
 #include "object/text/str.h"
 
-/* Marks a removed entry. No hash is this, because each fits a small int. */
+/* Marks a removed entry. No hash is this: see mpy__valid_hash(). */
 #define MPY__REMOVED_HASH INT64_MIN
 
 /* Each bit of `bits` reaches each of the result's. */

@@ -68,7 +68,12 @@ MPY__INLINE int64_t mpy__small_hash(int64_t number)
     return number == -1 ? -2 : number;
 }
 
-/* It fits a small int. */
+/* As in CPython, no hash is -1. Nor is any INT64_MIN, which marks a removed entry of a table. */
+MPY__INLINE int64_t mpy__valid_hash(int64_t hash)
+{
+    return hash == -1 ? -2 : hash == INT64_MIN ? INT64_MIN + 1 : hash;
+}
+
 int64_t mpy__hash(mpy_vm *vm, mpy__obj value);
 
 /* Containers */
@@ -80,6 +85,9 @@ mpy__obj mpy__len_function(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 
 bool mpy__contains(mpy_vm *vm, mpy__obj container, mpy__obj item);
 mpy__obj mpy__get_item(mpy_vm *vm, mpy__obj container, mpy__obj key);
+
+/* MPY__NULL in place of the IndexError or StopIteration that ends a sequence. */
+mpy__obj mpy__try_get_item(mpy_vm *vm, mpy__obj sequence, int64_t index);
 
 /* A `value` of MPY__NULL deletes. */
 void mpy__set_item(mpy_vm *vm, mpy__obj container, mpy__obj key, mpy__obj value);
@@ -123,7 +131,7 @@ enum {
     /* Tagged small ints: `position` is the next, `source` the step less its tag, `extra` a count.
      */
     MPY__CURSOR_RANGE,
-    MPY__CURSOR_WIDE_RANGE,
+    MPY__CURSOR_WIDE_RANGE, /* `position` is the next int. */
     MPY__CURSOR_STR,
     MPY__CURSOR_BYTES,
     MPY__CURSOR_BYTEARRAY,
@@ -138,12 +146,18 @@ enum {
 
 #define MPY__FINISHED_CURSOR ((mpy__cursor){ MPY__CURSOR_FINISHED, MPY__NONE, 0, 0 })
 
-MPY__DECLARE_TYPE(iterator);
-
 typedef struct mpy__iterator {
     const mpy__type *type;
     mpy__cursor cursor;
 } mpy__iterator;
+
+mpy__obj mpy__iterator_next(mpy_vm *vm, mpy__obj self);
+
+/* Is it an mpy__iterator? There is a type of them for each kind of cursor. */
+MPY__INLINE bool mpy__has_cursor(mpy__obj value)
+{
+    return mpy__is_pointer(value) && mpy__pointer_type(value)->next == mpy__iterator_next;
+}
 
 mpy__cursor mpy__cursor_start(mpy_vm *vm, mpy__obj iterable);
 

@@ -221,5 +221,5 @@ int64_t mpy__hash(mpy_vm *vm, mpy__obj value)
     if (type->flags & MPY__TYPE_UNHASHABLE)
         mpy__raise_unhashable(vm, value);
     mpy__check_stack(vm);
-    return type->hash ? type->hash(vm, value) : mpy__identity_hash(value);
+    return type->hash ? mpy__valid_hash(type->hash(vm, value)) : mpy__identity_hash(value);
 }

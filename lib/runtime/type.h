@@ -121,6 +121,8 @@ struct mpy__type {
     int64_t (*hash)(mpy_vm *vm, mpy__obj self); /* Without it, by identity. */
     bool (*is_true)(mpy_vm *vm, mpy__obj self); /* Without it, by `length`. */
     mpy__obj (*call)(mpy_vm *vm, mpy__obj self, const mpy__args *args);
+    /* What the interpreter prefers to `call`. Like mpy__begin_call(), it may just push a frame. */
+    mpy__obj (*begin_call)(mpy_vm *vm, mpy__obj self, const mpy__args *args);
 
     /* These four return MPY__NOT_IMPLEMENTED for what they do not know. */
     mpy__obj (*unary)(mpy_vm *vm, mpy__unary_op op, mpy__obj self);

@@ -17,6 +17,7 @@ sources += files(
   'templatelib.c',
   'time.c',
   'types.c',
+  'builtins/async_iteration.c',
   'builtins/code.c',
   'builtins/io.c',
   'builtins/iteration.c',

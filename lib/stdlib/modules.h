@@ -39,7 +39,7 @@ extern const mpy__module_definition mpy__module_weakref;
 extern const mpy__module_definition mpy__builtins_number;
 /* ascii chr format ord repr */
 extern const mpy__module_definition mpy__builtins_text;
-/* all any enumerate filter iter len map max min next reversed sorted sum zip */
+/* aiter all anext any enumerate filter iter len map max min next reversed sorted sum zip */
 extern const mpy__module_definition mpy__builtins_iteration;
 /* input open print */
 extern const mpy__module_definition mpy__builtins_io;

@@ -37,8 +37,12 @@ MPY__INLINE target target_of(mpy_vm *vm, mpy__method callee)
 
 MPY__INLINE mpy__obj begin(mpy_vm *vm, const target *to, const mpy__args *args)
 {
-    if (!to->function)
-        return mpy__method_call(vm, to->callee, args);
+    if (!to->function) {
+        const mpy__type *type = mpy__type_of(to->callee.function);
+        return type->begin_call && to->callee.self == MPY__NULL
+                   ? type->begin_call(vm, to->callee.function, args)
+                   : mpy__method_call(vm, to->callee, args);
+    }
     mpy__frame_call(vm, to->function, to->callee.self, args)->exit |= to->exit;
     return MPY__NULL;
 }

@@ -18,7 +18,13 @@ enum {
     MPY__EXIT_STORE = 32,     /* The caller stores an attribute or item, and wants no result. */
     MPY__EXIT_HANDLING = 128, /* It is in the list that starts at `vm->handling`. */
     MPY__EXIT_OPERATOR = 64,  /* A result of NotImplemented leaves the other operand to be asked. */
+    MPY__EXIT_SEQUEL = 1 << 12, /* The result goes through the sequel in the caller's `scratch`. */
 };
+
+/* The rest of a built-in that pushed a frame: it takes the frame's result and gives its own. */
+typedef struct mpy__sequel {
+    mpy__obj (*run)(mpy_vm *vm, const struct mpy__sequel *self, mpy__obj result);
+} mpy__sequel;
 
 typedef struct mpy__frame {
     struct mpy__frame *caller;

@@ -430,7 +430,7 @@ NEXT : {
         SAVE();
         if (mpy__can_resume(vm, x, y))
             goto resume;
-        if (mpy__is_exactly(x, &mpy__type_iterator) &&
+        if (mpy__has_cursor(x) &&
             mpy__fast_advance(vm, &((mpy__iterator *)mpy__pointer(x))->cursor, &R(pc->a)))
             JUMP();
         x = mpy__next(vm, x);
@@ -649,6 +649,11 @@ leave_specially:
         frame->scratch = MPY__NULL;
         R(pc->a) = x;
         NEXT_USUALLY(MPY__CACHED_UNITS);
+    }
+    if (y & MPY__EXIT_SEQUEL) {
+        const mpy__sequel *sequel = mpy__pointer(frame->scratch);
+        frame->scratch = MPY__NULL;
+        x = sequel->run(vm, sequel, x);
     }
     if (y & MPY__EXIT_OPERATOR && MPY__UNLIKELY(x == MPY__NOT_IMPLEMENTED))
         x = mpy__binary_reflected(vm, pc->detail, R(pc->b), pc->units == 1 ? R(pc->c) : K);

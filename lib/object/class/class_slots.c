@@ -74,8 +74,8 @@ static int64_t instance_hash(mpy_vm *vm, mpy__obj self)
     mpy__obj hash = call_alone(vm, method, self);
     if (!mpy__is_int(hash))
         mpy__raise(vm, &mpy__type_TypeError, "__hash__ method should return an integer");
-    return mpy__is_small(hash) && hash != MPY__SMALL(-1) ? mpy__small_value(hash)
-                                                         : mpy__type_int.hash(vm, hash);
+    int64_t number;
+    return mpy__int_try_int64(hash, &number) ? number : mpy__type_int.hash(vm, hash);
 }
 
 static size_t instance_length(mpy_vm *vm, mpy__obj self)

@@ -230,7 +230,7 @@ static mpy__obj call_slot(mpy_vm *vm, const mpy__slot_wrapper *special, mpy__obj
         return mpy__writer_str(&out);
     }
     case SLOT_HASH:
-        return mpy__small(type->hash(vm, self));
+        return mpy__int_new(vm, mpy__valid_hash(type->hash(vm, self)));
     case SLOT_BOOL:
         return mpy__bool(type->is_true(vm, self));
     case SLOT_LEN:

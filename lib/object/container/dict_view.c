@@ -30,7 +30,7 @@ static mpy__obj backward_next(mpy_vm *vm, mpy__obj self)
     if (dict->count != iterator->count)
         mpy__raise(vm, &mpy__type_RuntimeError, "dictionary changed size during iteration");
     iterator->position = MPY__MIN(iterator->position, dict->used);
-    while (iterator->position > 0) {
+    for (; iterator->position > (dict->count ? dict->table->first : 0U); mpy__charge(vm, 1)) {
         const mpy__dict_entry *entry = &dict->table->entries[--iterator->position];
         if (entry->key != MPY__NULL)
             return as_shown(vm, iterator->view_type, entry);
@@ -39,16 +39,39 @@ static mpy__obj backward_next(mpy_vm *vm, mpy__obj self)
     return MPY__NULL;
 }
 
-static const mpy__type backward_type = {
-    .type = &mpy__type_type,
-    .name = MPY_QSTR_iterator,
-    .next = backward_next,
+static mpy__obj backward_length_hint(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    if (mpy__type_of(argv[0])->next != backward_next)
+        mpy__raise(vm, &mpy__type_TypeError, "expected a reversed iterator over a dict");
+    backward_iterator rest = *(const backward_iterator *)mpy__pointer(argv[0]);
+    int64_t count = 0;
+    while (rest.dict && rest.dict->count == rest.count && mpy__next(vm, MPY__OBJ(&rest)))
+        count++;
+    return mpy__small(count);
+}
+
+static const mpy__builtin backward_methods[] = {
+    MPY__METHOD(MPY_QSTR___length_hint__, backward_length_hint, 1, 1),
+    { 0 },
 };
+
+#define BACKWARD_TYPE(qstr)                                                   \
+    {                                                                         \
+        .type = &mpy__type_type, .name = (qstr), .methods = backward_methods, \
+        .next = backward_next                                                 \
+    }
+
+static const mpy__type backward_keys = BACKWARD_TYPE(MPY_QSTR_dict_reversekeyiterator);
+static const mpy__type backward_values = BACKWARD_TYPE(MPY_QSTR_dict_reversevalueiterator);
+static const mpy__type backward_items = BACKWARD_TYPE(MPY_QSTR_dict_reverseitemiterator);
 
 mpy__obj mpy__dict_reversed(mpy_vm *vm, const mpy__type *view_type, const mpy__dict *dict)
 {
+    const mpy__type *type = view_type == &mpy__type_dict_keys     ? &backward_keys
+                            : view_type == &mpy__type_dict_values ? &backward_values
+                                                                  : &backward_items;
     backward_iterator *iterator = mpy__new(vm, sizeof *iterator);
-    *iterator = (backward_iterator){ &backward_type, view_type, dict, dict->used, dict->count };
+    *iterator = (backward_iterator){ type, view_type, dict, dict->used, dict->count };
     return MPY__OBJ(iterator);
 }
 

@@ -4,6 +4,7 @@
  * A place that an item leaves is set to None: that lets the item die, and code that still holds the
  * old length reads a valid value.
  */
+#include "object/class/lookup.h"
 #include "object/container/dict.h"
 #include "object/container/items.h"
 #include "object/number/int.h"
@@ -141,11 +142,10 @@ static void extend_by_range(mpy_vm *vm, mpy__list *list, const mpy__range *range
     size_t count = mpy__range_count(range);
     mpy__list_reserve(vm, list, count);
     mpy__charge_items(vm, count);
-    uint64_t step = (uint64_t)range->step;
-    uint64_t number = (uint64_t)range->start;
+    mpy__obj number = range->start;
     mpy__obj *added = list->items + list->count;
-    for (size_t i = 0; i < count; i++, number += step)
-        added[i] = mpy__int_new(vm, (int64_t)number);
+    for (size_t i = 0; i < count; i++, number += range->step - 1) /* Less its tag. */
+        added[i] = number;
     list->count += count;
 }
 
@@ -181,7 +181,7 @@ void mpy__list_extend(mpy_vm *vm, mpy__list *list, mpy__obj iterable)
         extend_by_items(vm, list, iterable);
     } else if (type == &mpy__type_dict) {
         extend_by_keys(vm, list, mpy__pointer(iterable));
-    } else if (type == &mpy__type_range) {
+    } else if (type == &mpy__type_range && mpy__range_is_small(mpy__pointer(iterable))) {
         extend_by_range(vm, list, mpy__pointer(iterable));
     } else {
         mpy__cursor cursor = mpy__cursor_start(vm, iterable);
@@ -286,7 +286,10 @@ static mpy__obj list_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const m
 
 static void list_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
 {
-    mpy__check_args(vm, args, 0, 1);
+    /* Keywords may have been for the __new__ of a subclass. */
+    bool has_own_new =
+        args->keyword_count && mpy__type_find_place(vm, mpy__pointer_type(self), MPY_QSTR___new__);
+    mpy__check_args(vm, has_own_new ? &(mpy__args){ .count = args->count } : args, 0, 1);
     truncate_to(vm, mpy__pointer(self), 0);
     if (args->count)
         mpy__list_extend(vm, mpy__pointer(self), args->values[0]);
@@ -428,6 +431,11 @@ static mpy__obj list_reverse(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj
     return MPY__NONE;
 }
 
+static mpy__obj list_reversed(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__list_reversed(vm, expect_list(vm, argv[0]));
+}
+
 /* list.sort(*, key=None, reverse=False) */
 static mpy__obj list_sort(mpy_vm *vm, const mpy__args *args)
 {
@@ -451,6 +459,7 @@ static const mpy__builtin list_methods[] = {
     MPY__METHOD(MPY_QSTR_copy, list_copy, 1, 1),
     MPY__METHOD(MPY_QSTR_reverse, list_reverse, 1, 1),
     MPY__KEYWORD_METHOD(MPY_QSTR_sort, list_sort, 1, 1),
+    MPY__METHOD(MPY_QSTR___reversed__, list_reversed, 1, 1),
     { 0 },
 };
 

@@ -7,6 +7,7 @@ MPY__DECLARE_TYPE(tuple);
 MPY__DECLARE_TYPE(list);
 MPY__DECLARE_TYPE(range);
 MPY__DECLARE_TYPE(slice);
+MPY__DECLARE_TYPE(reversed);
 
 typedef struct mpy__tuple {
     const mpy__type *type;
@@ -93,15 +94,37 @@ mpy__obj mpy__list_remove_at(mpy_vm *vm, mpy__list *list, size_t index);
 /* Stable. `key` is a callable or None. */
 void mpy__list_sort(mpy_vm *vm, mpy__list *list, mpy__obj key, bool reverse);
 
-/* The items are start + i * step for i below count, and each fits an int64_t. */
+/* An iterator from the last item to the first. */
+mpy__obj mpy__list_reversed(mpy_vm *vm, const mpy__list *list);
+
+/* Each bound is an exact int, and the step is not 0. */
 typedef struct mpy__range {
     const mpy__type *type;
-    int64_t start;
-    int64_t stop;
-    int64_t step;
+    mpy__obj start;
+    mpy__obj stop;
+    mpy__obj step;
 } mpy__range;
 
-uint64_t mpy__range_count(const mpy__range *range);
+MPY__INLINE bool mpy__range_is_small(const mpy__range *range)
+{
+    return mpy__is_small(range->start & range->stop & range->step);
+}
+
+/* The number of items, for a range of which that is true. */
+MPY__INLINE uint64_t mpy__range_count(const mpy__range *range)
+{
+    int64_t step = mpy__small_value(range->step);
+    int64_t distance = mpy__small_value(range->stop) - mpy__small_value(range->start);
+    if (step < 0) {
+        step = -step;
+        distance = -distance;
+    }
+    return distance <= 0 ? 0 : (uint64_t)(step > 1 ? (distance - 1) / step + 1 : distance);
+}
+
+/* The same for any range, as an int. */
+mpy__obj mpy__range_length(mpy_vm *vm, const mpy__range *range);
+mpy__obj mpy__range_reversed(mpy_vm *vm, const mpy__range *range);
 
 typedef struct mpy__slice {
     const mpy__type *type;
@@ -130,6 +153,9 @@ typedef struct mpy__slice_indices {
 
 mpy__slice_indices mpy__slice_convert(mpy_vm *vm, mpy__obj slice);
 void mpy__slice_indices_resolve(mpy__slice_indices *span, size_t length);
+
+/* Both steps at once, with ints of any size for the length and the results. */
+mpy__slice mpy__slice_resolve_wide(mpy_vm *vm, mpy__obj slice, mpy__obj length);
 
 /* operator.index(value): an exact int of any size, or TypeError. */
 mpy__obj mpy__index_of(mpy_vm *vm, mpy__obj value);

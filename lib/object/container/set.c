@@ -1,4 +1,5 @@
 /* set and frozenset as Python sees them. A frozenset has the methods that change nothing. */
+#include "object/container/reduce.h"
 #include "object/container/set_table.h"
 #include "runtime/key.h"
 
@@ -29,7 +30,7 @@ static const mpy__set *as_set(mpy_vm *vm, mpy__obj iterable)
 /* It does not depend on the order of the keys, and is never 0. */
 static uint32_t hash_contents(mpy_vm *vm, const mpy__set *set)
 {
-    mpy__charge(vm, set->count);
+    mpy__charge(vm, set->count + set->capacity / MPY__SLOTS_PER_STEP);
     uint64_t sum = set->count;
     size_t position = 0;
     for (const mpy__set_entry *entry; (entry = mpy__set_next(set, &position));)
@@ -55,12 +56,30 @@ void mpy__set_add(mpy_vm *vm, mpy__obj set, mpy__obj item)
     mpy__set_insert(vm, self, (mpy__set_entry){ item, mpy__key_hash(vm, item) });
 }
 
+/* Is it a number, or a tuple that starts with one? The hash of a str is not CPython's anyway. */
+static bool looks_constant(mpy__obj item)
+{
+    const mpy__tuple *tuple = mpy__pointer(item);
+    if (mpy__is_exactly(item, &mpy__type_tuple))
+        return tuple->count != 0 && mpy__is_small(tuple->items[0]);
+    return mpy__is_small(item) || mpy__is_immediate_float(item);
+}
+
+/*
+ * In CPython a display of three or more constants is a copy of a set that was made beforehand, and
+ * a copy can have another order. The bytecode does not tell what was constant, but in a display
+ * numbers mostly are.
+ */
 mpy__obj mpy__set_new(mpy_vm *vm, size_t count, const mpy__obj *items)
 {
-    mpy__obj set = MPY__OBJ(mpy__set_from(vm, &mpy__type_set, MPY__NULL));
-    for (size_t i = 0; i < count; i++)
-        mpy__set_add(vm, set, items[i]);
-    return set;
+    enum { MIN_REORDERED = 5 }; /* The copy of a smaller set keeps every key in its slot. */
+    mpy__set *set = mpy__set_from(vm, &mpy__type_set, MPY__NULL);
+    bool are_constants = count >= MIN_REORDERED;
+    for (size_t i = 0; i < count; i++) {
+        mpy__set_insert(vm, set, (mpy__set_entry){ items[i], mpy__key_hash(vm, items[i]) });
+        are_constants = are_constants && looks_constant(items[i]);
+    }
+    return MPY__OBJ(are_constants ? mpy__set_from(vm, &mpy__type_set, MPY__OBJ(set)) : set);
 }
 
 static mpy__obj set_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const mpy__args *args)
@@ -78,7 +97,7 @@ static void set_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
 
 static mpy__obj frozenset_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
 {
-    mpy__check_args(vm, args, 0, 1);
+    mpy__check_make_args(vm, type, args, 0, 1);
     if (args->count && type == &mpy__type_frozenset && mpy__is_exactly(args->values[0], type))
         return args->values[0];
     return MPY__OBJ(mpy__set_from(vm, type, args->count ? args->values[0] : MPY__NULL));
@@ -90,27 +109,28 @@ static void print_keys(mpy_vm *vm, mpy__obj self, mpy__writer *out)
 {
     const char *separator = "";
     size_t position = 0;
+    mpy__write_byte(out, '{');
     for (const mpy__set_entry *entry; (entry = mpy__set_next(mpy__pointer(self), &position));) {
         mpy__write_string(out, separator);
         mpy__print(vm, entry->key, MPY__PRINT_REPR, out);
         separator = ", ";
     }
+    mpy__write_byte(out, '}');
 }
 
 static void set_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
                       mpy__writer *out)
 {
     const mpy__set *set = mpy__pointer(self);
-    if (set->count == 0) {
-        mpy__write_format(out, "%s()", mpy__type_name_of(vm, self));
+    mpy__charge(vm, set->capacity / MPY__SLOTS_PER_STEP);
+    if (set->type == &mpy__type_set && set->count != 0) {
+        mpy__print_once(vm, self, out, "set(...)", print_keys);
         return;
     }
-    bool is_named = set->type != &mpy__type_set;
-    if (is_named)
-        mpy__write_format(out, "%s(", mpy__type_name_of(vm, self));
-    mpy__write_byte(out, '{');
-    mpy__print_once(vm, self, out, "...", print_keys);
-    mpy__write_string(out, is_named ? "})" : "}");
+    mpy__write_format(out, "%s(", mpy__type_name_of(vm, self));
+    if (set->count != 0)
+        mpy__print_once(vm, self, out, "...", print_keys);
+    mpy__write_byte(out, ')');
 }
 
 static int64_t frozenset_hash(mpy_vm *vm, mpy__obj self)
@@ -141,6 +161,11 @@ static mpy__obj frozenset_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, m
     return MPY__OBJ(mpy__set_combine(vm, result_type(set), op, set, other));
 }
 
+static mpy__obj set_reflected(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
+{
+    return mpy__is_any_set(other) ? frozenset_binary(vm, op, other, self) : MPY__NOT_IMPLEMENTED;
+}
+
 static mpy__obj set_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
 {
     mpy__binary_op plain = mpy__op_plain(op);
@@ -164,7 +189,15 @@ static bool set_contains(mpy_vm *vm, mpy__obj self, mpy__obj item)
 
 static mpy__obj set_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
+    if (mpy__is_exactly(argv[0], &mpy__type_frozenset))
+        return argv[0];
     return MPY__OBJ(mpy__set_from(vm, result_type(expect_any_set(vm, argv[0])), argv[0]));
+}
+
+static mpy__obj set_reduce(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__obj keys = MPY__OBJ(mpy__list_from(vm, argv[0]));
+    return mpy__reduce(vm, argv[0], (mpy__recipe){ .argc = 1, .argv = &keys });
 }
 
 /* argv[0] op argv[1] op ... */
@@ -309,6 +342,7 @@ static const mpy__builtin set_methods[] = {
     MPY__METHOD(MPY_QSTR_isdisjoint, set_isdisjoint, 2, 2),
     MPY__METHOD(MPY_QSTR_issubset, set_issubset, 2, 2),
     MPY__METHOD(MPY_QSTR_issuperset, set_issuperset, 2, 2),
+    MPY__METHOD(MPY_QSTR___reduce__, set_reduce, 1, 1),
     { 0 },
 };
 
@@ -323,6 +357,7 @@ const mpy__type mpy__type_set = {
     .print = set_print,
     .compare = set_compare,
     .binary = set_binary,
+    .reflected = set_reflected,
     .length = set_length,
     .contains = set_contains,
     .iter = mpy__cursor_iter,
@@ -339,6 +374,7 @@ const mpy__type mpy__type_frozenset = {
     .hash = frozenset_hash,
     .compare = set_compare,
     .binary = frozenset_binary,
+    .reflected = set_reflected,
     .length = set_length,
     .contains = set_contains,
     .iter = mpy__cursor_iter,

@@ -36,6 +36,9 @@ mpy__obj mpy__set_new(mpy_vm *vm, size_t count, const mpy__obj *items);
 /* Raises TypeError unless `set` is one. */
 void mpy__set_add(mpy_vm *vm, mpy__obj set, mpy__obj item);
 
+/* How many empty slots or deleted entries can be passed over for one step. */
+enum { MPY__SLOTS_PER_STEP = 16 };
+
 /* The first entry from `*position`, which starts at 0, or NULL. Safe whatever happens between. */
 MPY__INLINE const mpy__set_entry *mpy__set_next(const mpy__set *set, size_t *position)
 {
@@ -45,5 +48,6 @@ MPY__INLINE const mpy__set_entry *mpy__set_next(const mpy__set *set, size_t *pos
             return &set->entries[slot];
         }
     }
+    *position = MPY__MAX(*position, (size_t)set->capacity);
     return NULL;
 }

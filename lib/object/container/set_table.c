@@ -1,10 +1,12 @@
 /*
  * The hash table of set and frozenset, and the algebra of sets.
  *
+ * Programs print sets, so keys end up in the same slots as in CPython. That fixes where a search
+ * goes, when a table grows and how far, and in what order the operations visit their operands.
+ *
  * A key is looked for in short runs of neighbouring slots. The first run starts at the hash itself,
- * so small ints lie in order. Later ones start at scrambled places, which scatters keys that agree
- * in their low bits. The VM's seed enters only after several runs: the order of a set is then the
- * same every time, unless its keys were chosen to collide.
+ * and each later one brings in higher bits of it. Long after those are used up the VM's seed
+ * enters, so that keys which were chosen to collide scatter after all.
  */
 #include "object/container/set_table.h"
 
@@ -12,11 +14,12 @@
 #include "runtime/key.h"
 
 enum {
-    RUN_LENGTH = 8,
-    UNSEEDED_PROBES = 16 * RUN_LENGTH,
+    RUN_LENGTH = 10,
+    BITS_PER_RUN = 5,
+    UNSEEDED_RUNS = 48,
     MIN_CAPACITY = 8,
-    MIN_SHRINKABLE = 256,
-    MAX_QUADRUPLED = 1024, /* Larger sets only double. */
+    MIN_SHRINKABLE = 4096,
+    MAX_QUADRUPLED = 50000, /* Larger sets only double. */
     MAX_CAPACITY = 1 << 30,
 };
 
@@ -25,23 +28,34 @@ typedef mpy__set_entry entry;
 /* Probing */
 
 typedef struct probe {
-    uint64_t slot; /* Not yet reduced to the capacity. */
-    uint64_t count;
+    uint32_t slot;
+    uint32_t run_start;
+    uint32_t run_number;
 } probe;
+
+MPY__INLINE probe probe_start(const mpy__set *set, int64_t hash)
+{
+    uint32_t slot = (uint32_t)hash & (set->capacity - 1);
+    return (probe){ slot, slot, 0 };
+}
 
 MPY__INLINE entry *probe_entry(const mpy__set *set, probe p)
 {
-    return &set->entries[p.slot & (set->capacity - 1)];
+    return &set->entries[p.slot];
 }
 
-MPY__INLINE probe probe_advance(mpy_vm *vm, probe p, int64_t hash)
+/* A run that would pass the end of the table is one slot long. */
+MPY__INLINE probe probe_advance(mpy_vm *vm, const mpy__set *set, probe p, int64_t hash)
 {
-    uint64_t count = p.count + 1;
-    if (MPY__LIKELY(count % RUN_LENGTH))
-        return (probe){ p.slot + 1, count };
-    vm->fuel -= RUN_LENGTH; /* Settled by the next charge, so that a rehash is never cut short. */
-    uint64_t seed = count < UNSEEDED_PROBES ? 0 : vm->seed;
-    return (probe){ mpy__scramble(((uint64_t)hash ^ seed) + (count << 40)), count };
+    if (p.slot - p.run_start < RUN_LENGTH - 1 && p.run_start + RUN_LENGTH <= set->capacity)
+        return (probe){ p.slot + 1, p.run_start, p.run_number };
+    vm->fuel--; /* Settled by the next charge, so that a rehash is never cut short. */
+    uint32_t number = p.run_number + 1;
+    uint64_t higher = number <= 63 / BITS_PER_RUN ? (uint64_t)hash >> number * BITS_PER_RUN : 0;
+    if (MPY__UNLIKELY(number == UNSEEDED_RUNS))
+        higher = mpy__scramble((uint64_t)hash ^ vm->seed);
+    uint32_t slot = (5 * p.run_start + 1 + (uint32_t)higher) & (set->capacity - 1);
+    return (probe){ slot, slot, number };
 }
 
 MPY__INLINE bool is_free(const entry *slot)
@@ -52,7 +66,7 @@ MPY__INLINE bool is_free(const entry *slot)
 /* The first slot from `*p` that is free or has a key with this hash. */
 MPY__INLINE entry *next_candidate(mpy_vm *vm, const mpy__set *set, int64_t hash, probe *p)
 {
-    for (;; *p = probe_advance(vm, *p, hash)) {
+    for (;; *p = probe_advance(vm, set, *p, hash)) {
         entry *slot = probe_entry(set, *p);
         if (slot->hash == hash || is_free(slot))
             return slot;
@@ -61,24 +75,25 @@ MPY__INLINE entry *next_candidate(mpy_vm *vm, const mpy__set *set, int64_t hash,
 
 static MPY__NOINLINE entry *find_by_equality(mpy_vm *vm, const mpy__set *set, entry wanted)
 {
-    for (probe p = { wanted.hash, 0 }; set->count; mpy__charge(vm, 1)) {
+    for (probe p = probe_start(set, wanted.hash); set->count; mpy__charge(vm, 1)) {
         const entry *entries = set->entries;
         entry *slot = next_candidate(vm, set, wanted.hash, &p);
         mpy__obj key = slot->key;
         if (!key)
             break;
-        bool is_equal = mpy__equal(vm, key, wanted.key);
+        bool is_equal = mpy__key_equal(vm, key, wanted.key);
         bool is_undisturbed = set->entries == entries && slot->key == key;
         if (is_equal && is_undisturbed)
             return slot;
-        p = is_undisturbed ? probe_advance(vm, p, wanted.hash) : (probe){ wanted.hash, 0 };
+        p = is_undisturbed ? probe_advance(vm, set, p, wanted.hash) : probe_start(set, wanted.hash);
     }
     return NULL;
 }
 
 MPY__INLINE entry *first_candidate(mpy_vm *vm, const mpy__set *set, int64_t hash)
 {
-    return next_candidate(vm, set, hash, &(probe){ hash, 0 });
+    probe p = probe_start(set, hash);
+    return next_candidate(vm, set, hash, &p);
 }
 
 MPY__INLINE entry *confirm(mpy_vm *vm, const mpy__set *set, entry wanted, entry *candidate)
@@ -102,21 +117,21 @@ bool mpy__set_has(mpy_vm *vm, const mpy__set *set, mpy__set_entry wanted)
 
 /* Changes */
 
-/* Adds a key that is absent to a table that has room. */
+/* Adds an absent key to a table that has room. It takes the last removed slot on its way. */
 MPY__INLINE void place(mpy_vm *vm, mpy__set *set, entry added)
 {
-    probe p = { added.hash, 0 };
-    while (probe_entry(set, p)->key)
-        p = probe_advance(vm, p, added.hash);
-    entry *slot = probe_entry(set, p);
-    set->filled += is_free(slot);
+    entry *removed = NULL;
+    probe p = probe_start(set, added.hash);
+    for (; !is_free(probe_entry(set, p)); p = probe_advance(vm, set, p, added.hash))
+        removed = probe_entry(set, p)->key ? removed : probe_entry(set, p);
+    MPY__STORE(vm, *(removed ? removed : probe_entry(set, p)), added);
+    set->filled += !removed;
     set->count++;
-    *slot = added;
 }
 
 static void install(mpy_vm *vm, mpy__set *set, entry *entries, size_t capacity, mpy__set source)
 {
-    set->entries = entries;
+    MPY__STORE(vm, set->entries, entries);
     set->capacity = (uint32_t)capacity;
     set->count = set->filled = 0;
     size_t position = 0;
@@ -124,44 +139,73 @@ static void install(mpy_vm *vm, mpy__set *set, entry *entries, size_t capacity, 
         place(vm, set, *live);
 }
 
-/* A table is at most three fifths full. */
+/* A table stays under three fifths full. One that has not been allocated counts as the smallest. */
 MPY__INLINE bool can_hold(size_t capacity, size_t count)
 {
-    return count * 5 <= capacity * 3;
+    return count * 5 < (MPY__MAX(capacity, (size_t)MIN_CAPACITY) - 1) * 3;
 }
 
-/* Gives `set` the keys of `source`, in a new table with room for `count`. */
-static MPY__NOINLINE void rebuild(mpy_vm *vm, mpy__set *set, const mpy__set *source, size_t count)
+static size_t capacity_above(size_t count)
 {
     size_t capacity = MIN_CAPACITY;
-    while (!can_hold(capacity, count))
+    while (capacity <= count)
         capacity *= 2;
-    if (capacity > MAX_CAPACITY)
-        mpy__raise_memory_error(vm);
-    mpy__charge(vm, source->count);
-    install(vm, set, mpy__new(vm, capacity * sizeof(entry)), capacity, *source);
+    return capacity;
 }
 
+/* Moves the keys to a table of `capacity`, or in a tight heap to a smaller one for `needed`. */
+static MPY__NOINLINE void resize(mpy_vm *vm, mpy__set *set, size_t capacity, size_t needed)
+{
+    size_t affordable = (vm->heap.limit - vm->heap.live) / 4 / sizeof(entry);
+    while (capacity > MPY__MAX(affordable, (size_t)MIN_CAPACITY) &&
+           can_hold(capacity / 2, needed + needed / 4))
+        capacity /= 2;
+    if (capacity > MAX_CAPACITY)
+        mpy__raise_memory_error(vm);
+    mpy__charge(vm, set->count + (set->capacity + capacity) / MPY__SLOTS_PER_STEP);
+    install(vm, set, mpy__new(vm, capacity * sizeof(entry)), capacity, *set);
+}
+
+static void resize_generously(mpy_vm *vm, mpy__set *set)
+{
+    size_t count = set->count;
+    resize(vm, set, capacity_above(count * (count > MAX_QUADRUPLED ? 2 : 4)), count);
+}
+
+/* Makes room for `extra` more keys at once. */
+static void reserve(mpy_vm *vm, mpy__set *set, size_t extra)
+{
+    if (!can_hold(set->capacity, set->filled + extra))
+        resize(vm, set, capacity_above(2 * (set->count + extra)), set->count + extra);
+}
+
+static void allocate_first(mpy_vm *vm, mpy__set *set)
+{
+    MPY__STORE(vm, set->entries, mpy__new(vm, MIN_CAPACITY * sizeof(entry)));
+    set->capacity = MIN_CAPACITY;
+}
+
+/* A table grows once the key is in. If that failed last time, it must grow first. */
 static MPY__NOINLINE void add_absent(mpy_vm *vm, mpy__set *set, entry added)
 {
-    if (MPY__UNLIKELY(!can_hold(set->capacity, (size_t)set->filled + 1))) {
-        size_t count = set->count;
-        rebuild(vm, set, set, count < MAX_QUADRUPLED ? 3 * count : count + count / 2);
-    }
+    if (set->capacity == 0)
+        allocate_first(vm, set);
+    else if (MPY__UNLIKELY(!can_hold(set->capacity, set->filled)))
+        resize_generously(vm, set);
     place(vm, set, added);
+    if (!can_hold(set->capacity, set->filled))
+        resize_generously(vm, set);
 }
 
 void mpy__set_insert(mpy_vm *vm, mpy__set *set, mpy__set_entry wanted)
 {
-    if (MPY__UNLIKELY(set->capacity == 0)) {
-        set->entries = mpy__new(vm, MIN_CAPACITY * sizeof(entry));
-        set->capacity = MIN_CAPACITY;
-    }
+    if (MPY__UNLIKELY(set->capacity == 0))
+        allocate_first(vm, set);
     entry *slot = first_candidate(vm, set, wanted.hash);
     /* With no removed slot to reuse, a new key belongs where the search for it ended. */
     if (!slot->key && set->filled == set->count &&
         can_hold(set->capacity, (size_t)set->count + 1)) {
-        *slot = wanted;
+        MPY__STORE(vm, *slot, wanted);
         set->filled = ++set->count;
     } else if (!confirm(vm, set, wanted, slot)) {
         add_absent(vm, set, wanted);
@@ -207,9 +251,10 @@ void mpy__set_clear(mpy__set *set)
 
 /* Algebra */
 
-/* The keys of a set or of any other iterable, each with its hash. */
+/* The keys of any iterable, each with its hash. A set or a dict knows them already. */
 typedef struct key_source {
     const mpy__set *set;
+    const mpy__dict *dict;
     size_t position;
     mpy__cursor cursor;
 } key_source;
@@ -218,33 +263,56 @@ static key_source keys_of(mpy_vm *vm, mpy__obj iterable)
 {
     if (mpy__is_any_set(iterable))
         return (key_source){ .set = mpy__pointer(iterable) };
+    if (mpy__is_exactly(iterable, &mpy__type_dict))
+        return (key_source){ .dict = mpy__pointer(iterable) };
     return (key_source){ .cursor = mpy__cursor_start(vm, iterable) };
 }
 
 /* Its key is MPY__NULL at the end. */
 MPY__INLINE entry next_key(mpy_vm *vm, key_source *source)
 {
-    if (!source->set) {
+    if (!source->set && !source->dict) {
         mpy__obj key = mpy__cursor_step(vm, &source->cursor);
         return (entry){ key, key ? mpy__key_hash(vm, key) : 0 };
     }
-    mpy__charge(vm, 1);
-    const entry *next = mpy__set_next(source->set, &source->position);
-    return next ? *next : (entry){ 0 };
+    size_t before = source->position;
+    entry found = { 0 };
+    if (source->set) {
+        const entry *next = mpy__set_next(source->set, &source->position);
+        found = next ? *next : found;
+    } else {
+        const mpy__dict_entry *next = mpy__dict_next(source->dict, &source->position);
+        found = next ? (entry){ next->key, next->hash } : found;
+    }
+    mpy__charge(vm, 1 + (source->position - before) / MPY__SLOTS_PER_STEP);
+    return found;
+}
+
+/* `set` has no slot in use. Between tables of one size, every key keeps its slot. */
+static void copy_keys(mpy_vm *vm, mpy__set *set, const mpy__set *source)
+{
+    if (set->capacity == 0)
+        allocate_first(vm, set);
+    mpy__charge(vm, source->count + source->capacity / MPY__SLOTS_PER_STEP);
+    if (set->capacity != source->capacity || source->filled != source->count) {
+        install(vm, set, set->entries, set->capacity, *source);
+        return;
+    }
+    memcpy(set->entries, source->entries, set->capacity * sizeof(entry));
+    mpy__gc_barrier(&vm->heap, set->entries, set->capacity * sizeof(entry));
+    set->count = set->filled = source->count;
 }
 
 static void add_all(mpy_vm *vm, mpy__set *set, mpy__obj iterable)
 {
     key_source source = keys_of(vm, iterable);
-    if (source.set && source.set->count) {
-        size_t count = source.set->count;
-        if (set->count == 0) {
-            rebuild(vm, set, source.set, count);
-            return;
-        }
-        /* Keys that arrive in the order of a larger table would pile up in a smaller one. */
-        if (!can_hold(set->capacity, set->filled + count))
-            rebuild(vm, set, set, set->count + MPY__MAX(count, set->count / 2));
+    if (source.set && (source.set == set || source.set->count == 0))
+        return;
+    if (source.set || source.dict)
+        reserve(vm, set, source.set ? source.set->count : source.dict->count);
+    if (source.set && set->filled == 0) {
+        copy_keys(vm, set, source.set);
+        return;
     }
     for (entry next; (next = next_key(vm, &source)).key;)
         mpy__set_insert(vm, set, next);
@@ -252,14 +320,20 @@ static void add_all(mpy_vm *vm, mpy__set *set, mpy__obj iterable)
 
 static void discard_all(mpy_vm *vm, mpy__set *set, mpy__obj iterable)
 {
+    const mpy__set *other = mpy__pointer(iterable);
+    /* Most keys of a much larger set are not worth looking for. */
+    if (mpy__is_any_set(iterable) && other->count / 8 > set->count)
+        iterable = MPY__OBJ(mpy__set_combine(vm, &mpy__type_set, MPY__OP_AND, set, iterable));
     key_source source = keys_of(vm, iterable);
     for (entry next; (next = next_key(vm, &source)).key;)
         mpy__set_discard(vm, set, next);
+    if (set->capacity != 0 && set->filled - set->count > (set->capacity - 1) / 4)
+        resize_generously(vm, set);
 }
 
 static void toggle_all(mpy_vm *vm, mpy__set *set, mpy__obj iterable)
 {
-    if (!mpy__is_any_set(iterable))
+    if (!mpy__is_any_set(iterable) && !mpy__is_exactly(iterable, &mpy__type_dict))
         iterable = MPY__OBJ(mpy__set_from(vm, &mpy__type_set, iterable));
     key_source source = keys_of(vm, iterable);
     for (entry next; (next = next_key(vm, &source)).key;) {
@@ -273,14 +347,9 @@ static void add_filtered(mpy_vm *vm, mpy__set *result, mpy__obj iterable, const 
                          bool wanted)
 {
     key_source source = keys_of(vm, iterable);
-    for (entry next; (next = next_key(vm, &source)).key;) {
-        if (mpy__set_has(vm, filter, next) != wanted)
-            continue;
-        if (source.set)
-            add_absent(vm, result, next);
-        else
+    for (entry next; (next = next_key(vm, &source)).key;)
+        if (mpy__set_has(vm, filter, next) == wanted)
             mpy__set_insert(vm, result, next);
-    }
 }
 
 mpy__set *mpy__set_from(mpy_vm *vm, const mpy__type *type, mpy__obj iterable)
@@ -296,9 +365,9 @@ void mpy__set_apply(mpy_vm *vm, mpy__binary_op op, mpy__set *set, mpy__obj itera
     if (op == MPY__OP_OR) {
         add_all(vm, set, iterable);
     } else if (op == MPY__OP_AND) {
-        const mpy__type *type = set->type;
-        *set = *mpy__set_combine(vm, &mpy__type_set, op, set, iterable);
-        set->type = type;
+        mpy__set common = *mpy__set_combine(vm, &mpy__type_set, op, set, iterable);
+        common.type = set->type;
+        MPY__STORE(vm, *set, common);
     } else if (iterable == MPY__OBJ(set)) {
         mpy__set_clear(set);
     } else if (op == MPY__OP_SUBTRACT) {
@@ -313,15 +382,19 @@ mpy__set *mpy__set_combine(mpy_vm *vm, const mpy__type *type, mpy__binary_op op,
 {
     mpy__set *result = mpy__set_from(vm, type, MPY__NULL);
     const mpy__set *other = mpy__is_any_set(iterable) ? mpy__pointer(iterable) : NULL;
-    if (op == MPY__OP_AND && other && other->count > set->count) {
+    if (other == set && (op == MPY__OP_AND || op == MPY__OP_OR)) {
+        add_all(vm, result, iterable);
+    } else if (op == MPY__OP_AND && other && other->count > set->count) {
         add_filtered(vm, result, MPY__OBJ(set), other, true);
     } else if (op == MPY__OP_AND) {
         add_filtered(vm, result, iterable, set, true);
-    } else if (op == MPY__OP_SUBTRACT && other && other->count > set->count / 4) {
+    } else if (op == MPY__OP_SUBTRACT && other && other->count >= set->count / 4) {
         add_filtered(vm, result, MPY__OBJ(set), other, false);
+    } else if (op == MPY__OP_XOR) {
+        add_all(vm, result, iterable);
+        toggle_all(vm, result, MPY__OBJ(set));
     } else {
-        rebuild(vm, result, set,
-                (size_t)set->count + (op == MPY__OP_OR && other ? other->count : 0));
+        add_all(vm, result, MPY__OBJ(set));
         mpy__set_apply(vm, op, result, iterable);
     }
     return result;

@@ -56,17 +56,11 @@ void mpy__slice_indices_resolve(mpy__slice_indices *span, size_t length)
 
 mpy__obj mpy__index_of(mpy_vm *vm, mpy__obj value)
 {
-    if (MPY__LIKELY(mpy__is_small(value)))
-        return value;
-    mpy__obj index =
-        mpy__is_int(value) ? value : mpy__call_special(vm, value, MPY_QSTR___index__, 0, NULL);
+    mpy__obj index = MPY__LIKELY(mpy__is_small(value)) ? value : mpy__try_index(vm, value);
     if (!index)
         mpy__raise(vm, &mpy__type_TypeError, "'%s' object cannot be interpreted as an integer",
                    mpy__type_name_of(vm, value));
-    if (!mpy__is_int(index))
-        mpy__raise(vm, &mpy__type_TypeError, "__index__ returned non-int (type %s)",
-                   mpy__type_name_of(vm, index));
-    return mpy__type_int.unary(vm, MPY__OP_POSITIVE, index);
+    return index;
 }
 
 int64_t mpy__index_convert(mpy_vm *vm, mpy__obj sequence, mpy__obj key)
@@ -87,6 +81,35 @@ size_t mpy__index_resolve(mpy_vm *vm, mpy__obj sequence, int64_t index, size_t l
         mpy__raise(vm, &mpy__type_IndexError, "%s index out of range",
                    mpy__type_name_of(vm, sequence));
     return resolved;
+}
+
+static mpy__obj resolve_wide_bound(mpy_vm *vm, mpy__obj bound, mpy__obj length, mpy__obj lowest,
+                                   mpy__obj highest)
+{
+    mpy__obj index = mpy__index_of(vm, bound);
+    if (mpy__key_less(vm, index, MPY__SMALL(0)))
+        index = mpy__binary(vm, MPY__OP_ADD, index, length);
+    return mpy__key_less(vm, index, lowest)    ? lowest
+           : mpy__key_less(vm, highest, index) ? highest
+                                               : index;
+}
+
+mpy__slice mpy__slice_resolve_wide(mpy_vm *vm, mpy__obj slice, mpy__obj length)
+{
+    const mpy__slice *self = mpy__pointer(slice);
+    mpy__obj step = self->step == MPY__NONE ? MPY__SMALL(1) : mpy__index_of(vm, self->step);
+    if (step == MPY__SMALL(0))
+        mpy__raise(vm, &mpy__type_ValueError, "slice step can't be zero");
+    bool is_backwards = mpy__key_less(vm, step, MPY__SMALL(0));
+    mpy__obj lowest = is_backwards ? MPY__SMALL(-1) : MPY__SMALL(0);
+    mpy__obj highest = mpy__binary(vm, MPY__OP_ADD, length, lowest);
+    mpy__slice span = { &mpy__type_slice, is_backwards ? highest : lowest,
+                        is_backwards ? lowest : highest, step };
+    if (self->start != MPY__NONE)
+        span.start = resolve_wide_bound(vm, self->start, length, lowest, highest);
+    if (self->stop != MPY__NONE)
+        span.stop = resolve_wide_bound(vm, self->stop, length, lowest, highest);
+    return span;
 }
 
 /* The type */
@@ -153,18 +176,22 @@ static mpy__obj slice_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj n
 static mpy__obj slice_indices(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     mpy__expect(vm, argv[0], &mpy__type_slice);
-    int64_t length = mpy__expect_int(vm, argv[1]);
-    if (length < 0)
+    mpy__obj length = mpy__index_of(vm, argv[1]);
+    if (mpy__key_less(vm, length, MPY__SMALL(0)))
         mpy__raise(vm, &mpy__type_ValueError, "length should not be negative");
-    mpy__slice_indices span = mpy__slice_convert(vm, argv[0]);
-    mpy__slice_indices_resolve(&span, (size_t)length);
-    mpy__obj indices[] = { mpy__int_new(vm, span.start), mpy__int_new(vm, span.stop),
-                           mpy__small(span.step) };
-    return mpy__tuple_new(vm, MPY__COUNT(indices), indices);
+    mpy__slice span = mpy__slice_resolve_wide(vm, argv[0], length);
+    return as_tuple(vm, MPY__OBJ(&span));
+}
+
+static mpy__obj slice_reduce(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__expect(vm, argv[0], &mpy__type_slice);
+    return mpy__tuple2(vm, MPY__OBJ(&mpy__type_slice), as_tuple(vm, argv[0]));
 }
 
 static const mpy__builtin slice_methods[] = {
     MPY__METHOD(MPY_QSTR_indices, slice_indices, 2, 2),
+    MPY__METHOD(MPY_QSTR___reduce__, slice_reduce, 1, 1),
     { 0 },
 };
 

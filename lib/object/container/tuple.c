@@ -42,11 +42,12 @@ mpy__obj mpy__tuple_new_as(mpy_vm *vm, const mpy__type *type, size_t count, cons
 
 static mpy__obj tuple_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
 {
-    mpy__check_args(vm, args, 0, 1);
+    mpy__check_make_args(vm, type, args, 0, 1);
     const mpy__tuple *plain =
         args->count ? mpy__tuple_from(vm, args->values[0]) : &mpy__empty_tuple;
     if (type == &mpy__type_tuple)
         return MPY__OBJ(plain);
+    mpy__charge_items(vm, plain->count);
     return mpy__tuple_new_as(vm, type, plain->count, plain->items);
 }
 
@@ -63,10 +64,24 @@ static void tuple_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style 
     mpy__print_once(vm, self, out, "(...)", print_in_parentheses);
 }
 
+/*
+ * A tuple hashes to the same number as in CPython, so that sets of tuples print in the same order.
+ * The hashes of its items go through the round function of XXH64, whose primes these are.
+ */
+static const uint64_t PRIME_1 = 0x9E3779B185EBCA87;
+static const uint64_t PRIME_2 = 0xC2B2AE3D27D4EB4F;
+static const uint64_t PRIME_5 = 0x27D4EB2F165667C5;
+
 MPY__INLINE uint64_t mix_in(uint64_t hash, int64_t item_hash)
 {
-    hash = (hash + (uint64_t)item_hash) * 0xD6E8FEB86659FD93;
-    return hash ^ hash >> 32;
+    hash += (uint64_t)item_hash * PRIME_2;
+    return (hash << 31 | hash >> 33) * PRIME_1;
+}
+
+MPY__INLINE int64_t finish_hash(uint64_t hash, size_t count)
+{
+    const uint64_t hash_of_empty = 5740354900026072187;
+    return mpy__valid_hash((int64_t)(hash + (count ^ (hash_of_empty - PRIME_5))));
 }
 
 static MPY__NOINLINE int64_t hash_from(mpy_vm *vm, const mpy__tuple *self, size_t first,
@@ -76,19 +91,19 @@ static MPY__NOINLINE int64_t hash_from(mpy_vm *vm, const mpy__tuple *self, size_
     mpy__charge(vm, self->count);
     for (size_t i = first; i < self->count; i++)
         hash = mix_in(hash, mpy__key_hash(vm, self->items[i]));
-    return (int64_t)hash >> 1;
+    return finish_hash(hash, self->count);
 }
 
 int64_t mpy__tuple_hash(mpy_vm *vm, mpy__obj tuple)
 {
     enum { MAX_UNCHARGED = 8 };
     const mpy__tuple *self = mpy__pointer(tuple);
-    uint64_t hash = 0x2545F4914F6CDD1D + self->count;
+    uint64_t hash = PRIME_5;
     size_t i = 0;
     if (self->count <= MAX_UNCHARGED)
         for (; i < self->count && mpy__is_small(self->items[i]); i++)
-            hash = mix_in(hash, mpy__small_value(self->items[i]));
-    return i == self->count ? (int64_t)hash >> 1 : hash_from(vm, self, i, hash);
+            hash = mix_in(hash, mpy__small_hash(mpy__small_value(self->items[i])));
+    return i == self->count ? finish_hash(hash, i) : hash_from(vm, self, i, hash);
 }
 
 static mpy__obj concatenate(mpy_vm *vm, const mpy__tuple *left, const mpy__tuple *right)
@@ -104,6 +119,8 @@ static mpy__obj tuple_reflected(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mp
     size_t times;
     if (op != MPY__OP_MULTIPLY || !mpy__try_repeat_count(vm, other, &times))
         return MPY__NOT_IMPLEMENTED;
+    if (times == 1 && mpy__is_exactly(self, &mpy__type_tuple))
+        return self;
     mpy__items items = mpy__items_of(self);
     mpy__tuple *result = allocate_charged(vm, mpy__array_size(0, items.count, times));
     mpy__items_repeat(result->items, result->count, items);
@@ -128,6 +145,8 @@ static mpy__obj tuple_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
     mpy__slice_indices_resolve(&span, tuple->count);
     if (span.count == 0)
         return MPY__OBJ(&mpy__empty_tuple);
+    if (span.count == tuple->count && span.step == 1 && tuple->type == &mpy__type_tuple)
+        return self;
     mpy__tuple *result = allocate_charged(vm, span.count);
     mpy__items_gather(result->items, tuple->items, &span);
     return MPY__OBJ(result);
@@ -145,7 +164,15 @@ static mpy__obj tuple_index(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     return mpy__items_index_method(vm, argc, argv);
 }
 
+static mpy__obj tuple_getnewargs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    const mpy__tuple *self = mpy__expect(vm, argv[0], &mpy__type_tuple);
+    mpy__charge_items(vm, self->count);
+    return mpy__tuple_new(vm, 1, (mpy__obj[]){ mpy__tuple_new(vm, self->count, self->items) });
+}
+
 static const mpy__builtin tuple_methods[] = {
+    MPY__METHOD(MPY_QSTR___getnewargs__, tuple_getnewargs, 1, 1),
     MPY__METHOD(MPY_QSTR_count, tuple_count, 2, 2),
     MPY__METHOD(MPY_QSTR_index, tuple_index, 2, 4),
     { 0 },

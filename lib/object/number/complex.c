@@ -99,8 +99,7 @@ static int64_t complex_hash(MPY__UNUSED mpy_vm *vm, mpy__obj self)
     mpy__complex number = value_of(self);
     uint64_t sum = (uint64_t)mpy__double_hash(number.real) +
                    IMAG_HASH_FACTOR * (uint64_t)mpy__double_hash(number.imag);
-    int64_t hash = mpy__small_value(MPY__SMALL(sum));
-    return hash == -1 ? -2 : hash;
+    return (int64_t)sum;
 }
 
 static bool is_zero(mpy__complex number)

@@ -50,7 +50,7 @@ static mpy__obj call_iterator_next(mpy_vm *vm, mpy__obj object)
 {
     call_iterator *self = mpy__pointer(object);
     mpy__obj item = self->function ? mpy__call_until_stop(vm, self->function, 0, NULL) : MPY__NULL;
-    if (item && !mpy__equal(vm, self->sentinel, item))
+    if (item && self->function && !mpy__equal(vm, self->sentinel, item))
         return item;
     self->function = MPY__NULL;
     return MPY__NULL;
@@ -58,7 +58,7 @@ static mpy__obj call_iterator_next(mpy_vm *vm, mpy__obj object)
 
 static const mpy__type call_iterator_type = {
     .type = &mpy__type_type,
-    .name = MPY_QSTR_iterator,
+    .name = MPY_QSTR_callable_iterator,
     .next = call_iterator_next,
 };
 
@@ -90,7 +90,7 @@ MPY__INLINE mpy__obj best_of_arguments(mpy_vm *vm, mpy__binary_op beats, size_t 
                                        const mpy__obj *argv)
 {
     mpy__obj best = argv[0];
-    for (size_t i = 1; i < argc; i++)
+    for (size_t i = 1; i < argc; i++, vm->fuel--) /* The next step settles the charge. */
         best = mpy__key_compare(vm, beats, argv[i], best) ? argv[i] : best;
     return best;
 }
@@ -293,7 +293,9 @@ static mpy__obj builtin_sum_with_keywords(mpy_vm *vm, const mpy__args *args)
 }
 
 static const mpy__builtin functions[] = {
+    MPY__FUNCTION(MPY_QSTR_aiter, mpy__builtin_aiter, 1, 1),
     MPY__FUNCTION(MPY_QSTR_all, builtin_all, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_anext, mpy__builtin_anext, 1, 2),
     MPY__FUNCTION(MPY_QSTR_any, builtin_any, 1, 1),
     MPY__FUNCTION(MPY_QSTR_iter, builtin_iter, 1, 2),
     MPY__FUNCTION(MPY_QSTR_len, mpy__len_function, 1, 1),

@@ -1,8 +1,9 @@
-/* enumerate, filter, map, reversed and zip. Each holds cursors, not iterator objects. */
+/* enumerate, filter, map and zip. Each holds cursors, not iterator objects. */
 #include "stdlib/builtins/iterators.h"
 
 #include "object/container/items.h"
 #include "object/number/int.h"
+#include "object/number/number.h"
 
 /* enumerate */
 
@@ -18,9 +19,7 @@ static mpy__obj enumerate_make(mpy_vm *vm, const mpy__type *type, const mpy__arg
     static const mpy__signature signature = { 1, 0, 2, { MPY_QSTR_iterable, MPY_QSTR_start } };
     mpy__obj values[] = { MPY__NULL, MPY__SMALL(0) };
     mpy__bind_args(vm, args, &signature, values);
-    mpy__obj start = values[1];
-    if (!mpy__is_small(start) && !mpy__is_exactly(start, &mpy__type_int))
-        start = mpy__int_new(vm, mpy__expect_int(vm, start));
+    mpy__obj start = mpy__is_small(values[1]) ? values[1] : mpy__expect_index(vm, values[1]);
     mpy__cursor source = mpy__cursor_start(vm, values[0]);
     enumerate_iterator *self = mpy__object_new(vm, type, sizeof *self);
     self->index = start;
@@ -69,6 +68,7 @@ static parallel_iterator *parallel_new(mpy_vm *vm, const mpy__type *type, size_t
     /* Start the cursors first, so that no __del__ sees an object without them. */
     mpy__cursor few[4];
     mpy__cursor *sources = count <= MPY__COUNT(few) ? few : mpy__new(vm, count * sizeof *sources);
+    mpy__charge(vm, count / MPY__COUNT(few));
     for (size_t i = 0; i < count; i++)
         sources[i] = mpy__cursor_start(vm, iterables[i]);
     parallel_iterator *self = mpy__object_new(vm, type, sizeof *self + count * sizeof *sources);
@@ -86,15 +86,21 @@ static bool wants_strict(mpy_vm *vm, const mpy__args *args)
     return mpy__is_true(vm, strict);
 }
 
+static MPY__RAISES void raise_unequal(mpy_vm *vm, const parallel_iterator *self, size_t index,
+                                      const char *comparison)
+{
+    mpy__raise(vm, &mpy__type_ValueError, "%s() argument %zu is %s than argument%s%zu",
+               self->function ? "map" : "zip", index + 1, comparison, index == 1 ? " " : "s 1-",
+               index);
+}
+
 static void check_all_ended(mpy_vm *vm, parallel_iterator *self, size_t ended)
 {
-    const char *name = mpy__type_name(vm, self->type);
     if (ended > 0)
-        mpy__raise(vm, &mpy__type_ValueError, "%s() argument %zu is too short", name, ended + 1);
-    for (size_t i = 1; i < self->count; i++) {
+        raise_unequal(vm, self, ended, "shorter");
+    for (size_t i = 1; i < self->count; i++)
         if (mpy__cursor_step(vm, &self->sources[i]))
-            mpy__raise(vm, &mpy__type_ValueError, "%s() argument %zu is too long", name, i + 1);
-    }
+            raise_unequal(vm, self, i, "longer");
 }
 
 /* Takes an item from each source. False if one has ended. */
@@ -188,7 +194,7 @@ static mpy__obj map_next(mpy_vm *vm, mpy__obj object)
 /* filter(function or None, iterable) */
 static mpy__obj filter_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
 {
-    mpy__check_args(vm, args, 2, 2);
+    mpy__check_make_args(vm, type, args, 2, 2);
     parallel_iterator *self = parallel_new(vm, type, 1, args->values + 1);
     self->function = args->values[0];
     return MPY__OBJ(self);
@@ -208,71 +214,9 @@ static mpy__obj filter_next(mpy_vm *vm, mpy__obj object)
     return MPY__NULL;
 }
 
-/* reversed */
-
-typedef struct reversed_iterator {
-    const mpy__type *type;
-    mpy__obj sequence;
-    size_t remaining;
-} reversed_iterator;
-
-/* A range whose reverse is sure to be a range too. */
-static bool is_modest_range(mpy__obj value)
-{
-    const mpy__range *range = mpy__pointer(value);
-    return mpy__is_exactly(value, &mpy__type_range) && mpy__fits_small(range->start) &&
-           mpy__fits_small(range->stop) && mpy__fits_small(range->step);
-}
-
-static mpy__obj reversed_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
-{
-    mpy__check_args(vm, args, 1, 1);
-    mpy__obj sequence = args->values[0];
-    if (type == &mpy__type_reversed && is_modest_range(sequence)) {
-        static const mpy__slice backwards = { &mpy__type_slice, MPY__NONE, MPY__NONE,
-                                              MPY__SMALL(-1) };
-        return mpy__iter(vm, mpy__get_item(vm, sequence, MPY__OBJ(&backwards)));
-    }
-    mpy__obj own = mpy__call_special(vm, sequence, MPY_QSTR___reversed__, 0, NULL);
-    if (own)
-        return own;
-    if (!mpy__type_of(sequence)->get_item)
-        mpy__raise(vm, &mpy__type_TypeError, "'%s' object isn't reversible",
-                   mpy__type_name_of(vm, sequence));
-    size_t length = mpy__length(vm, sequence);
-    reversed_iterator *self = mpy__object_new(vm, type, sizeof *self);
-    self->sequence = sequence;
-    self->remaining = length;
-    return MPY__OBJ(self);
-}
-
-static mpy__obj reversed_next(mpy_vm *vm, mpy__obj object)
-{
-    reversed_iterator *self = mpy__pointer(object);
-    if (self->remaining == 0)
-        return MPY__NULL;
-    size_t index = --self->remaining;
-    mpy__obj sequence = self->sequence;
-    if (mpy__is_exactly(sequence, &mpy__type_list) || mpy__is_exactly(sequence, &mpy__type_tuple)) {
-        mpy__items items = mpy__items_of(sequence);
-        if (index < items.count)
-            return items.values[index];
-        self->remaining = 0; /* The list has shrunk. */
-        return MPY__NULL;
-    }
-    return mpy__get_item(vm, sequence, mpy__int_new(vm, (int64_t)index));
-}
-
-#define ITERATOR_TYPE(qstr, make_slot, next_slot, pair_slot)                      \
-    {                                                                             \
-        .type = &mpy__type_type, .name = (qstr), .flags = MPY__TYPE_SUBCLASSABLE, \
-        .make = (make_slot), .next = (next_slot), .try_pair = (pair_slot)         \
-    }
-
-const mpy__type mpy__type_enumerate =
-    ITERATOR_TYPE(MPY_QSTR_enumerate, enumerate_make, enumerate_next, enumerate_try_pair);
-const mpy__type mpy__type_filter = ITERATOR_TYPE(MPY_QSTR_filter, filter_make, filter_next, NULL);
-const mpy__type mpy__type_map = ITERATOR_TYPE(MPY_QSTR_map, map_make, map_next, NULL);
-const mpy__type mpy__type_reversed =
-    ITERATOR_TYPE(MPY_QSTR_reversed, reversed_make, reversed_next, NULL);
-const mpy__type mpy__type_zip = ITERATOR_TYPE(MPY_QSTR_zip, zip_make, zip_next, zip_try_pair);
+const mpy__type mpy__type_enumerate = MPY__ITERATOR_TYPE(
+    MPY_QSTR_enumerate, enumerate_make, enumerate_next, .try_pair = enumerate_try_pair);
+const mpy__type mpy__type_filter = MPY__ITERATOR_TYPE(MPY_QSTR_filter, filter_make, filter_next, );
+const mpy__type mpy__type_map = MPY__ITERATOR_TYPE(MPY_QSTR_map, map_make, map_next, );
+const mpy__type mpy__type_zip =
+    MPY__ITERATOR_TYPE(MPY_QSTR_zip, zip_make, zip_next, .try_pair = zip_try_pair);

@@ -6,8 +6,11 @@
 MPY__DECLARE_TYPE(enumerate);
 MPY__DECLARE_TYPE(filter);
 MPY__DECLARE_TYPE(map);
-MPY__DECLARE_TYPE(reversed);
 MPY__DECLARE_TYPE(zip);
+
+/* aiter(iterable) and anext(iterator[, default]) */
+mpy__obj mpy__builtin_aiter(mpy_vm *vm, size_t argc, const mpy__obj *argv);
+mpy__obj mpy__builtin_anext(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 
 /* Calls a function for a `next` slot: MPY__NULL if it raises StopIteration. */
 mpy__obj mpy__call_until_stop(mpy_vm *vm, mpy__obj function, size_t argc, const mpy__obj *argv);

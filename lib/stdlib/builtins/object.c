@@ -51,7 +51,7 @@ static mpy__obj builtin_setattr(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 static mpy__obj builtin_hash(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return mpy__small(mpy__hash(vm, argv[0]));
+    return mpy__int_new(vm, mpy__hash(vm, argv[0]));
 }
 
 static mpy__obj builtin_id(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)

@@ -7,6 +7,7 @@
 #include "stdlib/attributes.h"
 #include "stdlib/collections/collections.h"
 #include "stdlib/functools/functools.h"
+#include "vm/frame.h"
 
 enum { UNBOUNDED = -1, DEFAULT_MAXSIZE = 128 };
 
@@ -58,35 +59,71 @@ MPY__INLINE mpy__obj key_of(mpy_vm *vm, const cached_function *self, const mpy__
 
 /* Calls */
 
-static MPY__NOINLINE void remember(mpy_vm *vm, cached_function *self, mpy__dict_entry result)
+/* A call whose result is to be remembered. */
+typedef struct lookup {
+    mpy__sequel sequel;
+    cached_function *owner;
+    mpy__obj key; /* MPY__NULL if the cache holds nothing. */
+    int64_t hash;
+} lookup;
+
+static mpy__obj remember(mpy_vm *vm, const mpy__sequel *sequel, mpy__obj result)
 {
-    mpy__dict_set_hashed(vm, self->results, result);
+    const lookup *miss = (const lookup *)sequel;
+    const cached_function *self = miss->owner;
+    if (miss->key)
+        mpy__dict_set_hashed(vm, self->results, (mpy__dict_entry){ miss->key, result, miss->hash });
     while (self->max_count != UNBOUNDED && self->results->count > self->max_count)
         mpy__dict_remove_end(vm, self->results, false);
+    return result;
+}
+
+/* The known result. Otherwise MPY__NULL, and `miss` says where the result belongs. */
+MPY__INLINE mpy__obj recall(mpy_vm *vm, cached_function *self, const mpy__args *args, lookup *miss)
+{
+    mpy__charge(vm, 1);
+    *miss = (lookup){ { remember }, self, MPY__NULL, 0 };
+    const mpy__dict_entry *known = NULL;
+    if (self->max_count != 0) {
+        miss->key = key_of(vm, self, args);
+        miss->hash = mpy__key_hash(vm, miss->key);
+        known = mpy__dict_find_hashed(vm, self->results, miss->key, miss->hash);
+    }
+    if (!known) {
+        self->misses++;
+        return MPY__NULL;
+    }
+    mpy__obj result = known->value;
+    self->hits++;
+    if (self->max_count != UNBOUNDED)
+        mpy__dict_move_to_end(vm, self->results, known, true);
+    return result;
 }
 
 static mpy__obj cached_call(mpy_vm *vm, mpy__obj object, const mpy__args *args)
 {
     cached_function *self = mpy__pointer(object);
-    mpy__charge(vm, 1);
-    if (self->max_count == 0) {
-        self->misses++;
-        return mpy__call_with(vm, self->function, args);
-    }
-    mpy__obj key = key_of(vm, self, args);
-    int64_t hash = mpy__key_hash(vm, key);
-    const mpy__dict_entry *known = mpy__dict_find_hashed(vm, self->results, key, hash);
-    if (known) {
-        mpy__obj result = known->value;
-        self->hits++;
-        if (self->max_count != UNBOUNDED)
-            mpy__dict_move_to_end(vm, self->results, known, true);
-        return result;
-    }
-    self->misses++;
-    mpy__obj result = mpy__call_with(vm, self->function, args);
-    remember(vm, self, (mpy__dict_entry){ key, result, hash });
-    return result;
+    lookup miss;
+    mpy__obj known = recall(vm, self, args, &miss);
+    return known ? known : remember(vm, &miss.sequel, mpy__call_with(vm, self->function, args));
+}
+
+/* Cached functions often recurse deeply, so from Python they use no C stack. */
+static mpy__obj cached_begin_call(mpy_vm *vm, mpy__obj object, const mpy__args *args)
+{
+    cached_function *self = mpy__pointer(object);
+    if (!mpy__is_exactly(self->function, &mpy__type_function))
+        return cached_call(vm, object, args);
+    lookup miss;
+    mpy__obj known = recall(vm, self, args, &miss);
+    if (known)
+        return known;
+    lookup *kept = mpy__new(vm, sizeof *kept);
+    *kept = miss;
+    mpy__frame *frame = mpy__frame_call(vm, mpy__pointer(self->function), MPY__NULL, args);
+    frame->exit |= MPY__EXIT_SEQUEL;
+    frame->caller->scratch = MPY__OBJ(kept);
+    return MPY__NULL;
 }
 
 /* Methods */
@@ -168,6 +205,7 @@ static const mpy__type cached_function_type = {
     .flags = MPY__TYPE_BINDS,
     .methods = cached_methods,
     .call = cached_call,
+    .begin_call = cached_begin_call,
     .get_attr = cached_get_attr,
     .set_attr = cached_set_attr,
 };

@@ -1,6 +1,7 @@
 /* functools.partial, and the Placeholder that keeps a position in one open. */
 #include "stdlib/attributes.h"
 #include "stdlib/functools/functools.h"
+#include "vm/slow_paths.h"
 
 #define PLACEHOLDER MPY__OBJ(&mpy__placeholder)
 
@@ -135,33 +136,51 @@ static mpy__obj partial_make(mpy_vm *vm, const mpy__type *type, const mpy__args 
 
 /* Calling */
 
-static MPY__NOINLINE mpy__obj call_with_keywords(mpy_vm *vm, const partial *self,
-                                                 mpy__items positional, const mpy__args *args)
+enum { FEW_ARGUMENTS = 8 };
+
+static MPY__NOINLINE mpy__args with_keywords(mpy_vm *vm, const partial *self, mpy__items positional,
+                                             const mpy__args *args)
 {
     mpy__dict *keywords = self->saved.keywords;
     if (args->keyword_count != 0) {
         keywords = mpy__dict_copy(vm, keywords);
         mpy__dict_add_keywords(vm, keywords, args);
     }
-    mpy__args all = mpy__args_of(vm, positional, keywords);
-    return mpy__call_with(vm, self->function, &all);
+    return mpy__args_of(vm, positional, keywords);
 }
 
-static mpy__obj partial_call(mpy_vm *vm, mpy__obj object, const mpy__args *args)
+/* The arguments for the function. They may lie in `few`. */
+MPY__INLINE mpy__args complete(mpy_vm *vm, const partial *self, const mpy__args *args,
+                               mpy__obj few[FEW_ARGUMENTS])
 {
-    const partial *self = mpy__pointer(object);
     if (MPY__UNLIKELY(args->count < self->open_count))
         mpy__raise(vm, &mpy__type_TypeError,
                    "missing positional arguments in 'partial' call; expected at least %zu, got %zu",
                    self->open_count, args->count);
     size_t count = joined_count(self, args->count);
-    mpy__charge(vm, 1 + count / 8);
-    mpy__obj few[8];
-    mpy__obj *values = count <= MPY__COUNT(few) ? few : mpy__new(vm, count * sizeof *values);
+    mpy__charge(vm, 1 + count / FEW_ARGUMENTS);
+    mpy__obj *values = count <= FEW_ARGUMENTS ? few : mpy__new(vm, count * sizeof *values);
     join(self, (mpy__items){ args->values, args->count }, values);
     if (args->keyword_count != 0 || self->saved.keywords->count != 0)
-        return call_with_keywords(vm, self, (mpy__items){ values, count }, args);
-    return mpy__call(vm, self->function, count, values);
+        return with_keywords(vm, self, (mpy__items){ values, count }, args);
+    return (mpy__args){ .count = count, .values = values };
+}
+
+static mpy__obj partial_call(mpy_vm *vm, mpy__obj object, const mpy__args *args)
+{
+    const partial *self = mpy__pointer(object);
+    mpy__obj few[FEW_ARGUMENTS];
+    mpy__args all = complete(vm, self, args, few);
+    return mpy__call_with(vm, self->function, &all);
+}
+
+static mpy__obj partial_begin_call(mpy_vm *vm, mpy__obj object, const mpy__args *args)
+{
+    const partial *self = mpy__pointer(object);
+    mpy__obj few[FEW_ARGUMENTS];
+    mpy__args all = complete(vm, self, args, few);
+    mpy__check_stack(vm);
+    return mpy__begin_call(vm, (mpy__method){ self->function, MPY__NULL }, &all);
 }
 
 /* The rest of the type */
@@ -271,6 +290,7 @@ const mpy__type mpy__type_partial = {
     .make = partial_make,
     .print = partial_print,
     .call = partial_call,
+    .begin_call = partial_begin_call,
     .get_attr = partial_get_attr,
     .set_attr = partial_set_attr,
 };

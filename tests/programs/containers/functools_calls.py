@@ -72,4 +72,4 @@ def fibonacci(n):
     return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
 
 
-print(fibonacci(20), fibonacci.cache_info())
+print(fibonacci(300) % 1000, fibonacci.cache_info())
