@@ -20,7 +20,7 @@ MPY__INLINE mpy__obj mpy__int_new(mpy_vm *vm, int64_t number)
                                                 : mpy__int_from_wide(vm, number);
 }
 
-/* As int(text, base): raises ValueError. */
+/* As int(text, base), but with no limit on the digits, which a constant may have. ValueError. */
 mpy__obj mpy__int_parse(mpy_vm *vm, mpy__text text, int base);
 
 /* Truncates; raises for NaN and infinity. */

@@ -101,7 +101,8 @@ static int take_base_prefix(mpy__text *text, int base)
 }
 
 /* MPY__NULL unless `digits` are valid, with single underscores between them. */
-static mpy__obj read_digits(mpy_vm *vm, mpy__text digits, unsigned base, bool is_negative)
+static mpy__obj read_digits(mpy_vm *vm, mpy__text digits, unsigned base, bool is_negative,
+                            bool is_limited)
 {
     uint64_t number = 0;
     bool overflows = false;
@@ -118,7 +119,7 @@ static mpy__obj read_digits(mpy_vm *vm, mpy__text digits, unsigned base, bool is
     }
     if (needs_digit)
         return MPY__NULL;
-    if (MPY__UNLIKELY(overflows) && (base & (base - 1)) != 0)
+    if (MPY__UNLIKELY(overflows) && is_limited && (base & (base - 1)) != 0)
         mpy__check_digit_count(vm, digits.size - mpy__search_count(vm, digits, MPY__TEXT("_")),
                                true);
     if (!overflows)
@@ -150,7 +151,7 @@ static MPY__RAISES void raise_invalid_int(mpy_vm *vm, mpy__obj source, int base)
 }
 
 /* Or MPY__NULL. */
-MPY__INLINE mpy__obj read_int(mpy_vm *vm, mpy__text text, int base)
+MPY__INLINE mpy__obj read_int(mpy_vm *vm, mpy__text text, int base, bool is_limited)
 {
     if (base < 0 || base == 1 || base > MAX_BASE)
         mpy__raise(vm, &mpy__type_ValueError, "int() base must be >= 2 and <= 36, or 0");
@@ -160,12 +161,12 @@ MPY__INLINE mpy__obj read_int(mpy_vm *vm, mpy__text text, int base)
     /* As in source code, only zero may start with a 0. */
     if (actual == 0)
         actual = digits.size > 0 && digits.bytes[0] == '0' ? 1 : 10;
-    return read_digits(vm, digits, (unsigned)actual, is_negative);
+    return read_digits(vm, digits, (unsigned)actual, is_negative, is_limited);
 }
 
 mpy__obj mpy__int_parse(mpy_vm *vm, mpy__text text, int base)
 {
-    mpy__obj result = read_int(vm, text, base);
+    mpy__obj result = read_int(vm, text, base, false);
     if (result == MPY__NULL)
         raise_invalid_int(vm, mpy__str_decode_lossy(vm, text), base);
     return result;
@@ -176,7 +177,7 @@ mpy__obj mpy__int_from_text(mpy_vm *vm, mpy__obj source, int base)
     mpy__text text;
     if (!try_number_text(vm, source, &text))
         return MPY__NULL;
-    mpy__obj result = read_int(vm, text, base);
+    mpy__obj result = read_int(vm, text, base, true);
     if (result == MPY__NULL)
         raise_invalid_int(vm, source, base);
     return result;
@@ -300,7 +301,7 @@ static int64_t read_hex_exponent(mpy_vm *vm, mpy__text text)
     if (!take(&text, "p") || memchr(text.bytes, '_', text.size))
         raise_invalid_hex(vm);
     bool is_negative = take_sign(&text);
-    mpy__obj exponent = read_digits(vm, text, 10, is_negative);
+    mpy__obj exponent = read_digits(vm, text, 10, is_negative, true);
     if (exponent == MPY__NULL)
         raise_invalid_hex(vm);
     return mpy__expect_clamped_int(vm, exponent);

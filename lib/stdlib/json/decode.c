@@ -8,8 +8,7 @@
 #include "base/utf8.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
-#include "object/number/float.h"
-#include "object/number/int.h"
+#include "object/number/number.h"
 #include "object/text/string_storage.h"
 
 #include <math.h>
@@ -150,8 +149,10 @@ static mpy__obj decode_number(decoder *self)
         mpy__float_read(text_since(self, digits), &number);
         return mpy__float_new(self->vm, is_negative ? -number : number);
     }
-    if (self->next - digits > SAFE_INT_DIGITS)
+    if (self->next - digits > SAFE_INT_DIGITS) {
+        mpy__check_digit_count(self->vm, text_since(self, digits).size, true);
         return mpy__int_parse(self->vm, text_since(self, first), 10);
+    }
     return mpy__small(is_negative ? -(int64_t)magnitude : (int64_t)magnitude);
 }
 
