@@ -3,6 +3,7 @@
 #include "object/buffer/bytes.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
+#include "stdlib/weakref/weakref.h"
 #include "vm/import/finder.h"
 #include "vm/import/import.h"
 #include "vm/import/load.h"
@@ -119,6 +120,7 @@ static mpy__obj run_at_exit(mpy_vm *vm, MPY__UNUSED const mpy__request *request)
 {
     mpy__obj function = vm->roots.at_exit;
     vm->roots.at_exit = MPY__NULL;
+    mpy__run_exit_finalizers(vm);
     return function ? run(vm, function) : MPY__NULL;
 }
 

@@ -129,7 +129,7 @@ static MPY__NOINLINE mpy__obj next_in_set(mpy_vm *vm, mpy__cursor *cursor)
 {
     const mpy__set *set = mpy__pointer(cursor->source);
     if (set->count != cursor->extra)
-        raise_resized(vm, cursor, "set");
+        raise_resized(vm, cursor, "Set");
     size_t start = cursor->position;
     const mpy__set_entry *entry = mpy__set_next(set, &cursor->position);
     charge_skipped(vm, cursor->position - start);

@@ -22,7 +22,7 @@ static mpy__list *expect_filled_heap(mpy_vm *vm, mpy__obj value)
 {
     mpy__list *heap = expect_heap(vm, value);
     if (heap->count == 0)
-        mpy__raise(vm, &mpy__type_IndexError, "empty heap");
+        mpy__raise(vm, &mpy__type_IndexError, "index out of range");
     return heap;
 }
 

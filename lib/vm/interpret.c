@@ -559,6 +559,9 @@ call:
         STEP();
     }
     if (mpy__is_exactly(x, &mpy__type_builtin) && takes_plainly(mpy__pointer(x), count)) {
+        /* It may be gc.collect(), for which the arguments of earlier calls must not stay alive. */
+        if (count == 0)
+            memset(values, 0, sizeof values);
         mpy__specialise_call(pc, x, count);
         gather(values, frame, arguments, count);
         x = call_builtin(vm, x, count, values);

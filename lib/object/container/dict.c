@@ -399,8 +399,12 @@ void mpy__dict_merge(mpy_vm *vm, mpy__dict *dict, const mpy__dict *source)
         return;
     }
     size_t position = 0;
-    for (const entry *next; (next = mpy__dict_next(source, &position)); mpy__charge(vm, 1))
+    uint32_t count = source->count;
+    for (const entry *next; (next = mpy__dict_next(source, &position)); mpy__charge(vm, 1)) {
         set_hashed(vm, dict, *next);
+        if (source->count != count)
+            mpy__raise(vm, &mpy__type_RuntimeError, "dict mutated during update");
+    }
 }
 
 static entry unlink_entry(mpy_vm *vm, mpy__dict *dict, entry *doomed)

@@ -25,10 +25,13 @@ static void store_from_mapping(mpy_vm *vm, mpy__obj target, mpy__obj mapping, mp
 static void store_from_pairs(mpy_vm *vm, mpy__obj target, mpy__obj pairs, mpy__store_fn store)
 {
     mpy__cursor cursor = mpy__cursor_start(vm, pairs);
-    for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));) {
+    size_t index = 0;
+    for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor)); index++) {
         const mpy__tuple *pair = mpy__tuple_from(vm, item);
         if (pair->count != 2)
-            mpy__raise(vm, &mpy__type_ValueError, "dict update sequence has wrong length");
+            mpy__raise(vm, &mpy__type_ValueError,
+                       "dictionary update sequence element #%zu has length %zu; 2 is required",
+                       index, pair->count);
         store(vm, target, pair->items[0], pair->items[1]);
     }
 }

@@ -97,10 +97,11 @@ mpy__obj mpy__items_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__o
             continue;
         if (mpy__is_small(a & b))
             return mpy__bool(mpy__order_satisfies(op, (int64_t)a < (int64_t)b ? -1 : 1));
-        if (!mpy__key_equal(vm, a, b))
-            return is_equality ? mpy__bool(op == MPY__OP_NOT_EQUAL) : mpy__binary(vm, op, a, b);
+        bool is_equal = mpy__key_equal(vm, a, b);
         left = mpy__items_of(self);
         right = mpy__items_of(other);
+        if (!is_equal && i < left.count && i < right.count)
+            return is_equality ? mpy__bool(op == MPY__OP_NOT_EQUAL) : mpy__binary(vm, op, a, b);
     }
     int order = (left.count > right.count) - (left.count < right.count);
     return mpy__bool(mpy__order_satisfies(op, order));
@@ -135,6 +136,11 @@ mpy__slice_indices mpy__search_bounds(mpy_vm *vm, size_t count, const mpy__obj *
     return span;
 }
 
+void mpy__raise_not_found(mpy_vm *vm, const char *type, const char *method)
+{
+    mpy__raise(vm, &mpy__type_ValueError, "%s.%s(x): x not in %s", type, method, type);
+}
+
 /* index(item[, start[, stop]]), once `self` has been checked. */
 mpy__obj mpy__items_index_method(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
@@ -142,6 +148,6 @@ mpy__obj mpy__items_index_method(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     mpy__slice_indices_resolve(&span, mpy__items_of(argv[0]).count);
     size_t index = mpy__items_find(vm, argv[0], argv[1], (size_t)span.start, (size_t)span.stop);
     if (index == SIZE_MAX)
-        mpy__raise(vm, &mpy__type_ValueError, "object not in sequence");
+        mpy__raise_not_found(vm, mpy__is_list(argv[0]) ? "list" : "tuple", "index");
     return mpy__small((int64_t)index);
 }

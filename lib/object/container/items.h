@@ -134,6 +134,9 @@ mpy__slice_indices mpy__search_bounds(mpy_vm *vm, size_t count, const mpy__obj *
 /* The index of the first item from `start` and before `stop` that equals `item`, or SIZE_MAX. */
 size_t mpy__items_find(mpy_vm *vm, mpy__obj sequence, mpy__obj item, size_t start, size_t stop);
 
+/* Such as "list.remove(x): x not in list". */
+MPY__RAISES void mpy__raise_not_found(mpy_vm *vm, const char *type, const char *method);
+
 /* Writes the repr of each, with commas between. */
 void mpy__items_print(mpy_vm *vm, mpy__obj self, mpy__writer *out);
 

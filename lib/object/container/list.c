@@ -262,6 +262,15 @@ static void set_slice(mpy_vm *vm, mpy__list *list, mpy__obj slice, mpy__obj valu
         delete_stepped(vm, list, &span);
 }
 
+/* mpy__index_resolve(), with the name of the operation for the message. */
+static size_t resolve_for(mpy_vm *vm, const char *operation, const mpy__list *list, int64_t index)
+{
+    size_t resolved = (size_t)index + (index < 0 ? list->count : 0);
+    if (MPY__UNLIKELY(resolved >= list->count))
+        mpy__raise(vm, &mpy__type_IndexError, "%s index out of range", operation);
+    return resolved;
+}
+
 static void list_set_item(mpy_vm *vm, mpy__obj self, mpy__obj key, mpy__obj value)
 {
     mpy__list *list = mpy__pointer(self);
@@ -270,9 +279,9 @@ static void list_set_item(mpy_vm *vm, mpy__obj self, mpy__obj key, mpy__obj valu
         return;
     }
     int64_t requested = mpy__index_convert(vm, self, key);
-    size_t index = mpy__index_resolve(vm, self, requested, list->count);
+    size_t index = resolve_for(vm, "list assignment", list, requested);
     if (value)
-        list->items[index] = value;
+        MPY__STORE(vm, list->items[index], value);
     else
         mpy__list_remove_at(vm, list, index);
 }
@@ -387,7 +396,7 @@ static mpy__obj list_pop(mpy_vm *vm, size_t argc, const mpy__obj *argv)
         mpy__raise(vm, &mpy__type_IndexError, "pop from empty list");
     if (index == -1)
         return mpy__list_remove_at(vm, list, list->count - 1);
-    return mpy__list_remove_at(vm, list, mpy__index_resolve(vm, argv[0], index, list->count));
+    return mpy__list_remove_at(vm, list, resolve_for(vm, "pop", list, index));
 }
 
 static mpy__obj list_count(mpy_vm *vm, size_t argc, const mpy__obj *argv)
@@ -402,10 +411,12 @@ static mpy__obj list_index(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     return mpy__items_index_method(vm, argc, argv);
 }
 
-static mpy__obj list_remove(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static mpy__obj list_remove(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     mpy__list *list = expect_list(vm, argv[0]);
-    size_t index = (size_t)mpy__small_value(mpy__items_index_method(vm, argc, argv));
+    size_t index = mpy__items_find(vm, argv[0], argv[1], 0, SIZE_MAX);
+    if (index == SIZE_MAX)
+        mpy__raise_not_found(vm, "list", "remove");
     if (index < list->count) /* __eq__ may have shortened it. */
         mpy__list_remove_at(vm, list, index);
     return MPY__NONE;

@@ -198,7 +198,7 @@ static mpy__obj range_index(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
 {
     mpy__obj index = find(vm, mpy__expect(vm, argv[0], &mpy__type_range), argv[1]);
     if (!index)
-        mpy__raise(vm, &mpy__type_ValueError, "object not in sequence");
+        mpy__raise(vm, &mpy__type_ValueError, "range.index(x): x not in range");
     return index;
 }
 

@@ -36,7 +36,7 @@ static mpy__obj reversed_make(mpy_vm *vm, const mpy__type *type, const mpy__args
     if (own && own != MPY__NONE)
         return mpy__call_found(vm, own, 1, &sequence);
     if (own || !mpy__type_find(vm, kind, MPY_QSTR___getitem__))
-        mpy__raise(vm, &mpy__type_TypeError, "'%s' object isn't reversible",
+        mpy__raise(vm, &mpy__type_TypeError, "'%s' object is not reversible",
                    mpy__type_name(vm, kind));
     return reversed_new(vm, type, sequence, mpy__length(vm, sequence));
 }

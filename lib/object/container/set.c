@@ -1,4 +1,5 @@
 /* set and frozenset as Python sees them. A frozenset has the methods that change nothing. */
+#include "object/class/lookup.h"
 #include "object/container/reduce.h"
 #include "object/container/set_table.h"
 #include "runtime/key.h"
@@ -38,12 +39,19 @@ static uint32_t hash_contents(mpy_vm *vm, const mpy__set *set)
     return MPY__MAX(mpy__scramble(sum), 1);
 }
 
+static bool is_unhashable_set(mpy_vm *vm, mpy__obj key)
+{
+    const mpy__type *type = mpy__pointer_type(key);
+    return type == &mpy__type_set || (type->base == &mpy__type_set &&
+                                      mpy__type_find(vm, type, MPY_QSTR___hash__) == MPY__NONE);
+}
+
 /* A set can be looked for, though not added: it stands for the equal frozenset. */
 MPY__INLINE mpy__set_entry search_key(mpy_vm *vm, mpy__obj key)
 {
     if (MPY__UNLIKELY(mpy__is_pointer(key) &&
-                      mpy__pointer_type(key)->flags & MPY__TYPE_UNHASHABLE) &&
-        mpy__is_any_set(key))
+                      mpy__pointer_type(key)->flags & (MPY__TYPE_UNHASHABLE | MPY__TYPE_CLASS)) &&
+        is_unhashable_set(vm, key))
         return (mpy__set_entry){ key, hash_contents(vm, mpy__pointer(key)) };
     return (mpy__set_entry){ key, mpy__key_hash(vm, key) };
 }
@@ -203,9 +211,9 @@ static mpy__obj set_reduce(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 /* argv[0] op argv[1] op ... */
 static mpy__obj combine_all(mpy_vm *vm, mpy__binary_op op, size_t argc, const mpy__obj *argv)
 {
-    if (argc == 1)
-        return set_copy(vm, argc, argv);
     const mpy__set *set = expect_any_set(vm, argv[0]);
+    if (argc == 1)
+        return MPY__OBJ(mpy__set_from(vm, result_type(set), argv[0]));
     mpy__set *result = mpy__set_combine(vm, result_type(set), op, set, argv[1]);
     for (size_t i = 2; i < argc; i++)
         mpy__set_apply(vm, op, result, argv[i]);

@@ -27,7 +27,7 @@ mpy__slice_indices mpy__slice_convert(mpy_vm *vm, mpy__obj slice)
     /* A clamped step can be negated, and added to any index, without overflow. */
     int64_t step = self->step == MPY__NONE ? 1 : mpy__expect_clamped_int(vm, self->step);
     if (step == 0)
-        mpy__raise(vm, &mpy__type_ValueError, "slice step can't be zero");
+        mpy__raise(vm, &mpy__type_ValueError, "slice step cannot be zero");
     int64_t start = convert_bound(vm, self->start, step > 0 ? 0 : INT64_MAX);
     int64_t stop = convert_bound(vm, self->stop, step > 0 ? INT64_MAX : INT64_MIN);
     return (mpy__slice_indices){ start, stop, step, 0 };
@@ -63,14 +63,25 @@ mpy__obj mpy__index_of(mpy_vm *vm, mpy__obj value)
     return index;
 }
 
+/* Messages name the built-in type, not a subclass. */
+static const char *sequence_name(mpy_vm *vm, mpy__obj sequence)
+{
+    const mpy__type *type = mpy__type_of(sequence);
+    if (type->layout == MPY__LAYOUT_STR)
+        return "string";
+    return mpy__type_name(vm, type->flags & MPY__TYPE_CLASS ? type->base : type);
+}
+
 int64_t mpy__index_convert(mpy_vm *vm, mpy__obj sequence, mpy__obj key)
 {
     if (MPY__LIKELY(mpy__is_small(key)))
         return mpy__small_value(key);
     mpy__obj index = mpy__is_int(key) ? key : mpy__try_lenient_index(vm, key);
     if (!index)
-        mpy__raise(vm, &mpy__type_TypeError, "%s indices must be integers, not %s",
-                   mpy__type_name_of(vm, sequence), mpy__type_name_of(vm, key));
+        mpy__raise(vm, &mpy__type_TypeError,
+                   mpy__is_str(sequence) ? "%s indices must be integers, not '%s'"
+                                         : "%s indices must be integers or slices, not %s",
+                   sequence_name(vm, sequence), mpy__type_name_of(vm, key));
     return saturated_int(vm, index);
 }
 
@@ -78,8 +89,7 @@ size_t mpy__index_resolve(mpy_vm *vm, mpy__obj sequence, int64_t index, size_t l
 {
     size_t resolved = (size_t)index + (index < 0 ? length : 0);
     if (MPY__UNLIKELY(resolved >= length))
-        mpy__raise(vm, &mpy__type_IndexError, "%s index out of range",
-                   mpy__type_name_of(vm, sequence));
+        mpy__raise(vm, &mpy__type_IndexError, "%s index out of range", sequence_name(vm, sequence));
     return resolved;
 }
 
@@ -99,7 +109,7 @@ mpy__slice mpy__slice_resolve_wide(mpy_vm *vm, mpy__obj slice, mpy__obj length)
     const mpy__slice *self = mpy__pointer(slice);
     mpy__obj step = self->step == MPY__NONE ? MPY__SMALL(1) : mpy__index_of(vm, self->step);
     if (step == MPY__SMALL(0))
-        mpy__raise(vm, &mpy__type_ValueError, "slice step can't be zero");
+        mpy__raise(vm, &mpy__type_ValueError, "slice step cannot be zero");
     bool is_backwards = mpy__key_less(vm, step, MPY__SMALL(0));
     mpy__obj lowest = is_backwards ? MPY__SMALL(-1) : MPY__SMALL(0);
     mpy__obj highest = mpy__binary(vm, MPY__OP_ADD, length, lowest);

@@ -125,10 +125,11 @@ static mpy__obj best_item(mpy_vm *vm, mpy__binary_op beats, mpy__obj iterable, m
     return best;
 }
 
-static mpy__obj or_default(mpy_vm *vm, mpy__obj best, mpy__obj fallback)
+static mpy__obj or_default(mpy_vm *vm, mpy__binary_op beats, mpy__obj best, mpy__obj fallback)
 {
     if (!best && !fallback)
-        mpy__raise(vm, &mpy__type_ValueError, "arg is an empty sequence");
+        mpy__raise(vm, &mpy__type_ValueError, "%s() iterable argument is empty",
+                   beats == MPY__OP_LESS ? "min" : "max");
     return best ? best : fallback;
 }
 
@@ -142,7 +143,7 @@ static mpy__obj best_with_keywords(mpy_vm *vm, mpy__binary_op beats, const mpy__
         mpy__raise(vm, &mpy__type_TypeError, "can't give a default with several arguments");
     mpy__obj iterable =
         args->count > 1 ? mpy__tuple_new(vm, args->count, args->values) : args->values[0];
-    return or_default(vm, best_item(vm, beats, iterable, options[0]), options[1]);
+    return or_default(vm, beats, best_item(vm, beats, iterable, options[0]), options[1]);
 }
 
 MPY__INLINE mpy__obj best_of(mpy_vm *vm, mpy__binary_op beats, size_t argc, const mpy__obj *argv)
@@ -150,7 +151,7 @@ MPY__INLINE mpy__obj best_of(mpy_vm *vm, mpy__binary_op beats, size_t argc, cons
     if (argc > 1)
         return best_of_arguments(vm, beats, argc, argv);
     mpy__obj best = best_small_int(vm, beats, argv[0]);
-    return best ? best : or_default(vm, best_item(vm, beats, argv[0], MPY__NONE), MPY__NULL);
+    return best ? best : or_default(vm, beats, best_item(vm, beats, argv[0], MPY__NONE), MPY__NULL);
 }
 
 static mpy__obj builtin_min(mpy_vm *vm, size_t argc, const mpy__obj *argv)

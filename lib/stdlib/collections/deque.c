@@ -271,6 +271,8 @@ static void deque_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
         0, 0, 3, { MPY_QSTR_iterable, MPY_QSTR_maxlen, MPY_QSTR_flags }
     };
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(0) };
+    if (!mpy__dialect_limits_deque(vm->dialect))
+        mpy__check_args(vm, &(mpy__args){ .count = args->count }, 0, 2);
     mpy__bind_args(vm, args, &signature, values);
     if (values[0] && !values[1] && mpy__is_empty_tuple(values[0]) &&
         mpy__dialect_limits_deque(vm->dialect))
@@ -474,14 +476,17 @@ static mpy__obj deque_index(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     mpy__slice_indices_resolve(&span, self->count);
     size_t index = find(vm, self, argv[1], (size_t)span.start, (size_t)span.stop);
     if (index == SIZE_MAX)
-        mpy__raise(vm, &mpy__type_ValueError, "object not in sequence");
+        mpy__raise_not_found(vm, "deque", "index");
     return mpy__small((int64_t)index);
 }
 
-static mpy__obj deque_remove(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static mpy__obj deque_remove(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    size_t index = (size_t)mpy__small_value(deque_index(vm, argc, argv));
-    remove_at(vm, mpy__pointer(argv[0]), index);
+    deque *self = expect_deque(vm, argv[0]);
+    size_t index = find(vm, self, argv[1], 0, SIZE_MAX);
+    if (index == SIZE_MAX)
+        mpy__raise_not_found(vm, "deque", "remove");
+    remove_at(vm, self, index);
     return MPY__NONE;
 }
 

@@ -48,6 +48,31 @@ static mpy__obj on_collection(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
     return run(vm, mpy__pointer(argv[0]));
 }
 
+static void run_if_wanted(mpy_vm *vm, void *context)
+{
+    finalizer *self = context;
+    if (self->runs_at_exit)
+        run(vm, self);
+    else
+        retire(vm, self);
+}
+
+void mpy__run_exit_finalizers(mpy_vm *vm)
+{
+    if (!vm->roots.weak)
+        return;
+    mpy__obj first_error = MPY__NULL;
+    for (mpy__dict *live = registry(vm); live->count != 0; mpy__charge(vm, 1)) {
+        mpy__obj newest = mpy__dict_remove_end(vm, live, true).value;
+        mpy__obj error = mpy__protect(vm, run_if_wanted, mpy__pointer(newest));
+        if (error && vm->stop != MPY_OK)
+            mpy__throw(vm, error);
+        first_error = first_error ? first_error : error;
+    }
+    if (first_error)
+        mpy__throw(vm, first_error);
+}
+
 static mpy__obj finalize_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const mpy__args *args)
 {
     return MPY__OBJ(mpy__object_new(vm, type, sizeof(finalizer)));
@@ -68,7 +93,7 @@ static void finalize_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
     MPY__STORE(vm, self->function, args->values[1]);
     self->weak.callback = MPY__OBJ(&callback);
     self->weak.is_urgent = mpy__dialect_has_board_weak_references(vm->dialect);
-    self->runs_at_exit = true;
+    self->runs_at_exit = !mpy__dialect_has_board_weak_references(vm->dialect);
 }
 
 /* It takes and ignores one argument, so that it can be the callback of a reference. */

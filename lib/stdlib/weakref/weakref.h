@@ -11,6 +11,9 @@ MPY__DECLARE_TYPE(finalize);
 /* Raises TypeError unless there can be a weak reference to `target`. */
 void mpy__check_weak_target(mpy_vm *vm, mpy__obj target);
 
+/* Calls the finalizers that are still alive, newest first. Then raises the first error, if any. */
+void mpy__run_exit_finalizers(mpy_vm *vm);
+
 /* weakref.proxy(object, callback=None) */
 mpy__obj mpy__weakref_proxy(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 

@@ -15,3 +15,7 @@ for fields in ("a if", "_a", "a a", "1"):
     show(namedtuple, "T", fields)
 for target in ([], {}, object(), (ring,)):
     show(weakref.ref, target)
+
+# Those that are alive at the end run then, newest first.
+for word in ("first made", "not at exit", "last made"):
+    weakref.finalize(ring, print, word).atexit &= word != "not at exit"
