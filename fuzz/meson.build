@@ -15,6 +15,7 @@ take_mpy_files = ['read', 'disassemble', 'run_module']
 harness_support = static_library(
   'harness_support',
   ['harness.c', 'sandbox.c'],
+  c_args: '-DCHECKS_WORK=@0@'.format(get_option('fuzzers').to_int()),
   include_directories: public_include,
   build_by_default: false,
 )

@@ -5,7 +5,7 @@ enum { HEAP_LIMIT = 1 << 20, STEPS = 20000, STRESSED_STEPS = 300 };
 
 void sandbox_open(sandbox *box, bool stress, mpy_dialect dialect)
 {
-    *box = (sandbox){ 0 };
+    *box = (sandbox){ .is_stressed = stress, .opened_at = clock() };
     mpy_vm_options options = {
         .size = sizeof options,
         .allocate = counting_allocate,
@@ -20,8 +20,34 @@ void sandbox_open(sandbox *box, bool stress, mpy_dialect dialect)
     REQUIRE(mpy_vm_set_steps(box->vm, stress ? STRESSED_STEPS : STEPS, NULL) == MPY_OK);
 }
 
+/* The processor time that an ordinary step takes in this build, with its instrumentation. */
+static double ordinary_step_time(void)
+{
+    static const char source[] = "while True: str([len(__name__)] * 2)";
+    static double time;
+    if (time == 0) {
+        sandbox box;
+        sandbox_open(&box, false, MPY_DIALECT_MICROPYTHON);
+        REQUIRE(mpy_vm_run(box.vm, source, sizeof source - 1, NULL, NULL) == MPY_ERR_STEPS);
+        time = (double)(clock() - box.opened_at) / STEPS;
+        mpy_vm_free(box.vm);
+    }
+    return time;
+}
+
+/* Work that is not charged shows as steps that take many times as long as ordinary ones. */
+static void check_work(const sandbox *box)
+{
+    enum { TOLERANCE = 25, UNCOUNTED_STEPS = 5000 }; /* The second is for the harness's own work. */
+    double time = (double)(clock() - box->opened_at);
+    double steps = (double)mpy_vm_steps_used(box->vm) + UNCOUNTED_STEPS;
+    REQUIRE(time <= TOLERANCE * ordinary_step_time() * steps);
+}
+
 void sandbox_close(sandbox *box)
 {
+    if (CHECKS_WORK && !box->is_stressed)
+        check_work(box);
     static const char source[] = "(lambda a: a * 7)(6)";
     mpy_value result;
     int64_t number;

@@ -3,13 +3,20 @@
 
 #include "harness.h"
 
+#include <time.h>
+
 typedef struct sandbox {
     mpy_vm *vm;
     size_t held;
+    bool is_stressed;
+    clock_t opened_at;
 } sandbox;
 
 /* With `stress` it collects at every allocation, and gets fewer steps to make up for that. */
 void sandbox_open(sandbox *box, bool stress, mpy_dialect dialect);
 
-/* Checks that the VM still computes, frees it, and checks that it gave back all its memory. */
+/*
+ * Checks that the VM still computes, frees it, and checks that it gave back all its memory. In a
+ * fuzzer, it first checks that the steps used account for the processor time.
+ */
 void sandbox_close(sandbox *box);

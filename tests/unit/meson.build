@@ -15,6 +15,7 @@ unit_tests = [
   'qstr',
   'sections',
   'stdlib',
+  'steps',
   'threads',
   'value',
   'verify',

@@ -2,6 +2,7 @@
 #include "stdlib/re/re.h"
 
 #include "base/utf8.h"
+#include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
@@ -252,6 +253,7 @@ static const mpy__builtin match_methods[] = {
     MPY__METHOD(MPY_QSTR_end, match_end, 1, 2),
     MPY__METHOD(MPY_QSTR_span, match_span, 1, 2),
     MPY__KEYWORD_METHOD(MPY_QSTR_expand, match_expand, 1, 2),
+    MPY__GENERIC_TYPE_METHOD,
     MPY__METHOD(MPY_QSTR___copy__, mpy__re_copy, 1, 1),
     MPY__METHOD(MPY_QSTR___deepcopy__, mpy__re_copy, 2, 2),
     { 0 },

@@ -4,6 +4,7 @@
  */
 #include "stdlib/re/re.h"
 
+#include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
@@ -331,6 +332,7 @@ const mpy__builtin mpy__re_pattern_methods[] = {
     MPY__KEYWORD_METHOD(MPY_QSTR_split, re_split, 1, 3),
     MPY__KEYWORD_METHOD(MPY_QSTR_sub, re_sub, 1, 5),
     MPY__KEYWORD_METHOD(MPY_QSTR_subn, re_subn, 1, 4),
+    MPY__GENERIC_TYPE_METHOD,
     MPY__KEYWORD_METHOD(MPY_QSTR_scanner, pattern_scanner, 1, 4),
     MPY__METHOD(MPY_QSTR___copy__, mpy__re_copy, 1, 1),
     MPY__METHOD(MPY_QSTR___deepcopy__, mpy__re_copy, 2, 2),

@@ -1,5 +1,5 @@
 /*
- * The host of the step audit: `step_audit [PREFIX...]`. It runs audit.py in one VM, which has it
+ * The host of the step audit: `step_audit [ARGUMENT...]`. It runs audit.py in one VM, which has it
  * time calls in a second. Neither has a grant.
  *
  * The linker routes two of the library's own functions through here. An interrupt is heeded in
@@ -82,18 +82,30 @@ static void require(mpy_status status, mpy_error *const *error)
     exit(1);
 }
 
-static void run_file(mpy_vm *vm, const char *path)
+typedef struct script {
+    const char *path;
+    size_t size;
+    char source[1 << 16];
+} script;
+
+static script auditor_script = { .path = AUDIT_FOLDER "/audit.py" };
+static script subject_script = { .path = AUDIT_FOLDER "/subject.py" };
+
+static void read_script(script *self)
 {
-    static char source[1 << 16];
-    FILE *file = fopen(path, "rb");
+    FILE *file = fopen(self->path, "rb");
     if (!file) {
-        perror(path);
+        perror(self->path);
         exit(1);
     }
-    size_t size = fread(source, 1, sizeof source, file);
+    self->size = fread(self->source, 1, sizeof self->source, file);
     fclose(file);
+}
+
+static void run_script(mpy_vm *vm, const script *self)
+{
     mpy_error *error;
-    require(mpy_vm_run(vm, source, size, path, &error), &error);
+    require(mpy_vm_run(vm, self->source, self->size, self->path, &error), &error);
 }
 
 #define HOST_FUNCTION(name)                                                                      \
@@ -132,7 +144,7 @@ HOST_FUNCTION(renew)
     mpy_vm_options options = { .size = sizeof options,
                                .dialect = (mpy_dialect)int_of(vm, arguments[0]) };
     require(mpy_vm_new(&options, &subject, NULL), NULL);
-    run_file(subject, AUDIT_FOLDER "/subject.py");
+    run_script(subject, &subject_script);
     return MPY_OK;
 }
 
@@ -254,7 +266,9 @@ int main(int argc, char **argv)
         append(vm, arguments, argv[i]);
     require(mpy_vm_set_global(vm, "ARGUMENTS", arguments, NULL), NULL);
     require(mpy_vm_set_global(vm, "POSSIBLE_MODULES", possible_modules(vm), NULL), NULL);
-    run_file(vm, AUDIT_FOLDER "/audit.py");
+    read_script(&auditor_script);
+    read_script(&subject_script);
+    run_script(vm, &auditor_script);
     mpy_vm_free(subject);
     mpy_vm_free(vm);
     return 0;
