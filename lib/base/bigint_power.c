@@ -62,6 +62,7 @@ mpy__bigint mpy__bigint_power(mpy__bigint_context *context, mpy__bigint base, ui
 {
     if (exponent == 0 || base.size == 0)
         return mpy__bigint_copy(context, exponent == 0 ? one : base);
+    mpy__limbs_charge(context, base.size);
     mpy__limb *limbs = mpy__limbs_new(context, power_size(base, exponent) + 2);
 
     /* Factors of two come back as a shift. */

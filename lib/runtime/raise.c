@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MESSAGE_MAX = 400 };
+enum { MESSAGE_MAX = 400, FORMAT_MAX = 320 };
 
 MPY__NOINLINE void mpy__throw(mpy_vm *vm, mpy__obj exception)
 {
@@ -33,13 +33,33 @@ void mpy__raise_value(mpy_vm *vm, const mpy__type *type, mpy__obj value)
     mpy__throw(vm, mpy__exception_new(vm, type, value != MPY__NULL, &value));
 }
 
+/* vsnprintf() goes through all of a huge string, even to cut it off. So "%s" becomes "%.400s". */
+static void limit_strings(const char *format, char limited[static FORMAT_MAX])
+{
+    static const char limit[] = ".400";
+    size_t size = 0;
+    for (bool is_directive = false; *format; limited[size++] = *format++) {
+        MPY__ASSERT(size + sizeof limit < FORMAT_MAX);
+        if (is_directive && *format == 's' && size + sizeof limit + strlen(format) <= FORMAT_MAX) {
+            memcpy(limited + size, limit, sizeof limit - 1);
+            size += sizeof limit - 1;
+        }
+        is_directive = !is_directive && *format == '%';
+    }
+    limited[size] = '\0';
+}
+
 void mpy__raise(mpy_vm *vm, const mpy__type *type, const char *format, ...)
 {
     char message[MESSAGE_MAX];
+    char limited[FORMAT_MAX];
+    limit_strings(format, limited);
     va_list arguments;
     va_start(arguments, format);
-    int size = vsnprintf(message, sizeof message, format, arguments);
+    int size = vsnprintf(message, sizeof message, limited, arguments);
     va_end(arguments);
+    /* That leaves "%.*s". The next charge settles this. */
+    vm->fuel -= MPY__MAX(size, 0) / 32;
     mpy__suspend_heap_lock(vm);
     mpy__text text = { message, MPY__MIN((size_t)MPY__MAX(size, 0), sizeof message - 1) };
     mpy__raise_value(vm, type, mpy__str_decode_lossy(vm, text));

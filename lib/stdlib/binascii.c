@@ -50,6 +50,7 @@ static mpy__obj unhexlify(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *a
         raise_error(vm, "Odd-length string");
     mpy__string *data = mpy__bytes_allocate(vm, text.size / 2);
     for (size_t i = 0; i < text.size; i += 2) {
+        mpy__pace(vm, i / 2);
         int high = mpy__hex_digit_value((uint8_t)text.bytes[i]);
         int low = mpy__hex_digit_value((uint8_t)text.bytes[i + 1]);
         if (high < 0 || low < 0)
@@ -82,8 +83,10 @@ static mpy__obj b2a_base64(mpy_vm *vm, const mpy__args *args)
     char *next = text->bytes;
     const uint8_t *bytes = (const uint8_t *)data.bytes;
     size_t left = data.size;
-    for (; left >= 3; left -= 3, bytes += 3, next += 4)
+    for (; left >= 3; left -= 3, bytes += 3, next += 4) {
+        mpy__pace(vm, left / 3);
         encode_group(bytes, 3, next);
+    }
     if (left > 0)
         encode_group(bytes, left, next);
     if (has_newline)
@@ -100,14 +103,14 @@ static void invert_alphabet(int16_t values[static UINT8_MAX + 1])
 }
 
 /* What the strict mode has against `text`, but for too little padding. NULL if nothing. */
-static const char *strict_objection(mpy__text text, const int16_t *values)
+static const char *strict_objection(mpy_vm *vm, mpy__text text, const int16_t *values)
 {
     size_t digits = 0;
     while (digits < text.size && values[(uint8_t)text.bytes[digits]] >= 0)
-        digits++;
+        mpy__pace(vm, digits++);
     size_t end = digits;
     while (end < text.size && text.bytes[end] == '=')
-        end++;
+        mpy__pace(vm, end++);
     if (end == digits)
         return end < text.size ? "Only base64 data is allowed" : NULL;
     if (digits % 4 == 0)
@@ -129,6 +132,7 @@ static mpy__obj decode_base64(mpy_vm *vm, mpy__text text, const int16_t *values)
     uint32_t in_group = 0;
     uint32_t padding = 0;
     for (size_t i = 0; i < text.size && in_group + padding < 4; i++) {
+        mpy__pace(vm, i);
         int value = values[(uint8_t)text.bytes[i]];
         if (value < 0) {
             padding += text.bytes[i] == '=' && in_group >= 2;
@@ -161,7 +165,7 @@ static mpy__obj a2b_base64(mpy_vm *vm, const mpy__args *args)
     mpy__text text = expect_encoded(vm, args->values[0]);
     int16_t values[UINT8_MAX + 1];
     invert_alphabet(values);
-    const char *objection = is_strict ? strict_objection(text, values) : NULL;
+    const char *objection = is_strict ? strict_objection(vm, text, values) : NULL;
     if (objection)
         raise_error(vm, objection);
     return decode_base64(vm, text, values);
@@ -174,6 +178,7 @@ static mpy__obj crc_hqx(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *arg
     mpy__text data = expect_binary(vm, argv[0]);
     mpy__charge(vm, data.size / 8);
     for (size_t i = 0; i < data.size; i++) {
+        mpy__pace(vm, i);
         unsigned quotient = crc >> 8 ^ (uint8_t)data.bytes[i];
         quotient ^= quotient >> 4;
         crc = (uint16_t)((unsigned)crc << 8 ^ quotient << 12 ^ quotient << 5 ^ quotient);
@@ -188,7 +193,11 @@ static mpy__obj binascii_crc32(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     uint32_t value = argc > 1 ? (uint32_t)mpy__int_low_bits(mpy__expect_index(vm, argv[1])) : 0;
     mpy__text data = expect_binary(vm, argv[0]);
     mpy__charge_bytes(vm, data.size);
-    return mpy__small((int64_t)crc32_z(value, (const Bytef *)data.bytes, data.size));
+    while (data.size > 0) {
+        mpy__text piece = mpy__take_piece(vm, &data);
+        value = (uint32_t)crc32_z(value, (const Bytef *)piece.bytes, piece.size);
+    }
+    return mpy__small(value);
 }
 #endif
 

@@ -61,7 +61,7 @@ static void absorb(mpy_vm *vm, hash *self, mpy__text data)
 {
     for (size_t done = 0; done < data.size; done += PIECE_SIZE) {
         size_t size = MPY__MIN(data.size - done, PIECE_SIZE);
-        mpy__charge_bytes(vm, size);
+        mpy__charge(vm, size / 32);
         self->algorithm->update(&self->state, (const uint8_t *)data.bytes + done, size);
     }
 }

@@ -107,8 +107,10 @@ static mpy__obj random_bits(mpy_vm *vm, size_t count)
     size_t size = (count + MPY__LIMB_BITS - 1) / MPY__LIMB_BITS;
     mpy__limb *limbs = mpy__int_allocate_limbs(MPY__INT_CONTEXT(vm), size);
     mpy__charge(vm, size);
-    for (size_t i = 0; i < size; i++, count -= MPY__LIMB_BITS)
+    for (size_t i = 0; i < size; i++, count -= MPY__LIMB_BITS) {
+        mpy__pace(vm, i);
         limbs[i] = next_bits(state, MPY__MIN(count, MPY__LIMB_BITS));
+    }
     return mpy__int_adopt(vm, mpy__bigint_trim(limbs, size, false));
 }
 

@@ -41,6 +41,7 @@ void mpy__write_hex(mpy__writer *out, mpy__text data)
     static const char digits[] = "0123456789abcdef";
     char *next = mpy__writer_extend(out, 2 * data.size);
     for (size_t i = 0; i < data.size; i++) {
+        mpy__pace(out->vm, i);
         *next++ = digits[(uint8_t)data.bytes[i] >> 4];
         *next++ = digits[data.bytes[i] & 15];
     }

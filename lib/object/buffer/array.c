@@ -94,8 +94,10 @@ static mpy__obj array_tounicode(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
     mpy__charge(vm, elements.count);
     mpy__writer out;
     mpy__writer_start(vm, &out);
-    for (size_t index = 0; index < elements.count; index++)
+    for (size_t index = 0; index < elements.count; index++) {
+        mpy__pace(vm, index);
         mpy__write(&out, mpy__str_text(vm, mpy__element_at(vm, &elements, index)));
+    }
     return mpy__writer_str(&out);
 }
 

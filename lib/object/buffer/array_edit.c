@@ -89,7 +89,7 @@ static mpy__text apart_from(mpy_vm *vm, const mpy__array *array, mpy__text text)
         (uintptr_t)text.bytes - (uintptr_t)array->bytes >= array->capacity * width_of(array))
         return text;
     mpy__array *copy = allocate_like(vm, array, text.size / width_of(array));
-    memcpy(copy->bytes, text.bytes, text.size);
+    mpy__bulk_copy(vm, copy->bytes, text.bytes, text.size);
     return contents_of(copy);
 }
 
@@ -127,8 +127,10 @@ mpy__obj mpy__array_get_slice(mpy_vm *vm, mpy__obj self, mpy__obj slice)
     mpy__array *result = allocate_like(vm, array, span.count);
     size_t width = width_of(array);
     size_t run = span.step == 1 ? span.count : 1;
-    for (size_t i = 0; i < span.count; i += run)
+    for (size_t i = 0; i < span.count; i += run) {
+        mpy__pace(vm, i);
         memcpy(result->bytes + i * width, spanned_element(array, &span, i), run * width);
+    }
     return MPY__OBJ(result);
 }
 

@@ -122,8 +122,10 @@ mpy__obj mpy__elements_tolist(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
     mpy__elements elements = mpy__elements_of(vm, argv[0]);
     mpy__list *list = mpy__list_new(vm, elements.count, NULL);
     mpy__charge(vm, elements.count);
-    for (size_t i = 0; i < elements.count; i++)
+    for (size_t i = 0; i < elements.count; i++) {
+        mpy__pace(vm, i);
         list->items[i] = mpy__element_at(vm, &elements, i);
+    }
     return MPY__OBJ(list);
 }
 

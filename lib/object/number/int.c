@@ -55,7 +55,7 @@ mpy__obj mpy__int_object_new(mpy_vm *vm, const mpy__type *type, mpy__bigint valu
     mpy__int_object *object = mpy__object_new(vm, type, sizeof *object + bytes);
     object->size = value.size;
     object->is_negative = value.is_negative;
-    memcpy(object->limbs, value.limbs, bytes);
+    mpy__bulk_copy(vm, object->limbs, value.limbs, bytes);
     return MPY__OBJ(object);
 }
 

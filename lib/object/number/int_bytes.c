@@ -46,6 +46,7 @@ mpy__obj mpy__int_to_bytes(mpy_vm *vm, const mpy__args *args)
     mpy__string *result = mpy__bytes_allocate(vm, size);
     mpy__charge(vm, size / LIMB_BYTES);
     for (size_t i = 0; i < size; i++) {
+        mpy__pace(vm, i);
         mpy__limb limb = i / LIMB_BYTES < bits.size ? bits.limbs[i / LIMB_BYTES] : 0;
         limb = is_negative ? ~limb : limb;
         result->bytes[is_big ? size - 1 - i : i] = (char)(limb >> i % LIMB_BYTES * 8);
@@ -70,12 +71,14 @@ static mpy__obj natural_of(mpy_vm *vm, byte_run run, uint8_t flip)
 {
     mpy__charge(vm, run.size / LIMB_BYTES);
     while (run.size > 0 && byte_at(&run, run.size - 1) == flip)
-        run.size--;
+        mpy__pace(vm, run.size--);
     size_t count = (run.size + LIMB_BYTES - 1) / LIMB_BYTES;
     mpy__limb only = 0;
     mpy__limb *limbs = count > 1 ? mpy__int_allocate_limbs(MPY__INT_CONTEXT(vm), count) : &only;
-    for (size_t i = 0; i < run.size; i++)
+    for (size_t i = 0; i < run.size; i++) {
+        mpy__pace(vm, i);
         limbs[i / LIMB_BYTES] |= (mpy__limb)(byte_at(&run, i) ^ flip) << i % LIMB_BYTES * 8;
+    }
     return count > 1 ? mpy__int_adopt(vm, mpy__bigint_trim(limbs, count, false))
                      : mpy__int_from_wide(vm, only);
 }

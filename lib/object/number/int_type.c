@@ -150,8 +150,10 @@ static mpy__obj int_bit_count(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
     mpy__bigint value = MPY__INT_VALUE(expect_self(vm, argv[0]));
     mpy__charge_bytes(vm, value.size * sizeof(mpy__limb));
     int64_t count = 0;
-    for (size_t i = 0; i < value.size; i++)
+    for (size_t i = 0; i < value.size; i++) {
+        mpy__pace(vm, i);
         count += __builtin_popcountl(value.limbs[i]);
+    }
     return mpy__small(count);
 }
 

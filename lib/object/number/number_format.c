@@ -65,6 +65,7 @@ static void write_sign(mpy__writer *out, bool is_negative, char sign)
 static void make_upper_case(mpy__writer *out, size_t start)
 {
     for (size_t i = start; i < out->size; i++) {
+        mpy__pace(out->vm, i);
         if (out->bytes[i] >= 'a')
             out->bytes[i] -= 'a' - 'A';
     }
@@ -87,6 +88,7 @@ static void spread_digits(mpy__writer *out, digit_run run, char separator, size_
     char *digits = out->bytes + run.start;
     memmove(digits + size, digits + run.count, tail);
     for (size_t place = 1; place <= size; place++) {
+        mpy__pace(out->vm, place);
         if (separator && place % (run.group + 1) == 0)
             digits[size - place] = separator;
         else
@@ -219,6 +221,7 @@ static void group_fraction(mpy__writer *out, size_t point, char separator)
     char *digits = out->bytes + point + 1;
     memmove(digits + count + added, digits + count, tail);
     for (size_t i = count; i-- > 0;) {
+        mpy__pace(out->vm, i);
         digits[i + i / 3] = digits[i];
         if (i % 3 == 0 && i != 0)
             digits[i + i / 3 - 1] = separator;

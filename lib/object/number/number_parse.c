@@ -15,10 +15,10 @@ enum {
 /* The same number in ASCII, if its digits and spaces are of any script. */
 static mpy__text transliterate(mpy_vm *vm, mpy__text text)
 {
-    mpy__charge(vm, text.size / 8);
     char *ascii = mpy__new_bytes(vm, text.size);
     size_t size = 0;
     for (size_t i = 0; i < text.size; i += mpy__utf8_width(text.bytes[i])) {
+        mpy__charge(vm, size % 4 == 0);
         uint32_t character = mpy__utf8_decode(text.bytes + i);
         unsigned traits = character < 0x80 ? 0 : mpy__unicode_traits(character);
         if (traits & MPY__TRAIT_DECIMAL)
@@ -59,10 +59,14 @@ static bool is_space(char character)
 static mpy__text strip(mpy_vm *vm, mpy__text text)
 {
     mpy__charge_bytes(vm, text.size);
-    while (text.size > 0 && is_space(text.bytes[0]))
+    while (text.size > 0 && is_space(text.bytes[0])) {
+        mpy__pace(vm, text.size);
         skip(&text, 1);
-    while (text.size > 0 && is_space(text.bytes[text.size - 1]))
+    }
+    while (text.size > 0 && is_space(text.bytes[text.size - 1])) {
+        mpy__pace(vm, text.size);
         text.size--;
+    }
     return text;
 }
 
@@ -108,6 +112,7 @@ static mpy__obj read_digits(mpy_vm *vm, mpy__text digits, unsigned base, bool is
     bool overflows = false;
     bool needs_digit = true;
     for (size_t i = 0; i < digits.size; i++) {
+        mpy__pace(vm, i);
         unsigned digit = mpy__digit_value(digits.bytes[i]);
         if (digit < base) {
             overflows |= __builtin_mul_overflow(number, base, &number);
@@ -264,7 +269,8 @@ static bool take_complex(mpy__text *text, mpy__complex *number)
 
 mpy__obj mpy__complex_parse(mpy_vm *vm, mpy__text text)
 {
-    bool is_foreign = !mpy__text_is_ascii(text) && mpy__utf8_valid_prefix(text, true) == text.size;
+    bool is_foreign =
+        !mpy__text_is_ascii(text) && mpy__bulk_valid_prefix(vm, text, true) == text.size;
     text = strip(vm, is_foreign ? transliterate(vm, text) : text);
     if (text.size >= 2 && text.bytes[0] == '(' && text.bytes[text.size - 1] == ')')
         text = strip(vm, (mpy__text){ text.bytes + 1, text.size - 2 });
@@ -281,10 +287,11 @@ typedef struct hex_mantissa {
 } hex_mantissa;
 
 /* Returns how many digits it took. */
-static int64_t take_hex_digits(mpy__text *text, hex_mantissa *mantissa)
+static int64_t take_hex_digits(mpy_vm *vm, mpy__text *text, hex_mantissa *mantissa)
 {
     int64_t count = 0;
     for (; text->size > 0 && mpy__digit_value(text->bytes[0]) < 16; skip(text, 1), count++) {
+        mpy__pace(vm, text->size);
         unsigned digit = mpy__digit_value(text->bytes[0]);
         bool is_full = mantissa->bits >> (MPY__LIMB_BITS - 4) != 0;
         mantissa->bits = is_full ? mantissa->bits | (digit != 0) : mantissa->bits << 4 | digit;
@@ -311,8 +318,8 @@ static double read_hex_magnitude(mpy_vm *vm, mpy__text text)
 {
     hex_mantissa mantissa = { 0, 0 };
     take(&text, "0x");
-    int64_t whole_digits = take_hex_digits(&text, &mantissa);
-    int64_t places = take(&text, ".") ? take_hex_digits(&text, &mantissa) : 0;
+    int64_t whole_digits = take_hex_digits(vm, &text, &mantissa);
+    int64_t places = take(&text, ".") ? take_hex_digits(vm, &text, &mantissa) : 0;
     if (whole_digits + places == 0)
         raise_invalid_hex(vm);
     int64_t exponent = mantissa.exponent - 4 * places + read_hex_exponent(vm, text);

@@ -9,6 +9,7 @@
 
 MPY__RAISES static void raise_bad_spec(mpy_vm *vm, mpy__text spec, mpy__obj value)
 {
+    spec.size = MPY__MIN(spec.size, (size_t)MPY__PIECE_SIZE); /* The message is shorter still. */
     mpy__raise(vm, &mpy__type_ValueError, "Invalid format specifier '%.*s' for object of type '%s'",
                MPY__TEXT_ARGS(spec), mpy__type_name_of(vm, value));
 }
@@ -28,6 +29,7 @@ size_t mpy__format_read_count(mpy_vm *vm, mpy__text text, size_t *offset)
     size_t start = *offset;
     size_t count = 0;
     for (; *offset < text.size && (uint8_t)(text.bytes[*offset] - '0') < 10; ++*offset) {
+        mpy__pace(vm, *offset);
         count = 10 * count + (size_t)(text.bytes[*offset] - '0');
         if (count > MPY__STRING_MAX_SIZE)
             mpy__raise(vm, &mpy__type_ValueError, "Too many decimal digits in format string");

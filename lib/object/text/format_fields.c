@@ -34,6 +34,7 @@ MPY__INLINE char peek(const formatter *self, const scanner *in)
 {
     if (in->next == in->end)
         raise_malformed(self->vm, "expected '}' before end of string");
+    mpy__pace(self->vm, (size_t)(in->end - in->next));
     return *in->next;
 }
 
@@ -248,8 +249,10 @@ static void render(formatter *self, mpy__text template, unsigned depth, mpy__wri
     const char *end = template.bytes + template.size;
     for (const char *next = template.bytes; next != end;) {
         const char *start = next;
-        while (next != end && *next != '{' && *next != '}')
+        while (next != end && *next != '{' && *next != '}') {
+            mpy__pace(self->vm, (size_t)(end - next));
             next++;
+        }
         if (next != start)
             mpy__write_short(out, (mpy__text){ start, (size_t)(next - start) });
         if (next != end)

@@ -25,6 +25,7 @@ MPY__INLINE char peek(const formatter *self)
 {
     if (self->offset == self->template.size)
         mpy__raise(self->vm, &mpy__type_ValueError, "incomplete format");
+    mpy__pace(self->vm, self->offset);
     return self->template.bytes[self->offset];
 }
 
@@ -256,8 +257,10 @@ static void render(formatter *self, mpy__writer *out)
     mpy__charge_bytes(self->vm, template.size);
     for (;;) {
         size_t end = self->offset;
-        while (end < template.size && template.bytes[end] != '%')
+        while (end < template.size && template.bytes[end] != '%') {
+            mpy__pace(self->vm, end);
             end++;
+        }
         mpy__write_short(out, mpy__text_part(template, self->offset, end));
         if (end == template.size)
             return;

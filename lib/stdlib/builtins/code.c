@@ -172,8 +172,10 @@ static mpy__code *code_of(mpy_vm *vm, mpy__obj value, mpy__source_kind kind)
         return mpy__pointer(value);
     mpy__text source = source_of(vm, value);
     while (kind == MPY__SOURCE_EXPRESSION && source.size != 0 &&
-           (source.bytes[0] == ' ' || source.bytes[0] == '\t'))
+           (source.bytes[0] == ' ' || source.bytes[0] == '\t')) {
+        mpy__charge(vm, source.size % 64 == 0);
         source = (mpy__text){ source.bytes + 1, source.size - 1 };
+    }
     mpy__source_options options = inherited_options(vm, kind);
     return mpy__load_source_with(vm, source, mpy__str_new(vm, MPY__TEXT("<string>")), &options);
 }

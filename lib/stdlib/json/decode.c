@@ -13,7 +13,7 @@
 
 #include <math.h>
 
-enum { KEY_CACHE_SIZE = 64, SAFE_INT_DIGITS = 18 };
+enum { KEY_CACHE_SIZE = 64, HASHED_BYTES = 64, SAFE_INT_DIGITS = 18 };
 
 typedef struct decoder {
     mpy_vm *vm;
@@ -31,7 +31,8 @@ static mpy__obj decode_value(decoder *self);
 static MPY__RAISES void raise_at(const decoder *self, const char *place, const char *message)
 {
     mpy__charge_bytes(self->vm, (size_t)(MPY__MAX(place, self->next) - self->start));
-    size_t index = mpy__utf8_length((mpy__text){ self->start, (size_t)(place - self->start) });
+    size_t index =
+        mpy__bulk_length(self->vm, (mpy__text){ self->start, (size_t)(place - self->start) });
     mpy__json_raise(self->vm, message, self->document, index);
 }
 
@@ -48,10 +49,16 @@ static bool accept(decoder *self, char expected)
     return is_there;
 }
 
+/* For a loop that moves on a byte at a time. The whole text is paid for as one. */
+static void pace(const decoder *self, const char *place)
+{
+    mpy__pace(self->vm, (size_t)(place - self->start));
+}
+
 static void skip_space(decoder *self)
 {
     for (char c; (c = peek(self)) == ' ' || c == '\n' || c == '\t' || c == '\r';)
-        self->next++;
+        pace(self, self->next++);
 }
 
 static bool accept_token(decoder *self, char expected)
@@ -75,7 +82,6 @@ static mpy__obj decode_word(decoder *self, mpy__text word, mpy__obj value)
     return value;
 }
 
-/* One or more. Returns their value modulo 2**64. */
 static mpy__text text_since(const decoder *self, const char *first)
 {
     return (mpy__text){ first, (size_t)(self->next - first) };
@@ -104,7 +110,7 @@ static bool is_at_digit(const decoder *self)
 static uint64_t read_digits(decoder *self)
 {
     uint64_t value = 0;
-    for (uint8_t digit; (digit = (uint8_t)(peek(self) - '0')) < 10; self->next++)
+    for (uint8_t digit; (digit = (uint8_t)(peek(self) - '0')) < 10; pace(self, self->next++))
         value = value * 10 + digit;
     return value;
 }
@@ -162,7 +168,7 @@ static mpy__text read_plain_run(decoder *self)
     const char *first = self->next;
     const char *next = first;
     while (next < self->end && (uint8_t)*next >= ' ' && *next != '"' && *next != '\\')
-        next++;
+        pace(self, next++);
     self->next = next;
     return text_since(self, first);
 }
@@ -230,7 +236,7 @@ static MPY__NOINLINE mpy__obj decode_escaped_string(decoder *self, mpy__text fir
 static mpy__obj shared_key(decoder *self, mpy__text text)
 {
     size_t slot = text.size;
-    for (size_t i = 0; i < text.size; i++)
+    for (size_t i = 0; i < MPY__MIN(text.size, (size_t)HASHED_BYTES); i++)
         slot = slot * 31 + (uint8_t)text.bytes[i];
     mpy__obj *key = &self->keys[slot % KEY_CACHE_SIZE];
     if (*key == MPY__NULL || !mpy__text_equal(mpy__str_text(self->vm, *key), text))

@@ -51,7 +51,7 @@ static void encode_text(const encoder *self, mpy__text text)
     for (size_t i = 0; i < text.size;) {
         uint8_t byte = (uint8_t)text.bytes[i];
         if (MPY__LIKELY(byte >= ' ' && byte <= last_plain && byte != '"' && byte != '\\')) {
-            i++;
+            mpy__pace(self->vm, i++);
             continue;
         }
         mpy__write(self->out, (mpy__text){ text.bytes + start, i - start });
@@ -111,6 +111,7 @@ static void break_line(const encoder *self, size_t depth)
     if (MPY__LIKELY(!self->style->indent.bytes))
         return;
     mpy__write_byte(self->out, '\n');
+    mpy__charge(self->vm, depth / 8); /* An empty indent writes nothing that could be charged. */
     for (size_t i = 0; i < depth; i++)
         mpy__write(self->out, self->style->indent);
 }

@@ -65,6 +65,9 @@ mpy__text mpy__re_text(mpy_vm *vm, mpy__obj string, mpy__re_span span)
 mpy__obj mpy__re_slice(mpy_vm *vm, mpy__obj string, mpy__re_span span)
 {
     mpy__text part = mpy__re_text(vm, string, span);
+    bool is_plain = mpy__is_exact_str(string) || mpy__is_exactly(string, &mpy__type_bytes);
+    if (is_plain && part.size == mpy__expect_data(vm, string).size)
+        return string;
     return mpy__is_str(string) ? mpy__str_new(vm, part) : mpy__bytes_new(vm, part);
 }
 

@@ -151,7 +151,7 @@ static mpy__obj pattern_get_attr(mpy_vm *vm, mpy__obj pattern, mpy__obj name)
     case MPY_QSTR_groups:
         return mpy__small((int64_t)self->group_count);
     case MPY_QSTR_groupindex:
-        return MPY__OBJ(mpy__dict_copy(vm, self->group_names));
+        return MPY__OBJ(mpy__dict_read_only_copy(vm, self->group_names));
     default:
         return MPY__NULL;
     }

@@ -166,6 +166,8 @@ static mpy__obj substitute(mpy_vm *vm, job *self, int64_t *count)
     for (;; ++*count) {
         mpy__re_span gap;
         const mpy__re_match *match = next_gap(vm, self, &gap);
+        if (!match && *count == 0)
+            return mpy__re_slice(vm, self->request.string, gap);
         mpy__write(&out, mpy__re_text(vm, self->request.string, gap));
         if (!match)
             return self->pattern->is_text ? mpy__writer_str(&out) : mpy__writer_bytes(&out);

@@ -113,6 +113,7 @@ mpy__struct_layout mpy__struct_read(mpy_vm *vm, mpy__obj format, field *room, si
     bool is_swapped = HOST_IS_BIG_ENDIAN ? order == '<' : is_big;
     const char *end = text.bytes + text.size;
     for (const char *at = text.bytes + (is_standard || order == '@'); at < end; at++) {
+        mpy__pace(vm, (size_t)(end - at));
         if (*at == ' ' || (*at >= '\t' && *at <= '\r'))
             continue;
         size_t count = read_count(vm, &at, end);
@@ -259,8 +260,10 @@ void mpy__struct_pack(mpy_vm *vm, const mpy__struct_layout *layout, size_t count
     count = MPY__MIN(count, layout->values);
     mpy__charge(vm, count + layout->count + layout->size / 64);
     for (const field *at = layout->fields; count > 0; at++) {
-        for (size_t i = 0; i < at->values && count > 0; i++, count--)
+        for (size_t i = 0; i < at->values && count > 0; i++, count--) {
+            mpy__pace(vm, count);
             pack_value(vm, at, *values++, (uint8_t *)bytes + at->offset + i * at->size);
+        }
     }
 }
 
@@ -271,8 +274,10 @@ mpy__obj mpy__struct_unpack(mpy_vm *vm, const mpy__struct_layout *layout, const 
     mpy__obj *item = tuple->items;
     for (size_t k = 0; k < layout->count; k++) {
         const field *at = &layout->fields[k];
-        for (size_t i = 0; i < at->values; i++)
+        for (size_t i = 0; i < at->values; i++) {
+            mpy__pace(vm, i + k);
             *item++ = unpack_value(vm, at, bytes + at->offset + i * at->size);
+        }
     }
     return MPY__OBJ(tuple);
 }

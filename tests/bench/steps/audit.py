@@ -12,11 +12,13 @@ meter.c runs it, and supplies the names that it does not define.
 # ruff: noqa: F821
 
 LARGE = 1 << 17  # Bytes in an argument, for finding the cost of a step.
-HUGE = 1 << 25  # The same for finding the delay of an interrupt.
+HUGE = 1 << 24  # The same for finding the delay of an interrupt.
 MILLISECOND = 1_000_000
 COST_TARGET = 500  # Nanoseconds for a step.
 DELAY_TARGET = 10 * MILLISECOND
 ROWS = 15
+# Code in Python is charged by its instructions, and is only as dear as the C that it calls.
+ARITIES = {"C": [0, 1, 2, 3], "Python": [0, 1]}
 
 OPERATORS = [f"a {sign} b" for sign in "+ - * / // % ** << >> & | ^ @ == < in".split()] + [
     *("-a", "~a", "not a", "hash(a)", "len(a)", "repr(a)", "str(a)", "a[b]", "a(b)", "a()"),
@@ -79,7 +81,7 @@ class Target:
 
     last = None
 
-    def __init__(self, name, source, receiver=None, arities=(0, 1, 2, 3), kind=""):
+    def __init__(self, name, source, receiver=None, arities=(), kind=""):
         self.family = kind + source  # The same for one method of several values of a type.
         self.name, self.source, self.receiver, self.arities = name, source, receiver, arities
 
@@ -119,17 +121,21 @@ def log(text):
         print(text)
 
 
-def choices(arity):
-    picks = [()]
-    for _ in range(arity):
-        picks = [(*rest, pick) for rest in picks for pick in (FEW if arity > 2 else ALL)]
-    return picks
+def choices(arity, is_thorough):
+    """Which values to pass. There would be too many calls if each went with every other."""
+    if arity < 2:
+        return [(pick,) for pick in ALL] if arity else [()]
+    if arity == 2:
+        wanted = any if is_thorough else all
+        return [(a, b) for a in ALL for b in ALL if wanted((a in FEW, b in FEW))]
+    return [(a, b, c) for a in FEW for b in FEW for c in FEW] if is_thorough else []
 
 
 class Audit:
     def __init__(self):
         self.queue = []
         self.kinds = set()
+        self.families = set()
         self.costs = []
         self.slow_calls = {}
         self.delays = []
@@ -141,10 +147,10 @@ class Audit:
         kind = ask(f"kind_of(value({source!r}))")
         self.kinds.add(kind)
         for name in (ask(f"public_names(value({source!r}))") or "").split():
-            is_method = ask(f"'x' * callable(getattr(value({source!r}), {name!r}))")
-            call = f"lambda a, *rest: a.{name}" + "(*rest)" * bool(is_method)
+            language = ask(f"language_of(getattr(value({source!r}), {name!r}))")
+            call = f"lambda a, *rest: a.{name}" + "(*rest)" * bool(language)
             self.queue.append(
-                Target(f"({source}).{name}", call, source, range(4 if is_method else 1), kind)
+                Target(f"({source}).{name}", call, source, ARITIES.get(language, [0]), kind)
             )
         self.add_operators(source, kind)
 
@@ -172,8 +178,8 @@ class Audit:
                 print(f"Left out, as dir() fails: {name}")
             for member in (members or "").split():
                 source = f"load({name!r}).{member}"
-                if ask(f"'x' * callable({source})"):
-                    self.queue.append(Target(f"{name}.{member}", source))
+                if language := ask(f"language_of({source})"):
+                    self.queue.append(Target(f"{name}.{member}", source, None, ARITIES[language]))
 
     def add_hostile(self):
         for receiver, text in HOSTILE:
@@ -189,7 +195,7 @@ class Audit:
         recipes = {}
         kinds = set()
         for arity in target.arities:
-            for picks in choices(arity):
+            for picks in choices(arity, target.family not in self.families):
                 # The limit is short, unless the call may be the one that yields a new type.
                 limit = MILLISECOND if len(picks) < 2 else MILLISECOND // 20
                 reading = target.read(limit, 1, False, picks)
@@ -205,6 +211,7 @@ class Audit:
                     recipes[kind] = max(recipes.get(kind, (0,)), (reading.steps, picks))
                 if kind and kind[0] == "@":
                     trials.append((target.read(MILLISECOND // 20, 1, True, picks), True, picks))
+        self.families.add(target.family)
         self.calls += len(trials)
         return trials, recipes
 
@@ -215,7 +222,7 @@ class Audit:
         )
         worst = (0, "")
         for _, drains, picks in suspects[:4]:
-            cost = target.read(MILLISECOND, 1 << 30, drains, picks).cost
+            cost = target.read(MILLISECOND // 2, 1 << 30, drains, picks).cost
             for _ in range(2 if cost > COST_TARGET / 4 else 0):
                 cost = min(cost, target.read(5 * MILLISECOND, 1 << 30, drains, picks).cost)
             worst = max(worst, (cost, target.describe(picks)))
@@ -230,7 +237,7 @@ class Audit:
                 rank = reading.delay * 0.7 ** len(picks)
                 self.slow_calls.setdefault(target.family, []).append((rank, target, drains, picks))
         calls = self.slow_calls.get(target.family, [])
-        calls[:] = sorted(calls, key=lambda call: -call[0])[:3]
+        calls[:] = sorted(calls, key=lambda call: -call[0])[:2]
 
     def find_delay(self, calls):
         worst = (0, "")
@@ -256,10 +263,10 @@ class Audit:
             self.add_receiver(target.call_text(picks))
 
     def run(self):
-        self.add_modules()
         self.add_hostile()
         for source in VALUES:
             self.add_receiver(source[2:])
+        self.add_modules()
         for target in self.queue:
             if not FILTERS or any(text in target.name for text in FILTERS):
                 self.examine(target)

@@ -205,7 +205,10 @@ HOST_FUNCTION(measure)
                           current.collection_steps };
     for (size_t i = 0; i < MPY__COUNT(numbers); i++)
         require(mpy_value_new_int(vm, numbers[i], &items[1 + i], NULL), NULL);
-    return mpy_value_new_tuple(vm, items, MPY__COUNT(items), result, NULL);
+    mpy_status status = mpy_value_new_tuple(vm, items, MPY__COUNT(items), result, NULL);
+    for (size_t i = 0; i < MPY__COUNT(items); i++)
+        mpy_value_release(vm, items[i]);
+    return status;
 }
 
 static void append(mpy_vm *vm, mpy_value list, const char *text)

@@ -67,6 +67,13 @@ def kind_of(thing):
     return "@" * hasattr(thing, "__next__") + type(thing).__name__
 
 
+def language_of(thing):
+    """Returns "Python" or "C" for a callable, and "" for anything else."""
+    parts = [getattr(thing, name, None) for name in ("__func__", "__init__", "__new__")]
+    is_python = any(hasattr(part, "__code__") for part in [thing, *parts])
+    return "" if not callable(thing) else "Python" if is_python else "C"
+
+
 def extent(thing):
     try:
         return thing.tell() if hasattr(thing, "tell") else len(thing)

@@ -3,6 +3,8 @@
 
 #include "object/text/string_methods.h"
 
+enum { LONGEST_NAME = 100 }; /* Of an encoding or a handler, with any punctuation. */
+
 const uint16_t mpy__cp1252_characters[32] = {
     0x20AC, 0x0000, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
     0x2039, 0x0152, 0x0000, 0x017D, 0x0000, 0x0000, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
@@ -44,6 +46,7 @@ static bool is_spelling_of(mpy__text name, const char *plain)
 
 MPY__RAISES static void raise_unknown_encoding(mpy_vm *vm, mpy__text name)
 {
+    name.size = MPY__MIN(name.size, (size_t)LONGEST_NAME);
     mpy__raise(vm, &mpy__type_LookupError, "unknown encoding: %.*s", MPY__TEXT_ARGS(name));
 }
 
@@ -51,8 +54,8 @@ static mpy__encoding encoding_named(mpy_vm *vm, mpy__text name)
 {
     if (mpy__text_equal(name, MPY__TEXT("utf-8")))
         return MPY__UTF8;
-    mpy__charge(vm, name.size);
-    for (size_t i = 0; i < MPY__COUNT(encodings); i++) {
+    mpy__charge(vm, MPY__MIN(name.size, (size_t)LONGEST_NAME));
+    for (size_t i = 0; i < MPY__COUNT(encodings) && name.size <= LONGEST_NAME; i++) {
         const char *const *spellings = encodings[i].spellings;
         for (size_t k = 0; k < MPY__COUNT(encodings[i].spellings) && spellings[k]; k++)
             if (is_spelling_of(name, spellings[k]))
@@ -98,6 +101,7 @@ mpy__error_handler mpy__codec_handler(mpy_vm *vm, const mpy__codec *codec)
     for (size_t i = 0; i < MPY__COUNT(names); i++)
         if (mpy__text_equal(name, mpy__text_of(names[i])))
             return (mpy__error_handler)i;
+    name.size = MPY__MIN(name.size, (size_t)LONGEST_NAME);
     mpy__raise(vm, &mpy__type_LookupError, "unknown error handler name '%.*s'",
                MPY__TEXT_ARGS(name));
 }
@@ -127,7 +131,7 @@ static bool extends_ascii(mpy__encoding encoding)
 static bool is_valid_utf8(mpy_vm *vm, mpy__text text)
 {
     mpy__charge_bytes(vm, text.size);
-    return mpy__utf8_valid_prefix(text, false) == text.size;
+    return mpy__bulk_valid_prefix(vm, text, false) == text.size;
 }
 
 mpy__obj mpy__codec_str(mpy_vm *vm, mpy__codec codec, mpy__text bytes)
@@ -158,13 +162,13 @@ void mpy__check_within_unicode(mpy_vm *vm, mpy__text text)
     if (MPY__LIKELY(!vm->has_beyond_unicode))
         return;
     mpy__charge_bytes(vm, text.size);
-    if (mpy__utf8_valid_prefix(text, true) != text.size)
+    if (mpy__bulk_valid_prefix(vm, text, true) != text.size)
         mpy__raise(vm, &mpy__type_UnicodeError, "character beyond U+10FFFF");
 }
 
 mpy__obj mpy__str_decode_lossy(mpy_vm *vm, mpy__text text)
 {
-    if (mpy__utf8_valid_prefix(text, true) == text.size)
+    if (mpy__bulk_valid_prefix(vm, text, true) == text.size)
         return mpy__str_new(vm, text);
     return mpy__codec_str(vm, (mpy__codec){ MPY__UTF8, MPY_QSTR_replace }, text);
 }
