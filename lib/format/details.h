@@ -17,13 +17,11 @@ static inline mpy__text mpy__next_local_name(const mpy_module *module, mpy__inpu
                                       : module->names[index - module->qstr_count];
 }
 
-enum { MPY__QUALIFIED_NAME_PARTS = 2 * (MPY__NESTING_LIMIT + 1) };
-
 /*
- * __qualname__ is not stored, since it repeats the names of all the scopes around. This puts its
- * pieces at the end of `parts`, and returns the index of the first. Code without details has one.
+ * __qualname__ is not stored, since it repeats the names of all the scopes around. This returns its
+ * size, and writes as much of its start as `capacity` allows. Without details it is the bare name.
  */
-size_t mpy__qualified_name_parts(const mpy_module *module, const mpy__raw_code *code,
-                                 mpy__text parts[MPY__QUALIFIED_NAME_PARTS]);
+size_t mpy__qualified_name(const mpy_module *module, const mpy__raw_code *code, char *output,
+                           size_t capacity);
 
 const char *mpy__scope_kind_name(mpy__scope_kind kind);

@@ -1,6 +1,7 @@
 /* Constants, signatures and operands, spelled as Python would spell them. */
 #include "format/inspect/describe.h"
 
+#include "base/utf8.h"
 #include "format/details.h"
 #include "format/intrinsic.h"
 #include "format/opcode.h"
@@ -82,11 +83,9 @@ static mpy__text local_name(const mpy_module *module, const mpy__raw_code *code,
 void mpy__describe_qualified_name(mpy__buffer *output, const mpy_module *module,
                                   const mpy__raw_code *code)
 {
-    mpy__text parts[MPY__QUALIFIED_NAME_PARTS];
-    size_t start = output->size, i = mpy__qualified_name_parts(module, code, parts);
-    for (; i < MPY__QUALIFIED_NAME_PARTS && output->size - start < MPY__NAME_SIZE_LIMIT; i++)
-        mpy__describe_name(output, parts[i]);
-    put(output, i < MPY__QUALIFIED_NAME_PARTS ? "..." : "");
+    char name[MPY__NAME_SIZE_LIMIT + MPY__UTF8_MAX];
+    size_t size = mpy__qualified_name(module, code, name, sizeof name);
+    mpy__describe_name(output, (mpy__text){ name, MPY__MIN(size, sizeof name) });
 }
 
 const char *mpy__function_kind_name(const mpy__raw_code *code)

@@ -21,16 +21,13 @@ enum {
 
 mpy__obj mpy__code_qualified_name(mpy_vm *vm, const mpy__code *code)
 {
-    if (!mpy__code_has_prelude(code->raw))
-        return code->origin.name;
-    mpy__text parts[MPY__QUALIFIED_NAME_PARTS];
-    size_t first = mpy__qualified_name_parts(code->loaded->module, code->raw, parts);
-    if (first + 1 == MPY__QUALIFIED_NAME_PARTS)
+    const mpy_module *module = code->loaded->module;
+    size_t size = mpy__qualified_name(module, code->raw, NULL, 0);
+    if (!mpy__code_has_prelude(code->raw) || size == module->qstrs[code->raw->prelude.name].size)
         return code->origin.name;
     mpy__writer out;
     mpy__writer_start(vm, &out);
-    for (size_t i = first; i < MPY__QUALIFIED_NAME_PARTS; i++)
-        mpy__write(&out, parts[i]);
+    mpy__qualified_name(module, code->raw, mpy__writer_extend(&out, size), size);
     return mpy__writer_str(&out);
 }
 
