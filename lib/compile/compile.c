@@ -56,6 +56,12 @@ static const char *fault_in(const mpy_compile_options *options)
     return NULL;
 }
 
+static bool is_for_libmpy(const mpy__compile_request *request)
+{
+    return request->for_this_vm || request->options.dialect != MPY_DIALECT_MICROPYTHON ||
+           request->options.flags & (MPY_COMPILE_FOR_LIBMPY | MPY_COMPILE_TOP_LEVEL_AWAIT);
+}
+
 static mpy_compile_options with_defaults(const mpy__compile_request *request)
 {
     mpy_compile_options options = request->options;
@@ -63,8 +69,7 @@ static mpy_compile_options with_defaults(const mpy__compile_request *request)
         options.path = "<stdin>";
     if (!options.source_name)
         options.source_name = options.path;
-    if (options.dialect != MPY_DIALECT_MICROPYTHON || request->for_this_vm ||
-        options.flags & MPY_COMPILE_TOP_LEVEL_AWAIT)
+    if (is_for_libmpy(request))
         options.flags |= MPY_COMPILE_FOR_LIBMPY;
     if (options.small_int_bits == 0)
         options.small_int_bits =
@@ -98,7 +103,7 @@ mpy_code_kind mpy__usable_code_kind(mpy__compiler *compiler, mpy_code_kind kind,
 static void check_source_name(mpy__compiler *compiler)
 {
     size_t size = strlen(compiler->options->source_name);
-    if (size > MPY__NAME_MAX && !compiler->request->for_this_vm)
+    if (size > MPY__NAME_MAX && !compiler->follows_cpython)
         mpy__compile_fail(compiler, "RuntimeError", (mpy__span){ 0 },
                           "name too long: the source name has %zu bytes, and %d are allowed", size,
                           MPY__NAME_MAX);
@@ -233,5 +238,9 @@ mpy_status mpy_compile(const char *source, size_t size, const mpy_compile_option
     mpy_status status = mpy__options_copy(&request.options, sizeof request.options, options, error);
     if (status != MPY_OK)
         return status;
+    /* As in a VM that is not granted machine code. */
+    request.native_as_bytecode = request.options.arch == MPY_ARCH_NONE &&
+                                 request.options.emit == MPY_CODE_BYTECODE &&
+                                 is_for_libmpy(&request);
     return mpy__compile((mpy__text){ source ? source : "", size }, &request, module, error);
 }

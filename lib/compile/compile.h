@@ -15,10 +15,7 @@ typedef struct mpy__compile_request {
     mpy_compile_options options;
     mpy__source_kind kind;
     uint32_t futures; /* MPY__FUTURE_ bits, as if the source imported them. */
-    /*
-     * The code will run in this process and never be compared with mpy-cross's. So it follows
-     * CPython wherever mpy-cross miscompiles, and its floats are read and spelled exactly.
-     */
+    /* The module is for libmpy, and the work on its constants is bounded as a script's is. */
     bool for_this_vm;
     /* Compile @micropython.native as bytecode, where machine code is not granted. */
     bool native_as_bytecode;

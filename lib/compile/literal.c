@@ -147,7 +147,7 @@ static mpy__literal *read_float(mpy__compiler *compiler, mpy__text text, mpy__sp
     double value;
     if (mpy__float_read(text, &value) != text.size)
         mpy__syntax_error(compiler, where, "invalid syntax for number");
-    if (!compiler->request->for_this_vm)
+    if (!compiler->follows_cpython)
         value = mpy__read_float_as_mpy_cross(text);
     mpy__literal *literal = mpy__float_literal(compiler, value);
     if (imaginary)

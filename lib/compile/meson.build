@@ -13,7 +13,6 @@ sources += files(
   'support.c',
   'symbol.c',
   'tables.c',
-  'unparse.c',
   'bytecode/bytecode.c',
   'bytecode/layout.c',
   'parse/arguments.c',
@@ -50,6 +49,7 @@ sources += files(
   'walk/suspension.c',
   'walk/target.c',
   'walk/type_parameters.c',
+  'walk/unparse.c',
   'walk/walk.c',
 )
 compact_sources += files(

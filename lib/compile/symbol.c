@@ -115,7 +115,7 @@ void mpy__symbols_start(mpy__compiler *compiler)
         mpy__intern(compiler, keywords[i].text)->token = (uint8_t)keywords[i].token;
     for (size_t i = 0; i < MPY__COUNT(words); i++)
         compiler->words[i] = mpy__intern(compiler, words[i]);
-    if (!compiler->request->for_this_vm)
+    if (!compiler->follows_cpython)
         learn_strings_of_mpy_cross(compiler);
     mpy__text source_name = mpy__text_of(compiler->options->source_name);
     mpy__qstr_index(compiler, mpy__intern(compiler, source_name));

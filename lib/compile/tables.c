@@ -101,9 +101,8 @@ static mpy__text spell_integer(mpy__compiler *compiler, mpy__bigint value)
 static mpy__text spell_float(mpy__compiler *compiler, const mpy__literal *literal)
 {
     char text[MPY__FLOAT_SPELLING_SIZE + 1];
-    size_t size = compiler->request->for_this_vm
-                      ? mpy__float_repr(literal->number, text)
-                      : mpy__spell_float_as_mpy_cross(literal->number, text);
+    size_t size = compiler->follows_cpython ? mpy__float_repr(literal->number, text)
+                                            : mpy__spell_float_as_mpy_cross(literal->number, text);
     if (literal->tag == MPY__CONSTANT_COMPLEX) {
         if (memcmp(text + size - 2, ".0", 2) == 0)
             size -= 2;

@@ -122,7 +122,7 @@ enum { MPY__FUTURE_ANNOTATIONS = 1, MPY__ALL_FUTURES = 1 };
 
 /*
  * What the sections say about a function. In a module, either all code has details or none has.
- * format/details.h reads the names of the locals, and gives the qualified name.
+ * format/sections/details.h reads the names of the locals, and gives the qualified name.
  */
 typedef struct mpy__code_details {
     const struct mpy__raw_code *parent; /* NULL for the top level. */

@@ -1,6 +1,6 @@
 /* Reading a file: which version it is, and what to say when it cannot be read. */
 #include "base/error.h"
-#include "format/sections.h"
+#include "format/sections/sections.h"
 #include "format/target.h"
 
 enum { MAGIC_SIZE = 2, HEADER_SIZE = 4 };

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "format/fixed.h"
 #include "format/output.h"
-#include "format/sections.h"
+#include "format/sections/sections.h"
 
 static void put_header(mpy__buffer *file, const mpy_module *module)
 {

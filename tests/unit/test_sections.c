@@ -113,6 +113,21 @@ static void docstrings_and_annotations_can_be_left_out(void **state)
     assert_true(!has(&file, "field") && !has(&file, "__annotate"));
 }
 
+static void a_module_for_libmpy_behaves_as_its_source_does(void **state)
+{
+    static const char text[] =
+        "@micropython.native\n"
+        "def numbers(): return 0.1234567890123456789e-300, 1.7976931348623157e308, 4.35e-310\n"
+        "spelled = '0.1234567890123456789e-300', '1.7976931348623157e308', '4.35e-310'\n"
+        "assert numbers() == tuple(map(float, spelled))\n";
+    mpy_vm *vm;
+    assert_ok(mpy_vm_new(NULL, &vm, NULL));
+    mpy_module *module = compiled(text, MPY_COMPILE_FOR_LIBMPY, MPY_DIALECT_MICROPYTHON);
+    assert_ok(mpy_vm_run_module(vm, module, NULL));
+    mpy_module_free(module);
+    mpy_vm_free(vm);
+}
+
 static void an_unknown_section_is_skipped_unless_it_is_needed(void **state)
 {
     static capture file;
@@ -224,6 +239,7 @@ int main(void)
         cmocka_unit_test(a_module_for_libmpy_is_not_a_file_for_a_board),
         cmocka_unit_test(debug_info_only_follows_the_bytes_of_a_board),
         cmocka_unit_test(docstrings_and_annotations_can_be_left_out),
+        cmocka_unit_test(a_module_for_libmpy_behaves_as_its_source_does),
         cmocka_unit_test(an_unknown_section_is_skipped_unless_it_is_needed),
         cmocka_unit_test(a_module_that_lost_any_of_its_end_is_refused),
         cmocka_unit_test(a_file_for_a_board_cannot_load_an_intrinsic),

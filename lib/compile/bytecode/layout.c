@@ -143,14 +143,17 @@ static void write_line_step(mpy__assembler *assembler, uint32_t bytes, uint32_t 
     }
 }
 
-/* mpy-cross writes even a line that has no code. */
-static bool is_needless(const mpy__assembler *assembler, uint32_t index, uint32_t current_line)
+/* Drops the lines that have no code, which mpy-cross writes. */
+static void drop_empty_lines(mpy__assembler *assembler)
 {
-    const mpy__draft_line *mark = &assembler->lines.items[index];
-    uint32_t end =
-        index + 1 < assembler->lines.count ? mark[1].position.offset : assembler->draft.count;
-    return assembler->compiler->follows_cpython &&
-           (mark->position.offset == end || mark->line == current_line);
+    mpy__draft_line *marks = assembler->lines.items;
+    uint32_t count = assembler->lines.count, kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t end = i + 1 < count ? marks[i + 1].position.offset : assembler->draft.count;
+        if (marks[i].position.offset != end && marks[i].line != (kept ? marks[kept - 1].line : 1))
+            marks[kept++] = marks[i];
+    }
+    assembler->lines.count = kept;
 }
 
 static mpy__text write_line_table(mpy__assembler *assembler)
@@ -158,12 +161,12 @@ static mpy__text write_line_table(mpy__assembler *assembler)
     assembler->line_table.count = 0;
     if (assembler->compiler->options->flags & MPY_COMPILE_NO_SOURCE_LINES)
         return MPY__TEXT("");
+    if (assembler->compiler->follows_cpython)
+        drop_empty_lines(assembler);
     uint32_t offset = 0, line = 1;
     for (uint32_t i = 0; i < assembler->lines.count; i++) {
         const mpy__draft_line *next = &assembler->lines.items[i];
         uint32_t next_offset = final_offset(assembler, next->position);
-        if (is_needless(assembler, i, line))
-            continue;
         bool goes_back = next->line < line;
         write_line_step(assembler, next_offset - offset,
                         goes_back ? line - next->line : next->line - line, goes_back);

@@ -183,26 +183,29 @@ static uint32_t allow_for_form_feed(mpy__lexer *lexer, uint32_t column)
     return column;
 }
 
-/* The depth of the line must not depend on the width of a tab, so it is found with width 1 too. */
-static void check_tabs(mpy__lexer *lexer)
+/* The indent of the line if a tab were one column. A continued line is taken to have no tabs. */
+static uint32_t narrow_column(const mpy__lexer *lexer)
 {
-    const char *start = lexer->cursor;
-    while (start > lexer->compiler->source.bytes && (start[-1] == ' ' || start[-1] == '\t'))
+    const char *source = lexer->compiler->source.bytes, *start = lexer->cursor;
+    while (start > source && (start[-1] == ' ' || start[-1] == '\t'))
         start--;
-    size_t before = (size_t)(start - lexer->compiler->source.bytes);
-    bool is_continued = before >= 2 && start[-2] == '\\';
-    uint32_t width = (uint32_t)(lexer->cursor - start), depth = lexer->indents.count - 1;
-    uint32_t known = lexer->narrow_indents.count;
-    uint32_t expected =
-        MPY__MIN(depth, known) ? lexer->narrow_indents.items[MPY__MIN(depth, known) - 1] : 0;
-    if (*lexer->cursor != '\0' && !is_continued &&
-        (depth > known ? width <= expected : width != expected))
+    bool is_continued = start - source >= 2 && start[-2] == '\\';
+    return is_continued || *lexer->cursor == '\0' ? current_indent(lexer)
+                                                  : (uint32_t)(lexer->cursor - start);
+}
+
+/* Which block a line belongs to must not depend on the width of a tab. */
+static MPY__NOINLINE void check_tabs(mpy__lexer *lexer, bool is_indented)
+{
+    uint32_t column = narrow_column(lexer), depth = lexer->indents.count - 1;
+    uint32_t known_depth = depth - is_indented;
+    uint32_t known = known_depth != 0 ? lexer->narrow_indents.items[known_depth - 1] : 0;
+    if (is_indented ? column <= known : column != known)
         mpy__compile_fail(lexer->compiler, "TabError", here(lexer),
                           "inconsistent use of tabs and spaces in indentation");
-    if (depth > known)
-        *MPY__PUSH(lexer->compiler, &lexer->narrow_indents) =
-            is_continued ? current_indent(lexer) : width;
-    lexer->narrow_indents.count = depth;
+    lexer->narrow_indents.count = known_depth;
+    if (is_indented)
+        *MPY__PUSH(lexer->compiler, &lexer->narrow_indents) = column;
 }
 
 /* Returns whether the line is indented further. Otherwise it counts the blocks that end. */
@@ -226,7 +229,7 @@ static bool read_layout(mpy__lexer *lexer)
 {
     bool is_new_line = lexer->pending_dedents == 0, indented = is_new_line && start_line(lexer);
     if (is_new_line && mpy__is_pedantic(lexer->compiler))
-        check_tabs(lexer);
+        check_tabs(lexer, indented);
     bool dedented = lexer->pending_dedents != 0;
     lexer->pending_dedents -= dedented;
     lexer->at_line_start = lexer->pending_dedents != 0;

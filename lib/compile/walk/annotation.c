@@ -5,7 +5,7 @@
  * an annotation and returns its value. For any other number it returns a constant tuple that has
  * the name and the source text of each. vm/introspect/annotations.c makes __annotate__ of that.
  */
-#include "compile/unparse.h"
+#include "compile/walk/unparse.h"
 #include "compile/walk/walk.h"
 
 /* An annotator skips so many annotations by one jump. A larger jump might not fit its operand. */

@@ -24,16 +24,6 @@ void mpy__do_temporary(mpy__walker *walker, mpy__operation_code code, uint32_t n
     mpy__do(walker, code)->variable = unit->temporaries.items[number];
 }
 
-/* A function that mentions `super` has the cell of __class__, for super() to find as it runs. */
-static inline void walk_name(mpy__walker *walker, mpy__symbol *name)
-{
-    mpy__compiler *compiler = walker->compiler;
-    if (MPY__UNLIKELY(name == compiler->words[MPY__WORD_SUPER]) && compiler->follows_cpython &&
-        mpy__is_function_like(walker->unit))
-        mpy__mention(compiler, walker->unit, compiler->words[MPY__WORD_CLASS]);
-    mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, name);
-}
-
 /* Constants */
 
 /* Loads a constant without the table, if there is an instruction for it. */
@@ -225,10 +215,10 @@ void mpy__walk_optional(mpy__walker *walker, const mpy__node *node)
 
 static void walk_expression(mpy__walker *walker, const mpy__node *node)
 {
-    mpy__mark(walker, node);
     if (node->kind == MPY__NODE_NAME)
-        return walk_name(walker, node->symbol);
+        return mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, node->symbol);
     mpy__check_nesting(walker->compiler, node->where);
+    mpy__mark(walker, node);
     switch (node->kind) {
     case MPY__NODE_CONSTANT:
         return walk_constant(walker, node);
@@ -272,12 +262,32 @@ static void walk_expression(mpy__walker *walker, const mpy__node *node)
     }
 }
 
-void mpy__walk_expression(mpy__walker *walker, const mpy__node *node)
+/* A function that mentions `super` has the cell of __class__, for super() to find as it runs. */
+static void prepare_name(mpy__walker *walker, const mpy__node *node)
+{
+    mpy__compiler *compiler = walker->compiler;
+    mpy__mark(walker, node);
+    if (mpy__is_word(compiler, node, MPY__WORD_SUPER) && mpy__is_function_like(walker->unit))
+        mpy__mention(compiler, walker->unit, compiler->words[MPY__WORD_CLASS]);
+}
+
+/* For libmpy, and for machine code. */
+static MPY__NOINLINE void walk_with_position(mpy__walker *walker, const mpy__node *node)
 {
     uint32_t outer_line = walker->line;
+    if (node->kind == MPY__NODE_NAME && walker->compiler->follows_cpython)
+        prepare_name(walker, node);
     if (walker->unit->code_kind == MPY_CODE_BYTECODE)
         walk_expression(walker, node);
     else
         mpy__walk_located(walker, node, walk_expression);
     mpy__mark_line(walker, outer_line);
+}
+
+void mpy__walk_expression(mpy__walker *walker, const mpy__node *node)
+{
+    if (walker->tracks_positions)
+        walk_with_position(walker, node);
+    else
+        walk_expression(walker, node);
 }

@@ -24,7 +24,7 @@ mpy__symbol *mpy__mangle(mpy__compiler *compiler, const mpy__symbol *class_name,
     return mpy__intern(compiler, mpy__bytes_text(&mangled));
 }
 
-/* Qualified names. format/details.c does the same for functions, when a script asks. */
+/* Qualified names. format/sections/details.c does the same for functions, when a script asks. */
 
 static void append_qualified_name(mpy__compiler *compiler, const mpy__unit *unit, mpy__bytes *name)
 {

@@ -190,6 +190,8 @@ static void walk_unit(mpy__walker *walker, mpy__unit *unit)
         [MPY__UNIT_DEFERRED] = mpy__walk_deferred,
     };
     walker->unit = unit;
+    walker->tracks_positions =
+        walker->compiler->follows_cpython || unit->code_kind != MPY_CODE_BYTECODE;
     walker->line = is_in_support(unit) ? UINT32_MAX : 1;
     mpy__qstr_index(walker->compiler, unit->name);
     bodies[unit->kind](walker, unit->node);

@@ -36,8 +36,9 @@ typedef struct mpy__walker {
     mpy__unit *last_unit;
     MPY__VECTOR(mpy__operation) operations; /* The unit's, with room for those of later ones. */
     uint32_t line;
-    const mpy__node *located;  /* The innermost node in mpy__walk_located(), or NULL. */
-    uint32_t slack;            /* By how much the counted depth exceeds the real one. */
+    bool tracks_positions;    /* The unit is for libmpy or is machine code: see mpy__mark_line(). */
+    const mpy__node *located; /* The innermost node in mpy__walk_located(), or NULL. */
+    uint32_t slack;           /* By how much the counted depth exceeds the real one. */
     uint32_t held_temporaries; /* The first so many belong to the statements around. */
     mpy__block *block;
     mpy__loop *loop;

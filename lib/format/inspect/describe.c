@@ -2,11 +2,11 @@
 #include "format/inspect/describe.h"
 
 #include "base/utf8.h"
-#include "format/details.h"
 #include "format/intrinsic.h"
 #include "format/opcode.h"
 #include "format/operator.h"
 #include "format/quote.h"
+#include "format/sections/details.h"
 
 static void put(mpy__buffer *output, const char *text)
 {

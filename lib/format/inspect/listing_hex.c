@@ -1,7 +1,7 @@
 /* The annotated hex dump. Each part of the file starts a row, which says what the part is. */
 #include "format/inspect/listing.h"
 #include "format/quote.h"
-#include "format/sections.h"
+#include "format/sections/sections.h"
 
 enum { ROW_SIZE = 16 };
 

@@ -1,7 +1,7 @@
 /* The whole module as one line of JSON. doc/format.md lists the keys. */
-#include "format/details.h"
 #include "format/inspect/listing.h"
 #include "format/quote.h"
+#include "format/sections/details.h"
 
 #include <inttypes.h>
 

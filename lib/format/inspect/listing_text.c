@@ -1,7 +1,7 @@
 /* The summary and the disassembly. */
-#include "format/details.h"
 #include "format/inspect/listing.h"
 #include "format/quote.h"
+#include "format/sections/details.h"
 #include "format/target.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* The rules that tie a function's details to its prelude and to its place in the tree. */
-#include "format/sections.h"
+#include "format/sections/sections.h"
 
 static const char *fault_in_counts(const mpy__raw_code *code)
 {

@@ -1,7 +1,7 @@
 /* The verifier: the rules that span a module, and the flow analysis of each function in it. */
 #include "base/error.h"
 #include "base/utf8.h"
-#include "format/sections.h"
+#include "format/sections/sections.h"
 #include "format/verify/analysis.h"
 
 enum { NEVER_MADE = -1, FEW_CHILDREN = 8 };

@@ -1,5 +1,5 @@
 /* The attributes of code objects. A board's module gives what its preludes hold. */
-#include "format/details.h"
+#include "format/sections/details.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
 #include "vm/introspect/introspect.h"

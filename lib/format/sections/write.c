@@ -1,6 +1,6 @@
 /* Writing the sections. One that would say nothing is left out. */
 #include "format/output.h"
-#include "format/sections.h"
+#include "format/sections/sections.h"
 
 static void put_names(mpy__buffer *contents, const mpy_module *module)
 {

@@ -2,8 +2,8 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
-#include "vm/argument_errors.h"
 #include "vm/frame.h"
+#include "vm/function/argument_errors.h"
 
 typedef mpy__binding_call binding;
 

@@ -1,4 +1,4 @@
-/* Python functions. Their attributes are in introspect/function_attributes.c. */
+/* Python functions. Their attributes are in vm/introspect/function_attributes.c. */
 #include "object/class/class.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"

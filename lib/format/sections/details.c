@@ -1,5 +1,5 @@
 /* What is worked out from the details of a function. */
-#include "format/details.h"
+#include "format/sections/details.h"
 
 const char *mpy__scope_kind_name(mpy__scope_kind kind)
 {

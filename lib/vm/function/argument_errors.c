@@ -1,5 +1,5 @@
 /* Says why the arguments of a call do not fit the parameters. */
-#include "vm/argument_errors.h"
+#include "vm/function/argument_errors.h"
 
 #include "object/container/sequence.h"
 #include "object/text/str.h"

@@ -1,5 +1,5 @@
 /* Reading the sections. Each is read through an input that ends where the section does. */
-#include "format/sections.h"
+#include "format/sections/sections.h"
 
 #include "base/utf8.h"
 

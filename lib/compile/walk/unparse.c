@@ -2,7 +2,7 @@
  * Writes an expression from its tree. What the parser has folded or rewritten, such as `1 + 2` and
  * f-strings, no longer has the tree of its source, and is copied as it was written.
  */
-#include "compile/unparse.h"
+#include "compile/walk/unparse.h"
 
 #include "format/operator.h"
 #include "format/quote.h"
