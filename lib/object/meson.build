@@ -15,6 +15,7 @@ sources += files(
   'class/instance.c',
   'class/lookup.c',
   'class/module.c',
+  'class/reduce.c',
   'class/special.c',
   'class/type.c',
   'class/type_hint.c',

@@ -1,10 +1,10 @@
 """The files under files/: one for each of CPython's test files that we run.
 
 modules: test.test_json.*   the modules with the tests, if they are not just test.test_NAME
-setup: init(P)              a statement to run in each of them before its tests
+setup: init(P)              a statement to run in each before its tests; there may be several
 
-[pickling]                  why the methods below are left out
-*.test_pickle*
+[wording]                   why the methods below are left out
+*.test_error_message*
 
 [fails]                     the methods that count, and do not pass yet
 DictTest.test_popitem
@@ -34,7 +34,8 @@ class Listing:
             elif patterns is not None:
                 patterns.append(line)
             elif (key := line.partition(":")[0]) in self.settings:
-                self.settings[key] = line.partition(":")[2].strip()
+                earlier = self.settings[key] if key == "setup" else ""
+                self.settings[key] = f"{earlier}\n{line.partition(':')[2].strip()}".lstrip()
             else:
                 raise SystemExit(f"{path}: {line!r} is neither a setting nor under a [reason]")
         self.failing = self.sections.pop(FAILS, [])

@@ -1,6 +1,7 @@
 /* `type` and `object`. */
 #include "object/class/annotations.h"
 #include "object/class/lookup.h"
+#include "object/class/reduce.h"
 #include "object/class/special.h"
 #include "object/class/type_hint.h"
 #include "object/container/dict.h"
@@ -245,6 +246,9 @@ static const mpy__builtin object_methods[] = {
     MPY__METHOD(MPY_QSTR___setattr__, object_set_attr, 3, 3),
     MPY__METHOD(MPY_QSTR___delattr__, object_set_attr, 2, 2),
     MPY__METHOD(MPY_QSTR___format__, mpy__format_method, 2, 2),
+    MPY__METHOD(MPY_QSTR___getstate__, mpy__object_getstate, 1, 1),
+    MPY__METHOD(MPY_QSTR___reduce__, mpy__object_reduce, 1, 1),
+    MPY__METHOD(MPY_QSTR___reduce_ex__, mpy__object_reduce_ex, 2, 2),
     MPY__CLASS_METHOD(MPY_QSTR___init_subclass__, object_init_subclass, 1, 1),
     { 0 },
 };

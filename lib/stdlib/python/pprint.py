@@ -12,38 +12,37 @@ __all__ = ["PrettyPrinter", "isreadable", "isrecursive", "pformat", "pp", "pprin
 _SCALARS = (str, bytes, bytearray, float, complex, bool, type(None))
 _BRACKETS = {"dict": "{}", "list": "[]", "tuple": "()"}
 
-# The types that can be spread over lines, by module and name, so that no module need be imported.
+# The types that can be spread over lines, by name, so that no module need be imported.
 _LAYOUTS = {
-    ("builtins", "bytearray"): "bytearray",
-    ("builtins", "bytes"): "bytes",
-    ("builtins", "dict"): "dict",
-    ("builtins", "frozenset"): "set",
-    ("builtins", "list"): "list",
-    ("builtins", "mappingproxy"): "mappingproxy",
-    ("builtins", "set"): "set",
-    ("builtins", "str"): "str",
-    ("builtins", "tuple"): "tuple",
-    ("collections", "ChainMap"): "chain_map",
-    ("collections", "Counter"): "counter",
-    ("collections", "OrderedDict"): "ordered_dict",
-    ("collections", "UserDict"): "wrapper",
-    ("collections", "UserList"): "wrapper",
-    ("collections", "UserString"): "wrapper",
-    ("collections", "defaultdict"): "defaultdict",
-    ("collections", "deque"): "deque",
-    ("types", "SimpleNamespace"): "namespace",
+    "bytearray": "bytearray",
+    "bytes": "bytes",
+    "dict": "dict",
+    "frozenset": "set",
+    "list": "list",
+    "mappingproxy": "mappingproxy",
+    "set": "set",
+    "str": "str",
+    "tuple": "tuple",
+    "ChainMap": "chain_map",
+    "Counter": "counter",
+    "OrderedDict": "ordered_dict",
+    "UserDict": "wrapper",
+    "UserList": "wrapper",
+    "UserString": "wrapper",
+    "defaultdict": "defaultdict",
+    "deque": "deque",
+    "SimpleNamespace": "namespace",
 }
 
 
 def _layout_of(value: object) -> str | None:
     """A class that has a repr of its own is shown by that alone."""
     for cls in type(value).__mro__:
-        layout = _LAYOUTS.get((cls.__module__, cls.__name__))
-        if layout:
-            return layout
+        if cls.__name__ in _LAYOUTS and cls.__module__ in ("builtins", "collections", "types"):
+            return _LAYOUTS[cls.__name__]
         if "__repr__" in cls.__dict__:
-            is_generated = getattr(cls.__dict__.get("__dataclass_params__"), "repr", False)
-            is_generated = is_generated and hasattr(cls.__repr__, "__wrapped__")
+            code = getattr(cls.__repr__, "__code__", None)
+            is_generated = code and code.co_filename.startswith("<frozen dataclasses")
             return "dataclass" if is_generated else None
     return None
 

@@ -8,7 +8,6 @@ if TYPE_CHECKING:
 __all__ = ["Repr", "recursive_repr", "repr"]
 
 _full_repr = repr
-_HOMES = {"array": "array", "deque": "collections"}
 
 
 def recursive_repr(fillvalue: str = "...") -> Callable[[Any], Any]:
@@ -69,7 +68,7 @@ class Repr:
         kind = type(x)
         name = "repr_" + "_".join(kind.__name__.split())
         # The methods here are for the standard types, and not for a namesake.
-        if hasattr(Repr, name) and kind.__module__ != _HOMES.get(kind.__name__, "builtins"):
+        if hasattr(Repr, name) and kind.__module__ not in ("builtins", "array", "collections"):
             name = "repr_instance"
         text: str = getattr(self, name, self.repr_instance)(x, level)
         return text

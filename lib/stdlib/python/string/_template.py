@@ -28,7 +28,7 @@ def _name_in(match: Any) -> Any:
 
 class Template:
     delimiter = "$"
-    idpattern = "(?-i:[_a-zA-Z][_a-zA-Z0-9]*)"
+    idpattern = "(?a:[_a-z][_a-z0-9]*)"
     braceidpattern: str | None = None
     flags: int = re.IGNORECASE
     pattern: Any = None

@@ -1,0 +1,32 @@
+"""Mock objects, and patching."""
+
+from ._mock_call import ANY, DEFAULT, call, sentinel
+from ._mock_object import (
+    AsyncMock,
+    InvalidSpecError,
+    MagicMock,
+    Mock,
+    NonCallableMagicMock,
+    NonCallableMock,
+    PropertyMock,
+    seal,
+)
+from ._mock_patch import create_autospec, mock_open, patch
+
+__all__ = [
+    "ANY",
+    "DEFAULT",
+    "AsyncMock",
+    "InvalidSpecError",
+    "MagicMock",
+    "Mock",
+    "NonCallableMagicMock",
+    "NonCallableMock",
+    "PropertyMock",
+    "call",
+    "create_autospec",
+    "mock_open",
+    "patch",
+    "seal",
+    "sentinel",
+]
