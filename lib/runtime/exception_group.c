@@ -2,6 +2,7 @@
 #include "runtime/exception_group.h"
 
 #include "object/class/lookup.h"
+#include "object/class/type_hint.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
 
@@ -192,6 +193,7 @@ static const mpy__builtin methods[] = {
     MPY__METHOD(MPY_QSTR_derive, group_derive, 2, 2),
     MPY__METHOD(MPY_QSTR_split, group_split, 2, 2),
     MPY__METHOD(MPY_QSTR_subgroup, group_subgroup, 2, 2),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

@@ -147,6 +147,8 @@ struct mpy__type {
     /* Attributes that are not methods, tried after them. MPY__NULL or false if there is none. */
     mpy__obj (*get_attr)(mpy_vm *vm, mpy__obj self, mpy__obj name);
     bool (*set_attr)(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value);
+
+    const struct mpy__tuple *match_args; /* The __match_args__ of a built-in type, or NULL. */
 };
 
 /* The start of every object. */

@@ -3,6 +3,7 @@
  * t-string compiles to. string/templatelib.py takes the types from here, so that a t-string needs
  * no import and works in a program that has a `string` module of its own.
  */
+#include "object/class/type_hint.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
 #include "stdlib/modules.h"
@@ -34,6 +35,14 @@ static const mpy__signature interpolation_signature = {
     .count = PART_COUNT,
     .names = { MPY_QSTR_value, MPY_QSTR_expression, MPY_QSTR_conversion, MPY_QSTR_format_spec },
 };
+
+static const mpy__tuple part_names = {
+    &mpy__type_tuple,
+    PART_COUNT,
+    { MPY_QSTR_value, MPY_QSTR_expression, MPY_QSTR_conversion, MPY_QSTR_format_spec },
+};
+
+static const mpy__builtin generic_methods[] = { MPY__GENERIC_TYPE_METHOD, { 0 } };
 
 static void check_conversion(mpy_vm *vm, mpy__obj conversion)
 {
@@ -84,9 +93,11 @@ static mpy__obj interpolation_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mp
 static const mpy__type interpolation_type = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_Interpolation,
+    .methods = generic_methods,
     .make = interpolation_make,
     .print = interpolation_print,
     .get_attr = interpolation_get_attr,
+    .match_args = &part_names,
 };
 
 /* Template */
@@ -215,6 +226,7 @@ static const mpy__type template_type = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_Template,
     .operators = MPY__OPERATOR(MPY__OP_ADD),
+    .methods = generic_methods,
     .make = template_make,
     .print = template_print,
     .binary = template_binary,

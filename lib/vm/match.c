@@ -17,43 +17,40 @@ typedef enum match_kind { NEITHER, SEQUENCE, MAPPING } match_kind;
 /* The types of modules, which this layer cannot name, are told by their names. */
 static match_kind kind_of_built_in(const mpy__type *type)
 {
+    if (type->layout == MPY__LAYOUT_LIST || type->layout == MPY__LAYOUT_TUPLE)
+        return SEQUENCE;
+    if (type->layout == MPY__LAYOUT_DICT)
+        return MAPPING;
     if (type == &mpy__type_range || type == &mpy__type_array || type == &mpy__type_memoryview ||
         type->name == MPY_QSTR_deque)
         return SEQUENCE;
     return type->name == MPY_QSTR_mappingproxy ? MAPPING : NEITHER;
 }
 
-static match_kind kind_by_ancestry(mpy_vm *vm, const mpy__type *type)
+static match_kind kind_of_ancestor(mpy_vm *vm, const mpy__type *type)
 {
-    mpy__obj mark = mpy__type_find(vm, type, MPY_QSTR__match_kind_);
-    if (mark == MPY__SMALL(SEQUENCE) || mark == MPY__SMALL(MAPPING))
-        return (match_kind)mpy__small_value(mark);
-    const mpy__type *ancestor;
-    for (size_t i = 0; (ancestor = mpy__type_ancestor(type, i)); i++) {
-        mpy__charge(vm, 1);
-        if (!(ancestor->flags & MPY__TYPE_CLASS) && kind_of_built_in(ancestor) != NEITHER)
-            return kind_of_built_in(ancestor);
-    }
-    return NEITHER;
+    if (!(type->flags & MPY__TYPE_CLASS))
+        return kind_of_built_in(type);
+    mpy__obj mark = mpy__dict_get(vm, mpy__type_members(vm, type), MPY_QSTR__match_kind_);
+    return mark == MPY__SMALL(SEQUENCE)  ? SEQUENCE
+           : mark == MPY__SMALL(MAPPING) ? MAPPING
+                                         : NEITHER;
 }
 
+/* A class that derives from both a sequence and a mapping is whichever comes first. */
 static match_kind kind_of(mpy_vm *vm, mpy__obj value)
 {
-    if (!mpy__is_pointer(value))
-        return NEITHER;
-    const mpy__type *type = mpy__pointer_type(value);
-    switch (type->layout) {
-    case MPY__LAYOUT_LIST:
-    case MPY__LAYOUT_TUPLE:
-        return SEQUENCE;
-    case MPY__LAYOUT_DICT:
-        return MAPPING;
-    case MPY__LAYOUT_STR:
-    case MPY__LAYOUT_BYTES:
-        return NEITHER;
-    default:
-        return kind_by_ancestry(vm, type);
+    const mpy__type *type = mpy__type_of(value), *ancestor;
+    if (!(type->flags & MPY__TYPE_CLASS))
+        return kind_of_built_in(type);
+    if (!mpy__type_find(vm, type, MPY_QSTR__match_kind_))
+        return kind_of_built_in(type->base);
+    match_kind kind = NEITHER;
+    for (size_t i = 0; kind == NEITHER && (ancestor = mpy__type_ancestor(type, i)); i++) {
+        mpy__charge(vm, 1);
+        kind = kind_of_ancestor(vm, ancestor);
     }
+    return kind;
 }
 
 static size_t expect_count(mpy_vm *vm, mpy__obj value)

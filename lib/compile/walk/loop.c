@@ -37,13 +37,14 @@ void mpy__walk_break_or_continue(mpy__walker *walker, const mpy__node *node)
 {
     mpy__loop *loop = walker->loop;
     bool is_break = node->kind == MPY__NODE_BREAK;
-    if (!loop)
-        mpy__syntax_error(walker->compiler, node->where, "'break'/'continue' outside loop");
     uint32_t block_count = 0;
-    for (mpy__block *block = walker->block; block != loop->block; block = block->outer) {
+    for (mpy__block *block = walker->block; block != (loop ? loop->block : NULL);
+         block = block->outer) {
         mpy__unwind_block(walker, block, node);
         block_count++;
     }
+    if (!loop)
+        mpy__syntax_error(walker->compiler, node->where, "'break'/'continue' outside loop");
     if (block_count > MPY__UNWIND_BLOCK_MASK)
         mpy__fail_too_deep(walker->compiler, node->where);
     if (block_count != 0)

@@ -53,6 +53,8 @@ static found find_in(mpy_vm *vm, const mpy__type *type, mpy__obj name)
     for (const mpy__builtin *method = type->methods; method && method->type; method++)
         if (method->name == name)
             return (found){ NULL, MPY__OBJ(method) };
+    if (name == MPY_QSTR___match_args__)
+        return (found){ NULL, MPY__OBJ(type->match_args) };
     return (found){ NULL, mpy__special_method(vm, type, name) };
 }
 

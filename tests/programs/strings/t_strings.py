@@ -19,3 +19,10 @@ show(Interpolation, 1, "x", "z")
 show(Interpolation, 1, 2)
 show(convert, 1, "z")
 show(setattr, greeting, "strings", ())
+
+for part in t"a{width!r:>3}{name}":
+    match part:
+        case Interpolation(int(number), source, conversion, spec):
+            print(number, source, conversion, spec)
+        case str() | Interpolation():
+            print(type(part).__name__)
