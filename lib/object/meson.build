@@ -5,6 +5,7 @@ sources += files(
   'buffer/bytes_hex.c',
   'buffer/elements.c',
   'buffer/memoryview.c',
+  'buffer/memoryview_shape.c',
   'buffer/typecode.c',
   'class/annotations.c',
   'class/bound_method.c',

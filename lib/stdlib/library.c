@@ -24,6 +24,7 @@ static const mpy__module_definition *const fixed_modules[] = {
 static const mpy__module_definition *const extensible_modules[] = {
     &mpy__module_array,
     &mpy__module_binascii,
+    &mpy__module_codecs,
     &mpy__module_bisect,
     &mpy__module_collections,
     &mpy__module_errno,

@@ -3,6 +3,7 @@ sources += files(
   'array.c',
   'attributes.c',
   'binascii.c',
+  'codecs.c',
   'bisect.c',
   'errno.c',
   'gc.c',
@@ -82,6 +83,8 @@ if pcre2.found()
 endif
 if libmd.found()
   sources += files(
-    'hashlib.c',
+    'hashlib/blake2.c',
+    'hashlib/hashlib.c',
+    'hashlib/keccak.c',
   )
 endif

@@ -12,6 +12,7 @@ extern const mpy__module_definition mpy__module_array;
 extern const mpy__module_definition mpy__module_binascii;
 extern const mpy__module_definition mpy__module_bisect;
 extern const mpy__module_definition mpy__module_cmath;
+extern const mpy__module_definition mpy__module_codecs;
 extern const mpy__module_definition mpy__module_collections;
 extern const mpy__module_definition mpy__module_deflate;
 extern const mpy__module_definition mpy__module_errno;

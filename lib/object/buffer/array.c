@@ -6,9 +6,9 @@
 
 static char expect_typecode(mpy_vm *vm, mpy__obj value)
 {
-    bool is_text =
+    bool is_string =
         mpy__is_str(value) || (mpy__is_bytes(value) && mpy__dialect_str_is_buffer(vm->dialect));
-    if (!is_text || mpy__str_length(vm, value) != 1)
+    if (!is_string || mpy__str_length(vm, value) != 1)
         mpy__raise(vm, &mpy__type_TypeError,
                    "array() argument 1 must be a unicode character, not %s",
                    mpy__type_name_of(vm, value));
@@ -43,6 +43,15 @@ static mpy__obj array_frombytes(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
     return MPY__NONE;
 }
 
+/* An empty str has no character to refuse, and a board takes it. */
+static bool is_text(mpy_vm *vm, mpy__obj value)
+{
+    if (mpy__is_str(value))
+        return mpy__str_length(vm, value) != 0;
+    return mpy__is_instance(value, &mpy__type_array) &&
+           mpy__typecode_is_text((char)expect_array(vm, value)->typecode);
+}
+
 static void initialize(mpy_vm *vm, mpy__array *array, mpy__obj source)
 {
     mpy__obj argv[] = { MPY__OBJ(array), source };
@@ -53,11 +62,10 @@ static void initialize(mpy_vm *vm, mpy__array *array, mpy__obj source)
         mpy__array_extend(vm, MPY__COUNT(argv), argv);
     else if (is_raw)
         array_frombytes(vm, MPY__COUNT(argv), argv);
-    else if (mpy__is_str(source) && !mpy__typecode_is_text((char)array->typecode) &&
-             mpy__str_length(vm, source) != 0)
+    else if (is_text(vm, source) && !mpy__typecode_is_text((char)array->typecode))
         mpy__raise(vm, &mpy__type_TypeError,
-                   "cannot use a str to initialize an array with typecode '%c'",
-                   (char)array->typecode);
+                   "cannot use a %s to initialize an array with typecode '%c'",
+                   mpy__is_str(source) ? "str" : "unicode array", (char)array->typecode);
     else
         append_each(vm, array, source);
 }

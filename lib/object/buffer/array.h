@@ -30,15 +30,17 @@ static inline bool mpy__typecode_is_text(char typecode)
 
 /* What a memoryview shares with the slices that are taken from it without a step. */
 typedef struct mpy__export {
-    mpy__obj object; /* The attribute `obj`. */
-    void *owner;     /* As in mpy__view. */
-    ptrdiff_t step;  /* From one element to the next, in elements. */
+    mpy__obj object;                /* The attribute `obj`. */
+    void *owner;                    /* As in mpy__view. */
+    ptrdiff_t step;                 /* From one element to the next, in elements. */
+    const struct mpy__tuple *shape; /* Of small ints. NULL for one dimension. */
 } mpy__export;
 
 typedef struct mpy__memoryview {
     const mpy__type *type;
     uint8_t *bytes;    /* The first element. */
-    size_t count : 55; /* In elements. */
+    size_t count : 54; /* In elements. Once it is released, its hash if it `was_hashed`. */
+    size_t was_hashed : 1;
     size_t writable : 1;
     size_t typecode : 8;
     const mpy__export *export; /* NULL once it is released. */
@@ -65,6 +67,16 @@ MPY__INLINE uint8_t *mpy__element_place(const mpy__elements *elements, size_t in
 {
     return elements->bytes + (ptrdiff_t)index * elements->stride;
 }
+
+/* memoryview_shape.c */
+
+/* The shape that cast() is asked for, of `count` elements in all. */
+const struct mpy__tuple *mpy__view_shape_from(mpy_vm *vm, mpy__obj sizes, size_t count);
+mpy__obj mpy__view_shape_strides(mpy_vm *vm, const struct mpy__tuple *shape, size_t width);
+/* The index in the flat row for a key that has an index for each dimension. */
+mpy__obj mpy__view_shape_locate(mpy_vm *vm, const struct mpy__tuple *shape, mpy__obj key);
+/* A list of all the elements as nested lists. */
+mpy__obj mpy__view_shape_nest(mpy_vm *vm, const struct mpy__tuple *shape, mpy__obj flat_list);
 
 /* elements.c */
 

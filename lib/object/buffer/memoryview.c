@@ -27,23 +27,25 @@ static mpy__obj memoryview_new(mpy_vm *vm, const mpy__type *type, mpy__memoryvie
     mpy__memoryview *self = mpy__object_new(vm, type, sizeof *self);
     *self = fields;
     self->type = type;
+    self->was_hashed = false;
     return MPY__OBJ(self);
 }
 
-static mpy__memoryview fields_of_view(mpy_vm *vm, mpy__obj object, const mpy__view *view)
+static mpy__memoryview fields_of_view(mpy_vm *vm, mpy__obj object, const mpy__view *view,
+                                      const mpy__tuple *shape)
 {
     return (mpy__memoryview){
         .bytes = view->bytes,
         .count = mpy__elements_of_view(view).count,
         .writable = view->writable,
         .typecode = (uint8_t)view->typecode,
-        .export = export_new(vm, (mpy__export){ object, view->owner, 1 }),
+        .export = export_new(vm, (mpy__export){ object, view->owner, 1, shape }),
     };
 }
 
 mpy__obj mpy__memoryview_new(mpy_vm *vm, const mpy__view *view)
 {
-    return memoryview_new(vm, &mpy__type_memoryview, fields_of_view(vm, MPY__NONE, view));
+    return memoryview_new(vm, &mpy__type_memoryview, fields_of_view(vm, MPY__NONE, view, NULL));
 }
 
 static mpy__obj memoryview_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
@@ -54,7 +56,7 @@ static mpy__obj memoryview_make(mpy_vm *vm, const mpy__type *type, const mpy__ar
     if (mpy__is_instance(object, &mpy__type_memoryview))
         return memoryview_new(vm, type, *mpy__expect_memoryview(vm, object));
     mpy__view view = mpy__expect_data_view(vm, object);
-    return memoryview_new(vm, type, fields_of_view(vm, object, &view));
+    return memoryview_new(vm, type, fields_of_view(vm, object, &view, NULL));
 }
 
 static bool is_contiguous(const mpy__memoryview *self)
@@ -91,9 +93,36 @@ static bool memoryview_view(mpy_vm *vm, mpy__obj value, mpy__view *view)
     return true;
 }
 
+static const mpy__tuple *shape_of(mpy_vm *vm, mpy__obj self)
+{
+    return mpy__expect_memoryview(vm, self)->export->shape;
+}
+
+static void check_one_dimension(mpy_vm *vm, mpy__obj self)
+{
+    if (MPY__UNLIKELY(shape_of(vm, self)))
+        mpy__raise(vm, &mpy__type_NotImplementedError, "this needs a memoryview of one dimension");
+}
+
+static size_t memoryview_length(mpy_vm *vm, mpy__obj value)
+{
+    const mpy__memoryview *self = mpy__expect_memoryview(vm, value);
+    const mpy__tuple *shape = self->export->shape;
+    if (shape && shape->count == 0)
+        mpy__raise(vm, &mpy__type_TypeError, "0-dim memory has no length");
+    return shape ? (size_t)mpy__small_value(shape->items[0]) : self->count;
+}
+
+static mpy__obj memoryview_iter(mpy_vm *vm, mpy__obj self)
+{
+    check_one_dimension(vm, self);
+    return mpy__elements_iter(vm, self);
+}
+
 /* The elements that a slice selects. */
 static mpy__elements select_elements(mpy_vm *vm, mpy__obj self, mpy__obj slice)
 {
+    check_one_dimension(vm, self);
     mpy__slice_indices span = mpy__slice_convert(vm, slice);
     mpy__elements elements = mpy__elements_of(vm, self);
     mpy__slice_indices_resolve(&span, elements.count);
@@ -114,14 +143,17 @@ static mpy__obj get_slice(mpy_vm *vm, mpy__obj self, mpy__obj slice)
     if (elements.stride != part.export->step * (ptrdiff_t)elements.width) {
         ptrdiff_t step = elements.stride / (ptrdiff_t)elements.width;
         part.export =
-            export_new(vm, (mpy__export){ part.export->object, part.export->owner, step });
+            export_new(vm, (mpy__export){ part.export->object, part.export->owner, step, NULL });
     }
     return memoryview_new(vm, &mpy__type_memoryview, part);
 }
 
 /* A key may be a tuple with an item for each dimension. */
-static mpy__obj only_dimension(mpy_vm *vm, mpy__obj key)
+static mpy__obj flat_key(mpy_vm *vm, mpy__obj self, mpy__obj key)
 {
+    const mpy__tuple *shape = shape_of(vm, self);
+    if (MPY__UNLIKELY(shape))
+        return mpy__view_shape_locate(vm, shape, key);
     if (MPY__LIKELY(!mpy__is_tuple(key)))
         return key;
     const mpy__tuple *tuple = mpy__pointer(key);
@@ -136,7 +168,7 @@ static mpy__obj only_dimension(mpy_vm *vm, mpy__obj key)
 static mpy__obj memoryview_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
 {
     return mpy__is_slice(key) ? get_slice(vm, self, key)
-                              : mpy__elements_get(vm, self, only_dimension(vm, key));
+                              : mpy__elements_get(vm, self, flat_key(vm, self, key));
 }
 
 static void assign_slice(mpy_vm *vm, mpy__obj self, mpy__obj slice, mpy__obj value)
@@ -176,7 +208,7 @@ static void memoryview_set_item(mpy_vm *vm, mpy__obj self, mpy__obj key, mpy__ob
         assign_slice(vm, self, key, value);
         return;
     }
-    int64_t index = mpy__index_convert(vm, self, only_dimension(vm, key));
+    int64_t index = mpy__index_convert(vm, self, flat_key(vm, self, key));
     mpy__element element = element_for(vm, (char)view->typecode, value);
     mpy__elements elements = mpy__elements_of(vm, self);
     mpy__element_put(&elements, mpy__index_resolve(vm, self, index, elements.count), element);
@@ -188,6 +220,14 @@ static bool is_released(mpy__obj value)
            !((const mpy__memoryview *)mpy__pointer(value))->export;
 }
 
+static bool have_same_shape(mpy_vm *vm, mpy__obj self, mpy__obj other)
+{
+    const mpy__tuple *ours = shape_of(vm, self);
+    const mpy__tuple *theirs =
+        mpy__is_instance(other, &mpy__type_memoryview) ? shape_of(vm, other) : NULL;
+    return ours && theirs ? mpy__equal(vm, MPY__OBJ(ours), MPY__OBJ(theirs)) : ours == theirs;
+}
+
 static mpy__obj memoryview_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
 {
     if (op != MPY__OP_EQUAL && op != MPY__OP_NOT_EQUAL)
@@ -197,22 +237,27 @@ static mpy__obj memoryview_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self,
     mpy__view view;
     if (!mpy__try_data_view(vm, other, &view))
         return MPY__NOT_IMPLEMENTED;
+    if (!have_same_shape(vm, self, other))
+        return mpy__bool(op == MPY__OP_NOT_EQUAL);
     mpy__elements left = mpy__elements_of(vm, self);
     mpy__elements right = mpy__elements_of_view(&view);
     return mpy__bool(mpy__elements_compare(vm, op, &left, &right));
 }
 
-/* It hashes as the bytes that it equals. */
+/* It hashes as the bytes that it equals. One that is a key in a dict can still be released. */
 static int64_t memoryview_hash(mpy_vm *vm, mpy__obj value)
 {
-    const mpy__memoryview *self = mpy__expect_memoryview(vm, value);
-    if (self->writable)
+    mpy__memoryview *self = mpy__pointer(value);
+    if (is_released(value) && self->was_hashed)
+        return (int64_t)self->count;
+    if (mpy__expect_memoryview(vm, value)->writable)
         mpy__raise(vm, &mpy__type_ValueError, "cannot hash writable memoryview object");
     if (mpy__element_size((char)self->typecode) != 1)
         mpy__raise(vm, &mpy__type_ValueError,
                    "memoryview: hashing is restricted to formats 'B', 'b' or 'c'");
     mpy__text text = mpy__binary_text(vm, value);
     mpy__charge_bytes(vm, text.size);
+    self->was_hashed = true;
     return mpy__text_hash(text);
 }
 
@@ -225,6 +270,14 @@ static void memoryview_print(MPY__UNUSED mpy_vm *vm, mpy__obj self,
 static mpy__obj one_tuple(mpy_vm *vm, int64_t number)
 {
     return mpy__tuple_new(vm, 1, &(mpy__obj){ mpy__small(number) });
+}
+
+static mpy__obj strides_of(mpy_vm *vm, mpy__obj self)
+{
+    mpy__elements elements = mpy__elements_of(vm, self);
+    const mpy__tuple *shape = shape_of(vm, self);
+    return shape ? mpy__view_shape_strides(vm, shape, elements.width)
+                 : one_tuple(vm, elements.stride);
 }
 
 static mpy__obj memoryview_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
@@ -242,17 +295,20 @@ static mpy__obj memoryview_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     case MPY_QSTR_obj:
         return mpy__expect_memoryview(vm, self)->export->object;
     case MPY_QSTR_shape:
-        return one_tuple(vm, (int64_t)mpy__elements_length(vm, self));
+        return shape_of(vm, self) ? MPY__OBJ(shape_of(vm, self))
+                                  : one_tuple(vm, (int64_t)mpy__elements_length(vm, self));
     case MPY_QSTR_strides:
-        return one_tuple(vm, mpy__elements_of(vm, self).stride);
+        return strides_of(vm, self);
     case MPY_QSTR_ndim:
+        return mpy__small(shape_of(vm, self) ? (int64_t)shape_of(vm, self)->count : 1);
     case MPY_QSTR_suboffsets:
         mpy__expect_memoryview(vm, self);
-        return name == MPY_QSTR_ndim ? MPY__SMALL(1) : MPY__OBJ(&mpy__empty_tuple);
+        return MPY__OBJ(&mpy__empty_tuple);
     case MPY_QSTR_contiguous:
     case MPY_QSTR_c_contiguous:
-    case MPY_QSTR_f_contiguous:
         return mpy__bool(is_contiguous(mpy__expect_memoryview(vm, self)));
+    case MPY_QSTR_f_contiguous:
+        return mpy__bool(!shape_of(vm, self) && is_contiguous(mpy__pointer(self)));
     default:
         return MPY__NULL;
     }
@@ -270,16 +326,6 @@ static char expect_format(mpy_vm *vm, mpy__obj value)
     return text.bytes[prefix];
 }
 
-static void check_shape(mpy_vm *vm, mpy__obj shape, size_t count)
-{
-    const mpy__tuple *sizes = mpy__tuple_from(vm, shape);
-    if (sizes->count != 1)
-        mpy__raise(vm, &mpy__type_NotImplementedError, "a memoryview has one dimension");
-    if (mpy__expect_int(vm, sizes->items[0]) != (int64_t)count)
-        mpy__raise(vm, &mpy__type_TypeError,
-                   "memoryview: product(shape) * itemsize != buffer size");
-}
-
 /* cast(format, shape=None) */
 static mpy__obj memoryview_cast(mpy_vm *vm, const mpy__args *args)
 {
@@ -294,9 +340,9 @@ static mpy__obj memoryview_cast(mpy_vm *vm, const mpy__args *args)
     view.typecode = expect_format(vm, values[1]);
     if (view.size % mpy__element_size(view.typecode) != 0)
         mpy__raise(vm, &mpy__type_TypeError, "memoryview: length is not a multiple of itemsize");
-    if (values[2] != MPY__NULL)
-        check_shape(vm, values[2], mpy__elements_of_view(&view).count);
-    return memoryview_new(vm, &mpy__type_memoryview, fields_of_view(vm, object, &view));
+    size_t count = mpy__elements_of_view(&view).count;
+    const mpy__tuple *shape = values[2] ? mpy__view_shape_from(vm, values[2], count) : NULL;
+    return memoryview_new(vm, &mpy__type_memoryview, fields_of_view(vm, object, &view, shape));
 }
 
 /* tobytes(order="C"). With one dimension, all orders are the same. */
@@ -308,7 +354,16 @@ static mpy__obj memoryview_tobytes(mpy_vm *vm, const mpy__args *args)
     mpy__text order = values[1] == MPY__NONE ? MPY__TEXT("C") : mpy__expect_str(vm, values[1]);
     if (order.size != 1 || !memchr("CFA", order.bytes[0], 3))
         mpy__raise(vm, &mpy__type_ValueError, "order must be 'C', 'F' or 'A'");
+    if (order.bytes[0] == 'F')
+        check_one_dimension(vm, values[0]);
     return mpy__elements_tobytes(vm, 1, values);
+}
+
+static mpy__obj memoryview_tolist(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    const mpy__tuple *shape = shape_of(vm, argv[0]);
+    mpy__obj list = mpy__elements_tolist(vm, argc, argv);
+    return shape ? mpy__view_shape_nest(vm, shape, list) : list;
 }
 
 static mpy__obj memoryview_toreadonly(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -326,6 +381,8 @@ static mpy__obj memoryview_enter(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy_
 static mpy__obj memoryview_release(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     mpy__memoryview *self = mpy__expect(vm, argv[0], &mpy__type_memoryview);
+    if (self->was_hashed)
+        self->count = (uint32_t)memoryview_hash(vm, argv[0]);
     self->bytes = NULL;
     self->export = NULL;
     return MPY__NONE;
@@ -334,7 +391,7 @@ static mpy__obj memoryview_release(mpy_vm *vm, MPY__UNUSED size_t argc, const mp
 static const mpy__builtin memoryview_methods[] = {
     MPY__KEYWORD_METHOD(MPY_QSTR_hex, mpy__bytes_hex, 1, 3),
     MPY__KEYWORD_METHOD(MPY_QSTR_tobytes, memoryview_tobytes, 1, 2),
-    MPY__METHOD(MPY_QSTR_tolist, mpy__elements_tolist, 1, 1),
+    MPY__METHOD(MPY_QSTR_tolist, memoryview_tolist, 1, 1),
     MPY__METHOD(MPY_QSTR_count, mpy__elements_count, 2, 2),
     MPY__METHOD(MPY_QSTR_index, mpy__elements_index, 2, 4),
     MPY__KEYWORD_METHOD(MPY_QSTR_cast, memoryview_cast, 1, 3),
@@ -354,11 +411,11 @@ const mpy__type mpy__type_memoryview = {
     .print = memoryview_print,
     .hash = memoryview_hash,
     .compare = memoryview_compare,
-    .length = mpy__elements_length,
+    .length = memoryview_length,
     .contains = mpy__elements_contains,
     .get_item = memoryview_get_item,
     .set_item = memoryview_set_item,
-    .iter = mpy__elements_iter,
+    .iter = memoryview_iter,
     .view = memoryview_view,
     .get_attr = memoryview_get_attr,
 };

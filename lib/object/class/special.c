@@ -209,6 +209,20 @@ static mpy__obj call_new(mpy_vm *vm, const mpy__type *owner, mpy__obj wanted, co
     return owner->make(vm, type, args);
 }
 
+/* A sequence's __add__ and __mul__ raise where those of a number return NotImplemented. */
+static mpy__obj call_binary(mpy_vm *vm, const mpy__slot_wrapper *special, mpy__obj self,
+                            mpy__obj other)
+{
+    mpy__obj result = special->owner->binary(vm, special->op, self, other);
+    mpy__binary_op op = mpy__op_plain(special->op);
+    if (result == MPY__NOT_IMPLEMENTED && special->owner->length &&
+        (op == MPY__OP_ADD || op == MPY__OP_MULTIPLY))
+        mpy__raise(vm, &mpy__type_TypeError, "can't %s %s and %s",
+                   op == MPY__OP_ADD ? "concatenate" : "multiply", mpy__type_name_of(vm, self),
+                   mpy__type_name_of(vm, other));
+    return result;
+}
+
 static mpy__obj call_slot(mpy_vm *vm, const mpy__slot_wrapper *special, mpy__obj self,
                           const mpy__args *args)
 {
@@ -253,7 +267,7 @@ static mpy__obj call_slot(mpy_vm *vm, const mpy__slot_wrapper *special, mpy__obj
     case SLOT_COMPARE:
         return type->compare(vm, special->op, self, values[0]);
     case SLOT_BINARY:
-        return type->binary(vm, special->op, self, values[0]);
+        return call_binary(vm, special, self, values[0]);
     case SLOT_REFLECTED:
         return type->reflected(vm, special->op, self, values[0]);
     }

@@ -1,4 +1,5 @@
 /* The types int and bool. */
+#include "object/buffer/array.h"
 #include "object/container/sequence.h"
 #include "object/number/number.h"
 #include "object/text/str.h"
@@ -42,7 +43,11 @@ static mpy__obj convert_args(mpy_vm *vm, const mpy__args *args)
     if (values[1] == MPY__NULL)
         return convert(vm, values[0]);
     int64_t base = mpy__expect_clamped_int(vm, values[1]);
-    mpy__obj result = mpy__int_from_text(vm, values[0], base == (int)base ? (int)base : -1);
+    bool is_string =
+        mpy__is_str(values[0]) || mpy__is_bytes(values[0]) || mpy__is_bytearray(values[0]);
+    mpy__obj result = MPY__NULL;
+    if (is_string || mpy__dialect_str_is_buffer(vm->dialect))
+        result = mpy__int_from_text(vm, values[0], base == (int)base ? (int)base : -1);
     if (result == MPY__NULL)
         mpy__raise(vm, &mpy__type_TypeError, "int() can't convert non-string with explicit base");
     return result;

@@ -182,7 +182,10 @@ static void format_int(mpy_vm *vm, mpy__obj integer, const mpy__format_spec *spe
 
 static mpy__float_style style_of(mpy_vm *vm, mpy__obj number, const mpy__format_spec *spec)
 {
-    if (spec->type && !strchr("eEfFgGn%", spec->type))
+    bool is_known = strchr("eEfFgGn%", spec->type) != NULL;
+    if (!is_known && spec->grouping && spec->type > ' ')
+        raise_bad_grouping(vm, spec);
+    if (!is_known)
         mpy__raise_unknown_format_code(vm, number, spec->type);
     if (spec->precision > INT32_MAX)
         raise_bad_spec(vm, "precision too big");

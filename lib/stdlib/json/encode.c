@@ -16,7 +16,8 @@ typedef struct encoder {
     mpy__writer *out;
     bool takes_any_object; /* The dialect does, and the caller has no way of its own. */
     size_t depth;
-    /* The open container at the last depth that was a power of two. A cycle comes back to it. */
+    size_t open_count; /* Containers, and objects whose replacements are being written. */
+    /* What was opened at the last count that was a power of two. A cycle comes back to it. */
     mpy__obj landmark;
 } encoder;
 
@@ -199,11 +200,6 @@ static size_t encode_elements(encoder *self, mpy__obj sequence)
 
 static void encode_container(encoder *self, mpy__obj container)
 {
-    mpy__obj outer_landmark = self->landmark;
-    if (container == outer_landmark)
-        mpy__raise(self->vm, &mpy__type_ValueError, "Circular reference detected");
-    if ((self->depth & (self->depth - 1)) == 0)
-        self->landmark = container;
     self->depth++;
 
     bool is_dict = mpy__is_dict(container);
@@ -217,7 +213,6 @@ static void encode_container(encoder *self, mpy__obj container)
         count = encode_members(self, mpy__pointer(container));
 
     self->depth--;
-    self->landmark = outer_landmark;
     if (count > 0)
         break_line(self, self->depth);
     mpy__write_byte(self->out, is_dict ? '}' : ']');
@@ -231,24 +226,30 @@ static mpy__obj call_fallback(const encoder *self, mpy__obj value)
     return mpy__call(self->vm, self->style->fallback, 1, &value);
 }
 
+static void encode_compound(encoder *self, mpy__obj value)
+{
+    mpy__check_stack(self->vm);
+    mpy__obj outer_landmark = self->landmark;
+    if (value == outer_landmark)
+        mpy__raise(self->vm, &mpy__type_ValueError, "Circular reference detected");
+    if ((self->open_count & (self->open_count - 1)) == 0)
+        self->landmark = value;
+    self->open_count++;
+    if (mpy__is_dict(value) || mpy__is_list(value) || mpy__is_tuple(value))
+        encode_container(self, value);
+    else if (self->takes_any_object)
+        mpy__print(self->vm, value, MPY__PRINT_REPR, self->out);
+    else
+        encode_value(self, call_fallback(self, value));
+    self->open_count--;
+    self->landmark = outer_landmark;
+}
+
 static void encode_value(encoder *self, mpy__obj value)
 {
-    enum { MAX_FALLBACKS = 100 };
     mpy__charge(self->vm, 1);
-    for (int turn = 0; !encode_string(self, value) && !encode_scalar(self, value); turn++) {
-        if (mpy__is_dict(value) || mpy__is_list(value) || mpy__is_tuple(value)) {
-            mpy__check_stack(self->vm);
-            encode_container(self, value);
-            return;
-        }
-        if (self->takes_any_object) {
-            mpy__print(self->vm, value, MPY__PRINT_REPR, self->out);
-            return;
-        }
-        if (turn == MAX_FALLBACKS)
-            mpy__raise(self->vm, &mpy__type_ValueError, "Circular reference detected");
-        value = call_fallback(self, value);
-    }
+    if (!encode_string(self, value) && !encode_scalar(self, value))
+        encode_compound(self, value);
 }
 
 void mpy__json_encode(mpy_vm *vm, mpy__obj value, const mpy__json_style *style, mpy__writer *out)

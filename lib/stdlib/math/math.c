@@ -140,8 +140,9 @@ static double advance(double x, double y, uint64_t steps)
 {
     uint64_t from = rank_of(x);
     uint64_t to = rank_of(y);
-    if (steps >= (from < to ? to - from : from - to))
+    if (from == to)
         return y;
+    steps = MPY__MIN(steps, from < to ? to - from : from - to);
     uint64_t rank = from < to ? from + steps : from - steps;
     int64_t position = (int64_t)(rank - (UINT64_C(1) << 63));
     double magnitude;

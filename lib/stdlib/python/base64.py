@@ -232,6 +232,8 @@ def _single_bytes(data: Buffer) -> bytes:
     view = memoryview(data)
     if view.itemsize != 1:
         raise TypeError(f"expected single byte elements, not {view.format!r}")
+    if view.ndim != 1:
+        raise TypeError(f"expected 1-D data, not {view.ndim}-D data")
     return bytes(view)
 
 

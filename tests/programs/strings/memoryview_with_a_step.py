@@ -27,3 +27,14 @@ show_error(len, temporary)
 show_error(bytes, temporary)
 show_error(getattr, temporary, "format")
 print(temporary == temporary, temporary == data, part.tolist())
+
+grid = memoryview(bytearray(range(12))).cast("h", (2, 3))
+grid[1, -1] = 7
+print(grid.tolist(), grid.shape, grid.strides, grid.ndim, len(grid), grid[0, 1], bytes(grid))
+print(grid == grid.cast("B").cast("h"), memoryview(b"a").cast("B", ()).tolist())
+show(grid.__getitem__, (2, 0))
+show(grid.__getitem__, 0)
+key = memoryview(b"key")
+table = {key: 1}
+key.release()
+print(table[key])

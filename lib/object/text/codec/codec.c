@@ -1,6 +1,8 @@
 /* The names of the encodings and of the error handlers, and str.encode() and bytes.decode(). */
 #include "object/text/codec/codec.h"
 
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
 #include "object/text/string_methods.h"
 
 enum { LONGEST_NAME = 100 }; /* Of an encoding or a handler, with any punctuation. */
@@ -11,7 +13,7 @@ const uint16_t mpy__cp1252_characters[32] = {
     0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x0000, 0x017E, 0x0178,
 };
 
-/* For each encoding, its name in errors and then its spellings without case and punctuation. */
+/* For each encoding, its usual name and then its spellings without case and punctuation. */
 static const struct {
     const char *name;
     const char *spellings[6];
@@ -19,16 +21,16 @@ static const struct {
     [MPY__UTF8] = { "utf-8", { "utf8", "u8", "utf", "cp65001" } },
     [MPY__UTF8_SIG] = { "utf-8-sig", { "utf8sig" } },
     [MPY__ASCII] = { "ascii", { "ascii", "usascii", "us", "646" } },
-    [MPY__LATIN1] = { "latin-1", { "latin1", "iso88591", "latin", "l1", "8859", "cp819" } },
-    [MPY__CP1252] = { "charmap", { "cp1252", "windows1252", "1252" } },
+    [MPY__LATIN1] = { "iso8859-1", { "latin1", "iso88591", "latin", "l1", "8859", "cp819" } },
+    [MPY__CP1252] = { "cp1252", { "cp1252", "windows1252", "1252" } },
     [MPY__UTF16] = { "utf-16", { "utf16", "u16" } },
     [MPY__UTF16_LE] = { "utf-16-le", { "utf16le" } },
     [MPY__UTF16_BE] = { "utf-16-be", { "utf16be" } },
     [MPY__UTF32] = { "utf-32", { "utf32", "u32" } },
     [MPY__UTF32_LE] = { "utf-32-le", { "utf32le" } },
     [MPY__UTF32_BE] = { "utf-32-be", { "utf32be" } },
-    [MPY__UNICODE_ESCAPE] = { "unicodeescape", { "unicodeescape" } },
-    [MPY__RAW_UNICODE_ESCAPE] = { "rawunicodeescape", { "rawunicodeescape" } },
+    [MPY__UNICODE_ESCAPE] = { "unicode-escape", { "unicodeescape" } },
+    [MPY__RAW_UNICODE_ESCAPE] = { "raw-unicode-escape", { "rawunicodeescape" } },
 };
 
 /* Compares without regard to case and punctuation. */
@@ -50,7 +52,8 @@ MPY__RAISES static void raise_unknown_encoding(mpy_vm *vm, mpy__text name)
     mpy__raise(vm, &mpy__type_LookupError, "unknown encoding: %.*s", MPY__TEXT_ARGS(name));
 }
 
-static mpy__encoding encoding_named(mpy_vm *vm, mpy__text name)
+/* Its index in `encodings`, or -1. */
+static int find_encoding(mpy_vm *vm, mpy__text name)
 {
     if (mpy__text_equal(name, MPY__TEXT("utf-8")))
         return MPY__UTF8;
@@ -59,9 +62,46 @@ static mpy__encoding encoding_named(mpy_vm *vm, mpy__text name)
         const char *const *spellings = encodings[i].spellings;
         for (size_t k = 0; k < MPY__COUNT(encodings[i].spellings) && spellings[k]; k++)
             if (is_spelling_of(name, spellings[k]))
-                return (mpy__encoding)i;
+                return (int)i;
     }
-    raise_unknown_encoding(vm, name);
+    return -1;
+}
+
+static mpy__encoding encoding_named(mpy_vm *vm, mpy__text name)
+{
+    int found = find_encoding(vm, name);
+    if (found < 0)
+        raise_unknown_encoding(vm, name);
+    return (mpy__encoding)found;
+}
+
+mpy__obj mpy__encoding_name(mpy_vm *vm, mpy__encoding encoding)
+{
+    return mpy__str_new(vm, mpy__text_of(encodings[encoding].name));
+}
+
+/* The CodecInfo that the script has registered for an encoding that is not built in, or None. */
+static mpy__obj find_registered(mpy_vm *vm, mpy__obj encoding)
+{
+    if (!encoding || !vm->roots.modules || find_encoding(vm, mpy__expect_str(vm, encoding)) >= 0)
+        return MPY__NONE;
+    mpy__obj module = mpy__dict_get(vm, vm->roots.modules, MPY_QSTR_codecs);
+    mpy__obj find = module ? mpy__find_attr(vm, module, MPY_QSTR__find_registered) : MPY__NULL;
+    return find ? mpy__call(vm, find, 1, &encoding) : MPY__NONE;
+}
+
+/* Calls the `encode` or `decode` of such a codec, and returns its output. */
+static mpy__obj call_registered(mpy_vm *vm, mpy__obj info, mpy__obj method, mpy__obj input,
+                                mpy__obj errors)
+{
+    const mpy__type *type = method == MPY_QSTR_encode ? &mpy__type_bytes : &mpy__type_str;
+    mpy__obj pair =
+        mpy__call_method(vm, info, method, errors ? 2 : 1, (mpy__obj[]){ input, errors });
+    mpy__obj output = mpy__get_item(vm, pair, MPY__SMALL(0));
+    if (!mpy__is_tuple(pair) || !mpy__is_instance(output, type))
+        mpy__raise(vm, &mpy__type_TypeError, "a codec must return a tuple (%s, int)",
+                   mpy__type_name(vm, type));
+    return output;
 }
 
 mpy__codec mpy__codec_named(mpy_vm *vm, mpy__obj encoding, mpy__obj errors)
@@ -106,11 +146,20 @@ mpy__error_handler mpy__codec_handler(mpy_vm *vm, const mpy__codec *codec)
                MPY__TEXT_ARGS(name));
 }
 
+static const char *name_in_errors(mpy__encoding encoding)
+{
+    if (encoding == MPY__UNICODE_ESCAPE || encoding == MPY__RAW_UNICODE_ESCAPE)
+        return encodings[encoding].spellings[0];
+    return encoding == MPY__CP1252   ? "charmap"
+           : encoding == MPY__LATIN1 ? "latin-1"
+                                     : encodings[encoding].name;
+}
+
 void mpy__raise_codec_error(mpy_vm *vm, const mpy__codec *codec, mpy__obj object, size_t start,
                             size_t end, const char *reason)
 {
     mpy__obj args[] = {
-        mpy__str_new(vm, mpy__text_of(encodings[codec->encoding].name)),
+        mpy__str_new(vm, mpy__text_of(name_in_errors(codec->encoding))),
         object,
         mpy__small((int64_t)start),
         mpy__small((int64_t)end),
@@ -149,6 +198,9 @@ mpy__obj mpy__codec_str(mpy_vm *vm, mpy__codec codec, mpy__text bytes)
 
 mpy__obj mpy__decode(mpy_vm *vm, mpy__text bytes, mpy__obj encoding, mpy__obj errors)
 {
+    mpy__obj info = find_registered(vm, encoding);
+    if (MPY__UNLIKELY(info != MPY__NONE))
+        return call_registered(vm, info, MPY_QSTR_decode, mpy__bytes_new(vm, bytes), errors);
     return mpy__codec_str(vm, codec_for_method(vm, encoding, errors), bytes);
 }
 
@@ -177,6 +229,9 @@ mpy__text mpy__encode(mpy__obj str, mpy__obj encoding, mpy__obj errors, mpy__wri
 {
     mpy_vm *vm = scratch->vm;
     mpy__text text = mpy__expect_str(vm, str);
+    mpy__obj info = find_registered(vm, encoding);
+    if (MPY__UNLIKELY(info != MPY__NONE))
+        return mpy__str_text(vm, call_registered(vm, info, MPY_QSTR_encode, str, errors));
     mpy__codec codec = codec_for_method(vm, encoding, errors);
     if (mpy__str_length(vm, str) == text.size
             ? extends_ascii(codec.encoding)

@@ -31,6 +31,9 @@ typedef struct mpy__codec {
 /* Both are strs, or MPY__NULL for the default. It knows every encoding, whatever the dialect. */
 mpy__codec mpy__codec_named(mpy_vm *vm, mpy__obj encoding, mpy__obj errors);
 
+/* The name that codecs.lookup() gives it, as a str. */
+mpy__obj mpy__encoding_name(mpy_vm *vm, mpy__encoding encoding);
+
 /* Appends the bytes of a str. */
 void mpy__codec_encode(mpy__codec *codec, mpy__obj str, mpy__writer *out);
 

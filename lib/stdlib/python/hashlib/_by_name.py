@@ -9,7 +9,10 @@ if TYPE_CHECKING:
 
 __all__ = ["algorithms_available", "algorithms_guaranteed", "file_digest", "new", "pbkdf2_hmac"]
 
-_NAMES = ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")
+_NAMES = (
+    *("md5", "sha1", "sha224", "sha256", "sha384", "sha512", "blake2b", "blake2s"),
+    *("sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256"),
+)
 _READ_SIZE = 16384
 
 algorithms_guaranteed = set(_NAMES)
@@ -19,10 +22,11 @@ algorithms_available = set(_NAMES)
 def new(name: str, *args: Buffer, **keywords: Any) -> Any:
     if not isinstance(name, str):
         raise TypeError("name must be a string")
-    plain = name.lower().replace("-", "")
-    if plain not in _NAMES:
-        raise ValueError("unsupported hash type " + name)
-    return getattr(hashlib, plain)(*args, **keywords)
+    plain = name.lower().replace("-", "").replace("_", "")
+    for known in _NAMES:
+        if known.replace("_", "") == plain:
+            return getattr(hashlib, known)(*args, **keywords)
+    raise ValueError("unsupported hash type " + name)
 
 
 def file_digest(fileobj: Any, digest: str | Callable[[], Any], /) -> Any:
@@ -44,6 +48,8 @@ def pbkdf2_hmac(
 ) -> bytes:
     """Derives a key from a password, by RFC 8018."""
     empty = new(hash_name)
+    if empty.name.startswith(("blake2", "shake")):
+        raise ValueError("unsupported hash type " + hash_name)
     salt = bytes(memoryview(salt))
     size = empty.digest_size if dklen is None else dklen
     if iterations < 1:
