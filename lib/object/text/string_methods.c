@@ -63,9 +63,9 @@ static mpy__obj plain_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 }
 
 /* How copy and pickle make another instance of a subclass. */
-static mpy__obj getnewargs(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static mpy__obj getnewargs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return mpy__tuple_new(vm, 1, &(mpy__obj){ plain_copy(vm, argc, argv) });
+    return mpy__tuple_new(vm, 1, &(mpy__obj){ mpy__string_view_copy(vm, argv[0]) });
 }
 
 const mpy__builtin mpy__str_methods[] = {

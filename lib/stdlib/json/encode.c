@@ -230,7 +230,7 @@ static void encode_compound(encoder *self, mpy__obj value)
 {
     mpy__check_stack(self->vm);
     mpy__obj outer_landmark = self->landmark;
-    if (value == outer_landmark)
+    if (value == outer_landmark && self->style->detects_cycles)
         mpy__raise(self->vm, &mpy__type_ValueError, "Circular reference detected");
     if ((self->open_count & (self->open_count - 1)) == 0)
         self->landmark = value;

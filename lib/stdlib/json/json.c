@@ -69,6 +69,7 @@ static mpy__json_style style_of(mpy_vm *vm, const mpy__args *args)
         .is_ascii = mpy__is_true(vm, options[ENSURE_ASCII]),
         .skips_keys = mpy__is_true(vm, options[SKIPKEYS]),
         .allows_nan = mpy__is_true(vm, options[ALLOW_NAN]),
+        .detects_cycles = mpy__is_true(vm, options[CHECK_CIRCULAR]),
     };
     set_separators(vm, &style, options[SEPARATORS]);
     return style;

@@ -12,6 +12,7 @@ typedef struct mpy__json_style {
     bool is_ascii;
     bool skips_keys; /* Those that are of no type that JSON can make a string of. */
     bool allows_nan;
+    bool detects_cycles;
 } mpy__json_style;
 
 void mpy__json_encode(mpy_vm *vm, mpy__obj value, const mpy__json_style *style, mpy__writer *out);

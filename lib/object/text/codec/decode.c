@@ -123,6 +123,17 @@ static reading read_octal_escape(mpy__text bytes)
     return result;
 }
 
+/* \N{name}. The library has no table of names, so the whole of it is a fault. */
+static reading read_named_escape(mpy__text bytes)
+{
+    enum { LONGEST_ESCAPE = 128 };
+    bool has_name = bytes.size > 2 && bytes.bytes[2] == '{';
+    const char *end =
+        has_name ? memchr(bytes.bytes, '}', MPY__MIN(bytes.size, LONGEST_ESCAPE)) : NULL;
+    return end ? bad((size_t)(end - bytes.bytes) + 1, "unknown Unicode character name")
+               : bad(2, "malformed \\N character escape");
+}
+
 static reading read_as_in_literal(mpy__text bytes)
 {
     static const char meanings[] = {
@@ -139,7 +150,7 @@ static reading read_as_in_literal(mpy__text bytes)
     if (letter >= '0' && letter <= '7')
         return read_octal_escape(bytes);
     if (letter == 'N')
-        return bad(2, "\\N escapes not supported");
+        return read_named_escape(bytes);
     return letter == '\n' ? good(2, NO_CHARACTER) : good(1, '\\');
 }
 

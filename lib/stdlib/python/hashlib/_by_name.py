@@ -29,16 +29,22 @@ def new(name: str, *args: Buffer, **keywords: Any) -> Any:
     raise ValueError("unsupported hash type " + name)
 
 
+def _reads_bytes(file: Any) -> bool:
+    try:
+        return isinstance(file.read(0), bytes)
+    except (AttributeError, OSError):
+        return False
+
+
 def file_digest(fileobj: Any, digest: str | Callable[[], Any], /) -> Any:
     """A hash of what is left to read in a binary file, or of all that a BytesIO holds."""
     result = new(digest) if isinstance(digest, str) else digest()
-    read = getattr(fileobj, "read", None)
-    if read is None or not isinstance(read(0), bytes):
+    if not _reads_bytes(fileobj):
         raise ValueError(f"'{fileobj!r}' is not a file-like object in binary reading mode.")
     if hasattr(fileobj, "getvalue"):
         result.update(fileobj.getvalue())
         return result
-    while piece := read(_READ_SIZE):
+    while piece := fileobj.read(_READ_SIZE):
         result.update(piece)
     return result
 

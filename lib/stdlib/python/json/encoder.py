@@ -64,5 +64,6 @@ class JSONEncoder:
             ensure_ascii=self.ensure_ascii,
             allow_nan=self.allow_nan,
             skipkeys=self.skipkeys,
+            check_circular=self.check_circular,
             default=self.default,
         )
