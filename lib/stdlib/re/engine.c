@@ -11,7 +11,7 @@
 enum {
     MATCH_LIMIT = 100 * 1000 * 1000,
     DEPTH_LIMIT = 10 * 1000 * 1000,
-    MAX_NESTING = 500, /* The parser's limit, and the groups that the translation adds. */
+    MAX_NESTING = 700, /* The parser's limit, and the groups that the translation adds. */
     MIN_PAIRS = 16,
     LARGE_BLOCK = 64 * 1024, /* Backtracking memory of this size is not kept for the next match. */
     SHORT_SEARCH = 4096,     /* See search_in_pieces(). */
@@ -36,8 +36,11 @@ static void *engine_allocate(PCRE2_SIZE size, void *context)
     engine *self = context;
     self->has_large_block |= size >= LARGE_BLOCK;
     self->vm->fuel -= (int64_t)(size / 256); /* The next callout or charge sees to it. */
-    return mpy__gc_allocate(&self->vm->heap, MPY__MAX(size, 1),
-                            MPY_GC_NO_POINTERS | MPY_GC_TRACKED);
+    uint32_t flags = MPY_GC_NO_POINTERS | MPY_GC_TRACKED;
+    /* Zeroing a large block would hold up an interrupt, and PCRE2 expects no more than malloc(). */
+    if (size >= LARGE_BLOCK)
+        return mpy__gc_allocate_slowly(&self->vm->heap, size, flags | MPY__GC_NOT_ZEROED);
+    return mpy__gc_allocate(&self->vm->heap, MPY__MAX(size, 1), flags);
 }
 
 static void engine_deallocate(void *block, void *context)

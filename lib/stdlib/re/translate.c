@@ -302,22 +302,44 @@ static void emit_reference(translator *self, const mpy__re_node *node)
     self->result.references++;
 }
 
-static void emit_branches(translator *self, const mpy__re_node *group)
+static size_t count_branches(const mpy__re_node *group)
 {
-    size_t later = 0;
-    for (const mpy__re_node *branch = group->child->next; branch; branch = branch->next)
-        later++;
+    size_t count = 0;
+    for (const mpy__re_node *branch = group->child; branch; branch = branch->next)
+        count++;
+    return count;
+}
+
+/* They end with the closing parenthesis. `units` are spent at the end of each. */
+static void emit_each_branch(translator *self, const mpy__re_node *group, size_t units)
+{
     size_t most_unpaid = 0;
-    for (const mpy__re_node *branch = group->child; branch; branch = branch->next, later--) {
+    for (const mpy__re_node *branch = group->child; branch; branch = branch->next) {
         emit_callout(self, MPY__RE_CALLOUT_SCANNED);
         for (mpy__re_node *item = branch->child; item; item = item->next)
             emit_node(self, item);
-        /* From the end of a branch, PCRE2 hops over each of the later ones. */
-        spend(self, GROUP_UNITS + later);
+        spend(self, units);
         most_unpaid = MPY__MAX(most_unpaid, self->unpaid);
         emit(self, branch->next ? "|" : ")");
     }
     self->unpaid = most_unpaid;
+}
+
+/*
+ * From the end of a branch, PCRE2 hops over each of the later ones. Many branches share one callout
+ * for that, after a group of their own, which those of a lookbehind cannot have.
+ */
+static void emit_branches(translator *self, const mpy__re_node *group)
+{
+    size_t count = count_branches(group);
+    if (count <= GROUP_UNITS || group->kind == MPY__RE_LOOKBEHIND) {
+        emit_each_branch(self, group, GROUP_UNITS + count);
+        return;
+    }
+    emit(self, "(?:");
+    emit_each_branch(self, group, 0);
+    spend(self, (size_t)2 * GROUP_UNITS + count);
+    emit(self, ")");
 }
 
 static void emit_lookaround(translator *self, const mpy__re_node *node)

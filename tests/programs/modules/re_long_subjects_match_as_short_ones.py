@@ -11,3 +11,6 @@ for run, size in (("a", 2_200_000), ("é", 800_000)):
 text = "x" * 9000 + "\nNeedle é needle\n" + "y" * 9000 + "\nend"
 for pattern in ("needle", "(?i)NEEDLE", "(?m)^.e", ".*é", "[éN]", r"\bend", "x*z", r"\Ax", "$"):
     print(pattern, [match.span() for match in re.finditer(pattern, text)])
+
+words = "|".join("word%d" % number for number in range(2500, 0, -1))
+print(re.findall(words, "word7 word2499"), re.fullmatch("(%s)+" % words, "word12word3")[1])
