@@ -407,6 +407,16 @@ void mpy__dict_merge(mpy_vm *vm, mpy__dict *dict, const mpy__dict *source)
     }
 }
 
+/* Passes over the deleted entries at both ends of a dict that is not empty. */
+MPY__INLINE void trim(mpy__dict *dict)
+{
+    table *t = dict->table;
+    while (t->entries[dict->used - 1].key == MPY__NULL)
+        dict->used--;
+    while (t->entries[t->first].key == MPY__NULL)
+        t->first++;
+}
+
 static entry unlink_entry(mpy_vm *vm, mpy__dict *dict, entry *doomed)
 {
     table *t = dict->table;
@@ -421,10 +431,7 @@ static entry unlink_entry(mpy_vm *vm, mpy__dict *dict, entry *doomed)
         dict->used = t->first = 0;
         return removed;
     }
-    while (t->entries[dict->used - 1].key == MPY__NULL)
-        dict->used--;
-    while (t->entries[t->first].key == MPY__NULL)
-        t->first++;
+    trim(dict);
     return removed;
 }
 
@@ -461,21 +468,38 @@ static entry *find_again(mpy_vm *vm, const mpy__dict *dict, entry wanted)
     return candidate;
 }
 
+/* Moves an entry to a place that is free. Its slot of the index stays, and gets the new number. */
+static void renumber(mpy_vm *vm, table *t, uint32_t from, uint32_t to)
+{
+    MPY__STORE(vm, t->entries[to], t->entries[from]);
+    t->entries[from] = (entry){ MPY__NULL, MPY__NULL, MPY__REMOVED_HASH };
+    if (!t->index)
+        return;
+    uint32_t mask = slot_mask(t);
+    int64_t hash = t->entries[to].hash;
+    uint32_t slot = (t->is_scrambled ? slot_code(vm, hash) : (uint32_t)hash) & mask;
+    for (; (t->index[slot] & mask) != from + 1; slot = (slot + 1) & mask)
+        charge_probe(vm);
+    t->index[slot] = (t->index[slot] & ~mask) | (to + 1);
+}
+
 void mpy__dict_move_to_end(mpy_vm *vm, mpy__dict *dict, const mpy__dict_entry *found, bool last)
 {
-    if (found == &dict->table->entries[last ? dict->used - 1 : dict->table->first])
+    const table *before = dict->table;
+    if (found == &before->entries[last ? dict->used - 1 : before->first])
         return;
-    /* Make the room first, so that running out of memory loses nothing. */
-    entry moved = *found;
-    if (last) {
-        make_room(vm, dict);
-    } else if (dict->table->first == 0) {
-        uint32_t gap = dict->count / 2;
+    if (last ? dict->used == before->capacity : before->first == 0) {
+        /* More moves are likely, so there is room for at least as many as there are keys. */
+        entry moved = *found;
+        uint32_t gap = last ? 0 : dict->count / 2;
         mpy__charge(vm, dict->count);
-        install(vm, dict, table_new(vm, (size_t)dict->count + 2 * gap), dict, gap);
+        install(vm, dict, table_new(vm, 2 * (size_t)dict->count), dict, gap);
+        found = find_again(vm, dict, moved);
     }
-    unlink_entry(vm, dict, find_again(vm, dict, moved));
-    link_entry(vm, dict, last ? dict->used++ : --dict->table->first, moved);
+    table *t = dict->table;
+    renumber(vm, t, (uint32_t)(found - t->entries), last ? dict->used++ : --t->first);
+    dict->stamp = 0;
+    trim(dict);
 }
 
 void mpy__dict_clear(mpy_vm *vm, mpy__dict *dict)

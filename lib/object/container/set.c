@@ -64,30 +64,31 @@ void mpy__set_add(mpy_vm *vm, mpy__obj set, mpy__obj item)
     mpy__set_insert(vm, self, (mpy__set_entry){ item, mpy__key_hash(vm, item) });
 }
 
-/* Is it a number, or a tuple that starts with one? The hash of a str is not CPython's anyway. */
+/* Is it a number, a str, or a tuple that starts with an int? */
 static bool looks_constant(mpy__obj item)
 {
     const mpy__tuple *tuple = mpy__pointer(item);
     if (mpy__is_exactly(item, &mpy__type_tuple))
         return tuple->count != 0 && mpy__is_small(tuple->items[0]);
-    return mpy__is_small(item) || mpy__is_immediate_float(item);
+    return mpy__is_small(item) || mpy__is_qstr(item) || mpy__is_immediate_float(item);
 }
 
 /*
- * In CPython a display of three or more constants is a copy of a set that was made beforehand, and
- * a copy can have another order. The bytecode does not tell what was constant, but in a display
- * numbers mostly are.
+ * In CPython a display of constants is a copy of a set that was made beforehand, and a copy can
+ * have another order. The bytecode does not tell what was constant, but such items mostly are.
  */
 mpy__obj mpy__set_new(mpy_vm *vm, size_t count, const mpy__obj *items)
 {
     enum { MIN_REORDERED = 5 }; /* The copy of a smaller set keeps every key in its slot. */
-    mpy__set *set = mpy__set_from(vm, &mpy__type_set, MPY__NULL);
     bool are_constants = count >= MIN_REORDERED;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; are_constants && i < count; i++)
+        are_constants = looks_constant(items[i]);
+    mpy__set *set = mpy__set_from(vm, &mpy__type_set, MPY__NULL);
+    if (are_constants)
+        mpy__set_fill_as_copy(vm, set, count, items);
+    for (size_t i = 0; !are_constants && i < count; i++)
         mpy__set_insert(vm, set, (mpy__set_entry){ items[i], mpy__key_hash(vm, items[i]) });
-        are_constants = are_constants && looks_constant(items[i]);
-    }
-    return MPY__OBJ(are_constants ? mpy__set_from(vm, &mpy__type_set, MPY__OBJ(set)) : set);
+    return MPY__OBJ(set);
 }
 
 static mpy__obj set_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const mpy__args *args)

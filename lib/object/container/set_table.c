@@ -318,6 +318,26 @@ static void add_all(mpy_vm *vm, mpy__set *set, mpy__obj iterable)
         mpy__set_insert(vm, set, next);
 }
 
+/* `x in {1, 2, 3, 4, 5}` runs this each time, so the original's first two tables are on the stack.
+ */
+void mpy__set_fill_as_copy(mpy_vm *vm, mpy__set *set, size_t count, const mpy__obj *items)
+{
+    entry first[MIN_CAPACITY] = { 0 };
+    entry second[4 * MIN_CAPACITY] = { 0 };
+    mpy__set original = { .type = &mpy__type_set, .entries = first, .capacity = MIN_CAPACITY };
+    for (size_t i = 0; i < count; i++) {
+        entry wanted = { items[i], mpy__key_hash(vm, items[i]) };
+        if (original.entries != first || can_hold(MIN_CAPACITY, original.count + 1)) {
+            mpy__set_insert(vm, &original, wanted);
+        } else if (!find(vm, &original, wanted)) {
+            place(vm, &original, wanted);
+            install(vm, &original, second, MPY__COUNT(second), original);
+        }
+    }
+    reserve(vm, set, original.count);
+    copy_keys(vm, set, &original);
+}
+
 static void discard_all(mpy_vm *vm, mpy__set *set, mpy__obj iterable)
 {
     const mpy__set *other = mpy__pointer(iterable);

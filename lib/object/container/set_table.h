@@ -19,6 +19,9 @@ void mpy__set_clear(mpy__set *set);
 /* type(iterable), for set, frozenset or a subclass. MPY__NULL stands for no items. */
 mpy__set *mpy__set_from(mpy_vm *vm, const mpy__type *type, mpy__obj iterable);
 
+/* Makes a new `set` a copy of the set that adding these items one by one would give. */
+void mpy__set_fill_as_copy(mpy_vm *vm, mpy__set *set, size_t count, const mpy__obj *items);
+
 /* `set op= iterable`, for one of MPY__SET_OPERATORS. */
 void mpy__set_apply(mpy_vm *vm, mpy__binary_op op, mpy__set *set, mpy__obj iterable);
 

@@ -54,6 +54,19 @@ MPY__INLINE mpy__obj next_row(mpy_vm *vm, mpy__obj object, bool (*turn)(mpy_vm *
     return MPY__OBJ(row);
 }
 
+/* `for a, b in ...` needs no tuple while only the right wheel turns. Not for permutations. */
+static bool next_pair(mpy__obj object, mpy__obj pair[2])
+{
+    odometer *self = mpy__pointer(object);
+    wheel *wheels = self->wheels;
+    if (self->progress != TURNING || self->width != 2 ||
+        wheels[1].index + 1 == wheels[1].pool->count)
+        return false;
+    pair[0] = wheels[0].pool->items[wheels[0].index];
+    pair[1] = wheels[1].pool->items[++wheels[1].index];
+    return true;
+}
+
 static size_t expect_width(mpy_vm *vm, mpy__obj value, const char *complaint)
 {
     int64_t width = mpy__expect_int(vm, value);
@@ -233,10 +246,11 @@ static mpy__obj permutations_next(mpy_vm *vm, mpy__obj self)
 }
 
 const mpy__type mpy__type_product =
-    MPY__ITERATOR_TYPE(MPY_QSTR_product, product_make, product_next, );
-const mpy__type mpy__type_combinations =
-    MPY__ITERATOR_TYPE(MPY_QSTR_combinations, combinations_make, combinations_next, );
-const mpy__type mpy__type_combinations_with_replacement = MPY__ITERATOR_TYPE(
-    MPY_QSTR_combinations_with_replacement, with_replacement_make, with_replacement_next, );
+    MPY__ITERATOR_TYPE(MPY_QSTR_product, product_make, product_next, .try_pair = next_pair);
+const mpy__type mpy__type_combinations = MPY__ITERATOR_TYPE(
+    MPY_QSTR_combinations, combinations_make, combinations_next, .try_pair = next_pair);
+const mpy__type mpy__type_combinations_with_replacement =
+    MPY__ITERATOR_TYPE(MPY_QSTR_combinations_with_replacement, with_replacement_make,
+                       with_replacement_next, .try_pair = next_pair);
 const mpy__type mpy__type_permutations =
     MPY__ITERATOR_TYPE(MPY_QSTR_permutations, permutations_make, permutations_next, );

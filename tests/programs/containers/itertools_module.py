@@ -62,6 +62,10 @@ for size in range(6):
             row for row in rows if list(row) == sorted(row)
         ]
 
+for rows in (product, permutations, combinations, combinations_with_replacement):
+    options = {"repeat": 2} if rows is product else {"r": 2}
+    assert [(a, b) for a, b in rows("abcd", **options)] == list(rows("abcd", **options))
+
 ahead, behind = tee(range(100))
 print(first(70, ahead)[-1], first(2, behind))
 (peek,) = tee(behind, 1)
