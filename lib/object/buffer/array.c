@@ -1,6 +1,7 @@
 /* The type array.array. */
 #include "object/buffer/array.h"
 
+#include "object/class/type_hint.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
 
@@ -244,6 +245,7 @@ static const mpy__builtin array_methods[] = {
     MPY__METHOD(MPY_QSTR_buffer_info, array_buffer_info, 1, 1),
     MPY__METHOD(MPY_QSTR___copy__, mpy__array_copy, 1, 1),
     MPY__METHOD(MPY_QSTR___deepcopy__, mpy__array_copy, 2, 2),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

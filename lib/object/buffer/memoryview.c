@@ -3,6 +3,7 @@
  * from, so after a bytearray has moved to another buffer it shows the old contents.
  */
 #include "object/buffer/array.h"
+#include "object/class/type_hint.h"
 #include "object/container/sequence.h"
 #include "object/number/number.h"
 #include "object/text/string_methods.h"
@@ -399,6 +400,7 @@ static const mpy__builtin memoryview_methods[] = {
     MPY__METHOD(MPY_QSTR_release, memoryview_release, 1, 1),
     MPY__METHOD(MPY_QSTR___enter__, memoryview_enter, 1, 1),
     MPY__METHOD(MPY_QSTR___exit__, memoryview_release, 4, 4),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

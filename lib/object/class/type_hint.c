@@ -7,8 +7,8 @@
 /* Classes and functions go by their names. False for anything else. */
 static bool print_by_name(mpy_vm *vm, mpy__obj value, mpy__writer *out)
 {
-    if (mpy__find_attr(vm, value, MPY_QSTR___origin__) &&
-        mpy__find_attr(vm, value, MPY_QSTR___args__))
+    const mpy__type *type = mpy__type_of(value);
+    if (!mpy__is_type(value) && !(type->flags & MPY__TYPE_BINDS) && type != &mpy__type_builtin)
         return false;
     mpy__obj name = mpy__find_attr(vm, value, MPY_QSTR___qualname__);
     mpy__obj module = name ? mpy__find_attr(vm, value, MPY_QSTR___module__) : MPY__NULL;

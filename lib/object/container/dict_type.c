@@ -1,6 +1,7 @@
 /* dict as Python sees it. */
 #include "object/container/dict_type.h"
 
+#include "object/class/type_hint.h"
 #include "object/container/set.h"
 #include "runtime/key.h"
 
@@ -322,6 +323,7 @@ static const mpy__builtin dict_methods[] = {
     MPY__METHOD(MPY_QSTR_copy, dict_copy, 1, 1),
     MPY__CLASS_METHOD(MPY_QSTR_fromkeys, mpy__dict_fromkeys, 2, 3),
     MPY__METHOD(MPY_QSTR___reversed__, dict_reversed, 1, 1),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

@@ -5,6 +5,7 @@
  * old length reads a valid value.
  */
 #include "object/class/lookup.h"
+#include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/items.h"
 #include "object/number/int.h"
@@ -471,6 +472,7 @@ static const mpy__builtin list_methods[] = {
     MPY__METHOD(MPY_QSTR_reverse, list_reverse, 1, 1),
     MPY__KEYWORD_METHOD(MPY_QSTR_sort, list_sort, 1, 1),
     MPY__METHOD(MPY_QSTR___reversed__, list_reversed, 1, 1),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

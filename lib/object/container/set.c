@@ -1,5 +1,6 @@
 /* set and frozenset as Python sees them. A frozenset has the methods that change nothing. */
 #include "object/class/lookup.h"
+#include "object/class/type_hint.h"
 #include "object/container/reduce.h"
 #include "object/container/set_table.h"
 #include "runtime/key.h"
@@ -352,6 +353,7 @@ static const mpy__builtin set_methods[] = {
     MPY__METHOD(MPY_QSTR_issubset, set_issubset, 2, 2),
     MPY__METHOD(MPY_QSTR_issuperset, set_issuperset, 2, 2),
     MPY__METHOD(MPY_QSTR___reduce__, set_reduce, 1, 1),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

@@ -1,4 +1,5 @@
 /* tuple. */
+#include "object/class/type_hint.h"
 #include "object/container/items.h"
 #include "runtime/key.h"
 
@@ -175,6 +176,7 @@ static const mpy__builtin tuple_methods[] = {
     MPY__METHOD(MPY_QSTR___getnewargs__, tuple_getnewargs, 1, 1),
     MPY__METHOD(MPY_QSTR_count, tuple_count, 2, 2),
     MPY__METHOD(MPY_QSTR_index, tuple_index, 2, 4),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

@@ -1,6 +1,7 @@
 /* enumerate, filter, map and zip. Each holds cursors, not iterator objects. */
 #include "stdlib/builtins/iterators.h"
 
+#include "object/class/type_hint.h"
 #include "object/container/items.h"
 #include "object/number/int.h"
 #include "object/number/number.h"
@@ -214,8 +215,11 @@ static mpy__obj filter_next(mpy_vm *vm, mpy__obj object)
     return MPY__NULL;
 }
 
-const mpy__type mpy__type_enumerate = MPY__ITERATOR_TYPE(
-    MPY_QSTR_enumerate, enumerate_make, enumerate_next, .try_pair = enumerate_try_pair);
+static const mpy__builtin enumerate_methods[] = { MPY__GENERIC_TYPE_METHOD, { 0 } };
+
+const mpy__type mpy__type_enumerate =
+    MPY__ITERATOR_TYPE(MPY_QSTR_enumerate, enumerate_make, enumerate_next,
+                       .try_pair = enumerate_try_pair, .methods = enumerate_methods);
 const mpy__type mpy__type_filter = MPY__ITERATOR_TYPE(MPY_QSTR_filter, filter_make, filter_next, );
 const mpy__type mpy__type_map = MPY__ITERATOR_TYPE(MPY_QSTR_map, map_make, map_next, );
 const mpy__type mpy__type_zip =

@@ -3,6 +3,7 @@
  *
  * As in MicroPython, a third argument of 1 makes adding to a full deque an error.
  */
+#include "object/class/type_hint.h"
 #include "object/container/items.h"
 #include "object/container/reduce.h"
 #include "object/number/int.h"
@@ -561,6 +562,7 @@ static const mpy__builtin deque_methods[] = {
     MPY__METHOD(MPY_QSTR___copy__, deque_copy, 1, 1),
     MPY__METHOD(MPY_QSTR___reduce__, deque_reduce, 1, 1),
     MPY__METHOD(MPY_QSTR___reversed__, deque_reversed, 1, 1),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

@@ -1,4 +1,5 @@
 /* functools.partial, and the Placeholder that keeps a position in one open. */
+#include "object/class/type_hint.h"
 #include "stdlib/attributes.h"
 #include "stdlib/functools/functools.h"
 #include "vm/slow_paths.h"
@@ -279,6 +280,7 @@ static const mpy__builtin partial_methods[] = {
     MPY__METHOD(MPY_QSTR___get__, mpy__bind_as_method, 2, 3),
     MPY__METHOD(MPY_QSTR___reduce__, partial_reduce, 1, 1),
     MPY__METHOD(MPY_QSTR___setstate__, partial_setstate, 2, 2),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

@@ -1,4 +1,5 @@
 /* The iterators of itertools that put items or sources together. */
+#include "object/class/type_hint.h"
 #include "stdlib/itertools/itertools.h"
 #include "vm/fast_paths.h"
 
@@ -99,6 +100,7 @@ static mpy__obj chain_next(mpy_vm *vm, mpy__obj object)
 
 static const mpy__builtin chain_methods[] = {
     MPY__CLASS_METHOD(MPY_QSTR_from_iterable, chain_from_iterable, 2, 2),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

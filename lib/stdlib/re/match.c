@@ -259,6 +259,7 @@ static const mpy__builtin match_methods[] = {
     MPY__GENERIC_TYPE_METHOD,
     MPY__METHOD(MPY_QSTR___copy__, mpy__re_copy, 1, 1),
     MPY__METHOD(MPY_QSTR___deepcopy__, mpy__re_copy, 2, 2),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

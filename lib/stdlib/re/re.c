@@ -338,6 +338,7 @@ const mpy__builtin mpy__re_pattern_methods[] = {
     MPY__KEYWORD_METHOD(MPY_QSTR_scanner, pattern_scanner, 1, 4),
     MPY__METHOD(MPY_QSTR___copy__, mpy__re_copy, 1, 1),
     MPY__METHOD(MPY_QSTR___deepcopy__, mpy__re_copy, 2, 2),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

@@ -2,6 +2,7 @@
 #include "stdlib/weakref/weakref.h"
 
 #include "object/buffer/bytes.h"
+#include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "stdlib/modules.h"
@@ -125,8 +126,11 @@ static mpy__obj reference_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj object, mpy_
     return self->callback && mpy__weak_target(self) ? self->callback : MPY__NONE;
 }
 
+static const mpy__builtin reference_methods[] = { MPY__GENERIC_TYPE_METHOD, { 0 } };
+
 const mpy__type mpy__type_weak_reference = {
     .type = &mpy__type_type,
+    .methods = reference_methods,
     .name = MPY_QSTR_ReferenceType,
     .flags = MPY__TYPE_SUBCLASSABLE,
     .make = reference_make,

@@ -136,10 +136,10 @@ def _kind_of(hint: Any, cls: type) -> Any:
         return INIT_ONLY
     if hint is KW_ONLY:
         return KW_ONLY
-    if type(hint) is not type and "typing" in sys.modules:
-        form = sys.modules["typing"].ClassVar
-        if hint is form or getattr(hint, "__origin__", None) is form:
-            return CLASS_VARIABLE
+    # Asking `typing` itself would make it load ClassVar for programs that never use it.
+    form = _globals_of_module("typing").get("ClassVar", MISSING)
+    if hint is form or (type(hint) is not type and getattr(hint, "__origin__", None) is form):
+        return CLASS_VARIABLE
     return ORDINARY
 
 

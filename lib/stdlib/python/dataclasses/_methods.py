@@ -102,7 +102,8 @@ def _as_tuple(owner: str, names: list[str]) -> str:
 
 
 def _write_comparison(source: _Source, name: str, result: str, first: list[str]) -> None:
-    check = f"if other.__class__ is self.__class__:return {result}"
+    type_of = source.refer(type)
+    check = f"if {type_of}(other) is {type_of}(self):return {result}"
     source.define(name, "self,other", [*first, check, "return NotImplemented"])
 
 

@@ -1,7 +1,7 @@
-"""Enumerations. Flags and the rarely used decorators are loaded when they are first asked for."""
+"""Enumerations. All but the plain kind are loaded when they are first asked for."""
 
 from ._body import EnumDict, auto, member, nonmember
-from ._core import Enum, EnumType, IntEnum, ReprEnum, StrEnum, unique
+from ._core import Enum, EnumType, ReprEnum, unique
 from ._core import MemberProperty as property
 
 TYPE_CHECKING = False
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 EnumMeta = EnumType
 
+_FROM_TYPED = ("IntEnum", "StrEnum")
 _FROM_FLAGS = ("CONFORM", "EJECT", "KEEP", "STRICT", "Flag", "FlagBoundary", "IntFlag")
 _FROM_EXTRAS = (
     *("CONTINUOUS", "NAMED_FLAGS", "UNIQUE", "EnumCheck", "verify"),
@@ -22,21 +23,21 @@ __all__ = [
     "EnumDict",
     "EnumMeta",
     "EnumType",
-    "IntEnum",
     "ReprEnum",
-    "StrEnum",
     "auto",
     "member",
     "nonmember",
     "property",
     "unique",
 ]
-__all__ += _FROM_FLAGS + _FROM_EXTRAS
+__all__ += _FROM_TYPED + _FROM_FLAGS + _FROM_EXTRAS
 
 
 def __getattr__(name: str) -> Any:
     part: Any
-    if name in _FROM_FLAGS:
+    if name in _FROM_TYPED:
+        from . import _typed as part
+    elif name in _FROM_FLAGS:
         from . import _flags as part
     elif name in _FROM_EXTRAS or name in ("bin", "show_flag_values"):
         from . import _extras as part

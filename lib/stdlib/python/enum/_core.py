@@ -1,4 +1,4 @@
-"""EnumType, and the enumerations that are not flags.
+"""EnumType and Enum.
 
 A member is a plain attribute of its class, so reading it costs what any class attribute does. Only
 one whose name is also that of an inherited property, such as `value`, stands behind a descriptor.
@@ -150,18 +150,15 @@ def _enum_base(name: str, bases: tuple[type, ...]) -> Any:
     return bases[-1] if bases else None
 
 
-def _data_type_in(base: Any) -> type:
+def _data_type_in(base: Any) -> Any:
     """The class that holds data for `base`, or object if it only mixes in methods."""
     if _is_enum(base):
-        return base._member_type_  # type: ignore[no-any-return]
-    for ancestor in base.__mro__[:-1]:
-        names = ancestor.__dict__
-        if "__new__" in names or "__dataclass_fields__" in names:
-            return base  # type: ignore[no-any-return]
-    return object
+        return base._member_type_
+    holds_data = base.__new__ != object.__new__ or hasattr(base, "__dataclass_fields__")
+    return base if holds_data else object
 
 
-def _data_type(name: str, bases: tuple[type, ...]) -> type:
+def _data_type(name: str, bases: tuple[type, ...]) -> Any:
     found = {_data_type_in(base) for base in bases} - {object}
     if len(found) > 1:
         raise TypeError(f"too many data types for {name!r}: {found!r}")
@@ -517,31 +514,6 @@ class ReprEnum(Enum):
                 "ReprEnum subclasses must be mixed with a data type (i.e. int, str, float, etc.)"
             )
         super().__init_subclass__(**kwds)
-
-
-class IntEnum(int, ReprEnum):
-    __module__ = "enum"
-
-
-class StrEnum(str, ReprEnum):
-    __module__ = "enum"
-
-    def __new__(cls, *values: Any) -> Any:
-        if len(values) > 3:
-            raise TypeError(f"too many arguments for str(): {values!r}")
-        if len(values) == 1 and not isinstance(values[0], str):
-            raise TypeError(f"{values[0]!r} is not a string")
-        for role, given in zip(("encoding", "errors"), values[1:], strict=False):
-            if not isinstance(given, str):
-                raise TypeError(f"{role} must be a string, not {given!r}")
-        text = str(*values)
-        member = str.__new__(cls, text)
-        member._value_ = text
-        return member
-
-    @staticmethod
-    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> str:
-        return name.lower()
 
 
 def unique(enumeration: Any) -> Any:

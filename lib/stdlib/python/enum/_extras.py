@@ -2,8 +2,9 @@
 
 import sys
 
-from ._core import Enum, ReprEnum, StrEnum
+from ._core import Enum, ReprEnum
 from ._flags import Flag, bits_of, is_single_bit, twos_complement
+from ._typed import StrEnum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,7 +1,8 @@
 """Flag and IntFlag. A combination without a name is made when it is first needed, and kept."""
 
 from ._body import EnumDict, auto
-from ._core import Enum, ReprEnum, StrEnum
+from ._core import Enum, ReprEnum
+from ._typed import StrEnum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -157,9 +157,25 @@ class Reader:
             return rest
         return rest.replace(parameters=[first, *rest.parameters.values()])
 
+    def of_named_tuple(self, cls: Any) -> Signature:
+        """Its __new__ is in C."""
+        owner = next(each for each in cls.__mro__ if "_fields" in each.__dict__)
+        hints = get_annotations(owner, **self.annotation_options)
+        return self.make(
+            Parameter(
+                name,
+                POSITIONAL_OR_KEYWORD,
+                default=cls._field_defaults.get(name, _empty),
+                annotation=hints.get(name, _empty),
+            )
+            for name in cls._fields
+        )
+
     def of_class(self, cls: Any) -> Signature:
         if not _is_built_in(inherited(type(cls), "__call__", None)):
             return self.of_member(type(cls), "__call__", cls)
+        if issubclass(cls, tuple) and hasattr(cls, "_fields") and not isfunction(cls.__new__):
+            return self.of_named_tuple(cls)
         own = [name for name in ("__new__", "__init__") if not _is_built_in(getattr(cls, name))]
         for ancestor in cls.__mro__:
             if "__new__" in own and "__new__" in ancestor.__dict__:

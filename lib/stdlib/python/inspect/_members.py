@@ -51,18 +51,24 @@ def _kind_of(name: str, member: Any) -> str:
     return "method" if isroutine(member) else "data"
 
 
-def classify_class_attrs(cls: type) -> list[Attribute]:
+def _classified(cls: type, name: str) -> Attribute | None:
     metaclass: type = type(cls)
-    owners = [(owner, owner.__dict__) for owner in (*cls.__mro__, *metaclass.__mro__)]
+    for owner in (*cls.__mro__, *metaclass.__mro__):
+        member = owner.__dict__.get(name, _ABSENT)
+        is_hidden = isinstance(member, types.DynamicClassAttribute) and hasattr(cls, name)
+        if member is not _ABSENT and not is_hidden:
+            return Attribute(name, _kind_of(name, member), owner, member)
+    computed = getattr(cls, name, _ABSENT)  # By the interpreter, or a metaclass's __getattr__.
+    if computed is _ABSENT:
+        return None
+    return Attribute(name, _kind_of(name, computed), metaclass, computed)
+
+
+def classify_class_attrs(cls: type) -> list[Attribute]:
     names = set(dir(cls))
-    for _, members in owners:
-        names.update(
-            key for key in members if isinstance(members[key], types.DynamicClassAttribute)
-        )
-    found = []
-    for name in sorted(names):
-        for owner, members in owners:
-            if name in members:
-                found.append(Attribute(name, _kind_of(name, members[name]), owner, members[name]))
-                break
-    return found
+    for ancestor in cls.__mro__:
+        for name, member in ancestor.__dict__.items():
+            if isinstance(member, types.DynamicClassAttribute):
+                names.add(name)
+    found = [_classified(cls, name) for name in sorted(names)]
+    return [each for each in found if each is not None]

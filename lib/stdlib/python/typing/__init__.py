@@ -1,5 +1,6 @@
 """Type hints. Most programs only name them in annotations, so each part is loaded on first use."""
 
+from _types import GenericAlias as GenericAlias
 from _types import Union
 
 TYPE_CHECKING = False

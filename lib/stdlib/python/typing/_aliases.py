@@ -121,6 +121,10 @@ class StandIn(Hint):
     if TYPE_CHECKING:
         __origin__: Any
 
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.partition(".")[0] != "typing":
+            raise TypeError("Cannot subclass special typing classes")
+
     def __getattr__(self, name: str) -> Any:
         if name in ("__name__", "__qualname__"):
             return self._name or self.__origin__.__name__
