@@ -179,7 +179,7 @@ typedef struct reading {
     bool is_writable;
 } reading;
 
-static mpy__obj string_view_of(mpy_vm *vm, const reading *job)
+static mpy__obj string_of(mpy_vm *vm, const reading *job)
 {
     mpy__require(vm, job->output, "the output");
     return mpy__handle_object(vm, job->handle);
@@ -207,7 +207,7 @@ static mpy_status read_value(mpy_vm *vm, mpy__protected_fn reader, reading job, 
 static void read_bool(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    bool truth = mpy__is_true(vm, string_view_of(vm, job));
+    bool truth = mpy__is_true(vm, string_of(vm, job));
     *(int32_t *)job->output = truth;
 }
 
@@ -219,7 +219,7 @@ mpy_status mpy_value_to_bool(mpy_vm *vm, mpy_value value, int32_t *truth, mpy_er
 static void read_int(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = string_view_of(vm, job);
+    mpy__obj value = string_of(vm, job);
     int64_t number;
     if (!mpy__is_int(value))
         refuse_type(vm, "an int", value);
@@ -242,7 +242,7 @@ mpy_status mpy_value_to_int(mpy_vm *vm, mpy_value value, int64_t *number, mpy_er
 static void convert_to_float(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = string_view_of(vm, job);
+    mpy__obj value = string_of(vm, job);
     double number = mpy__expect_float(vm, value);
     /* The default dialect makes an infinity of an int that is too large. */
     if (isinf(number) && mpy__is_int(value))
@@ -252,7 +252,7 @@ static void convert_to_float(mpy_vm *vm, void *context)
 
 static void read_float(mpy_vm *vm, void *context)
 {
-    mpy__obj value = string_view_of(vm, context);
+    mpy__obj value = string_of(vm, context);
     if (!mpy__is_float(value) && !mpy__is_int(value))
         refuse_type(vm, "a float", value);
     if (mpy__catch(vm, &mpy__type_OverflowError, convert_to_float, context))
@@ -287,7 +287,7 @@ static void lend(mpy_vm *vm, mpy_value handle, const void *memory)
 static void read_text(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = string_view_of(vm, job);
+    mpy__obj value = string_of(vm, job);
     if (!mpy__is_str(value))
         refuse_type(vm, "a str", value);
     mpy__text text = mpy__str_text(vm, value);
@@ -311,7 +311,7 @@ mpy_status mpy_value_to_text(mpy_vm *vm, mpy_value value, const char **text, siz
 static void read_memory(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = string_view_of(vm, job);
+    mpy__obj value = string_of(vm, job);
     mpy__require(vm, job->size, "size");
     mpy__view view;
     if (mpy__is_str(value) || !mpy__try_view(vm, value, &view) ||
@@ -339,7 +339,7 @@ mpy_status mpy_value_borrow_writable(mpy_vm *vm, mpy_value value, void **bytes, 
 static void read_length(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    size_t length = mpy__length(vm, string_view_of(vm, job));
+    size_t length = mpy__length(vm, string_of(vm, job));
     *(size_t *)job->output = length;
 }
 

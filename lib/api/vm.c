@@ -56,7 +56,6 @@ static void start(mpy__host *host)
     vm->qstrs.chunks.allocator = mpy__gc_allocator(&vm->heap);
     vm->services = &services;
     vm->library = &mpy__standard_library;
-    vm->class_epoch = 1;
     vm->step_limit = UINT64_MAX;
     vm->pause_at = UINT64_MAX;
     vm->stack_budget =
@@ -86,7 +85,7 @@ void mpy__vm_populate(mpy_vm *vm)
 
 static void stop(mpy__host *host)
 {
-    mpy__gc_condemn_all(&host->vm.heap);
+    mpy__release_all(&host->vm);
     mpy__gc_clear(&host->vm.heap);
 }
 

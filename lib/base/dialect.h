@@ -42,6 +42,13 @@ MPY__CONFLICT(MICROPYTHON, finds_protocols_as_attributes)
 
 /* Classes */
 
+MPY__CONFLICT(MICROPYTHON, ignores_slots)
+MPY__CONFLICT(MICROPYTHON, ignores_spare_arguments) /* A class without __init__ takes any. */
+MPY__CONFLICT(MICROPYTHON, lists_qualified_names)   /* __qualname__ is in a class's __dict__. */
+MPY__CONFLICT(PYTHON, prints_objects_as_cpython)    /* <class '__main__.A'> and not <class 'A'> */
+MPY__CONFLICT(MICROPYTHON, awaits_by_iterating)     /* `await` is `yield from`. */
+MPY__CONFLICT(MICROPYTHON, closes_built_in_modules) /* They take no new attributes. */
+
 /* Exceptions */
 
 MPY__CONFLICT(PYTHON, prints_exceptions_as_cpython)       /* KeyError('a') and not KeyError('a',) */

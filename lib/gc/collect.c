@@ -236,6 +236,13 @@ void mpy__gc_condemn_all(mpy_gc *gc)
     gc->is_collecting = false;
 }
 
+void mpy__gc_set_finaliser(mpy_gc *gc, const void *block)
+{
+    mpy__block_address place = mpy__gc_locate_head(gc, block);
+    MPY__ASSERT(place.area);
+    place.area->groups[place.block / MPY__GROUP_BLOCKS].final |= mpy__bit_at(place);
+}
+
 void *mpy__gc_next_finalisable(mpy_gc *gc)
 {
     /* No block is grey between collections, so that cursor is free to walk the queue. */

@@ -158,6 +158,9 @@ void mpy__gc_mark_range(mpy_gc *gc, const void *start, size_t size);
 /* For the `clear_weak` hook. What is not in this heap counts as marked. */
 bool mpy__gc_is_marked(const mpy_gc *gc, const void *block);
 
+/* As if the allocation had been made with MPY_GC_FINALISE. */
+void mpy__gc_set_finaliser(mpy_gc *gc, const void *block);
+
 /* Takes one allocation off the finaliser queue, or returns NULL. */
 void *mpy__gc_next_finalisable(mpy_gc *gc);
 

@@ -24,6 +24,13 @@ mpy__obj mpy__name_of(mpy_vm *vm, mpy__obj value)
 void mpy__raise_no_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name)
 {
     mpy__text text = mpy__str_text(vm, name);
+    const mpy__module_object *module = mpy__pointer(object);
+    mpy__obj title = mpy__has_layout(object, MPY__LAYOUT_MODULE)
+                         ? mpy__dict_get(vm, module->globals, MPY_QSTR___name__)
+                         : MPY__NULL;
+    if (title != MPY__NULL && mpy__is_str(title))
+        mpy__raise(vm, &mpy__type_AttributeError, "module '%s' has no attribute '%.*s'",
+                   mpy__str_c_string(vm, title), MPY__TEXT_ARGS(text));
     if (mpy__is_type(object))
         mpy__raise(vm, &mpy__type_AttributeError, "type object '%s' has no attribute '%.*s'",
                    mpy__type_name(vm, mpy__pointer(object)), MPY__TEXT_ARGS(text));
@@ -45,88 +52,106 @@ static mpy__obj computed_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name)
         return value;
     if (name == MPY_QSTR___class__)
         return MPY__OBJ(mpy__shown_type(object));
-    if (name == MPY_QSTR___dict__ && mpy__has_own_attributes(type))
+    if (name == MPY_QSTR___dict__ && mpy__has_own_attributes(type) && !mpy__lacks_dict(type))
         return MPY__OBJ(mpy__own_attributes(vm, object));
-    return MPY__NULL;
+    return name == MPY_QSTR___doc__ ? MPY__NONE : MPY__NULL;
 }
 
-static mpy__obj ask_getattr(mpy_vm *vm, mpy__obj object, mpy__obj name)
+static bool goes_first(mpy_vm *vm, mpy__obj found)
 {
-    if (!(mpy__type_of(object)->flags & MPY__TYPE_CLASS))
-        return MPY__NULL;
-    return mpy__call_special(vm, object, MPY_QSTR___getattr__, 1, &name);
+    return found && mpy__is_data_descriptor(vm, found) && mpy__has_getter(vm, found);
 }
 
 static mpy__method find_in_type_object(mpy_vm *vm, mpy__obj object, mpy__obj name)
 {
     const mpy__type *type = mpy__pointer(object);
-    mpy__obj value = computed_attribute(vm, object, name);
-    if (value != MPY__NULL)
-        return attribute(value);
     mpy__obj inherited = mpy__type_find(vm, type->type, name);
-    if (inherited == MPY__NULL || !mpy__is_data_descriptor(vm, inherited))
+    if (!goes_first(vm, inherited)) {
+        mpy__obj value = computed_attribute(vm, object, name);
+        if (value != MPY__NULL)
+            return attribute(value);
         value = mpy__type_find(vm, type, name);
-    if (value != MPY__NULL)
-        return mpy__bind(vm, value, MPY__NULL, type);
-    return inherited ? mpy__bind(vm, inherited, object, type->type)
-                     : attribute(ask_getattr(vm, object, name));
+        if (value != MPY__NULL)
+            return mpy__bind(vm, value, MPY__NULL, type);
+    }
+    return inherited ? mpy__bind(vm, inherited, object, type->type) : attribute(MPY__NULL);
 }
 
 static mpy__method find_in_module(mpy_vm *vm, mpy__obj object, mpy__obj name)
 {
+    const mpy__type *type = mpy__pointer_type(object);
     const mpy__dict *globals = ((const mpy__module_object *)mpy__pointer(object))->globals;
-    mpy__obj value = mpy__dict_get(vm, globals, name);
+    mpy__obj found = type->flags & MPY__TYPE_CLASS ? mpy__type_find(vm, type, name) : MPY__NULL;
+    mpy__obj value = goes_first(vm, found) ? MPY__NULL : mpy__dict_get(vm, globals, name);
+    if (value == MPY__NULL && found != MPY__NULL)
+        return mpy__bind(vm, found, object, type);
     if (value == MPY__NULL)
         value = computed_attribute(vm, object, name);
     mpy__obj fallback = value ? MPY__NULL : mpy__dict_get(vm, globals, MPY_QSTR___getattr__);
     return attribute(fallback ? mpy__call(vm, fallback, 1, &name) : value);
 }
 
-typedef struct search {
-    mpy__obj object;
-    mpy__obj name;
-    mpy__obj found;
-    mpy__method result;
-} search;
-
-static void bind_found(mpy_vm *vm, void *context)
-{
-    search *job = context;
-    job->result = mpy__bind(vm, job->found, job->object, mpy__type_of(job->object));
-}
-
-/* An AttributeError from a descriptor also leads to __getattr__. */
-static mpy__method get_through(mpy_vm *vm, mpy__obj descriptor, mpy__obj object, mpy__obj name)
-{
-    search job = { object, name, descriptor, { 0 } };
-    if (mpy__type_find(vm, mpy__type_of(object), MPY_QSTR___getattr__) == MPY__NULL)
-        bind_found(vm, &job);
-    else if (mpy__catch(vm, &mpy__type_AttributeError, bind_found, &job))
-        return attribute(ask_getattr(vm, object, name));
-    return job.result;
-}
-
-mpy__method mpy__find_method(mpy_vm *vm, mpy__obj object, mpy__obj name)
+/* Everything but __getattribute__ and __getattr__. */
+MPY__INLINE mpy__method find_plainly(mpy_vm *vm, mpy__obj object, mpy__obj name)
 {
     const mpy__type *type = mpy__type_of(object);
     if (type->layout == MPY__LAYOUT_TYPE)
         return find_in_type_object(vm, object, name);
-    if (type == &mpy__type_module)
+    if (type->layout == MPY__LAYOUT_MODULE)
         return find_in_module(vm, object, name);
     if (type == &mpy__type_super && name != MPY_QSTR___class__)
         return attribute(type->get_attr(vm, object, name));
     mpy__obj found = mpy__type_find(vm, type, name);
     if (mpy__has_own_attributes(type)) {
         mpy__obj own = mpy__own_attribute(vm, object, name);
-        if (own != MPY__NULL && !(found && mpy__is_data_descriptor(vm, found)))
+        if (own != MPY__NULL && !goes_first(vm, found))
             return attribute(own);
     }
-    if (found != MPY__NULL)
-        return mpy__is_plain_method(found) && name != MPY_QSTR___new__
-                   ? (mpy__method){ found, object }
-                   : get_through(vm, found, object, name);
-    mpy__obj value = computed_attribute(vm, object, name);
-    return attribute(value ? value : ask_getattr(vm, object, name));
+    if (found == MPY__NULL)
+        return attribute(computed_attribute(vm, object, name));
+    return mpy__is_plain_method(found) && name != MPY_QSTR___new__
+               ? (mpy__method){ found, object }
+               : mpy__bind(vm, found, object, type);
+}
+
+mpy__obj mpy__load_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    mpy__method method = find_plainly(vm, object, name);
+    if (method.function == MPY__NULL)
+        mpy__raise_no_attribute(vm, object, name);
+    return mpy__method_object(vm, method);
+}
+
+typedef struct search {
+    mpy__obj object;
+    mpy__obj name;
+    mpy__method result;
+} search;
+
+static void find_before_getattr(mpy_vm *vm, void *context)
+{
+    search *job = context;
+    job->result = mpy__class_facts(vm, mpy__pointer_type(job->object))->has_getattribute
+                      ? attribute(mpy__call_special(vm, job->object, MPY_QSTR___getattribute__, 1,
+                                                    &job->name))
+                      : find_plainly(vm, job->object, job->name);
+}
+
+mpy__method mpy__find_method(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const mpy__type *type = mpy__type_of(object);
+    if (!(type->flags & MPY__TYPE_CLASS))
+        return find_plainly(vm, object, name);
+    search job = { .object = object, .name = name };
+    if (mpy__type_find(vm, type, MPY_QSTR___getattr__) == MPY__NULL) {
+        find_before_getattr(vm, &job);
+        return job.result;
+    }
+    /* An AttributeError from a descriptor also leads to __getattr__. */
+    mpy__catch(vm, &mpy__type_AttributeError, find_before_getattr, &job);
+    return job.result.function
+               ? job.result
+               : attribute(mpy__call_special(vm, object, MPY_QSTR___getattr__, 1, &name));
 }
 
 mpy__method mpy__get_method(mpy_vm *vm, mpy__obj object, mpy__obj name)
@@ -155,6 +180,21 @@ mpy__obj mpy__find_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
     return mpy__method_object(vm, job.result);
 }
 
+MPY__RAISES static void raise_no_dict(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    if (!mpy__dialect_prints_objects_as_cpython(vm->dialect))
+        mpy__raise_no_attribute(vm, object, name);
+    if (mpy__is_type(object))
+        mpy__raise(vm, &mpy__type_TypeError, "cannot set '%s' attribute of immutable type '%s'",
+                   mpy__str_c_string(vm, name), mpy__type_name(vm, mpy__pointer(object)));
+    if (mpy__type_find(vm, mpy__type_of(object), name))
+        mpy__raise(vm, &mpy__type_AttributeError, "'%s' object attribute '%s' is read-only",
+                   mpy__type_name_of(vm, object), mpy__str_c_string(vm, name));
+    mpy__raise(vm, &mpy__type_AttributeError,
+               "'%s' object has no attribute '%s' and no __dict__ for setting new attributes",
+               mpy__type_name_of(vm, object), mpy__str_c_string(vm, name));
+}
+
 void mpy__store_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value)
 {
     const mpy__type *type = mpy__type_of(object);
@@ -165,9 +205,14 @@ void mpy__store_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value)
     }
     if (type->set_attr && type->set_attr(vm, object, name, value))
         return;
-    if (name == MPY_QSTR___class__ || name == MPY_QSTR___dict__)
-        mpy__raise(vm, &mpy__type_AttributeError, "can't set attribute");
-    if (!mpy__has_own_attributes(type) || !mpy__set_own_attribute(vm, object, name, value))
+    bool has_dict = mpy__has_own_attributes(type) && !mpy__lacks_dict(type);
+    if (name == MPY_QSTR___class__)
+        mpy__change_class(vm, object, value);
+    else if (name == MPY_QSTR___dict__ && has_dict)
+        mpy__replace_own_attributes(vm, object, value);
+    else if (!has_dict && value != MPY__NULL)
+        raise_no_dict(vm, object, name);
+    else if (!has_dict || !mpy__set_own_attribute(vm, object, name, value))
         mpy__raise_no_attribute(vm, object, name);
 }
 
@@ -183,25 +228,19 @@ void mpy__set_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value)
         mpy__store_attr(vm, object, name, value);
 }
 
-static void add_keys(mpy_vm *vm, mpy__dict *names, const mpy__dict *source)
-{
-    size_t position = 0;
-    for (const mpy__dict_entry *entry; (entry = mpy__dict_next(source, &position));)
-        mpy__dict_set(vm, names, entry->key, MPY__NONE);
-}
-
 mpy__obj mpy__dir(mpy_vm *vm, mpy__obj object)
 {
     mpy__dict *names = mpy__dict_new(vm, 0);
     const mpy__type *type = mpy__is_type(object) ? mpy__pointer(object) : mpy__type_of(object);
-    if (mpy__is_exactly(object, &mpy__type_module)) {
-        add_keys(vm, names, mpy__module_members(vm, object));
+    if (mpy__has_layout(object, MPY__LAYOUT_MODULE)) {
+        mpy__dict_merge(vm, names, mpy__module_members(vm, object));
     } else {
         if (mpy__has_own_attributes(mpy__type_of(object)))
-            add_keys(vm, names, mpy__own_attributes(vm, object));
+            mpy__own_attribute_names(vm, object, names);
         for (size_t i = 0; mpy__type_ancestor(type, i); i++)
-            add_keys(vm, names, mpy__type_members(vm, mpy__type_ancestor(type, i)));
+            mpy__dict_merge(vm, names, mpy__type_members(vm, mpy__type_ancestor(type, i)));
         mpy__dict_set(vm, names, MPY_QSTR___class__, MPY__NONE);
+        mpy__dict_set(vm, names, MPY_QSTR___doc__, MPY__NONE);
     }
     mpy__list *list = mpy__list_new(vm, 0, NULL);
     mpy__list_extend(vm, list, MPY__OBJ(names));

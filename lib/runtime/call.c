@@ -150,12 +150,25 @@ static mpy__obj builtin_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
 
 static mpy__obj builtin_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
 {
-    return name == MPY_QSTR___name__ ? ((const mpy__builtin *)mpy__pointer(self))->name : MPY__NULL;
+    bool is_name = name == MPY_QSTR___name__ || name == MPY_QSTR___qualname__;
+    return is_name ? ((const mpy__builtin *)mpy__pointer(self))->name : MPY__NULL;
+}
+
+static void builtin_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
+                          mpy__writer *out)
+{
+    if (mpy__dialect_prints_objects_as_cpython(vm->dialect))
+        mpy__write_format(out, "<built-in function %s>",
+                          mpy__str_c_string(vm, ((const mpy__builtin *)mpy__pointer(self))->name));
+    else
+        mpy__write_string(out, "<function>");
 }
 
 const mpy__type mpy__type_builtin = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_function,
+    .cpython_name = MPY_QSTR_builtin_function_or_method,
+    .print = builtin_print,
     .call = builtin_call,
     .get_attr = builtin_get_attr,
 };

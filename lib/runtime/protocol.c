@@ -44,12 +44,24 @@ bool mpy__contains(mpy_vm *vm, mpy__obj container, mpy__obj item)
                           : mpy__contains_by_iterating(vm, container, item);
 }
 
+mpy__obj mpy__get_item_of_class(mpy_vm *vm, mpy__obj container, mpy__obj key)
+{
+    if (!mpy__is_type(container))
+        mpy__raise_unable(vm, container, "isn't subscriptable");
+    const mpy__type *type = mpy__pointer(container);
+    mpy__obj found = mpy__type_find(vm, type, MPY_QSTR___class_getitem__);
+    if (found == MPY__NULL || found == MPY__NONE)
+        mpy__raise(vm, &mpy__type_TypeError, "type '%s' is not subscriptable",
+                   mpy__type_name(vm, type));
+    return mpy__method_call(vm, mpy__bind(vm, found, MPY__NULL, type),
+                            &(mpy__args){ .count = 1, .values = &key });
+}
+
 mpy__obj mpy__get_item(mpy_vm *vm, mpy__obj container, mpy__obj key)
 {
     const mpy__type *type = mpy__type_of(container);
-    if (!type->get_item)
-        mpy__raise_unable(vm, container, "isn't subscriptable");
-    return type->get_item(vm, container, key);
+    return type->get_item ? type->get_item(vm, container, key)
+                          : mpy__get_item_of_class(vm, container, key);
 }
 
 void mpy__raise_no_set_item(mpy_vm *vm, mpy__obj container, mpy__obj value)
@@ -93,8 +105,10 @@ mpy__view mpy__expect_writable_view(mpy_vm *vm, mpy__obj value)
 void mpy__print_address(mpy_vm *vm, mpy__obj value, mpy__writer *out)
 {
     mpy__write_byte(out, '<');
-    mpy__write(out, mpy__str_text(vm, mpy__type_of(value)->name));
-    mpy__write_format(out, " object at %zx>", (size_t)value);
+    mpy__write_type_name(vm, mpy__type_of(value), out);
+    mpy__write_format(out, " object at %s%zx>",
+                      mpy__dialect_prints_objects_as_cpython(vm->dialect) ? "0x" : "",
+                      (size_t)value);
 }
 
 void mpy__print(mpy_vm *vm, mpy__obj value, mpy__print_style style, mpy__writer *out)
@@ -104,6 +118,8 @@ void mpy__print(mpy_vm *vm, mpy__obj value, mpy__print_style style, mpy__writer 
     mpy__charge(vm, 1);
     if (type->print)
         type->print(vm, value, style, out);
+    else if (mpy__dialect_prints_objects_as_cpython(vm->dialect))
+        mpy__print_address(vm, value, out);
     else
         mpy__write_format(out, "<%s>", mpy__type_name(vm, type));
 }

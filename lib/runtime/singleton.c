@@ -9,10 +9,12 @@ static void singleton_print(MPY__UNUSED mpy_vm *vm, mpy__obj self,
                                                    : "NotImplemented");
 }
 
-static mpy__obj none_make(mpy_vm *vm, MPY__UNUSED const mpy__type *type, const mpy__args *args)
+static mpy__obj singleton_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
 {
     mpy__check_args(vm, args, 0, 0);
-    return MPY__NONE;
+    return type == &mpy__type_none       ? MPY__NONE
+           : type == &mpy__type_ellipsis ? MPY__ELLIPSIS
+                                         : MPY__NOT_IMPLEMENTED;
 }
 
 static bool none_is_true(MPY__UNUSED mpy_vm *vm, MPY__UNUSED mpy__obj self)
@@ -23,13 +25,21 @@ static bool none_is_true(MPY__UNUSED mpy_vm *vm, MPY__UNUSED mpy__obj self)
 const mpy__type mpy__type_none = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_NoneType,
-    .make = none_make,
+    .make = singleton_make,
     .print = singleton_print,
     .is_true = none_is_true,
 };
 
-const mpy__type mpy__type_singleton = {
+const mpy__type mpy__type_ellipsis = {
     .type = &mpy__type_type,
-    .name = MPY_QSTR_singleton,
+    .name = MPY_QSTR_ellipsis,
+    .make = singleton_make,
+    .print = singleton_print,
+};
+
+const mpy__type mpy__type_not_implemented = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_NotImplementedType,
+    .make = singleton_make,
     .print = singleton_print,
 };

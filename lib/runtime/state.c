@@ -98,7 +98,7 @@ void *mpy__object_new_special(mpy_vm *vm, const mpy__type *type, size_t size)
         if (mpy__class_facts(vm, type)->has_del)
             flags = MPY_GC_FINALISE;
         if (mpy__keeps_attributes_in_tail(type) && size < SIZE_MAX / 2) {
-            size = mpy__round_up(size + sizeof(mpy__dict *), MPY__BLOCK_SIZE);
+            size = mpy__size_with_tail(size, type->release);
             size_t *usual = &((mpy__class *)type)->instance_size;
             *usual = *usual == 0 || *usual == size ? size : SIZE_MAX;
         }

@@ -46,7 +46,6 @@ struct mpy_vm {
     struct mpy__frame *handling; /* See vm/unwind.c. */
     char *frames_top;
     char *frames_end;
-    uint64_t class_epoch; /* Changes whenever what a class look-up finds may have. */
     mpy_gc heap;
     mpy__roots roots;
     mpy_qstr_pool qstrs;
@@ -57,15 +56,16 @@ struct mpy_vm {
     size_t stack_budget;
     size_t frame_bytes; /* In the chunks under the current one. */
     const struct mpy__printing *printing;
+    struct mpy__class_link *classes; /* All of them, weakly. */
     const struct mpy__services *services;
     const struct mpy__library *library;
     mpy_error *diagnosis;   /* The latest from the compiler or the reader. */
     uint64_t steps_granted; /* All the fuel ever given. */
     uint64_t step_limit;    /* These two are totals of steps used, or UINT64_MAX. */
     uint64_t pause_at;
-    uint64_t last_stamp;
-    uint64_t seed;   /* For mixing hashes into slots. */
-    mpy_status stop; /* Not MPY_OK while the script is being stopped. */
+    uint64_t last_stamp; /* Counts out the stamps of dicts and the versions of classes. */
+    uint64_t seed;       /* For mixing hashes into slots. */
+    mpy_status stop;     /* Not MPY_OK while the script is being stopped. */
     mpy_dialect dialect;
     uint32_t opt_level;
     uint32_t grants;
@@ -76,6 +76,7 @@ struct mpy_vm {
     uint32_t resume_depth; /* Generators that are running. */
     bool wants_poll;
     bool is_polling;
+    bool is_closing;         /* It is being freed or reset, so no Python code will run. */
     bool has_beyond_unicode; /* Some str may hold a code point above U+10FFFF. */
     bool has_all_builtins;   /* Until the module is imported, they are only in const tables. */
     atomic_uint signals;     /* Last, as other threads set it and a reset must leave it alone. */

@@ -72,15 +72,18 @@ typedef enum mpy__layout {
     MPY__LAYOUT_TUPLE,
     MPY__LAYOUT_LIST,
     MPY__LAYOUT_DICT,
+    MPY__LAYOUT_MODULE,
 } mpy__layout;
 
 enum {
     MPY__TYPE_SUBCLASSABLE = 1,
     MPY__TYPE_NO_POINTERS = 2, /* Instances point at nothing in the heap. */
     MPY__TYPE_UNHASHABLE = 4,
-    MPY__TYPE_CLASS = 8,         /* Made at run time: it is an mpy__class, and has every slot. */
-    MPY__TYPE_BINDS = 16,        /* Its instances are functions, which in a class become methods. */
-    MPY__TYPE_REFINED = 1 << 15, /* One of MPY__REFINED_EXCEPTIONS. */
+    MPY__TYPE_CLASS = 8,  /* Made at run time: it is an mpy__class, and has every slot. */
+    MPY__TYPE_BINDS = 16, /* Its instances are functions, which in a class become methods. */
+    MPY__TYPE_DESCRIPTOR = 1 << 13,      /* A built-in type with the method __get__. */
+    MPY__TYPE_DATA_DESCRIPTOR = 1 << 14, /* One that goes before an instance's own attributes. */
+    MPY__TYPE_REFINED = 1 << 15,         /* One of MPY__REFINED_EXCEPTIONS. */
 };
 
 typedef enum mpy__print_style { MPY__PRINT_REPR, MPY__PRINT_STR } mpy__print_style;
@@ -108,6 +111,8 @@ struct mpy__type {
     const mpy__type *shown_as; /* If not NULL, the ancestor that type() gives in place of this. */
     uint8_t layout;
     uint16_t flags;
+    uint32_t cpython_name; /* If not 0, its name in the python dialect. */
+    uint64_t version;      /* 0 for a built-in type. See object/class/version.c. */
     uint64_t operators; /* Those that `binary` knows, which decides what __add__ and so on exist. */
     const mpy__builtin *methods;
 
@@ -162,7 +167,8 @@ typedef struct mpy__object {
 MPY__DECLARE_TYPE(type);
 MPY__DECLARE_TYPE(object);
 MPY__DECLARE_TYPE(none);
-MPY__DECLARE_TYPE(singleton); /* Ellipsis and NotImplemented. */
+MPY__DECLARE_TYPE(ellipsis);
+MPY__DECLARE_TYPE(not_implemented);
 MPY__DECLARE_TYPE(builtin);
 MPY__DECLARE_TYPE(bool);
 MPY__DECLARE_TYPE(int);
@@ -186,7 +192,9 @@ MPY__INLINE const mpy__type *mpy__type_of(mpy__obj value)
         return &mpy__type_float;
     if (value == MPY__NONE)
         return &mpy__type_none;
-    return mpy__is_bool(value) ? &mpy__type_bool : &mpy__type_singleton;
+    if (mpy__is_bool(value))
+        return &mpy__type_bool;
+    return value == MPY__ELLIPSIS ? &mpy__type_ellipsis : &mpy__type_not_implemented;
 }
 
 /* What a script gets from type(). */
@@ -221,6 +229,9 @@ static inline bool mpy__is_instance(mpy__obj value, const mpy__type *type)
     const mpy__type *actual = mpy__type_of(value);
     return actual == type || mpy__is_subtype(actual, type);
 }
+
+/* Its __name__. */
+mpy__obj mpy__type_name_object(const mpy_vm *vm, const mpy__type *type);
 
 /* For messages. */
 const char *mpy__type_name(mpy_vm *vm, const mpy__type *type);

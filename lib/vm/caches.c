@@ -22,37 +22,6 @@ static uint64_t stamp_of(mpy_vm *vm, mpy__dict *dict)
     return dict->stamp;
 }
 
-MPY__RAISES static void raise_undefined(mpy_vm *vm, mpy__obj name)
-{
-    mpy__raise(vm, &mpy__type_NameError, "name '%s' isn't defined", mpy__str_c_string(vm, name));
-}
-
-mpy__obj mpy__find_variable(mpy_vm *vm, const mpy__dict *names, const mpy__dict *globals,
-                            mpy__obj name)
-{
-    mpy__obj value = names ? mpy__dict_get(vm, names, name) : MPY__NULL;
-    if (value == MPY__NULL)
-        value = mpy__dict_get(vm, globals, name);
-    if (value == MPY__NULL)
-        value = mpy__find_builtin(vm, name);
-    if (value == MPY__NULL)
-        raise_undefined(vm, name);
-    return value;
-}
-
-void mpy__store_variable(mpy_vm *vm, mpy__dict *dict, mpy__obj name, mpy__obj value)
-{
-    uint32_t locks = mpy__suspend_heap_lock(vm);
-    mpy__dict_set(vm, dict, name, value);
-    mpy__resume_heap_lock(vm, locks);
-}
-
-void mpy__delete_variable(mpy_vm *vm, mpy__dict *dict, mpy__obj name)
-{
-    if (mpy__dict_remove(vm, dict, name) == MPY__NULL)
-        raise_undefined(vm, name);
-}
-
 mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction)
 {
     mpy__name_cache *cache = mpy__payload(instruction);
@@ -62,14 +31,14 @@ mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction)
     uint64_t stamp = stamp_of(vm, first);
     mpy__obj *where = mpy__dict_find(vm, first, name_in(instruction));
     if (!where && first != globals)
-        return mpy__find_variable(vm, NULL, globals, name_in(instruction));
+        return mpy__find_variable(vm, first, globals, name_in(instruction));
     bool is_builtin = !where;
     if (is_builtin)
         where = mpy__dict_find(vm, vm->roots.builtins, name_in(instruction));
     mpy__obj constant =
         where || vm->has_all_builtins ? 0 : vm->library->builtin(name_in(instruction));
     if (!where && constant == MPY__NULL)
-        raise_undefined(vm, name_in(instruction));
+        mpy__raise_undefined(vm, name_in(instruction));
     where = where ? where : &cache->constant;
     *cache = (mpy__name_cache){ stamp, where, stamp_of(vm, vm->roots.builtins), constant };
     instruction->op = (instruction->detail ? MPY__I_GET_NAME : MPY__I_GET_GLOBAL) + is_builtin;
@@ -101,7 +70,7 @@ static void share(mpy_vm *vm, const mpy__instruction *instruction)
 {
     enum { MISSES_BEFORE_TABLE = 64, SIZE = MPY__SHARED_CACHE_SIZE * sizeof(mpy__shared_cache) };
     const mpy__attribute_cache *cache = (const mpy__attribute_cache *)(instruction + 1);
-    if (!cache->shape || cache->epoch != vm->class_epoch)
+    if (!cache->shape || cache->version != cache->type->version)
         return;
     if (!vm->roots.shared_caches && ++vm->shape_misses % MISSES_BEFORE_TABLE == 0 &&
         vm->heap.limit >= 16 * SIZE)
@@ -109,7 +78,7 @@ static void share(mpy_vm *vm, const mpy__instruction *instruction)
     if (vm->roots.shared_caches)
         *mpy__shared_cache_at(vm, cache->shape, instruction->c,
                               instruction->op >= MPY__I_SET_ATTR) =
-            (mpy__shared_cache){ cache->shape, instruction->c, instruction->op, cache->epoch,
+            (mpy__shared_cache){ cache->shape, instruction->c, instruction->op, cache->version,
                                  cache->answer };
 }
 
@@ -123,7 +92,7 @@ static mpy__attribute_cache *specialise(mpy_vm *vm, mpy__instruction *instructio
     instruction->op = (uint8_t)op;
     cache->type = type;
     cache->shape = shape;
-    cache->epoch = vm->class_epoch;
+    cache->version = type->version;
     return cache;
 }
 
@@ -135,15 +104,18 @@ static void specialise_for_module(mpy_vm *vm, mpy__instruction *instruction, mpy
     if (!where)
         return;
     mpy__attribute_cache *cache = specialise(vm, instruction, op, &mpy__type_module, NULL);
-    cache->epoch = stamp_of(vm, globals);
+    cache->version = stamp_of(vm, globals);
     cache->where = where;
 }
 
 /* What a type holds under a name that it does not compute instead, or MPY__NULL. */
 static mpy__obj member_of_type(mpy_vm *vm, mpy__obj type, mpy__obj name)
 {
-    bool is_computed = name == MPY_QSTR___class__ || mpy__type_type.get_attr(vm, type, name);
-    return is_computed ? MPY__NULL : mpy__type_find(vm, mpy__pointer(type), name);
+    const mpy__type *metaclass = mpy__pointer_type(type);
+    mpy__obj inherited = mpy__type_find(vm, metaclass, name);
+    if (mpy__type_computes(vm, name) || (inherited && mpy__is_data_descriptor(vm, inherited)))
+        return MPY__NULL;
+    return mpy__type_find(vm, mpy__pointer(type), name);
 }
 
 static void specialise_for_type(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object)
@@ -157,6 +129,21 @@ static void specialise_for_type(mpy_vm *vm, mpy__instruction *instruction, mpy__
             where;
 }
 
+static void specialise_for_slot_member(mpy_vm *vm, mpy__instruction *instruction, mpy__op op,
+                                       mpy__obj object, mpy__obj found)
+{
+    const mpy__slot_member *member = mpy__pointer(found);
+    const mpy__type *type = mpy__pointer_type(object);
+    if (type->layout == MPY__LAYOUT_INSTANCE && mpy__is_subtype(type, member->owner))
+        specialise(vm, instruction, op, type, shape_of(object))->index = member->index;
+}
+
+/* Every look-up has to go through such a method, so nothing can be cached. */
+static bool intercepts_reads(mpy_vm *vm, const mpy__type *type)
+{
+    return type->flags & MPY__TYPE_CLASS && mpy__class_facts(vm, type)->has_getattribute;
+}
+
 static void specialise_for_member(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object,
                                   mpy__obj found)
 {
@@ -167,6 +154,8 @@ static void specialise_for_member(mpy_vm *vm, mpy__instruction *instruction, mpy
             !mpy__type_find(vm, type, MPY_QSTR___getattr__))
             specialise(vm, instruction, MPY__I_GET_PROPERTY, type, NULL)->function =
                 property->getter;
+    } else if (mpy__is_exactly(found, &mpy__type_member)) {
+        specialise_for_slot_member(vm, instruction, MPY__I_GET_MEMBER, object, found);
     } else if (mpy__is_exactly(found, &mpy__type_tuple_field)) {
         if (mpy__is_tuple(object))
             specialise(vm, instruction, MPY__I_GET_TUPLE_FIELD, type, NULL)->index =
@@ -183,7 +172,11 @@ mpy__obj mpy__execute_get_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__o
 {
     mpy__obj name = name_in(instruction);
     const mpy__type *type = mpy__type_of(object);
-    if (type->flags & MPY__TYPE_CLASS) {
+    if (intercepts_reads(vm, type))
+        return mpy__get_attr(vm, object, name);
+    if (type->layout == MPY__LAYOUT_TYPE) {
+        specialise_for_type(vm, instruction, object);
+    } else if (type->flags & MPY__TYPE_CLASS) {
         mpy__obj found = mpy__type_find(vm, type, name);
         const mpy__shape *shape = shape_of(object);
         int32_t slot = shape ? mpy__shape_find(shape, name) : -1;
@@ -193,8 +186,6 @@ mpy__obj mpy__execute_get_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__o
         }
         if (found != MPY__NULL)
             specialise_for_member(vm, instruction, object, found);
-    } else if (type == &mpy__type_type) {
-        specialise_for_type(vm, instruction, object);
     } else if (type == &mpy__type_module) {
         specialise_for_module(vm, instruction, MPY__I_GET_MODULE_VALUE, object);
     }
@@ -212,7 +203,9 @@ static void specialise_for_type_method(mpy_vm *vm, mpy__instruction *instruction
     const mpy__type *type = mpy__pointer(object);
     mpy__obj found = member_of_type(vm, object, name_in(instruction));
     if (found == MPY__NULL || mpy__is_plain_value(vm, found) ||
-        mpy__type_of(found)->flags & MPY__TYPE_CLASS)
+        !(mpy__is_plain_method(found) || mpy__is_exactly(found, &mpy__type_builtin) ||
+          mpy__is_exactly(found, &mpy__type_staticmethod) ||
+          mpy__is_exactly(found, &mpy__type_classmethod)))
         return;
     mpy__method method = mpy__bind(vm, found, MPY__NULL, type);
     mpy__attribute_cache *cache = specialise(vm, instruction, MPY__I_GET_TYPE_METHOD, type, NULL);
@@ -225,7 +218,9 @@ mpy__method mpy__execute_get_method(mpy_vm *vm, mpy__instruction *instruction, m
     mpy__obj name = name_in(instruction);
     const mpy__type *type = mpy__type_of(object);
     const mpy__shape *shape = shape_of(object);
-    if (type == &mpy__type_type) {
+    if (intercepts_reads(vm, type))
+        return mpy__get_method(vm, object, name);
+    if (type->layout == MPY__LAYOUT_TYPE) {
         specialise_for_type_method(vm, instruction, object);
     } else if (type == &mpy__type_module) {
         specialise_for_module(vm, instruction, MPY__I_GET_MODULE_METHOD, object);
@@ -270,9 +265,10 @@ mpy__method mpy__execute_get_super(mpy_vm *vm, mpy__instruction *instruction, mp
     return (mpy__method){ found, object };
 }
 
-static void specialise_store(mpy_vm *vm, mpy__instruction *instruction, const mpy__type *type,
-                             const mpy__shape *shape)
+static void specialise_store(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object)
 {
+    const mpy__type *type = mpy__pointer_type(object);
+    const mpy__shape *shape = shape_of(object);
     mpy__obj name = name_in(instruction);
     mpy__obj found = mpy__type_find(vm, type, name);
     if (mpy__class_facts(vm, type)->has_setattr)
@@ -281,6 +277,8 @@ static void specialise_store(mpy_vm *vm, mpy__instruction *instruction, const mp
     if (found && mpy__is_exactly(found, &mpy__type_property) && property->setter &&
         mpy__takes_directly(property->setter, 2))
         specialise(vm, instruction, MPY__I_SET_PROPERTY, type, NULL)->function = property->setter;
+    if (found && mpy__is_exactly(found, &mpy__type_member))
+        specialise_for_slot_member(vm, instruction, MPY__I_SET_MEMBER, object, found);
     if (found && mpy__is_data_descriptor(vm, found))
         return;
     int32_t slot = mpy__shape_find(shape, name);
@@ -295,7 +293,7 @@ void mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj o
                            mpy__obj value)
 {
     if (shape_of(object) && value != MPY__NULL)
-        specialise_store(vm, instruction, mpy__pointer_type(object), shape_of(object));
+        specialise_store(vm, instruction, object);
     mpy__set_attr(vm, object, name_in(instruction), value);
 }
 

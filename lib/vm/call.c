@@ -23,7 +23,7 @@ MPY__INLINE target target_of(mpy_vm *vm, mpy__method callee)
         callee = ((const mpy__bound_method *)mpy__pointer(callee.function))->method;
         return (target){ callee, as_function(callee.function), 0 };
     }
-    if (type == &mpy__type_type) {
+    if (type->layout == MPY__LAYOUT_TYPE && mpy__is_called_as_type(vm, type)) {
         const mpy__function *init = as_function(mpy__plain_initialiser(vm, callee.function));
         if (init)
             callee.self = vm->frame->scratch = mpy__instance_new(vm, mpy__pointer(callee.function));

@@ -156,36 +156,29 @@
 
 enum { MAX_FAST_ARGUMENTS = 6 };
 
-/* Left to itself, a compiler expects two pointers to differ. */
-MPY__INLINE bool is_likely(mpy__obj object, const mpy__type *type)
+MPY__INLINE bool has_cached_type(const mpy__attribute_cache *cache, mpy__obj object)
 {
-    return MPY__LIKELY(mpy__is_pointer(object)) && MPY__LIKELY(mpy__pointer_type(object) == type);
+    /* No two classes ever have the same version, and a built-in type's is never cached here. */
+    return MPY__LIKELY(mpy__is_pointer(object)) &&
+           MPY__LIKELY(mpy__pointer_type(object)->version == cache->version);
 }
 
-MPY__INLINE bool has_cached_type(const mpy_vm *vm, const mpy__attribute_cache *cache,
-                                 mpy__obj object)
+MPY__INLINE bool has_cached_shape(const mpy__attribute_cache *cache, mpy__obj object)
 {
-    return is_likely(object, cache->type) && MPY__LIKELY(cache->epoch == vm->class_epoch);
-}
-
-MPY__INLINE bool has_cached_shape(const mpy_vm *vm, const mpy__attribute_cache *cache,
-                                  mpy__obj object)
-{
-    return has_cached_type(vm, cache, object) &&
+    return has_cached_type(cache, object) &&
            MPY__LIKELY(((const mpy__instance *)mpy__pointer(object))->shape == cache->shape);
 }
 
-MPY__INLINE bool is_cached_type(const mpy_vm *vm, const mpy__attribute_cache *cache,
-                                mpy__obj object)
+MPY__INLINE bool is_cached_type(const mpy__attribute_cache *cache, mpy__obj object)
 {
-    return MPY__LIKELY(object == MPY__OBJ(cache->type) && cache->epoch == vm->class_epoch);
+    return MPY__LIKELY(object == MPY__OBJ(cache->type) && cache->version == cache->type->version);
 }
 
 MPY__INLINE bool is_cached_module(const mpy__attribute_cache *cache, mpy__obj object)
 {
     return MPY__LIKELY(mpy__is_exactly(object, &mpy__type_module) &&
                        ((const mpy__module_object *)mpy__pointer(object))->globals->stamp ==
-                           cache->epoch);
+                           cache->version);
 }
 
 MPY__INLINE mpy__instance *instance(mpy__obj object)

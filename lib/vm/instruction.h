@@ -28,13 +28,13 @@
     X(SET_GLOBAL) X(SET_NAME) X(DELETE_NAME)                                                       \
     /* a = b.c, with an mpy__attribute_cache. The first becomes one of the others. */              \
     X(GET_ATTR) X(GET_SLOT) X(GET_CLASS_VALUE) X(GET_TYPE_VALUE) X(GET_MODULE_VALUE)               \
-    X(GET_PROPERTY) X(GET_TUPLE_FIELD)                                                             \
+    X(GET_PROPERTY) X(GET_TUPLE_FIELD) X(GET_MEMBER)                                                         \
     /* The same, to an mpy__method in two registers. */                                            \
     X(GET_METHOD) X(GET_INSTANCE_METHOD) X(GET_BUILTIN_METHOD) X(GET_TYPE_METHOD)                  \
     X(GET_SLOT_METHOD) X(GET_MODULE_METHOD)                                                        \
     X(GET_CLASS_METHOD)    /* detail: it binds the class, or else nothing */                       \
     X(GET_SUPER_METHOD)    /* From the class in b and the object after it. */                      \
-    X(SET_ATTR) X(SET_SLOT) X(ADD_SLOT) X(SET_PROPERTY) /* b.c = a */                              \
+    X(SET_ATTR) X(SET_SLOT) X(ADD_SLOT) X(SET_PROPERTY) X(SET_MEMBER)/* b.c = a */                              \
     MPY__WITH_K(X, GET_ITEM) /* a = b[c] */                                                        \
     X(GET_ENTRY)           /* A GET_ITEM_K that last found its key in entry c of a dict. */        \
     X(SET_ITEM)            /* b[c] = a */                                                          \
@@ -148,7 +148,7 @@ typedef struct mpy__attribute_cache {
         const mpy__shape *shape;
         mpy__obj partner; /* The class that super() passes, or what a class's method binds. */
     };
-    uint64_t epoch; /* The class epoch, or the stamp of a module's globals. */
+    uint64_t version; /* Of `type`, or the stamp of a module's globals. */
     union {
         uintptr_t answer;
         size_t index;
@@ -166,7 +166,7 @@ typedef struct mpy__shared_cache {
     const mpy__shape *shape;
     uint32_t name;
     uint32_t op;
-    uint64_t epoch;
+    uint64_t version;
     uintptr_t answer;
 } mpy__shared_cache;
 

@@ -131,17 +131,26 @@ DELETE_NAME:
 
 GET_SLOT:
     x = R(pc->b);
-    if (!has_cached_shape(vm, CACHE, x))
+    if (!has_cached_shape(CACHE, x))
         goto GET_ATTR;
     R(pc->a) = instance(x)->slots[CACHE->index];
     NEXT(MPY__CACHED_UNITS);
+GET_MEMBER:
+    x = R(pc->b);
+    if (!has_cached_type(CACHE, x))
+        goto GET_ATTR;
+    x = instance(x)->inline_slots[CACHE->index];
+    if (MPY__UNLIKELY(x == MPY__NULL))
+        goto GET_ATTR;
+    R(pc->a) = x;
+    NEXT(MPY__CACHED_UNITS);
 GET_CLASS_VALUE:
-    if (!has_cached_shape(vm, CACHE, R(pc->b)))
+    if (!has_cached_shape(CACHE, R(pc->b)))
         goto GET_ATTR;
     R(pc->a) = *CACHE->where;
     NEXT(MPY__CACHED_UNITS);
 GET_TYPE_VALUE:
-    if (!is_cached_type(vm, CACHE, R(pc->b)))
+    if (!is_cached_type(CACHE, R(pc->b)))
         goto GET_ATTR;
     R(pc->a) = *CACHE->where;
     NEXT(MPY__CACHED_UNITS);
@@ -151,7 +160,7 @@ GET_MODULE_VALUE:
     R(pc->a) = *CACHE->where;
     NEXT(MPY__CACHED_UNITS);
 GET_PROPERTY:
-    if (!has_cached_type(vm, CACHE, R(pc->b)))
+    if (!has_cached_type(CACHE, R(pc->b)))
         goto GET_ATTR;
     x = CACHE->function;
     arguments = &pc->b;
@@ -159,7 +168,7 @@ GET_PROPERTY:
     goto call;
 GET_TUPLE_FIELD:
     x = R(pc->b);
-    if (!has_cached_type(vm, CACHE, x) || CACHE->index >= ((const mpy__tuple *)cell(x))->count)
+    if (!has_cached_type(CACHE, x) || CACHE->index >= ((const mpy__tuple *)cell(x))->count)
         goto GET_ATTR;
     R(pc->a) = ((const mpy__tuple *)mpy__pointer(x))->items[CACHE->index];
     NEXT(MPY__CACHED_UNITS);
@@ -169,6 +178,8 @@ GET_ATTR:
     SAVE();
     if (shared && shared->op == MPY__I_GET_SLOT)
         R(pc->a) = instance(x)->slots[shared->answer];
+    else if (shared && shared->op == MPY__I_GET_MEMBER && instance(x)->inline_slots[shared->answer])
+        R(pc->a) = instance(x)->inline_slots[shared->answer];
     else if (shared && shared->op == MPY__I_GET_CLASS_VALUE)
         R(pc->a) = *(const mpy__obj *)mpy__pointer(shared->answer);
     else
@@ -177,12 +188,12 @@ GET_ATTR:
 
 GET_INSTANCE_METHOD:
     x = R(pc->b);
-    if (!has_cached_shape(vm, CACHE, x))
+    if (!has_cached_shape(CACHE, x))
         goto GET_METHOD;
     put_method(&R(pc->a), CACHE->function, x);
     NEXT(MPY__CACHED_UNITS);
 GET_CLASS_METHOD:
-    if (!has_cached_shape(vm, CACHE, R(pc->b)))
+    if (!has_cached_shape(CACHE, R(pc->b)))
         goto GET_METHOD;
     put_method(&R(pc->a), CACHE->function, pc->detail ? MPY__OBJ(CACHE->type) : MPY__NULL);
     NEXT(MPY__CACHED_UNITS);
@@ -193,13 +204,13 @@ GET_BUILTIN_METHOD:
     put_method(&R(pc->a), CACHE->function, x);
     NEXT(MPY__CACHED_UNITS);
 GET_TYPE_METHOD:
-    if (!is_cached_type(vm, CACHE, R(pc->b)))
+    if (!is_cached_type(CACHE, R(pc->b)))
         goto GET_METHOD;
     put_method(&R(pc->a), CACHE->function, CACHE->partner);
     NEXT(MPY__CACHED_UNITS);
 GET_SLOT_METHOD:
     x = R(pc->b);
-    if (!has_cached_shape(vm, CACHE, x))
+    if (!has_cached_shape(CACHE, x))
         goto GET_METHOD;
     put_method(&R(pc->a), instance(x)->slots[CACHE->index], MPY__NULL);
     NEXT(MPY__CACHED_UNITS);
@@ -220,14 +231,14 @@ GET_METHOD:
 GET_SUPER_METHOD:
     method = (mpy__method){ CACHE->function, (&R(pc->b))[1] };
     SAVE();
-    if (R(pc->b) != CACHE->partner || !has_cached_type(vm, CACHE, method.self))
+    if (R(pc->b) != CACHE->partner || !has_cached_type(CACHE, method.self))
         method = mpy__execute_get_super(vm, pc, R(pc->b), method.self);
     put_method(&R(pc->a), method.function, method.self);
     NEXT(MPY__CACHED_UNITS);
 
 SET_PROPERTY:
     values[0] = R(pc->a);
-    if (!has_cached_type(vm, CACHE, R(pc->b)) || MPY__UNLIKELY(values[0] == MPY__NULL))
+    if (!has_cached_type(CACHE, R(pc->b)) || MPY__UNLIKELY(values[0] == MPY__NULL))
         goto SET_ATTR;
     SAVE();
     mpy__frame_push_with(vm, mpy__pointer(CACHE->function), R(pc->b), values, 1)->exit |=
@@ -236,14 +247,21 @@ SET_PROPERTY:
 SET_SLOT:
     x = R(pc->b);
     y = R(pc->a);
-    if (!has_cached_shape(vm, CACHE, x) || MPY__UNLIKELY(y == MPY__NULL))
+    if (!has_cached_shape(CACHE, x) || MPY__UNLIKELY(y == MPY__NULL))
         goto SET_ATTR;
     instance(x)->slots[CACHE->index] = y;
+    NEXT(MPY__CACHED_UNITS);
+SET_MEMBER:
+    x = R(pc->b);
+    y = R(pc->a);
+    if (!has_cached_type(CACHE, x) || MPY__UNLIKELY(y == MPY__NULL))
+        goto SET_ATTR;
+    MPY__STORE(vm, instance(x)->inline_slots[CACHE->index], y);
     NEXT(MPY__CACHED_UNITS);
 ADD_SLOT:
     x = R(pc->b);
     y = R(pc->a);
-    if (!has_cached_shape(vm, CACHE, x) || MPY__UNLIKELY(y == MPY__NULL))
+    if (!has_cached_shape(CACHE, x) || MPY__UNLIKELY(y == MPY__NULL))
         goto SET_ATTR;
     add_slot(instance(x), CACHE->next_shape, y);
     NEXT(MPY__CACHED_UNITS);
@@ -256,6 +274,8 @@ SET_ATTR:
         mpy__execute_set_attr(vm, pc, x, y);
     else if (shared->op == MPY__I_SET_SLOT)
         instance(x)->slots[shared->answer] = y;
+    else if (shared->op == MPY__I_SET_MEMBER)
+        MPY__STORE(vm, instance(x)->inline_slots[shared->answer], y);
     else
         add_slot(instance(x), mpy__pointer(shared->answer), y);
     NEXT(MPY__CACHED_UNITS);
@@ -573,8 +593,7 @@ call:
         x = type->make(vm, type, &(mpy__args){ .count = count, .values = values });
         goto called;
     }
-    if (mpy__is_exactly(x, &mpy__type_type) && (y = mpy__plain_initialiser(vm, x)) &&
-        takes_by_position(y, count + 1)) {
+    if (mpy__is_type(x) && (y = mpy__plain_initialiser(vm, x)) && takes_by_position(y, count + 1)) {
         frame->scratch = mpy__instance_new(vm, mpy__pointer(x));
         push_by_position(vm, mpy__pointer(y), frame->scratch, arguments, count);
         vm->frame->exit |= MPY__EXIT_INIT;

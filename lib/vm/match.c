@@ -24,7 +24,7 @@ static match_kind kind_of_built_in(const mpy__type *type)
     if (type == &mpy__type_range || type == &mpy__type_array || type == &mpy__type_memoryview ||
         type->name == MPY_QSTR_deque)
         return SEQUENCE;
-    return type->name == MPY_QSTR_mappingproxy ? MAPPING : NEITHER;
+    return type == &mpy__type_mapping_proxy ? MAPPING : NEITHER;
 }
 
 static match_kind kind_of_ancestor(mpy_vm *vm, const mpy__type *type)

@@ -13,6 +13,7 @@ sources += files(
   'spread.c',
   'type_parameters.c',
   'unwind.c',
+  'variables.c',
   'debug/frame_object.c',
   'function/argument_errors.c',
   'function/arguments.c',

@@ -36,6 +36,17 @@ static void report(mpy_vm *vm, void *context)
     mpy__host_write(vm, is_printed ? MPY__STDOUT : MPY__STDERR, mpy__writer_text(&out));
 }
 
+/* An object with both a __del__ and a `release` slot gets the second when it dies again. */
+static mpy__obj next_finalisable(mpy_vm *vm)
+{
+    mpy__object *object = mpy__gc_next_finalisable(&vm->heap);
+    if (object && object->type->release) {
+        mpy__tail_of(vm, MPY__OBJ(object))->has_run_del = true;
+        mpy__gc_set_finaliser(&vm->heap, object);
+    }
+    return MPY__OBJ(object);
+}
+
 static bool next_pending_call(mpy_vm *vm, pending_call *job)
 {
     mpy__list *scheduled = mpy__pointer(vm->roots.scheduled);
@@ -47,7 +58,7 @@ static bool next_pending_call(mpy_vm *vm, pending_call *job)
     *job = (pending_call){ .is_weak_callback = true };
     if (mpy__weak_next_callback(vm, &job->function, &job->argument))
         return true;
-    *job = (pending_call){ .argument = MPY__OBJ(mpy__gc_next_finalisable(&vm->heap)) };
+    *job = (pending_call){ .argument = next_finalisable(vm) };
     return job->argument != MPY__NULL;
 }
 
@@ -74,9 +85,14 @@ void mpy__poll(mpy_vm *vm)
     mpy__refuel(vm);
 }
 
-bool mpy__wants_finaliser(void *vm, void *block)
+bool mpy__wants_finaliser(void *context, void *block)
 {
-    if (((const mpy__object *)block)->type->release)
+    mpy_vm *vm = context;
+    const mpy__type *type = ((const mpy__object *)block)->type;
+    /* Facts cannot be brought up to date in a collection, and were when the object was made. */
+    if (type->release && (vm->is_closing || !mpy__keeps_attributes_in_tail(type) ||
+                          !((const mpy__class *)type)->facts.has_del ||
+                          mpy__tail_of(vm, MPY__OBJ(block))->has_run_del))
         return false;
     mpy__request_poll(vm);
     return true;
@@ -85,4 +101,12 @@ bool mpy__wants_finaliser(void *vm, void *block)
 void mpy__release_object(void *vm, void *block)
 {
     ((const mpy__object *)block)->type->release(vm, block);
+}
+
+void mpy__release_all(mpy_vm *vm)
+{
+    vm->is_closing = true;
+    while (next_finalisable(vm) != MPY__NULL)
+        ;
+    mpy__gc_condemn_all(&vm->heap);
 }

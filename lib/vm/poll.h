@@ -15,3 +15,6 @@ void mpy__release_object(void *vm, void *block);
  * waits calls it at least every 10 ms.
  */
 void mpy__poll(mpy_vm *vm);
+
+/* For a VM that is about to lose its heap: releases every object, but runs no __del__. */
+void mpy__release_all(mpy_vm *vm);

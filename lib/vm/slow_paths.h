@@ -3,6 +3,7 @@
 
 #include "object/class/lookup.h"
 #include "vm/introspect/introspect.h"
+#include "vm/variables.h"
 
 /* These do the instruction in general, and specialise it for next time. */
 mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction);
@@ -35,16 +36,11 @@ MPY__INLINE const mpy__shared_cache *mpy__shared_cache_find(const mpy_vm *vm,
     const mpy__shape *shape = ((const mpy__instance *)mpy__pointer(object))->shape;
     const mpy__shared_cache *entry = mpy__shared_cache_at(vm, shape, instruction->c, is_store);
     return MPY__LIKELY(entry->shape == shape && entry->name == instruction->c &&
-                       entry->epoch == vm->class_epoch)
+                       entry->version == mpy__pointer_type(object)->version && shape)
                ? entry
                : NULL;
 }
 
-/* A variable: in `names` unless that is NULL, in `globals`, or a builtin. Or NameError. */
-mpy__obj mpy__find_variable(mpy_vm *vm, const mpy__dict *names, const mpy__dict *globals,
-                            mpy__obj name);
-void mpy__store_variable(mpy_vm *vm, mpy__dict *dict, mpy__obj name, mpy__obj value);
-void mpy__delete_variable(mpy_vm *vm, mpy__dict *dict, mpy__obj name);
 /*
  * Calls. The result is MPY__NULL if the callee is in Python: its frame is then the running one, and
  * will hand its result to the instruction.
@@ -58,13 +54,20 @@ bool mpy__begin_get_item(mpy_vm *vm, mpy__obj instance, mpy__obj key);
 bool mpy__begin_set_item(mpy_vm *vm, mpy__obj instance, mpy__obj key, mpy__obj value);
 bool mpy__begin_operator(mpy_vm *vm, uint8_t detail, mpy__obj instance, mpy__obj right);
 
-/* The __init__ of a type whose instances need nothing else. Otherwise MPY__NULL. */
-MPY__INLINE mpy__obj mpy__plain_initialiser(mpy_vm *vm, mpy__obj type)
+/* Does calling a class of this metaclass just make an instance? */
+MPY__INLINE bool mpy__is_called_as_type(mpy_vm *vm, const mpy__type *metaclass)
 {
-    if (((const mpy__type *)mpy__pointer(type))->layout != MPY__LAYOUT_INSTANCE)
+    return metaclass == &mpy__type_type || !mpy__class_facts(vm, metaclass)->has_call;
+}
+
+/* The __init__ of a type whose instances need nothing else. Otherwise MPY__NULL. */
+MPY__INLINE mpy__obj mpy__plain_initialiser(mpy_vm *vm, mpy__obj object)
+{
+    const mpy__type *type = mpy__pointer(object);
+    if (type->layout != MPY__LAYOUT_INSTANCE || !mpy__is_called_as_type(vm, type->type))
         return MPY__NULL;
-    const mpy__facts *facts = mpy__class_facts(vm, mpy__pointer(type));
-    return facts->has_new ? MPY__NULL : facts->init;
+    const mpy__facts *facts = mpy__class_facts(vm, type);
+    return facts->has_new || facts->is_abstract ? MPY__NULL : facts->init;
 }
 
 /* The arguments in the `slots` of a *_VAR_KW opcode, from the first positional one, expanded. */

@@ -1,6 +1,7 @@
 /* Bound methods and super objects: an instance paired with a place to start from. */
 #include "object/class/lookup.h"
 #include "object/class/special.h"
+#include "object/text/str.h"
 
 mpy__obj mpy__bound_method_new(mpy_vm *vm, mpy__obj function, mpy__obj self)
 {
@@ -51,10 +52,27 @@ static mpy__obj bound_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
                                       : mpy__find_attr(vm, method_of(self).function, name);
 }
 
+static void bound_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
+                        mpy__writer *out)
+{
+    if (!mpy__dialect_prints_objects_as_cpython(vm->dialect)) {
+        mpy__write_string(out, "<bound_method>");
+        return;
+    }
+    mpy__obj name = mpy__find_attr(vm, method_of(self).function, MPY_QSTR___qualname__);
+    mpy__write_string(out, "<bound method ");
+    mpy__print(vm, name ? name : mpy__str_of_ascii('?'), MPY__PRINT_STR, out);
+    mpy__write_string(out, " of ");
+    mpy__print(vm, method_of(self).self, MPY__PRINT_REPR, out);
+    mpy__write_byte(out, '>');
+}
+
 const mpy__type mpy__type_bound_method = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_bound_method,
+    .cpython_name = MPY_QSTR_method,
     .make = bound_make,
+    .print = bound_print,
     .call = bound_call,
     .compare = bound_compare,
     .hash = bound_hash,
@@ -74,10 +92,14 @@ static const mpy__type *searched_type(mpy_vm *vm, mpy__obj passed, mpy__obj obje
         mpy__raise(vm, &mpy__type_TypeError, "super() argument 1 must be a type");
     if (mpy__is_type(object) && mpy__is_subtype(mpy__pointer(object), mpy__pointer(passed)))
         return mpy__pointer(object);
-    if (!mpy__is_instance(object, mpy__pointer(passed)))
+    if (mpy__is_instance(object, mpy__pointer(passed)))
+        return mpy__type_of(object);
+    mpy__obj claimed = mpy__find_attr(vm, object, MPY_QSTR___class__); /* As a proxy may. */
+    if (!claimed || !mpy__is_type(claimed) ||
+        !mpy__is_subtype(mpy__pointer(claimed), mpy__pointer(passed)))
         mpy__raise(vm, &mpy__type_TypeError,
                    "super(type, obj): obj must be an instance or subtype of type");
-    return mpy__type_of(object);
+    return mpy__pointer(claimed);
 }
 
 static mpy__method find_in_super(mpy_vm *vm, mpy__obj passed, mpy__obj object, mpy__obj name)
@@ -87,7 +109,8 @@ static mpy__method find_in_super(mpy_vm *vm, mpy__obj passed, mpy__obj object, m
     mpy__obj found = mpy__type_find_after(vm, type, mpy__pointer(passed), name);
     if (found != MPY__NULL)
         return mpy__bind(vm, found, instance, type);
-    return (mpy__method){ instance && type->get_attr ? type->get_attr(vm, object, name) : 0, 0 };
+    const mpy__type *own = mpy__type_of(object);
+    return (mpy__method){ instance && own->get_attr ? own->get_attr(vm, object, name) : 0, 0 };
 }
 
 mpy__method mpy__super_method(mpy_vm *vm, mpy__obj passed, mpy__obj object, mpy__obj name)
@@ -117,6 +140,12 @@ static mpy__obj super_make(mpy_vm *vm, const mpy__type *type, const mpy__args *a
 static mpy__obj super_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
 {
     const super *proxy = mpy__pointer(self);
+    if (name == MPY_QSTR___thisclass__)
+        return proxy->passed;
+    if (name == MPY_QSTR___self__)
+        return proxy->object;
+    if (name == MPY_QSTR___self_class__)
+        return MPY__OBJ(searched_type(vm, proxy->passed, proxy->object));
     return mpy__method_object(vm, find_in_super(vm, proxy->passed, proxy->object, name));
 }
 

@@ -3,6 +3,7 @@
 #include "object/class/special.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
+#include "object/container/set.h"
 #include "object/text/str.h"
 #include "runtime/exception_group.h"
 
@@ -122,9 +123,13 @@ static mpy__dict *adopt_members(mpy_vm *vm, const mpy__dict *given)
         if (!mpy__is_str(entry->key))
             continue;
         mpy__obj name = mpy__name_of(vm, entry->key);
+        mpy__charge(vm, 1);
+        if (name == MPY_QSTR___classcell__)
+            continue;
         if (mpy__is_plain_method(value) && name == MPY_QSTR___new__)
             value = mpy__staticmethod_new(vm, value);
-        else if (mpy__is_plain_method(value) && name == MPY_QSTR___init_subclass__)
+        else if (mpy__is_plain_method(value) &&
+                 (name == MPY_QSTR___init_subclass__ || name == MPY_QSTR___class_getitem__))
             value = mpy__call(vm, MPY__OBJ(&mpy__type_classmethod), 1, &value);
         mpy__dict_set(vm, members, name, value);
     }
@@ -133,6 +138,14 @@ static mpy__dict *adopt_members(mpy_vm *vm, const mpy__dict *given)
         !mpy__dict_get(vm, members, MPY_QSTR___hash__))
         mpy__dict_set(vm, members, MPY_QSTR___hash__, MPY__NONE);
     return members;
+}
+
+static void take_qualified_name(mpy_vm *vm, mpy__class *self)
+{
+    mpy__obj given = mpy__dialect_lists_qualified_names(vm->dialect)
+                         ? mpy__dict_get(vm, self->members, MPY_QSTR___qualname__)
+                         : mpy__dict_remove(vm, self->members, MPY_QSTR___qualname__);
+    MPY__STORE(vm, self->qualified_name, given ? mpy__name_of(vm, given) : self->type.name);
 }
 
 static void inherit_layout(mpy__type *type, const mpy__type *base)
@@ -154,16 +167,25 @@ const mpy__type *mpy__class_make(mpy_vm *vm, const mpy__type *metaclass, mpy__ob
     const mpy__type *base = common_layout(vm, given);
     name = mpy__name_of(vm, name);
     /* With room for the tail that an instance of a metaclass has. */
-    size_t size = mpy__round_up(sizeof(mpy__class) + sizeof(mpy__dict *), MPY__BLOCK_SIZE);
-    mpy__class *self = mpy__new(vm, size);
+    mpy__class *self =
+        mpy__object_new(vm, &mpy__type_type, mpy__size_with_tail(sizeof *self, true));
     inherit_layout(&self->type, base);
     self->type.name = name;
     self->bases = mpy__pointer(given->count ? mpy__tuple_new(vm, given->count, given->items)
                                             : mpy__tuple_new(vm, 1, &only_object));
     self->members = adopt_members(vm, members);
+    take_qualified_name(vm, self);
     self->mro = linearise(vm, self);
-    self->empty_shape = mpy__shape_new_empty(vm, 1);
+    mpy__class_lay_out_members(vm, self);
+    self->empty_shape = mpy__shape_new_empty(vm, !self->lacks_dict);
+    mpy__class_register(vm, self);
     self->type.type = metaclass;
+    if (metaclass->flags & MPY__TYPE_CLASS)
+        mpy__class_facts(vm, metaclass); /* For the collector to know of its __del__. */
+    /* Methods must find their class through super() before any of them can be called. */
+    mpy__obj cell = mpy__dict_get(vm, members, MPY_QSTR___classcell__);
+    if (cell != MPY__NULL)
+        mpy__set_attr(vm, cell, MPY_QSTR_cell_contents, MPY__OBJ(self));
     return &self->type;
 }
 
@@ -173,7 +195,7 @@ void mpy__class_announce(mpy_vm *vm, const mpy__type *type, const mpy__args *key
     const mpy__dict *members = mpy__dict_copy(vm, ((const mpy__class *)type)->members);
     size_t position = 0;
     for (const mpy__dict_entry *entry; (entry = mpy__dict_next(members, &position));)
-        if (mpy__type_of(entry->value)->flags & MPY__TYPE_CLASS)
+        if (mpy__type_of(entry->value)->flags & (MPY__TYPE_CLASS | MPY__TYPE_DESCRIPTOR))
             mpy__call_special(vm, entry->value, MPY_QSTR___set_name__, 2,
                               (mpy__obj[]){ MPY__OBJ(type), entry->key });
     mpy__method_call(
@@ -194,34 +216,62 @@ static bool is_special_name(mpy_vm *vm, mpy__obj name)
     return text.size > 2 && text.bytes[0] == '_' && text.bytes[1] == '_';
 }
 
+/*
+ * What is cached of one class also rests on its metaclass, and on whether the objects that it holds
+ * are descriptors. Nothing records who depends on those, but changing them is rare.
+ */
+static bool affects_other_classes(const mpy__class *self, mpy__obj name)
+{
+    return self->type.layout == MPY__LAYOUT_TYPE || name == MPY_QSTR___get__ ||
+           name == MPY_QSTR___set__ || name == MPY_QSTR___delete__;
+}
+
 bool mpy__class_set(mpy_vm *vm, mpy__class *self, mpy__obj name, mpy__obj value)
 {
     mpy__obj *place = mpy__dict_find(vm, self->members, name);
     /* Caches read plain values from their place, so a counter in a class disturbs nothing. */
     if (place && value && mpy__is_plain_value(vm, *place) && mpy__is_plain_value(vm, value) &&
         !is_special_name(vm, name)) {
-        *place = value;
+        MPY__STORE(vm, *place, value);
         return true;
     }
-    vm->class_epoch++;
+    if (affects_other_classes(self, name))
+        mpy__all_classes_changed(vm);
+    else
+        mpy__class_changed(vm, self);
     if (value == MPY__NULL)
         return mpy__dict_remove(vm, self->members, name) != MPY__NULL;
     mpy__dict_set(vm, self->members, name, value);
     return true;
 }
 
+/* Only for the containers whose truth runs no Python code. */
+static bool has_items(mpy_vm *vm, mpy__obj value)
+{
+    const mpy__type *type = mpy__type_of(value);
+    return (type == &mpy__type_frozenset || type == &mpy__type_set || type == &mpy__type_tuple ||
+            type == &mpy__type_list) &&
+           type->length(vm, value) != 0;
+}
+
 void mpy__class_update_facts(mpy_vm *vm, mpy__class *self)
 {
     const mpy__type *type = &self->type;
+    mpy__obj abstract = mpy__dict_get(vm, self->members, MPY_QSTR___abstractmethods__);
     self->facts = (mpy__facts){
-        .epoch = vm->class_epoch,
+        .version = type->version,
+        .is_abstract = abstract && has_items(vm, abstract),
+        .has_getattribute = mpy__type_find_place(vm, type, MPY_QSTR___getattribute__),
+        .has_call = mpy__type_find_place(vm, type, MPY_QSTR___call__),
+        .may_claim_a_class = mpy__type_find_place(vm, type, MPY_QSTR___class__) ||
+                             mpy__type_find_place(vm, type, MPY_QSTR___getattribute__),
         .init = mpy__type_find(vm, type, MPY_QSTR___init__),
         .has_new = mpy__type_find_place(vm, type, MPY_QSTR___new__),
-        /* One finaliser bit cannot serve both. */
-        .has_del = !type->release && mpy__type_find_place(vm, type, MPY_QSTR___del__),
+        .has_del = mpy__type_find_place(vm, type, MPY_QSTR___del__),
         .has_setattr = mpy__type_find_place(vm, type, MPY_QSTR___setattr__),
         .has_delattr = mpy__type_find_place(vm, type, MPY_QSTR___delattr__),
         .is_always_true = !mpy__type_find(vm, type, MPY_QSTR___bool__) &&
                           !mpy__type_find(vm, type, MPY_QSTR___len__),
     };
+    mpy__stored(vm, &self->facts.init, 1);
 }

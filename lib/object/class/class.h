@@ -8,6 +8,20 @@ MPY__DECLARE_TYPE(staticmethod);
 MPY__DECLARE_TYPE(classmethod);
 MPY__DECLARE_TYPE(super);
 MPY__DECLARE_TYPE(bound_method);
+MPY__DECLARE_TYPE(mapping_proxy);
+
+mpy__obj mpy__mapping_proxy_new(mpy_vm *vm, mpy__obj mapping);
+
+/* isinstance() and issubclass(), with all their hooks. */
+bool mpy__check_instance(mpy_vm *vm, mpy__obj value, mpy__obj classes);
+bool mpy__check_subclass(mpy_vm *vm, mpy__obj type, mpy__obj classes);
+
+/* type.__instancecheck__() and type.__subclasscheck__() */
+mpy__obj mpy__instancecheck_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);
+mpy__obj mpy__subclasscheck_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);
+
+/* Writes `module.Outer.Name`, as far as the dialect shows that. */
+void mpy__write_type_name(mpy_vm *vm, const mpy__type *type, mpy__writer *out);
 
 /* type(name, bases, members), where `bases` is a tuple. The members are copied. */
 const mpy__type *mpy__class_new(mpy_vm *vm, mpy__obj name, mpy__obj bases, mpy__dict *members);

@@ -1,6 +1,6 @@
 /*
- * The slots that all classes share. Each looks up its special method at the time, so changing a
- * class needs no list of subclasses. One inherited from a built-in type is called directly.
+ * The slots that all classes share. Each looks up its special method at the time, so it is right
+ * however the class has changed. One inherited from a built-in type is called directly.
  */
 #include "object/class/lookup.h"
 #include "object/class/special.h"
@@ -143,6 +143,8 @@ static bool instance_contains(mpy_vm *vm, mpy__obj self, mpy__obj item)
     special method = find(vm, self, MPY_QSTR___contains__);
     if (method.owner)
         return method.owner->contains(vm, self, item);
+    if (method.found == MPY__NONE)
+        mpy__raise_unable(vm, self, "is not a container");
     return method.found ? mpy__is_true(vm, call_with(vm, method, self, item))
                         : mpy__contains_by_iterating(vm, self, item);
 }
@@ -151,7 +153,7 @@ static mpy__obj instance_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
 {
     special method = find(vm, self, MPY_QSTR___getitem__);
     if (!method.found)
-        mpy__raise_unable(vm, self, "isn't subscriptable");
+        return mpy__get_item_of_class(vm, self, key);
     return method.owner ? method.owner->get_item(vm, self, key) : call_with(vm, method, self, key);
 }
 
@@ -171,9 +173,9 @@ static mpy__obj instance_iter(mpy_vm *vm, mpy__obj self)
     special method = find(vm, self, MPY_QSTR___iter__);
     if (!method.found && find(vm, self, MPY_QSTR___getitem__).found)
         return mpy__iter_by_indexing(vm, self);
-    if (!method.found) /* In the bytecode, `await` is `yield from`. */
+    if (!method.found && mpy__dialect_awaits_by_iterating(vm->dialect))
         method = find(vm, self, MPY_QSTR___await__);
-    if (!method.found)
+    if (!method.found || method.found == MPY__NONE)
         mpy__raise_unable(vm, self, "isn't iterable");
     mpy__obj iterator = call_alone(vm, method, self);
     if (!mpy__is_iterator(vm, iterator))

@@ -1,6 +1,7 @@
 /* The attributes that an instance holds itself. */
 #include "object/class/instance.h"
 
+#include "object/class/module.h"
 #include "object/container/dict.h"
 
 enum {
@@ -108,6 +109,16 @@ static mpy__instance *shaped(mpy__obj object)
     return self->type->layout == MPY__LAYOUT_INSTANCE && self->shape ? self : NULL;
 }
 
+mpy__tail *mpy__tail_of(mpy_vm *vm, mpy__obj object)
+{
+    MPY__ASSERT(mpy__keeps_attributes_in_tail(mpy__pointer_type(object)));
+    char *start = mpy__pointer(object);
+    size_t size = ((const mpy__class *)mpy__pointer_type(object))->instance_size;
+    if (size == 0 || size == SIZE_MAX)
+        size = mpy__gc_size(&vm->heap, start);
+    return (mpy__tail *)(start + size) - 1;
+}
+
 /* Where an object without a shape keeps its dict, which is NULL until it is needed. */
 static mpy__dict **dict_place(mpy_vm *vm, mpy__obj object)
 {
@@ -117,12 +128,10 @@ static mpy__dict **dict_place(mpy_vm *vm, mpy__obj object)
         return &((mpy__instance *)self)->dict;
     case MPY__LAYOUT_EXCEPTION:
         return &((mpy__exception *)self)->attributes;
-    default: {
-        size_t size = ((const mpy__class *)mpy__pointer_type(object))->instance_size;
-        if (size == 0 || size == SIZE_MAX)
-            size = mpy__gc_size(&vm->heap, self);
-        return (mpy__dict **)((char *)self + size) - 1;
-    }
+    case MPY__LAYOUT_MODULE:
+        return &((mpy__module_object *)self)->globals;
+    default:
+        return &mpy__tail_of(vm, object)->attributes;
     }
 }
 
@@ -157,4 +166,52 @@ bool mpy__set_own_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj
     if (!self || !set_slot(vm, self, name, value))
         mpy__dict_set(vm, mpy__own_attributes(vm, object), name, value);
     return true;
+}
+
+void mpy__own_attribute_names(mpy_vm *vm, mpy__obj object, mpy__dict *names)
+{
+    const mpy__instance *self = shaped(object);
+    if (self)
+        copy_slots(vm, self, self->shape, names);
+    else if (*dict_place(vm, object))
+        mpy__dict_merge(vm, names, *dict_place(vm, object));
+}
+
+void mpy__replace_own_attributes(mpy_vm *vm, mpy__obj object, mpy__obj dict)
+{
+    if (dict != MPY__NULL && !mpy__is_dict(dict))
+        mpy__raise(vm, &mpy__type_TypeError, "__dict__ must be set to a dictionary, not a '%s'",
+                   mpy__type_name_of(vm, dict));
+    if (mpy__has_layout(object, MPY__LAYOUT_MODULE))
+        mpy__raise(vm, &mpy__type_AttributeError, "readonly attribute");
+    mpy__own_attributes(vm, object); /* For it to give up its shape. */
+    MPY__STORE(vm, *dict_place(vm, object), mpy__pointer(dict));
+}
+
+static bool have_same_layout(const mpy__type *one, const mpy__type *other)
+{
+    if (one->layout == MPY__LAYOUT_MODULE && other->layout == MPY__LAYOUT_MODULE)
+        return true;
+    const mpy__class *left = (const mpy__class *)one;
+    const mpy__class *right = (const mpy__class *)other;
+    return one->flags & other->flags & MPY__TYPE_CLASS && one->base == other->base &&
+           left->member_count == right->member_count && left->lacks_dict == right->lacks_dict;
+}
+
+void mpy__change_class(mpy_vm *vm, mpy__obj object, mpy__obj type)
+{
+    if (type == MPY__NULL || !mpy__is_type(type))
+        mpy__raise(vm, &mpy__type_TypeError, "__class__ must be set to a class");
+    const mpy__type *wanted = mpy__pointer(type);
+    if (!have_same_layout(mpy__type_of(object), wanted))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "__class__ assignment: '%s' object layout differs from '%s'",
+                   mpy__type_name(vm, wanted), mpy__type_name_of(vm, object));
+    if (shaped(object)) /* A shape belongs to one class. */
+        give_up_shape(vm, shaped(object));
+    if (mpy__keeps_attributes_in_tail(wanted))
+        ((mpy__class *)wanted)->instance_size = SIZE_MAX;
+    if (mpy__is_type(object))
+        mpy__class_changed(vm, mpy__pointer(object));
+    MPY__STORE(vm, ((mpy__object *)mpy__pointer(object))->type, wanted);
 }

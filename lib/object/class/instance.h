@@ -28,18 +28,22 @@ typedef struct mpy__instance {
         mpy__obj *slots;
         mpy__dict *dict;
     };
-    mpy__obj inline_slots[];
+    mpy__obj inline_slots[]; /* The members of __slots__, and then room for `slots`. */
 } mpy__instance;
 
-/* What a class inherits, as of `epoch`. */
+/* What a class inherits, as of `version`. */
 typedef struct mpy__class_facts {
-    uint64_t epoch;
+    uint64_t version;
     mpy__obj init;
     bool has_new; /* These say whether a class defines the special method. */
     bool has_del;
     bool has_setattr;
     bool has_delattr;
-    bool is_always_true; /* It has neither __bool__ nor __len__. */
+    bool has_getattribute;
+    bool has_call;
+    bool is_abstract;
+    bool may_claim_a_class; /* Its instances may have a __class__ other than their type. */
+    bool is_always_true;    /* It has neither __bool__ nor __len__. */
 } mpy__facts;
 
 typedef struct mpy__class {
@@ -47,11 +51,19 @@ typedef struct mpy__class {
     mpy__dict *members;
     const struct mpy__tuple *bases;
     const struct mpy__tuple *mro;
+    mpy__obj qualified_name;
     mpy__shape *empty_shape;
     uint32_t shape_count;
-    size_t
-        instance_size; /* With a tail: 0 before the first, and SIZE_MAX once two have differed. */
+    uint16_t member_count; /* From __slots__, those of its ancestors included. */
+    bool adds_members;
+    bool lacks_dict;
+    /* With a tail: 0 before the first, and SIZE_MAX once two have differed. */
+    size_t instance_size;
     mpy__facts facts;
+    /* These three are version.c's. */
+    struct mpy__class_link *descendants;
+    struct mpy__class_link *links;
+    uint32_t link_count;
 } mpy__class;
 
 void mpy__class_update_facts(mpy_vm *vm, mpy__class *self);
@@ -59,10 +71,24 @@ void mpy__class_update_facts(mpy_vm *vm, mpy__class *self);
 MPY__INLINE const mpy__facts *mpy__class_facts(mpy_vm *vm, const mpy__type *type)
 {
     mpy__class *self = (mpy__class *)type;
-    if (MPY__UNLIKELY(self->facts.epoch != vm->class_epoch))
+    if (MPY__UNLIKELY(self->facts.version != type->version))
         mpy__class_update_facts(vm, self);
     return &self->facts;
 }
+
+/* Gives a new class its first version. `release` undoes that when it dies. */
+void mpy__class_register(mpy_vm *vm, mpy__class *self);
+void mpy__class_release(mpy_vm *vm, void *object);
+
+/* Makes caches forget what they know of a class and its descendants, or of every class. */
+void mpy__class_changed(mpy_vm *vm, mpy__class *self);
+void mpy__all_classes_changed(mpy_vm *vm);
+
+/* type.__subclasses__() */
+mpy__obj mpy__subclasses(mpy_vm *vm, const mpy__type *type);
+
+/* Turns the __slots__ of a class that is being made into members. */
+void mpy__class_lay_out_members(mpy_vm *vm, mpy__class *self);
 
 /* Sets or, with MPY__NULL, deletes an attribute of the class. False if there is none to delete. */
 bool mpy__class_set(mpy_vm *vm, mpy__class *self, mpy__obj name, mpy__obj value);
@@ -74,13 +100,14 @@ extern const mpy__type mpy__class_slots __attribute__((visibility("hidden")));
 MPY__INLINE mpy__obj mpy__instance_new(mpy_vm *vm, const mpy__type *type)
 {
     const mpy__shape *shape = ((const mpy__class *)type)->empty_shape;
-    size_t size = sizeof(mpy__instance) + shape->capacity * sizeof(mpy__obj);
+    size_t member_count = ((const mpy__class *)type)->member_count;
+    size_t size = sizeof(mpy__instance) + (member_count + shape->capacity) * sizeof(mpy__obj);
     mpy__instance *self = MPY__UNLIKELY(mpy__class_facts(vm, type)->has_del)
                               ? mpy__object_new_special(vm, type, size)
                               : mpy__new(vm, size);
     self->type = type;
     self->shape = shape;
-    self->slots = self->inline_slots;
+    self->slots = self->inline_slots + member_count;
     return MPY__OBJ(self);
 }
 
@@ -103,11 +130,30 @@ MPY__INLINE int32_t mpy__shape_find(const mpy__shape *shape, mpy__obj name)
 /* The shape that adding `name` leads to, if an instance has been there before. */
 const mpy__shape *mpy__shape_next(const mpy__shape *shape, mpy__obj name);
 
-/* Is the last word of an instance's allocation its dict? */
+/* The end of the allocation of an instance whose class derives from a built-in type. */
+typedef struct mpy__tail {
+    uintptr_t has_run_del; /* This word is there only if the type has a `release` slot. */
+    mpy__dict *attributes;
+} mpy__tail;
+
+static inline size_t mpy__size_with_tail(size_t size, bool has_release)
+{
+    return mpy__round_up(size + (has_release ? sizeof(mpy__tail) : sizeof(mpy__dict *)),
+                         MPY__BLOCK_SIZE);
+}
+
 static inline bool mpy__keeps_attributes_in_tail(const mpy__type *type)
 {
     return type->flags & MPY__TYPE_CLASS && type->layout != MPY__LAYOUT_INSTANCE &&
-           type->layout != MPY__LAYOUT_EXCEPTION;
+           type->layout != MPY__LAYOUT_EXCEPTION && type->layout != MPY__LAYOUT_MODULE;
+}
+
+mpy__tail *mpy__tail_of(mpy_vm *vm, mpy__obj object);
+
+/* Does __slots__ keep its instances from taking other attributes? */
+static inline bool mpy__lacks_dict(const mpy__type *type)
+{
+    return type->flags & MPY__TYPE_CLASS && ((const mpy__class *)type)->lacks_dict;
 }
 
 /* Can instances have attributes of their own? */
@@ -122,6 +168,13 @@ bool mpy__set_own_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj
 
 /* Its __dict__, through which it can be changed. */
 mpy__dict *mpy__own_attributes(mpy_vm *vm, mpy__obj object);
+
+/* Assign to __dict__, which MPY__NULL empties, and to __class__. */
+void mpy__replace_own_attributes(mpy_vm *vm, mpy__obj object, mpy__obj dict);
+void mpy__change_class(mpy_vm *vm, mpy__obj object, mpy__obj type);
+
+/* Appends the names of its own attributes, and leaves it its shape. */
+void mpy__own_attribute_names(mpy_vm *vm, mpy__obj object, mpy__dict *names);
 
 /* For an __init__ that returned `result` in place of None. */
 MPY__RAISES void mpy__raise_init_result(mpy_vm *vm, mpy__obj result);

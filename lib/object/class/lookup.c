@@ -1,4 +1,4 @@
-/* Searching the method resolution order, behind a cache that the class epoch keeps true. */
+/* Searching the method resolution order, behind a cache that the versions of classes keep true. */
 #include "object/class/lookup.h"
 
 #include "object/class/special.h"
@@ -30,10 +30,16 @@ const mpy__type *mpy__type_ancestor(const mpy__type *type, size_t position)
 
 bool mpy__is_subtype(const mpy__type *type, const mpy__type *ancestor)
 {
-    if (type->flags & MPY__TYPE_CLASS) {
+    /* A class has one built-in base, unless it is an exception. */
+    bool is_in_order =
+        ancestor->flags & MPY__TYPE_CLASS || ancestor->layout == MPY__LAYOUT_EXCEPTION;
+    if (type->flags & MPY__TYPE_CLASS && is_in_order) {
         const mpy__tuple *mro = ((const mpy__class *)type)->mro;
-        for (size_t i = 0; i < mro->count; i++)
-            if (mro->items[i] == MPY__OBJ(ancestor))
+        /* An ancestor's own order follows it, which bounds how late it can come. */
+        size_t after =
+            ancestor->flags & MPY__TYPE_CLASS ? ((const mpy__class *)ancestor)->mro->count : 1;
+        for (size_t i = mro->count + 1; i-- > after;)
+            if (mro->items[i - after] == MPY__OBJ(ancestor))
                 return true;
         return false;
     }
@@ -61,9 +67,11 @@ static found find_in(mpy_vm *vm, const mpy__type *type, mpy__obj name)
 static found find_from(mpy_vm *vm, const mpy__type *type, size_t position, mpy__obj name)
 {
     found result = { 0 };
+    size_t start = position;
     for (const mpy__type *ancestor;
          result.value == MPY__NULL && (ancestor = mpy__type_ancestor(type, position)); position++)
         result = find_in(vm, ancestor, name);
+    mpy__charge_later(vm, (position - start) / 8);
     return result;
 }
 
@@ -83,8 +91,8 @@ static found find_and_remember(mpy_vm *vm, const mpy__type *type, mpy__obj name)
     if (mpy__is_qstr(name) && has_cache(vm)) {
         mpy__lookup *entry = &vm->roots.lookups->entries[mpy__lookup_slot(type, name)];
         *entry = result.place
-                     ? (mpy__lookup){ type, name, vm->class_epoch, result.place, 0 }
-                     : (mpy__lookup){ type, name, vm->class_epoch, &entry->constant, result.value };
+                     ? (mpy__lookup){ type, name, type->version, result.place, 0 }
+                     : (mpy__lookup){ type, name, type->version, &entry->constant, result.value };
     }
     return result;
 }
@@ -98,7 +106,7 @@ const mpy__obj *mpy__type_find_place(mpy_vm *vm, const mpy__type *type, mpy__obj
 {
     if (vm->roots.lookups) {
         const mpy__lookup *entry = &vm->roots.lookups->entries[mpy__lookup_slot(type, name)];
-        if (entry->type == type && entry->name == name && entry->epoch == vm->class_epoch)
+        if (entry->type == type && entry->name == name && entry->version == type->version)
             return entry->where == &entry->constant ? NULL : entry->where;
     }
     return find_and_remember(vm, type, name).place;
@@ -109,7 +117,9 @@ mpy__obj mpy__type_find_after(mpy_vm *vm, const mpy__type *type, const mpy__type
 {
     size_t position = 0;
     for (const mpy__type *ancestor; (ancestor = mpy__type_ancestor(type, position++));)
-        if (ancestor == passed)
+        if (ancestor == passed) {
+            mpy__charge_later(vm, position / 64);
             return find_from(vm, type, position, name).value;
+        }
     return MPY__NULL;
 }

@@ -8,7 +8,7 @@ enum { MPY__LOOKUP_CACHE_BITS = 8, MPY__LOOKUP_CACHE_SIZE = 1 << MPY__LOOKUP_CAC
 typedef struct mpy__lookup {
     const mpy__type *type;
     mpy__obj name;
-    uint64_t epoch;
+    uint64_t version;
     /* In a class's members, or else `constant`. It holds MPY__NULL if nothing was found. */
     const mpy__obj *where;
     mpy__obj constant;
@@ -30,13 +30,13 @@ MPY__INLINE mpy__obj mpy__type_find(mpy_vm *vm, const mpy__type *type, mpy__obj 
 {
     if (MPY__LIKELY(vm->roots.lookups)) {
         const mpy__lookup *entry = &vm->roots.lookups->entries[mpy__lookup_slot(type, name)];
-        if (entry->type == type && entry->name == name && entry->epoch == vm->class_epoch)
+        if (entry->type == type && entry->name == name && entry->version == type->version)
             return *entry->where;
     }
     return mpy__type_find_slowly(vm, type, name);
 }
 
-/* Where a class holds it, which is valid until the class epoch changes. NULL if no class does. */
+/* Where a class holds it, which is valid while `type` keeps its version. NULL if no class does. */
 const mpy__obj *mpy__type_find_place(mpy_vm *vm, const mpy__type *type, mpy__obj name);
 
 /* As super() does: only in the ancestors of `type` that come after `passed`. */
@@ -62,8 +62,12 @@ MPY__INLINE bool mpy__is_plain_method(mpy__obj value)
            (builtin->type == &mpy__type_builtin && builtin->binding == MPY__BIND_INSTANCE);
 }
 
-/* Does `value`, found in a class, stand for itself? That holds until the class epoch changes. */
+/* Does `value`, found in a class, stand for itself? That holds while the class keeps its version.
+ */
 bool mpy__is_plain_value(mpy_vm *vm, mpy__obj value);
+
+/* Does `value`, found in a class, have a __get__? */
+bool mpy__has_getter(mpy_vm *vm, mpy__obj value);
 
 /* Does `value`, found in a class, take precedence over the attributes of an instance? */
 bool mpy__is_data_descriptor(mpy_vm *vm, mpy__obj value);
@@ -77,6 +81,9 @@ void mpy__descriptor_set(mpy_vm *vm, mpy__obj descriptor, mpy__obj instance, mpy
 /* object.name. Only the second raises AttributeError of its own; the first gives MPY__NULL. */
 mpy__method mpy__find_method(mpy_vm *vm, mpy__obj object, mpy__obj name);
 mpy__method mpy__get_method(mpy_vm *vm, mpy__obj object, mpy__obj name);
+
+/* As object.__getattribute__(), which passes over the class's own and over __getattr__. */
+mpy__obj mpy__load_attr(mpy_vm *vm, mpy__obj object, mpy__obj name);
 
 /* super(passed, object).name */
 mpy__method mpy__super_method(mpy_vm *vm, mpy__obj passed, mpy__obj object, mpy__obj name);
@@ -96,6 +103,9 @@ mpy__obj mpy__method_call(mpy_vm *vm, mpy__method method, const mpy__args *args)
 /* Calls what was found in the type of `argv[0]` as a method of it. */
 mpy__obj mpy__call_found(mpy_vm *vm, mpy__obj found, size_t argc, const mpy__obj *argv);
 
+/* Might `type` work this attribute of a class out, rather than find it in the class? */
+bool mpy__type_computes(mpy_vm *vm, mpy__obj name);
+
 /* What the type itself defines, by name. Do not change it. */
 const mpy__dict *mpy__type_members(mpy_vm *vm, const mpy__type *type);
 
@@ -105,12 +115,32 @@ typedef struct mpy__property {
     mpy__obj setter;
     mpy__obj deleter;
     mpy__obj doc;
+    mpy__obj name;
 } mpy__property;
+
+mpy__obj mpy__property_read(mpy_vm *vm, const mpy__property *self, mpy__obj instance);
+
+/* Is __isabstractmethod__ set on `function`, which may be MPY__NULL? */
+bool mpy__is_abstract(mpy_vm *vm, mpy__obj function);
+
+MPY__DECLARE_TYPE(member);
+
+/* One of the names in __slots__. */
+typedef struct mpy__slot_member {
+    const mpy__type *type;
+    const mpy__type *owner;
+    mpy__obj name;
+    size_t index; /* In `inline_slots`. */
+} mpy__slot_member;
+
+mpy__obj mpy__member_read(mpy_vm *vm, const mpy__slot_member *self, mpy__obj instance);
+void mpy__member_write(mpy_vm *vm, const mpy__slot_member *self, mpy__obj instance, mpy__obj value);
 
 /* staticmethod and classmethod. */
 typedef struct mpy__wrapped_function {
     const mpy__type *type;
     mpy__obj function;
+    mpy__dict *attributes; /* Or NULL. */
 } mpy__wrapped_function;
 
 MPY__DECLARE_TYPE(tuple_field);
@@ -118,6 +148,7 @@ MPY__DECLARE_TYPE(tuple_field);
 typedef struct mpy__tuple_field {
     const mpy__type *type;
     size_t index;
+    mpy__obj doc; /* Or MPY__NULL. */
 } mpy__tuple_field;
 
 typedef struct mpy__bound_method {

@@ -13,15 +13,27 @@ mpy__module_object *mpy__module_object_new(mpy_vm *vm, mpy__obj name)
     return self;
 }
 
-static mpy__obj module_make(mpy_vm *vm, MPY__UNUSED const mpy__type *type, const mpy__args *args)
+static mpy__obj module_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const mpy__args *args)
 {
-    mpy__check_args(vm, args, 1, 1);
-    return MPY__OBJ(mpy__module_object_new(vm, mpy__name_of(vm, args->values[0])));
+    mpy__dict *globals = mpy__dict_new(vm, 0);
+    mpy__module_object *self = mpy__object_new(vm, type, sizeof *self);
+    self->globals = globals;
+    return MPY__OBJ(self);
 }
 
 static mpy__dict *globals_of(mpy__obj self)
 {
     return ((const mpy__module_object *)mpy__pointer(self))->globals;
+}
+
+static void module_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+{
+    static const mpy__signature signature = { 1, 0, 2, { MPY_QSTR_name, MPY_QSTR_doc } };
+    mpy__obj values[] = { MPY__NULL, MPY__NULL };
+    mpy__bind_args(vm, args, &signature, values);
+    mpy__dict_set(vm, globals_of(self), MPY_QSTR___name__, mpy__name_of(vm, values[0]));
+    if (values[1] != MPY__NULL)
+        mpy__dict_set(vm, globals_of(self), MPY_QSTR___doc__, values[1]);
 }
 
 static void module_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
@@ -62,11 +74,13 @@ static mpy__obj module_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
 
 static bool module_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value)
 {
+    if (name == MPY_QSTR___class__ || name == MPY_QSTR___dict__)
+        return false;
     if (value == MPY__NULL)
         return mpy__dict_remove(vm, globals_of(self), name) != MPY__NULL;
     const mpy__module_object *module = mpy__pointer(self);
-    if (module->is_closed && !mpy__dict_find(vm, module->globals, name) &&
-        !load_member(vm, self, name))
+    if (module->is_closed && mpy__dialect_closes_built_in_modules(vm->dialect) &&
+        !mpy__dict_find(vm, module->globals, name) && !load_member(vm, self, name))
         return false;
     mpy__dict_set(vm, module->globals, name, value);
     return true;
@@ -75,7 +89,10 @@ static bool module_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj v
 const mpy__type mpy__type_module = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_module,
+    .layout = MPY__LAYOUT_MODULE,
+    .flags = MPY__TYPE_SUBCLASSABLE,
     .make = module_make,
+    .init = module_init,
     .print = module_print,
     .get_attr = module_get_attr,
     .set_attr = module_set_attr,

@@ -1,7 +1,7 @@
-/* Slot wrappers. They are made when they are looked up, so that built-in types stay const. */
+/* Slot wrappers. A VM makes each when it first looks it up, so that built-in types stay const. */
 #include "object/class/special.h"
 
-#include "object/class/instance.h"
+#include "object/class/lookup.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
 #include "object/text/str.h"
@@ -116,18 +116,18 @@ static mpy__slot_wrapper special_at(const mpy__type *owner, size_t index)
 {
     const mpy__type *type = &mpy__type_slot_wrapper;
     if (index < UNARY_START)
-        return (mpy__slot_wrapper){ type, owner, slot_names[index], (uint8_t)index, 0 };
+        return (mpy__slot_wrapper){ type, owner, slot_names[index], (uint8_t)index, 0, NULL };
     if (index < BINARY_START) {
         uint8_t op = (uint8_t)(index - UNARY_START);
-        return (mpy__slot_wrapper){ type, owner, mpy__unary_names[op], SLOT_UNARY, op };
+        return (mpy__slot_wrapper){ type, owner, mpy__unary_names[op], SLOT_UNARY, op, NULL };
     }
     if (index < REFLECTED_START) {
         uint8_t op = (uint8_t)(index - BINARY_START);
         uint8_t kind = mpy__op_is_comparison(op) ? SLOT_COMPARE : SLOT_BINARY;
-        return (mpy__slot_wrapper){ type, owner, mpy__binary_names[op], kind, op };
+        return (mpy__slot_wrapper){ type, owner, mpy__binary_names[op], kind, op, NULL };
     }
     uint8_t op = (uint8_t)(index - REFLECTED_START);
-    return (mpy__slot_wrapper){ type, owner, mpy__reflected_names[op], SLOT_REFLECTED, op };
+    return (mpy__slot_wrapper){ type, owner, mpy__reflected_names[op], SLOT_REFLECTED, op, NULL };
 }
 
 static bool is_offered(const mpy__slot_wrapper *special)
@@ -174,6 +174,22 @@ static bool is_offered(const mpy__slot_wrapper *special)
     return false;
 }
 
+/* Programs ask whether `cls.__init__ is object.__init__`, so there is only ever one of each. */
+static mpy__obj wrapper_like(mpy_vm *vm, mpy__slot_wrapper special)
+{
+    enum { BUCKETS = 16 };
+    mpy__slot_wrapper **buckets = mpy__vm_state(vm, slot_names, BUCKETS * sizeof(void *));
+    mpy__slot_wrapper **bucket = &buckets[mpy__qstr_of(special.name) % BUCKETS];
+    for (const mpy__slot_wrapper *made = *bucket; made; made = made->next)
+        if (made->owner == special.owner && made->name == special.name)
+            return MPY__OBJ(made);
+    mpy__slot_wrapper *wrapper = mpy__new_internal(vm, sizeof *wrapper);
+    *wrapper = special;
+    wrapper->next = *bucket;
+    MPY__STORE(vm, *bucket, wrapper);
+    return MPY__OBJ(wrapper);
+}
+
 mpy__obj mpy__special_method(mpy_vm *vm, const mpy__type *type, mpy__obj name)
 {
     mpy__text text = mpy__str_text(vm, name);
@@ -184,8 +200,7 @@ mpy__obj mpy__special_method(mpy_vm *vm, const mpy__type *type, mpy__obj name)
     for (size_t i = 0; i < SPECIAL_COUNT; i++) {
         mpy__slot_wrapper special = special_at(type, i);
         if (special.name == name && is_offered(&special))
-            return MPY__OBJ(
-                memcpy(mpy__new_internal(vm, sizeof special), &special, sizeof special));
+            return wrapper_like(vm, special);
     }
     return MPY__NULL;
 }
@@ -206,6 +221,11 @@ static mpy__obj call_new(mpy_vm *vm, const mpy__type *owner, mpy__obj wanted, co
     if (!mpy__is_subtype(type, owner) || built_in->make != owner->make)
         mpy__raise(vm, &mpy__type_TypeError, "%s.__new__(%s) isn't safe", mpy__type_name(vm, owner),
                    mpy__type_name(vm, type));
+    bool has_arguments = args->count + args->keyword_count != 0;
+    if (owner == &mpy__type_object && has_arguments && type->flags & MPY__TYPE_CLASS &&
+        mpy__class_facts(vm, type)->has_new && !mpy__dialect_ignores_spare_arguments(vm->dialect))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "object.__new__() takes exactly one argument (the type to instantiate)");
     return owner->make(vm, type, args);
 }
 
@@ -289,33 +309,31 @@ static mpy__obj wrapper_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
     return call_slot(vm, special, args->values[0], &rest);
 }
 
-static mpy__obj wrapper_compare(MPY__UNUSED mpy_vm *vm, mpy__binary_op op, mpy__obj self,
-                                mpy__obj other)
-{
-    if (op != MPY__OP_EQUAL && op != MPY__OP_NOT_EQUAL)
-        return MPY__NOT_IMPLEMENTED;
-    const mpy__slot_wrapper *special = mpy__pointer(self);
-    bool is_same = mpy__slot_owner(other, special->name) == special->owner;
-    return mpy__bool(is_same == (op == MPY__OP_EQUAL));
-}
-
-static int64_t wrapper_hash(MPY__UNUSED mpy_vm *vm, mpy__obj self)
-{
-    return (int64_t)((const mpy__slot_wrapper *)mpy__pointer(self))->name;
-}
-
 static mpy__obj wrapper_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
 {
     const mpy__slot_wrapper *special = mpy__pointer(self);
-    return name == MPY_QSTR___name__ ? special->name : MPY__NULL;
+    if (name == MPY_QSTR___objclass__)
+        return MPY__OBJ(special->owner);
+    return name == MPY_QSTR___name__ || name == MPY_QSTR___qualname__ ? special->name : MPY__NULL;
 }
+
+static mpy__obj wrapper_get(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__expect(vm, argv[0], &mpy__type_slot_wrapper);
+    return mpy__method_object(vm, mpy__bind(vm, argv[0], argv[1] == MPY__NONE ? 0 : argv[1], NULL));
+}
+
+static const mpy__builtin wrapper_methods[] = {
+    MPY__METHOD(MPY_QSTR___get__, wrapper_get, 2, 3),
+    { 0 },
+};
 
 const mpy__type mpy__type_slot_wrapper = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_function,
     .flags = MPY__TYPE_BINDS,
     .call = wrapper_call,
-    .compare = wrapper_compare,
-    .hash = wrapper_hash,
+    .cpython_name = MPY_QSTR_wrapper_descriptor,
+    .methods = wrapper_methods,
     .get_attr = wrapper_get_attr,
 };

@@ -9,9 +9,10 @@ MPY__DECLARE_TYPE(slot_wrapper);
 typedef struct mpy__slot_wrapper {
     const mpy__type *type;
     const mpy__type *owner;
-    mpy__obj name;
+    uint32_t name;
     uint8_t slot;
     uint8_t op;
+    struct mpy__slot_wrapper *next; /* In its bucket of those that the VM has made. */
 } mpy__slot_wrapper;
 
 /* The built-in type whose slot `found` stands for under that very `name`, or NULL. */
@@ -39,6 +40,7 @@ int64_t mpy__identity_hash(mpy__obj value);
 void mpy__print_address(mpy_vm *vm, mpy__obj value, mpy__writer *out);
 bool mpy__contains_by_iterating(mpy_vm *vm, mpy__obj container, mpy__obj item);
 mpy__obj mpy__iter_by_indexing(mpy_vm *vm, mpy__obj sequence);
+mpy__obj mpy__get_item_of_class(mpy_vm *vm, mpy__obj container, mpy__obj key);
 bool mpy__is_iterator(mpy_vm *vm, mpy__obj value);
 
 /* "'int' object " and then `complaint`. */

@@ -1,18 +1,37 @@
-/* `type` and `object`. */
+/* The type `type`: calling a class, and its attributes. */
 #include "object/class/annotations.h"
 #include "object/class/lookup.h"
-#include "object/class/reduce.h"
 #include "object/class/special.h"
 #include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
-#include "object/text/format.h"
 #include "object/text/str.h"
 #include "runtime/exception_group.h"
 
+mpy__obj mpy__type_name_object(const mpy_vm *vm, const mpy__type *type)
+{
+    bool has_other = type->cpython_name && mpy__dialect_prints_objects_as_cpython(vm->dialect);
+    return has_other ? type->cpython_name : type->name;
+}
+
 const char *mpy__type_name(mpy_vm *vm, const mpy__type *type)
 {
-    return mpy__str_c_string(vm, type->name);
+    return mpy__str_c_string(vm, mpy__type_name_object(vm, type));
+}
+
+void mpy__write_type_name(mpy_vm *vm, const mpy__type *type, mpy__writer *out)
+{
+    const mpy__class *self = (const mpy__class *)type;
+    if (!(type->flags & MPY__TYPE_CLASS) || !mpy__dialect_prints_objects_as_cpython(vm->dialect)) {
+        mpy__write(out, mpy__str_text(vm, mpy__type_name_object(vm, type)));
+        return;
+    }
+    mpy__obj module = mpy__dict_get(vm, self->members, MPY_QSTR___module__);
+    if (module != MPY__NULL && mpy__is_str(module) && module != MPY_QSTR_builtins) {
+        mpy__write(out, mpy__str_text(vm, module));
+        mpy__write_byte(out, '.');
+    }
+    mpy__write(out, mpy__str_text(vm, self->qualified_name));
 }
 
 const char *mpy__type_name_of(mpy_vm *vm, mpy__obj value)
@@ -94,6 +113,9 @@ static mpy__obj type_make(mpy_vm *vm, const mpy__type *metaclass, const mpy__arg
         return mpy__call_with(vm, MPY__OBJ(derived), args);
     const mpy__type *type = mpy__class_make(vm, derived, values[0], values[1],
                                             mpy__expect(vm, values[2], &mpy__type_dict));
+    mpy__obj module = mpy__dict_get(vm, vm->services->current_globals(vm), MPY_QSTR___name__);
+    if (module && !mpy__dict_get(vm, mpy__type_members(vm, type), MPY_QSTR___module__))
+        mpy__class_set(vm, (mpy__class *)type, MPY_QSTR___module__, module);
     mpy__class_announce(vm, type,
                         &(mpy__args){ 0, values + 3, args->keyword_count, args->keywords });
     return MPY__OBJ(type);
@@ -103,16 +125,34 @@ static void type_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style s
                        mpy__writer *out)
 {
     mpy__write_string(out, "<class '");
-    mpy__write(out, mpy__str_text(vm, ((const mpy__type *)mpy__pointer(self))->name));
+    mpy__write_type_name(vm, mpy__pointer(self), out);
     mpy__write_string(out, "'>");
 }
 
 static mpy__obj ancestors(mpy_vm *vm, const mpy__type *type, size_t first, size_t end)
 {
     mpy__list *list = mpy__list_new(vm, 0, NULL);
-    for (size_t i = first; i < end && mpy__type_ancestor(type, i); i++)
+    for (size_t i = first; i < end && mpy__type_ancestor(type, i); i++, mpy__charge(vm, 1))
         mpy__list_append(vm, list, MPY__OBJ(mpy__type_ancestor(type, i)));
     return mpy__tuple_new(vm, list->count, list->items);
+}
+
+/* The first base that gives a class its layout. */
+static mpy__obj base_of(const mpy__type *type)
+{
+    if (!(type->flags & MPY__TYPE_CLASS))
+        return type == &mpy__type_object ? MPY__NONE : MPY__OBJ(mpy__type_ancestor(type, 1));
+    const mpy__tuple *bases = ((const mpy__class *)type)->bases;
+    size_t i = 0;
+    while (i + 1 < bases->count && !mpy__is_subtype(mpy__pointer(bases->items[i]), type->base))
+        i++;
+    return bases->items[i];
+}
+
+static mpy__obj doc_of(mpy_vm *vm, const mpy__class *self)
+{
+    mpy__obj doc = mpy__dict_get(vm, self->members, MPY_QSTR___doc__);
+    return doc ? mpy__method_object(vm, mpy__bind(vm, doc, MPY__NULL, &self->type)) : MPY__NONE;
 }
 
 static mpy__obj type_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
@@ -121,10 +161,14 @@ static mpy__obj type_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     bool is_class = type->flags & MPY__TYPE_CLASS;
     switch (name) {
     case MPY_QSTR___name__:
-        return type->name;
+        return mpy__type_name_object(vm, type);
     case MPY_QSTR___qualname__:
-        return is_class && mpy__dict_get(vm, mpy__type_members(vm, type), name) ? MPY__NULL
-                                                                                : type->name;
+        return is_class ? ((const mpy__class *)type)->qualified_name
+                        : mpy__type_name_object(vm, type);
+    case MPY_QSTR___doc__:
+        return is_class ? doc_of(vm, mpy__pointer(self)) : MPY__NONE;
+    case MPY_QSTR___base__:
+        return base_of(type);
     case MPY_QSTR___module__:
         return is_class ? MPY__NULL : MPY_QSTR_builtins;
     case MPY_QSTR___bases__:
@@ -134,27 +178,37 @@ static mpy__obj type_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     case MPY_QSTR___annotations__:
         return is_class ? mpy__class_get_annotations(vm, mpy__pointer(self), name) : MPY__NULL;
     case MPY_QSTR___mro__:
-        return ancestors(vm, type, 0, SIZE_MAX);
+        return is_class ? MPY__OBJ(((const mpy__class *)type)->mro)
+                        : ancestors(vm, type, 0, SIZE_MAX);
     case MPY_QSTR___dict__:
-        return MPY__OBJ(mpy__dict_read_only_copy(vm, mpy__type_members(vm, type)));
+        return mpy__mapping_proxy_new(vm, MPY__OBJ(mpy__type_members(vm, type)));
     default:
         return MPY__NULL;
     }
 }
 
+bool mpy__type_computes(mpy_vm *vm, mpy__obj name)
+{
+    return name == MPY_QSTR___class__ || name == MPY_QSTR___dict__ ||
+           name == MPY_QSTR___annotate__ || name == MPY_QSTR___annotations__ ||
+           type_get_attr(vm, MPY__OBJ(&mpy__type_object), name) != MPY__NULL;
+}
+
 static bool type_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value)
 {
     mpy__class *type = mpy__pointer(self);
-    if (!(type->type.flags & MPY__TYPE_CLASS))
+    if (!(type->type.flags & MPY__TYPE_CLASS) || name == MPY_QSTR___class__)
         return false;
-    if (name == MPY_QSTR___bases__ || name == MPY_QSTR___mro__ || name == MPY_QSTR___dict__ ||
-        name == MPY_QSTR___class__)
+    if (name == MPY_QSTR___bases__ || name == MPY_QSTR___mro__ || name == MPY_QSTR___dict__)
         mpy__raise(vm, &mpy__type_AttributeError, "can't set attribute");
     if (name == MPY_QSTR___annotate__ || name == MPY_QSTR___annotations__)
         return mpy__class_set_annotations(vm, type, name, value);
-    if (name != MPY_QSTR___name__ || value == MPY__NULL)
+    if (name != MPY_QSTR___name__ && name != MPY_QSTR___qualname__)
         return mpy__class_set(vm, type, name, value);
-    type->type.name = mpy__name_of(vm, value);
+    if (value == MPY__NULL)
+        mpy__raise(vm, &mpy__type_TypeError, "cannot delete the name of a class");
+    MPY__STORE(vm, *(name == MPY_QSTR___name__ ? &type->type.name : &type->qualified_name),
+               mpy__name_of(vm, value));
     return true;
 }
 
@@ -166,7 +220,28 @@ static mpy__obj type_store(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     return MPY__NONE;
 }
 
+static mpy__obj type_mro(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    const mpy__type *type = mpy__expect(vm, argv[0], &mpy__type_type);
+    return MPY__OBJ(mpy__list_from(vm, ancestors(vm, type, 0, SIZE_MAX)));
+}
+
+static mpy__obj type_subclasses(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__subclasses(vm, mpy__expect(vm, argv[0], &mpy__type_type));
+}
+
+static mpy__obj type_prepare(mpy_vm *vm, MPY__UNUSED const mpy__args *args)
+{
+    return MPY__OBJ(mpy__dict_new(vm, 0));
+}
+
 static const mpy__builtin type_methods[] = {
+    MPY__METHOD(MPY_QSTR_mro, type_mro, 1, 1),
+    MPY__METHOD(MPY_QSTR___subclasses__, type_subclasses, 1, 1),
+    MPY__METHOD(MPY_QSTR___instancecheck__, mpy__instancecheck_method, 2, 2),
+    MPY__METHOD(MPY_QSTR___subclasscheck__, mpy__subclasscheck_method, 2, 2),
+    MPY__BUILTIN(MPY__BIND_CLASS, MPY_QSTR___prepare__, NULL, type_prepare, 1, MPY__ANY_COUNT),
     MPY__METHOD(MPY_QSTR___setattr__, type_store, 3, 3),
     MPY__METHOD(MPY_QSTR___delattr__, type_store, 2, 2),
     { 0 },
@@ -180,87 +255,11 @@ const mpy__type mpy__type_type = {
     .operators = MPY__OPERATOR(MPY__OP_OR),
     .methods = type_methods,
     .make = type_make,
+    .release = mpy__class_release,
     .print = type_print,
     .call = type_call,
     .binary = mpy__type_hint_or,
     .reflected = mpy__type_hint_reflected_or,
     .get_attr = type_get_attr,
     .set_attr = type_set_attr,
-};
-
-static mpy__obj object_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const mpy__args *args)
-{
-    return type->flags & MPY__TYPE_CLASS ? mpy__instance_new(vm, type)
-                                         : MPY__OBJ(mpy__object_new(vm, type, sizeof(mpy__object)));
-}
-
-/* Arguments are an error only if no __new__ has had the chance to use them. */
-static void object_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
-{
-    const mpy__type *type = mpy__type_of(self);
-    if (type == &mpy__type_object ||
-        (type->layout == MPY__LAYOUT_INSTANCE && !mpy__class_facts(vm, type)->has_new))
-        mpy__check_args(vm, args, 0, 0);
-}
-
-static void object_print(mpy_vm *vm, mpy__obj self, mpy__print_style style, mpy__writer *out)
-{
-    if (style == MPY__PRINT_STR)
-        mpy__print(vm, self, MPY__PRINT_REPR, out);
-    else
-        mpy__print_address(vm, self, out);
-}
-
-static int64_t object_hash(MPY__UNUSED mpy_vm *vm, mpy__obj self)
-{
-    return mpy__identity_hash(self);
-}
-
-static mpy__obj object_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)
-{
-    if (op == MPY__OP_EQUAL && self == other)
-        return MPY__TRUE;
-    const mpy__type *type = mpy__type_of(self);
-    if (op != MPY__OP_NOT_EQUAL || !type->compare)
-        return MPY__NOT_IMPLEMENTED;
-    mpy__obj equal = type->compare(vm, MPY__OP_EQUAL, self, other);
-    return equal == MPY__NOT_IMPLEMENTED ? equal : mpy__bool(!mpy__is_true(vm, equal));
-}
-
-/* __setattr__(name, value) and __delattr__(name) */
-static mpy__obj object_set_attr(mpy_vm *vm, size_t argc, const mpy__obj *argv)
-{
-    if (mpy__is_type(argv[0]))
-        mpy__raise_wrong_type(vm, &mpy__type_object, argv[0]);
-    mpy__store_attr(vm, argv[0], mpy__name_of(vm, argv[1]), argc == 3 ? argv[2] : MPY__NULL);
-    return MPY__NONE;
-}
-
-static mpy__obj object_init_subclass(MPY__UNUSED mpy_vm *vm, MPY__UNUSED size_t argc,
-                                     MPY__UNUSED const mpy__obj *argv)
-{
-    return MPY__NONE;
-}
-
-static const mpy__builtin object_methods[] = {
-    MPY__METHOD(MPY_QSTR___setattr__, object_set_attr, 3, 3),
-    MPY__METHOD(MPY_QSTR___delattr__, object_set_attr, 2, 2),
-    MPY__METHOD(MPY_QSTR___format__, mpy__format_method, 2, 2),
-    MPY__METHOD(MPY_QSTR___getstate__, mpy__object_getstate, 1, 1),
-    MPY__METHOD(MPY_QSTR___reduce__, mpy__object_reduce, 1, 1),
-    MPY__METHOD(MPY_QSTR___reduce_ex__, mpy__object_reduce_ex, 2, 2),
-    MPY__CLASS_METHOD(MPY_QSTR___init_subclass__, object_init_subclass, 1, 1),
-    { 0 },
-};
-
-const mpy__type mpy__type_object = {
-    .type = &mpy__type_type,
-    .name = MPY_QSTR_object,
-    .flags = MPY__TYPE_SUBCLASSABLE | MPY__TYPE_NO_POINTERS,
-    .methods = object_methods,
-    .make = object_make,
-    .init = object_init,
-    .print = object_print,
-    .hash = object_hash,
-    .compare = object_compare,
 };

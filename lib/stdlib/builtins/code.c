@@ -4,58 +4,11 @@
 #include "object/container/sequence.h"
 #include "object/number/int.h"
 #include "object/text/str.h"
+#include "stdlib/builtins/build_class.h"
 #include "stdlib/modules.h"
-#include "vm/frame.h"
 #include "vm/import/load.h"
 #include "vm/introspect/introspect.h"
-
-static void set_class_cell(mpy__obj cell, mpy__obj value)
-{
-    if (mpy__is_exactly(cell, &mpy__type_cell))
-        ((mpy__cell *)mpy__pointer(cell))->value = value;
-}
-
-/* Calls the metaclass with the name, bases and members in `parts`, and the other keywords. */
-static mpy__obj call_metaclass(mpy_vm *vm, const mpy__obj parts[3], const mpy__args *keywords)
-{
-    mpy__obj metaclass = MPY__OBJ(&mpy__type_type);
-    mpy__list *values = mpy__list_new(vm, 3, parts);
-    mpy__list *names = mpy__list_new(vm, 0, NULL);
-    for (size_t i = 0; i < keywords->keyword_count; i++) {
-        if (keywords->keywords[i] == MPY_QSTR_metaclass) {
-            metaclass = keywords->values[i];
-            continue;
-        }
-        mpy__list_append(vm, names, keywords->keywords[i]);
-        mpy__list_append(vm, values, keywords->values[i]);
-    }
-    if (mpy__is_type(metaclass))
-        metaclass = MPY__OBJ(mpy__class_metaclass(vm, mpy__pointer(metaclass), parts[1]));
-    return mpy__call_with(vm, metaclass,
-                          &(mpy__args){ 3, values->items, names->count, names->items });
-}
-
-/* __build_class__(body, name, *bases, **keywords) */
-static mpy__obj builtin_build_class(mpy_vm *vm, const mpy__args *args)
-{
-    mpy__dict *members = mpy__dict_new(vm, 0);
-    mpy__obj cell = mpy__call_in_name_space(vm, args->values[0], members);
-    mpy__obj bases = mpy__tuple_new(vm, args->count - 2, args->values + 2);
-    mpy__args keywords = { 0, args->values + args->count, args->keyword_count, args->keywords };
-    bool is_plain = true;
-    for (size_t i = 0; i < keywords.keyword_count; i++)
-        is_plain &= keywords.keywords[i] != MPY_QSTR_metaclass;
-    if (!is_plain || mpy__class_metaclass(vm, &mpy__type_type, bases) != &mpy__type_type) {
-        mpy__obj parts[] = { args->values[1], bases, MPY__OBJ(members) };
-        mpy__obj result = call_metaclass(vm, parts, &keywords);
-        set_class_cell(cell, result);
-        return result;
-    }
-    const mpy__type *type = mpy__class_make(vm, &mpy__type_type, args->values[1], bases, members);
-    set_class_cell(cell, MPY__OBJ(type));
-    mpy__class_announce(vm, type, &keywords);
-    return MPY__OBJ(type);
-}
+#include "vm/variables.h"
 
 static mpy__dict *dict_or(mpy_vm *vm, mpy__obj value, mpy__dict *otherwise)
 {
@@ -188,7 +141,8 @@ static mpy__obj evaluate(mpy_vm *vm, const mpy__args *args, mpy__source_kind kin
     mpy__obj values[] = { MPY__NULL, MPY__NONE, MPY__NONE };
     mpy__bind_args(vm, args, &signature, values);
     mpy__dict *globals = dict_or(vm, values[GLOBALS], mpy__current_globals(vm));
-    mpy__dict *names = dict_or(vm, values[LOCALS], globals);
+    mpy__dict *names =
+        mpy__names_over(vm, values[LOCALS] == MPY__NONE ? MPY__OBJ(globals) : values[LOCALS]);
     mpy__code *code = code_of(vm, values[SOURCE], kind);
     if (values[GLOBALS] == MPY__NONE && values[LOCALS] == MPY__NONE)
         names = default_names(vm, code, kind);
@@ -215,13 +169,13 @@ static mpy__obj builtin_globals(mpy_vm *vm, MPY__UNUSED size_t argc,
 static mpy__obj builtin_locals(mpy_vm *vm, MPY__UNUSED size_t argc,
                                MPY__UNUSED const mpy__obj *argv)
 {
-    return MPY__OBJ(mpy__current_locals(vm));
+    return mpy__names_mapping(mpy__current_locals(vm));
 }
 
 /* vars([object]) */
 static mpy__obj builtin_vars(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__obj dict = argc == 0 ? MPY__OBJ(mpy__current_locals(vm))
+    mpy__obj dict = argc == 0 ? mpy__names_mapping(mpy__current_locals(vm))
                               : mpy__find_attr(vm, argv[0], MPY_QSTR___dict__);
     if (dict == MPY__NULL)
         mpy__raise(vm, &mpy__type_TypeError, "vars() argument must have __dict__ attribute");
@@ -243,7 +197,7 @@ static mpy__obj builtin_repl_print(mpy_vm *vm, MPY__UNUSED size_t argc, const mp
 }
 
 static const mpy__builtin functions[] = {
-    MPY__KEYWORD_FUNCTION(MPY_QSTR___build_class__, builtin_build_class, 2, MPY__ANY_COUNT),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR___build_class__, mpy__build_class, 2, MPY__ANY_COUNT),
     MPY__KEYWORD_FUNCTION(MPY_QSTR___import__, builtin_import, 0, 5),
     MPY__FUNCTION(MPY_QSTR___repl_print__, builtin_repl_print, 1, 1),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_compile, builtin_compile, 0, 6),

@@ -10,8 +10,8 @@
 #include "object/number/int.h"
 #include "runtime/exception_group.h"
 #include "stdlib/modules.h"
-#include "vm/frame.h"
 #include "vm/introspect/introspect.h"
+#include "vm/variables.h"
 
 static mpy__obj builtin_callable(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
@@ -20,7 +20,7 @@ static mpy__obj builtin_callable(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy_
 
 static mpy__obj builtin_dir(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__obj own = argc == 0 ? MPY__OBJ(mpy__current_locals(vm))
+    mpy__obj own = argc == 0 ? mpy__names_mapping(mpy__current_locals(vm))
                              : mpy__call_special(vm, argv[0], MPY_QSTR___dir__, 0, NULL);
     mpy__list *names = mpy__list_from(vm, own ? own : mpy__dir(vm, argv[0]));
     mpy__list_sort(vm, names, MPY__NONE, false);
@@ -59,55 +59,15 @@ static mpy__obj builtin_id(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
     return mpy__int_from_wide(vm, argv[0]);
 }
 
-/* The metaclass of `class` has the last word, if it has the method named `check`. */
-static bool belongs_to(mpy_vm *vm, mpy__obj check, mpy__obj string, mpy__obj class)
-{
-    bool is_instance = check == MPY_QSTR___instancecheck__;
-    if (is_instance && MPY__OBJ(mpy__type_of(string)) == class)
-        return true;
-    mpy__obj answer = mpy__is_exactly(class, &mpy__type_type)
-                          ? MPY__NULL
-                          : mpy__call_special(vm, class, check, 1, &string);
-    if (answer != MPY__NULL)
-        return mpy__is_true(vm, answer);
-    return mpy__is_subtype(is_instance ? mpy__type_of(string) : mpy__pointer(string),
-                           mpy__pointer(class));
-}
-
-/* `classes` is a type, or a tuple of such. */
-static bool is_among(mpy_vm *vm, mpy__obj check, mpy__obj string, mpy__obj classes)
-{
-    if (mpy__is_type(classes))
-        return belongs_to(vm, check, string, classes);
-    if (mpy__is_exactly(classes, &mpy__type_union))
-        classes = MPY__OBJ(((const mpy__type_hint *)mpy__pointer(classes))->arguments);
-    if (!mpy__is_tuple(classes))
-        mpy__raise(vm, &mpy__type_TypeError,
-                   "issubclass() arg 2 must be a class or a tuple of classes");
-    const mpy__tuple *tuple = mpy__pointer(classes);
-    mpy__check_stack(vm);
-    mpy__charge(vm, tuple->count);
-    for (size_t i = 0; i < tuple->count; i++)
-        if (is_among(vm, check, string, tuple->items[i]))
-            return true;
-    return false;
-}
-
 static mpy__obj builtin_isinstance(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    const mpy__type *type = mpy__type_of(argv[0]);
-    if (MPY__OBJ(type) == argv[1])
-        return MPY__TRUE;
-    if (mpy__is_exactly(argv[1], &mpy__type_type))
-        return mpy__bool(mpy__is_subtype(type, mpy__pointer(argv[1])));
-    return mpy__bool(is_among(vm, MPY_QSTR___instancecheck__, argv[0], argv[1]));
+    return mpy__bool(MPY__OBJ(mpy__type_of(argv[0])) == argv[1] ||
+                     mpy__check_instance(vm, argv[0], argv[1]));
 }
 
 static mpy__obj builtin_issubclass(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    if (!mpy__is_type(argv[0]))
-        mpy__raise(vm, &mpy__type_TypeError, "issubclass() arg 1 must be a class");
-    return mpy__bool(is_among(vm, MPY_QSTR___subclasscheck__, argv[0], argv[1]));
+    return mpy__bool(mpy__check_subclass(vm, argv[0], argv[1]));
 }
 
 static const mpy__builtin functions[] = {

@@ -1,7 +1,7 @@
 /* `import`: sys.modules, the fixed built-in modules, files, the other built-in ones, frozen ones.
  */
 #include "vm/import/import.h"
-#include "vm/frame.h"
+#include "vm/variables.h"
 
 #include "object/class/lookup.h"
 #include "object/container/dict.h"
@@ -243,7 +243,7 @@ void mpy__import_star(mpy_vm *vm, mpy__obj module)
             value = import_submodule(vm, module, name);
         if (value == MPY__NULL)
             mpy__raise_no_attribute(vm, module, name);
-        mpy__dict_set(vm, names_of_importer(vm), name, value);
+        mpy__store_variable(vm, names_of_importer(vm), name, value);
     }
 }
 

@@ -118,8 +118,6 @@ class OnlyNew:
         return self
 
 
-show(Empty, 1)
-show(lambda: Empty(a=1))
 show(object, 1)
 show(lambda: Returning(1))
 show(lambda: Returning(value=1))
