@@ -40,7 +40,12 @@ static mpy__text expect_encoded(mpy_vm *vm, mpy__obj value)
 /* hexlify(data, sep=None, bytes_per_sep=1) */
 static mpy__obj hexlify(mpy_vm *vm, const mpy__args *args)
 {
-    return mpy__bytes_new(vm, mpy__str_text(vm, mpy__bytes_hex(vm, args)));
+    if (args->count > 1 || args->keyword_count > 0)
+        return mpy__bytes_new(vm, mpy__str_text(vm, mpy__bytes_hex(vm, args)));
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    mpy__write_hex(&out, expect_binary(vm, args->values[0]));
+    return mpy__writer_bytes(&out);
 }
 
 static mpy__obj unhexlify(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)

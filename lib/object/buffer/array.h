@@ -47,7 +47,13 @@ typedef struct mpy__memoryview {
 } mpy__memoryview;
 
 /* Raises TypeError for another type, and ValueError for one that has been released. */
-mpy__memoryview *mpy__expect_memoryview(mpy_vm *vm, mpy__obj value);
+MPY__INLINE mpy__memoryview *mpy__expect_memoryview(mpy_vm *vm, mpy__obj value)
+{
+    mpy__memoryview *self = mpy__expect(vm, value, &mpy__type_memoryview);
+    if (MPY__UNLIKELY(!self->export))
+        mpy__raise(vm, &mpy__type_ValueError, "operation forbidden on released memoryview object");
+    return self;
+}
 
 /* An element on its way into a buffer. */
 typedef struct mpy__element {

@@ -8,12 +8,11 @@
 #include "object/number/number.h"
 #include "object/text/string_methods.h"
 
-mpy__memoryview *mpy__expect_memoryview(mpy_vm *vm, mpy__obj value)
+MPY__INLINE bool is_memoryview(mpy__obj value)
 {
-    mpy__memoryview *self = mpy__expect(vm, value, &mpy__type_memoryview);
-    if (MPY__UNLIKELY(!self->export))
-        mpy__raise(vm, &mpy__type_ValueError, "operation forbidden on released memoryview object");
-    return self;
+    const mpy__type *type = mpy__type_of(value);
+    return type == &mpy__type_memoryview ||
+           (type->flags & MPY__TYPE_CLASS && mpy__is_subtype(type, &mpy__type_memoryview));
 }
 
 static const mpy__export *export_new(mpy_vm *vm, mpy__export fields)
@@ -23,17 +22,17 @@ static const mpy__export *export_new(mpy_vm *vm, mpy__export fields)
     return export;
 }
 
-static mpy__obj memoryview_new(mpy_vm *vm, const mpy__type *type, mpy__memoryview fields)
+MPY__INLINE mpy__obj memoryview_new(mpy_vm *vm, const mpy__type *type, mpy__memoryview fields)
 {
     mpy__memoryview *self = mpy__object_new(vm, type, sizeof *self);
+    fields.type = type;
+    fields.was_hashed = false;
     *self = fields;
-    self->type = type;
-    self->was_hashed = false;
     return MPY__OBJ(self);
 }
 
-static mpy__memoryview fields_of_view(mpy_vm *vm, mpy__obj object, const mpy__view *view,
-                                      const mpy__tuple *shape)
+MPY__INLINE mpy__memoryview fields_of_view(mpy_vm *vm, mpy__obj object, const mpy__view *view,
+                                           const mpy__tuple *shape)
 {
     return (mpy__memoryview){
         .bytes = view->bytes,
@@ -53,8 +52,11 @@ static mpy__obj memoryview_make(mpy_vm *vm, const mpy__type *type, const mpy__ar
 {
     static const mpy__signature signature = { 1, 0, 1, { MPY_QSTR_object } };
     mpy__obj object;
-    mpy__bind_args(vm, args, &signature, &object);
-    if (mpy__is_instance(object, &mpy__type_memoryview))
+    if (MPY__LIKELY(args->count == 1 && args->keyword_count == 0))
+        object = args->values[0];
+    else
+        mpy__bind_args(vm, args, &signature, &object);
+    if (is_memoryview(object))
         return memoryview_new(vm, type, *mpy__expect_memoryview(vm, object));
     mpy__view view = mpy__expect_data_view(vm, object);
     return memoryview_new(vm, type, fields_of_view(vm, object, &view, NULL));
@@ -94,7 +96,7 @@ static bool memoryview_view(mpy_vm *vm, mpy__obj value, mpy__view *view)
     return true;
 }
 
-static const mpy__tuple *shape_of(mpy_vm *vm, mpy__obj self)
+MPY__INLINE const mpy__tuple *shape_of(mpy_vm *vm, mpy__obj self)
 {
     return mpy__expect_memoryview(vm, self)->export->shape;
 }
@@ -121,7 +123,7 @@ static mpy__obj memoryview_iter(mpy_vm *vm, mpy__obj self)
 }
 
 /* The elements that a slice selects. */
-static mpy__elements select_elements(mpy_vm *vm, mpy__obj self, mpy__obj slice)
+MPY__INLINE mpy__elements select_elements(mpy_vm *vm, mpy__obj self, mpy__obj slice)
 {
     check_one_dimension(vm, self);
     mpy__slice_indices span = mpy__slice_convert(vm, slice);
@@ -150,7 +152,7 @@ static mpy__obj get_slice(mpy_vm *vm, mpy__obj self, mpy__obj slice)
 }
 
 /* A key may be a tuple with an item for each dimension. */
-static mpy__obj flat_key(mpy_vm *vm, mpy__obj self, mpy__obj key)
+MPY__INLINE mpy__obj flat_key(mpy_vm *vm, mpy__obj self, mpy__obj key)
 {
     const mpy__tuple *shape = shape_of(vm, self);
     if (MPY__UNLIKELY(shape))
@@ -217,15 +219,13 @@ static void memoryview_set_item(mpy_vm *vm, mpy__obj self, mpy__obj key, mpy__ob
 
 static bool is_released(mpy__obj value)
 {
-    return mpy__is_instance(value, &mpy__type_memoryview) &&
-           !((const mpy__memoryview *)mpy__pointer(value))->export;
+    return is_memoryview(value) && !((const mpy__memoryview *)mpy__pointer(value))->export;
 }
 
 static bool have_same_shape(mpy_vm *vm, mpy__obj self, mpy__obj other)
 {
     const mpy__tuple *ours = shape_of(vm, self);
-    const mpy__tuple *theirs =
-        mpy__is_instance(other, &mpy__type_memoryview) ? shape_of(vm, other) : NULL;
+    const mpy__tuple *theirs = is_memoryview(other) ? shape_of(vm, other) : NULL;
     return ours && theirs ? mpy__equal(vm, MPY__OBJ(ours), MPY__OBJ(theirs)) : ours == theirs;
 }
 

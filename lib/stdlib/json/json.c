@@ -85,6 +85,8 @@ typedef struct options {
 static mpy__obj take_keyword(mpy_vm *vm, mpy__args *args, mpy__obj name)
 {
     size_t count = args->keyword_count;
+    if (MPY__LIKELY(count == 0))
+        return MPY__NULL;
     mpy__charge(vm, count);
     size_t place = 0;
     while (place < count && args->keywords[place] != name)
@@ -131,8 +133,8 @@ static void encode(mpy_vm *vm, mpy__obj value, const options *given, mpy__writer
 }
 
 /* The leading parameters may be given by name too. Returns the options that remain. */
-static options bind_options(mpy_vm *vm, const mpy__args *args, const mpy__signature *signature,
-                            mpy__obj *leading)
+MPY__INLINE options bind_options(mpy_vm *vm, const mpy__args *args, const mpy__signature *signature,
+                                 mpy__obj *leading)
 {
     mpy__args rest = { 0, args->values + args->count, args->keyword_count, args->keywords };
     for (size_t i = 0; i < signature->count; i++) {

@@ -37,7 +37,7 @@ static bool is_complex_code(char code)
     return code == 'F' || code == 'D';
 }
 
-static size_t size_of_code(mpy_vm *vm, char code, bool is_native)
+MPY__INLINE size_t size_of_code(mpy_vm *vm, char code, bool is_native)
 {
     bool has_objects = mpy__dialect_array_holds_objects(vm->dialect);
     size_t size = mpy__typecode_size(code);
@@ -84,8 +84,8 @@ static void add_field(mpy_vm *vm, mpy__struct_layout *layout, char code, size_t 
     size_t size = size_of_code(vm, code, is_native);
     if (size == 0)
         raise_error(vm, code ? "bad char in struct format" : "embedded null character");
-    size_t alignment = !is_native ? 1 : is_complex_code(code) ? size / 2 : size;
-    size_t offset = mpy__round_up(layout->size, alignment);
+    size_t offset = is_native ? mpy__round_up(layout->size, is_complex_code(code) ? size / 2 : size)
+                              : layout->size;
     bool is_string = code == 's' || code == 'p';
     size_t values = is_string ? 1 : code == 'x' ? 0 : count;
     layout->fields[layout->count++] =

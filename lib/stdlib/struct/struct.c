@@ -19,10 +19,10 @@ typedef struct struct_object {
 static const mpy__type struct_type;
 
 /* A copy, so that Python code which calls a Struct's __init__ again cannot change it under us. */
-static mpy__struct_layout layout_of(mpy_vm *vm, mpy__obj format, mpy__struct_field *room,
-                                    size_t room_count)
+MPY__INLINE mpy__struct_layout layout_of(mpy_vm *vm, mpy__obj format, mpy__struct_field *room,
+                                         size_t room_count)
 {
-    if (!mpy__is_qstr(format) && mpy__is_instance(format, &struct_type))
+    if (!mpy__is_str(format) && mpy__is_instance(format, &struct_type))
         return ((const struct_object *)mpy__pointer(format))->layout;
     return mpy__struct_read(vm, format, room, room_count);
 }
