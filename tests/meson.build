@@ -85,6 +85,26 @@ missing_modules = []
 foreach name, library : {'deflate': zlib, 'hashlib': libmd, 're': pcre2}
   missing_modules += library.found() ? [] : name
 endforeach
+if get_option('frozen').disabled()
+  # A folder without an __init__.py only extends a module that is written in C.
+  frozen_names = run_command(
+    python,
+    '-c',
+    'import pathlib, sys; top = pathlib.Path(sys.argv[1]); '
+    + 'print(*[p.stem for p in top.glob("*.py")], *[p.parent.name for p in top.glob("*/__init__.py")])',
+    meson.project_source_root() / 'lib/stdlib/python',
+    check: true,
+  )
+  missing_modules += frozen_names.stdout().split()
+else
+  test(
+    'cpython',
+    python,
+    args: ['-B', files('cpython/run.py'), mpyrun, '--ci', '-j2'],
+    suite: 'slow',
+    timeout: 3600,
+  )
+endif
 
 # The set and the way, as run_programs.py takes them, and the suite.
 foreach run : [

@@ -89,6 +89,7 @@ MPY__CONFLICT(PYTHON, checks_field_names)             /* Of a namedtuple. */
 MPY__CONFLICT(MICROPYTHON, has_board_weak_references) /* Their targets, order and errors. */
 
 /* Modules */
+MPY__CONFLICT(MICROPYTHON, closes_builtin_modules)    /* They take no new attributes. */
 MPY__CONFLICT(MICROPYTHON, modules_raise_value_error) /* struct.error is ValueError */
 MPY__CONFLICT(MICROPYTHON, struct_ignores_counts)     /* struct.unpack("B", b"ab") */
 MPY__CONFLICT(MICROPYTHON, digest_finishes_hash)      /* h.digest(); h.update(b"") */

@@ -1,4 +1,5 @@
 /* The register of built-in modules and names. Each VM makes a module when it first imports it. */
+#include "base/dialect.h"
 #include "object/container/dict.h"
 #include "object/text/str.h"
 #include "stdlib/modules.h"
@@ -87,7 +88,7 @@ static mpy__obj make_module(mpy_vm *vm, const mpy__module_definition *definition
 {
     mpy__module_object *module = mpy__module_object_new(vm, definition->name);
     add_members(vm, definition, module->globals);
-    module->is_closed = true;
+    module->is_closed = mpy__dialect_closes_builtin_modules(vm->dialect);
     module->definition = definition;
     module->load_member = mpy__load_frozen_member;
     if (definition == &mpy__module_sys)

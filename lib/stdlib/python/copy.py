@@ -85,13 +85,13 @@ def copy(x: Any) -> Any:
 
 
 def _deep_list(original: list[Any], memo: _Memo) -> Any:
-    made = memo[id(original)] = []  # type: ignore[var-annotated]
+    made = memo[id(original)] = []
     made += [item if type(item) in _ATOMS else deepcopy(item, memo) for item in original]
     return made
 
 
 def _deep_dict(original: dict[Any, Any], memo: _Memo) -> Any:
-    made = memo[id(original)] = {}  # type: ignore[var-annotated]
+    made = memo[id(original)] = {}
     for key, value in original.items():
         made[deepcopy(key, memo)] = deepcopy(value, memo)
     return made

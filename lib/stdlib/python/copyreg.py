@@ -9,7 +9,7 @@ __all__ = ["constructor", "pickle"]
 dispatch_table: dict[type, Any] = {}
 
 # A subclass of one of these is rebuilt from its value as that type.
-_VALUE_TYPES = (int, float, complex, str, bytes, tuple, frozenset)
+_VALUE_TYPES: Any = (int, float, complex, str, bytes, tuple, frozenset)
 
 
 def constructor(object: Any) -> None:
@@ -67,6 +67,8 @@ def _new_arguments(self: Any) -> tuple[Any, Any]:
 def _object_reduce(self: Any, is_opaque: bool) -> Any:
     """`is_opaque` says that the object is or derives from a built-in type other than `object`."""
     cls = type(self)
+    if isinstance(self, bytearray):
+        return cls, (bytes(self),), self.__getstate__()
     is_described = isinstance(self, (list, dict, *_VALUE_TYPES)) or any(
         hasattr(cls, name) for name in ("__getnewargs__", "__getnewargs_ex__", "__setstate__")
     )

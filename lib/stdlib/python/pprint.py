@@ -97,7 +97,7 @@ class _Page:
     """Lays out one value. Its text starts at `column`, and `tail` characters will follow it."""
 
     def __init__(self, printer: PrettyPrinter) -> None:
-        self.printer = printer
+        self.printer: PrettyPrinter = printer
         self.width = printer._width
         self.step = printer._indent
         self.open: dict[int, int] = {}  # The ids of the containers around the current value.
@@ -114,7 +114,7 @@ class _Page:
         if layout is None or (layout not in ("dataclass", "namespace") and not len(value)):
             return text
         self.open[id(value)] = 1
-        text = getattr(self, "spread_" + layout)(value, column, tail)
+        text = str(getattr(self, "spread_" + layout)(value, column, tail))
         del self.open[id(value)]
         return text
 

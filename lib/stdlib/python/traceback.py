@@ -270,6 +270,9 @@ def _with_margin(text: str, depth: int, mark: str = "|") -> str:
 
 
 class TracebackException:
+    max_group_width: int
+    max_group_depth: int
+
     def __init__(
         self,
         exc_type: Any,

@@ -21,14 +21,12 @@ def forbid(event, arguments):
         raise unittest.SkipTest("it needs the network or another process")
 
 
-def skip_pickling():
-    import pickle
-
+def skip_callers(module, names, reason):
     def skip(*args, **kwargs):
-        raise unittest.SkipTest("it pickles")
+        raise unittest.SkipTest(reason)
 
-    for name in ("dump", "dumps", "_dumps", "load", "loads", "_loads"):
-        setattr(pickle, name, skip)
+    for name in names.split():
+        setattr(__import__(module), name, skip)
 
 
 class Journal(unittest.TestResult):
@@ -59,12 +57,14 @@ class Journal(unittest.TestResult):
 
     def startTest(self, test):
         self.outcome = "ok", ""
+        self.path = sys.path[:]
         self.write("start", self.names[id(test)])
 
     def stopTest(self, test):
         self.write("result", self.names[id(test)], *self.outcome)
         self.outcome = None
         os.chdir(self.home)
+        sys.path[:] = self.path  # With CPython's library on it, we would import from there.
 
     addError = addFailure = note_error
 
@@ -115,7 +115,9 @@ def main(job_path, journal_path):
     journal = Journal(journal_path)
     test.__path__.append(job["test_folder"])
     load_stand_ins()
-    skip_pickling()
+    skip_callers("pickle", "dump dumps _dumps load loads _loads", "it pickles")
+    # These raise no audit event, and would succeed for root.
+    skip_callers("time", "clock_settime clock_settime_ns", "it sets the machine's clock")
     methods = find_methods(job, journal)
     journal.write("found", list(methods))
     names = [name for name in job["wanted"] or methods if name in methods]

@@ -69,14 +69,14 @@ class FileType:
         self._arguments: Any = mode, bufsize, encoding, errors
 
     def __call__(self, string: str) -> Any:
-        mode = self._arguments[0]
+        mode, bufsize, encoding, errors = self._arguments
         if string == "-":
             if not set(mode) & set("rwax"):
                 raise ValueError(f'argument "-" with mode {mode!r}')
             stream = sys.stdin if "r" in mode else sys.stdout
             return stream.buffer if "b" in mode else stream
         try:
-            return open(string, *self._arguments)
+            return open(string, mode, bufsize, encoding, **({"errors": errors} if errors else {}))
         except OSError as error:
             raise ArgumentTypeError(f"can't open '{string}': {error}") from None
 

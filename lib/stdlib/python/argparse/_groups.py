@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 __name__ = "argparse"
 
 # How many names a tuple given as `metavar` may have.
-_METAVAR_COUNTS = {
+_METAVAR_COUNTS: dict[Any, Any] = {
     None: (1,),
     OPTIONAL: (1,),
     PARSER: (1,),

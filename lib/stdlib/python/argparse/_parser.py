@@ -99,12 +99,10 @@ class ArgumentParser(_ActionsContainer):
     def parse_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
         return self._refuse_unknown(*self.parse_known_intermixed_args(args, namespace))
 
-    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         return self._parse(args, namespace, Scan.run)
 
-    def parse_known_intermixed_args(
-        self, args: Any = None, namespace: Any = None
-    ) -> tuple[Any, list[str]]:
+    def parse_known_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
         for action in self._get_positional_actions():
             if action.nargs in (PARSER, REMAINDER):
                 raise TypeError(f"parse_intermixed_args: positional arg with nargs={action.nargs}")

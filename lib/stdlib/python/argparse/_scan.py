@@ -176,12 +176,12 @@ class Scan:
 
     def unbundle(self, action: Any, option: str, attached: Any, has_equals: bool) -> list[Any]:
         """The uses of options in one word, of which "-xyz" can hold three."""
-        uses = []
+        uses: list[Any] = []
         prefixes = self.parser.prefix_chars
         while attached is not None and action.nargs == 0:
             if has_equals or not attached or option[1] in prefixes or attached[0] in prefixes:
                 raise ArgumentError(action, f"ignored explicit argument {attached!r}")
-            uses.append((action, [], option))  # type: ignore[var-annotated]
+            uses.append((action, [], option))
             option = option[0] + attached[0]
             if option not in self.parser._option_string_actions:
                 self.unknown.append(option[0] + attached)

@@ -291,6 +291,14 @@ class LoggerAdapter(_LevelMethods):
         self.extra = extra
         self.merge_extra = merge_extra
 
+    @property
+    def manager(self) -> Any:
+        return self.logger.manager
+
+    @manager.setter
+    def manager(self, value: Any) -> None:
+        self.logger.manager = value
+
     def __class_getitem__(cls, parameters: Any) -> Any:
         from types import GenericAlias
 
@@ -300,7 +308,7 @@ class LoggerAdapter(_LevelMethods):
         return f"<{type(self).__name__} {self.name} ({getLevelName(self.getEffectiveLevel())})>"
 
     def __getattr__(self, name: str) -> Any:
-        shared = "name", "manager", "setLevel", "getEffectiveLevel", "isEnabledFor", "hasHandlers"
+        shared = "name", "setLevel", "getEffectiveLevel", "isEnabledFor", "hasHandlers"
         if name not in (*shared, "_log"):
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
         return getattr(self.logger, name)
@@ -349,8 +357,7 @@ def _chosen_handlers(options: dict[str, Any]) -> Any:
         return options["handlers"]
     if not options.get("filename"):
         return [StreamHandler(options.get("stream"))]
-    mode, errors = options.get("filemode", "a"), options.get("errors", "backslashreplace")
-    errors = None if "b" in mode else errors
+    mode, errors = options.get("filemode", "a"), options.get("errors")
     return [FileHandler(options["filename"], mode, options.get("encoding"), errors=errors)]
 
 

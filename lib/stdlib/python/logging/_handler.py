@@ -241,7 +241,8 @@ class FileHandler(StreamHandler):
         return str(self.baseFilename)
 
     def _open(self) -> Any:
-        return open(self.baseFilename, self.mode, encoding=self.encoding, errors=self.errors)
+        options: Any = {"errors": self.errors} if self.errors else {}
+        return open(self.baseFilename, self.mode, encoding=self.encoding, **options)
 
     def emit(self, record: LogRecord) -> None:
         # Opening again with "w" would erase what was logged.

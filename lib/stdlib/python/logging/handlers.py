@@ -1,11 +1,24 @@
 """Handlers that rotate files, or that pass records on through memory or a queue."""
 
 import os
+import time
 from logging import ERROR, FileHandler, Handler, LogRecord
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+_DAY = 24 * 60 * 60
+_WEEK = 7 * _DAY
+# For each `when`: its length in seconds, and how the files that it ends are dated.
+_PERIODS = {
+    "S": (1, "%Y-%m-%d_%H-%M-%S"),
+    "M": (60, "%Y-%m-%d_%H-%M"),
+    "H": (60 * 60, "%Y-%m-%d_%H"),
+    "D": (_DAY, "%Y-%m-%d"),
+    "MIDNIGHT": (_DAY, "%Y-%m-%d"),
+    **{f"W{weekday}": (_WEEK, "%Y-%m-%d") for weekday in range(7)},
+}
 
 
 class BaseRotatingHandler(FileHandler):
@@ -25,6 +38,14 @@ class BaseRotatingHandler(FileHandler):
             super().emit(record)
         except Exception:
             self.handleError(record)
+
+    def _close_stream(self) -> None:
+        if self.stream is not None:
+            self.stream.close()
+
+    def _reopen(self) -> None:
+        stream: Any = None if self.delay else self._open()
+        self.stream = stream
 
     def rotation_filename(self, default_name: str) -> Any:
         return self.namer(default_name) if callable(self.namer) else default_name
@@ -58,9 +79,7 @@ class RotatingFileHandler(BaseRotatingHandler):
         return size > 0 and size + len(self.format(record) + "\n") >= self.maxBytes
 
     def doRollover(self) -> None:
-        stream: Any = self.stream
-        if stream is not None:
-            stream.close()
+        self._close_stream()
         numbers = range(self.backupCount, 0, -1)
         backups = [self.rotation_filename(f"{self.baseFilename}.{n}") for n in numbers]
         for index, name in enumerate(backups):
@@ -68,8 +87,74 @@ class RotatingFileHandler(BaseRotatingHandler):
                 os.rename(name, backups[index - 1]) if index else os.remove(name)
         if backups:
             self.rotate(self.baseFilename, backups[-1])
-        reopened: Any = None if self.delay else self._open()
-        self.stream = reopened
+        self._reopen()
+
+
+class TimedRotatingFileHandler(BaseRotatingHandler):
+    def __init__(
+        self,
+        filename: Any,
+        when: str = "h",
+        interval: int = 1,
+        backupCount: int = 0,
+        encoding: str | None = None,
+        delay: bool = False,
+        utc: bool = False,
+        atTime: Any = None,
+        errors: str | None = None,
+    ) -> None:
+        self.when = when.upper()
+        if self.when not in _PERIODS:
+            raise ValueError(f"Invalid rollover interval specified: {self.when}")
+        super().__init__(filename, "a", encoding, delay, errors)
+        self.backupCount, self.utc, self.atTime = backupCount, utc, atTime
+        seconds, self.suffix = _PERIODS[self.when]
+        self.interval = seconds * interval
+        path = self.baseFilename
+        start = os.stat(path)[8] if os.path.exists(path) else time.time()
+        self.rolloverAt = self.computeRollover(int(start))
+
+    def _calendar(self, seconds: int) -> Any:
+        return time.gmtime(seconds) if self.utc else time.localtime(seconds)
+
+    def computeRollover(self, currentTime: int) -> int:
+        if len(self.when) == 1:
+            return currentTime + self.interval
+        hour, minute, second, weekday = self._calendar(currentTime)[3:7]
+        at = self.atTime
+        # Midnight counts as the end of its day.
+        target = _DAY if at is None else (at.hour * 60 + at.minute) * 60 + at.second
+        wait = target - ((hour * 60 + minute) * 60 + second)
+        if self.when == "MIDNIGHT":
+            return int(currentTime + (wait % _DAY or _DAY) + self.interval - _DAY)
+        wait += (int(self.when[1]) - weekday) * _DAY
+        return int(currentTime + (wait % _WEEK or _WEEK) + self.interval - _WEEK)
+
+    def shouldRollover(self, record: LogRecord) -> bool:
+        is_special = os.path.exists(self.baseFilename) and not os.path.isfile(self.baseFilename)
+        return time.time() >= self.rolloverAt and not is_special
+
+    def getFilesToDelete(self) -> list[str]:
+        import re
+
+        stamp = re.compile(re.sub("%[a-zA-Z]", r"\\d+", self.suffix))
+        folder, backups = os.path.dirname(self.baseFilename), []
+        for name in sorted(os.listdir(folder)):
+            path = os.path.join(folder, name)
+            stamped = [f"{self.baseFilename}.{text}" for text in stamp.findall(name)]
+            backups += [path] if path in map(self.rotation_filename, stamped) else []
+        return backups[: max(len(backups) - self.backupCount, 0)]
+
+    def doRollover(self) -> None:
+        stamp = time.strftime(self.suffix, self._calendar(self.rolloverAt - self.interval))
+        backup = self.rotation_filename(f"{self.baseFilename}.{stamp}")
+        if not os.path.exists(backup):
+            self._close_stream()
+            self.rotate(self.baseFilename, backup)
+            for path in self.getFilesToDelete() if self.backupCount > 0 else ():
+                os.remove(path)
+            self._reopen()
+        self.rolloverAt = self.computeRollover(int(time.time()))
 
 
 class BufferingHandler(Handler):

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def compiled(pattern: Any) -> Any:
-    if not isinstance(pattern, (str, bytes)):
+    if pattern is None or hasattr(pattern, "search"):
         return pattern
     import re
 
@@ -98,7 +98,7 @@ class Warns(_Expectation):
             warnings.simplefilter("always", category)
         return self
 
-    def __exit__(self, kind: Any, error: Any, traceback: Any) -> bool:
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> Any:
         self._recorder.__exit__(kind, error, traceback)
         if kind is not None:
             return False

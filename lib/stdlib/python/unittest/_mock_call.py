@@ -48,7 +48,7 @@ def call_text(name: str, args: Any, kwargs: Any) -> str:
 
 def _parts(record: Any) -> tuple[str | None, Any, Any]:
     """The path, args and kwargs of a tuple that may leave any of them out."""
-    path, args, kwargs = None, (), {}  # type: ignore[var-annotated]
+    path, args, kwargs = None, (), {}
     for part in record:
         if isinstance(part, str):
             path = part

@@ -59,7 +59,7 @@ def _autospec(spec: Any, spec_set: bool, instance: bool, options: dict[str, Any]
     spec = type(spec) if type(spec) in (list, tuple) else spec
     can_call = _is_callable(spec, instance)
     cls = AsyncMock if is_async(spec) else MagicMock if can_call else NonCallableMagicMock
-    mock = cls(name=options.pop("name", None), **{"spec_set" if spec_set else "spec": spec})
+    mock: Any = cls(name=options.pop("name", None), **{"spec_set" if spec_set else "spec": spec})
     mock._mock.make_child = lambda name: _specified_child(spec, name, spec_set)
     if can_call:
         is_bound = instance and isinstance(spec, type)
@@ -223,14 +223,14 @@ class _AttributePatch(_Patch):
         spec = (original if given[0] is True else given[0]) if given else None
         if spec is _ABSENT:
             raise TypeError("Can't take a spec from an attribute that is being created")
-        options = {"name": self.attribute} | self.options
+        options: Any = {"name": self.attribute} | self.options
         if self.autospec is not None:
             return create_autospec(spec, bool(self.spec_set), **options)
-        shape = {"spec" if self.spec_set is None else "spec_set": spec} if given else {}
+        shape: Any = {"spec" if self.spec_set is None else "spec_set": spec} if given else {}
         make = self.new_callable or _mock_class(original if spec is None else spec, bool(given))
         if not (isinstance(make, type) and issubclass(make, NonCallableMock)):
             return make(**shape, **self.options)
-        mock = make(**shape, **options)
+        mock: Any = make(**shape, **options)
         if given and isinstance(original, type) and "return_value" not in options:
             mock.return_value = (make if _is_callable(spec, True) else NonCallableMagicMock)(
                 **shape

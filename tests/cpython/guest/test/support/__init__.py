@@ -133,20 +133,20 @@ class _Extreme:
         return not self < other
 
 
-class _Answering:
-    def __init__(self, is_equal):
-        self.is_equal = is_equal
-
+class _AlwaysEqual:
     def __eq__(self, other):
-        return self.is_equal
+        return True
 
 
-class _HashableAnswering(_Answering):
+class _NeverEqual:
+    def __eq__(self, other):
+        return False
+
     def __hash__(self):
         return 1
 
 
-ALWAYS_EQ, NEVER_EQ = _Answering(True), _HashableAnswering(False)
+ALWAYS_EQ, NEVER_EQ = _AlwaysEqual(), _NeverEqual()
 LARGEST, SMALLEST = _Extreme(1), _Extreme(-1)
 _ABSENT = object()
 
