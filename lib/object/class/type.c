@@ -155,6 +155,15 @@ static mpy__obj doc_of(mpy_vm *vm, const mpy__class *self)
     return doc ? mpy__method_object(vm, mpy__bind(vm, doc, MPY__NULL, &self->type)) : MPY__NONE;
 }
 
+/* A subclass does not inherit them. */
+static mpy__obj type_parameters_of(mpy_vm *vm, const mpy__type *type)
+{
+    mpy__obj own = type->flags & MPY__TYPE_CLASS
+                       ? mpy__dict_get(vm, mpy__type_members(vm, type), MPY_QSTR___type_params__)
+                       : MPY__NULL;
+    return own ? own : MPY__OBJ(&mpy__empty_tuple);
+}
+
 static mpy__obj type_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
 {
     const mpy__type *type = mpy__pointer(self);
@@ -177,6 +186,8 @@ static mpy__obj type_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     case MPY_QSTR___annotate__:
     case MPY_QSTR___annotations__:
         return is_class ? mpy__class_get_annotations(vm, mpy__pointer(self), name) : MPY__NULL;
+    case MPY_QSTR___type_params__:
+        return type_parameters_of(vm, type);
     case MPY_QSTR___mro__:
         return is_class ? MPY__OBJ(((const mpy__class *)type)->mro)
                         : ancestors(vm, type, 0, SIZE_MAX);

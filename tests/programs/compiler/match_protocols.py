@@ -1,6 +1,8 @@
 # dialect: python
 # What patterns ask of the objects that they match, and the patterns that do not compile.
-from collections import deque
+from collections import UserDict, UserString, deque
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
 
 class Traced(list):
@@ -102,3 +104,27 @@ for subject in "ab", b"ab", bytearray(b"ab"), iter("ab"), {1, 2}:
             print("wrong")
         case b"ab":
             print("equal to the bytes")
+
+
+class Registered:
+    def __len__(self):
+        return 0
+
+
+class MappingFirst(UserDict, list):
+    pass
+
+
+class ListFirst(list, Mapping):
+    pass
+
+
+Sequence.register(Registered)
+for subject in Registered(), MappingFirst(), ListFirst(), MappingProxyType({}), UserString(""):
+    match subject:
+        case []:
+            print("sequence")
+        case {}:
+            print("mapping")
+        case _:
+            print("neither")
