@@ -1,6 +1,7 @@
 /* Any value as a container, as memory, and as text. */
 #include "object/class/lookup.h"
 #include "object/class/special.h"
+#include "object/class/type_hint.h"
 #include "object/number/int.h"
 #include "object/text/str.h"
 
@@ -49,6 +50,8 @@ mpy__obj mpy__get_item_of_class(mpy_vm *vm, mpy__obj container, mpy__obj key)
     if (!mpy__is_type(container))
         mpy__raise_unable(vm, container, "isn't subscriptable");
     const mpy__type *type = mpy__pointer(container);
+    if (type == &mpy__type_type) /* A method of `type` would make every class subscriptable. */
+        return mpy__generic_alias_new(vm, container, key);
     mpy__obj found = mpy__type_find(vm, type, MPY_QSTR___class_getitem__);
     if (found == MPY__NULL || found == MPY__NONE)
         mpy__raise(vm, &mpy__type_TypeError, "type '%s' is not subscriptable",

@@ -112,6 +112,7 @@ struct mpy__type {
     uint8_t layout;
     uint16_t flags;
     uint32_t cpython_name; /* If not 0, its name in the python dialect. */
+    uint32_t module;       /* If not 0, the __module__ of a built-in type. */
     uint64_t version;      /* 0 for a built-in type. See object/class/version.c. */
     uint64_t operators; /* Those that `binary` knows, which decides what __add__ and so on exist. */
     const mpy__builtin *methods;

@@ -198,6 +198,7 @@ static const mpy__builtin alias_methods[] = {
 const mpy__type mpy__type_generic_alias = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_GenericAlias,
+    .module = MPY_QSTR_types,
     .flags = MPY__TYPE_SUBCLASSABLE,
     .operators = MPY__OPERATOR(MPY__OP_OR),
     .methods = alias_methods,

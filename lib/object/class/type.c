@@ -22,6 +22,8 @@ const char *mpy__type_name(mpy_vm *vm, const mpy__type *type)
 void mpy__write_type_name(mpy_vm *vm, const mpy__type *type, mpy__writer *out)
 {
     const mpy__class *self = (const mpy__class *)type;
+    if (type->module && mpy__dialect_prints_objects_as_cpython(vm->dialect))
+        mpy__write_format(out, "%s.", mpy__str_c_string(vm, type->module));
     if (!(type->flags & MPY__TYPE_CLASS) || !mpy__dialect_prints_objects_as_cpython(vm->dialect)) {
         mpy__write(out, mpy__str_text(vm, mpy__type_name_object(vm, type)));
         return;
@@ -179,7 +181,7 @@ static mpy__obj type_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     case MPY_QSTR___base__:
         return base_of(type);
     case MPY_QSTR___module__:
-        return is_class ? MPY__NULL : MPY_QSTR_builtins;
+        return is_class ? MPY__NULL : type->module ? type->module : MPY_QSTR_builtins;
     case MPY_QSTR___bases__:
         return is_class ? MPY__OBJ(((const mpy__class *)type)->bases)
                         : ancestors(vm, type, 1, type == &mpy__type_ExceptionGroup ? 3 : 2);

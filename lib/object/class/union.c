@@ -182,6 +182,7 @@ static const mpy__builtin union_methods[] = {
 const mpy__type mpy__type_union = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_Union,
+    .module = MPY_QSTR_typing,
     .operators = MPY__OPERATOR(MPY__OP_OR),
     .methods = union_methods,
     .print = union_print,

@@ -137,6 +137,7 @@ static const mpy__builtin default_methods[] = {
 const mpy__type mpy__type_default_dict = {
     MPY__DICT_SLOTS,
     .name = MPY_QSTR_defaultdict,
+    .module = MPY_QSTR_collections,
     .base = &mpy__type_dict,
     .methods = default_methods,
     .make = default_make,

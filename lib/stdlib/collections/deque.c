@@ -569,6 +569,7 @@ static const mpy__builtin deque_methods[] = {
 const mpy__type mpy__type_deque = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_deque,
+    .module = MPY_QSTR_collections,
     .flags = MPY__TYPE_SUBCLASSABLE | MPY__TYPE_UNHASHABLE,
     .operators = MPY__OPERATOR(MPY__OP_ADD) | MPY__OPERATOR(MPY__OP_INPLACE_ADD) |
                  MPY__OPERATOR(MPY__OP_MULTIPLY) | MPY__OPERATOR(MPY__OP_INPLACE_MULTIPLY),

@@ -221,6 +221,7 @@ static const mpy__builtin ordered_methods[] = {
 const mpy__type mpy__type_ordered_dict = {
     MPY__DICT_SLOTS,
     .name = MPY_QSTR_OrderedDict,
+    .module = MPY_QSTR_collections,
     .base = &mpy__type_dict,
     .methods = ordered_methods,
     .make = ordered_make,

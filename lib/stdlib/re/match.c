@@ -266,6 +266,7 @@ static const mpy__builtin match_methods[] = {
 const mpy__type mpy__type_re_match = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_Match,
+    .module = MPY_QSTR_re,
     .methods = match_methods,
     .print = match_print,
     .get_item = match_get_item,

@@ -190,6 +190,7 @@ static void pattern_print(mpy_vm *vm, mpy__obj pattern, MPY__UNUSED mpy__print_s
 const mpy__type mpy__type_re_pattern = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_Pattern,
+    .module = MPY_QSTR_re,
     .methods = mpy__re_pattern_methods,
     .release = mpy__re_release,
     .print = pattern_print,
