@@ -148,10 +148,10 @@ static mpy__obj dict_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__o
     }
     if (op != MPY__OP_OR)
         return MPY__NOT_IMPLEMENTED;
-    /* A built-in subtype on the right decides the type of the result, as a subclass would. */
+    /* OrderedDict or defaultdict on the right decides the type of the result. */
     const mpy__type *right = mpy__type_of(other);
-    if (mpy__is_exactly(self, &mpy__type_dict) && right->base == &mpy__type_dict &&
-        !(right->flags & MPY__TYPE_CLASS))
+    const mpy__type *built_in = right->flags & MPY__TYPE_CLASS ? right->base : right;
+    if (mpy__is_exactly(self, &mpy__type_dict) && built_in->base == &mpy__type_dict)
         return right->reflected(vm, op, other, self);
     return dict_union(vm, self, other);
 }

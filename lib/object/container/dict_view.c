@@ -1,6 +1,7 @@
 /* dict.keys(), values() and items(), and their iterators. Keys and items behave as sets. */
 #include "object/container/dict.h"
 
+#include "object/class/class.h"
 #include "object/container/set_table.h"
 #include "runtime/key.h"
 
@@ -118,6 +119,12 @@ static void view_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style s
     mpy__print_once(vm, self, out, "...", print_contents);
 }
 
+static mpy__obj view_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
+{
+    return name == MPY_QSTR_mapping ? mpy__mapping_proxy_new(vm, MPY__OBJ(dict_of(self)))
+                                    : MPY__NULL;
+}
+
 static bool keys_contains(mpy_vm *vm, mpy__obj self, mpy__obj key)
 {
     return mpy__dict_find(vm, dict_of(self), key) != NULL;
@@ -212,8 +219,9 @@ static const mpy__builtin set_like_methods[] = {
     { 0 },
 };
 
-#define VIEW_SLOTS \
-    .type = &mpy__type_type, .print = view_print, .length = view_length, .iter = mpy__cursor_iter
+#define VIEW_SLOTS                                                                                 \
+    .type = &mpy__type_type, .print = view_print, .length = view_length, .iter = mpy__cursor_iter, \
+    .get_attr = view_get_attr
 
 #define SET_LIKE_SLOTS                                                                       \
     VIEW_SLOTS, .flags = MPY__TYPE_UNHASHABLE, .operators = MPY__SET_OPERATORS,              \

@@ -57,6 +57,7 @@ huge = range(-(2**80), 2**80, 2**20 + 1)
 each(
     "list(reversed(Short())), length_hint(iter(Short()))",
     "reversed(OneWay())",
+    "table.keys().mapping, table.items().mapping[3]",
     "aiter([])",
     "anext(iter([]))",
     "huge[-1], huge[2**55 :: -(2**70)], huge[5] in huge, 1 in huge, huge.index(huge[2**59])",

@@ -40,7 +40,7 @@ each(
     "deque('ab', 2).insert(0, 'c')",
     "Logged(a=1), Logged(a=1).copy(), Logged.fromkeys('b', value=2), Logged(a=1) | {'b': 2}",
     "Logged().setdefault('a', default=1), OrderedDict(a=1).pop(key='b', default=0)",
-    "{'a': 1} | OrderedDict(b=2)",
+    "{'a': 1} | OrderedDict(b=2), {'a': 1} | Logged(b=2)",
     "Point.__module__, Point.__doc__, Point.__match_args__, Point(1, 2).__getnewargs__()",
     "Point(y=1, x=2).__replace__(x=0), Point._make(iterable='ab'), Loose(1), Loose(1, c=2)",
     "Loose(b=1)",

@@ -51,14 +51,9 @@ def _distance(cls: type, candidate: type) -> int:
     return 2 * max(order.index(base) for base in source + named) + 1
 
 
-def _break_tie(cls: type, rivals: list[type]) -> type:
-    """Abstract classes are in order if `cls` belongs to another that inherits from them all."""
-    heirs = rivals[0].__subclasses__()
-    for heir in heirs:
-        if all(rival in heir.__mro__ for rival in rivals) and issubclass(cls, heir):
-            return min(rivals, key=heir.__mro__.index)
-        heirs += [later for later in type.__subclasses__(heir) if later not in heirs]
-    raise RuntimeError(f"Ambiguous dispatch: {rivals[0]} or {rivals[1]}")
+def _refines(cls: type, other: type) -> bool:
+    """Is `cls` the more specific? Inheritance decides if each claims the other as a subclass."""
+    return other in cls.__mro__[1:] or (cls not in other.__mro__ and issubclass(cls, other))
 
 
 def _closest(cls: type, registered: list[type]) -> type:
@@ -66,14 +61,13 @@ def _closest(cls: type, registered: list[type]) -> type:
     distances = {
         match: _distance(cls, match)
         for match in matches
-        if match in cls.__mro__
-        or not any(other is not match and issubclass(other, match) for other in matches)
+        if not any(_refines(other, match) for other in matches)
     }
-    if len(distances) > 1:
-        del distances[object]
     least = min(distances.values())
     rivals = [match for match, distance in distances.items() if distance == least]
-    return rivals[0] if len(rivals) == 1 else _break_tie(cls, rivals)
+    if len(rivals) > 1:
+        raise RuntimeError(f"Ambiguous dispatch: {rivals[0]} or {rivals[1]}")
+    return rivals[0]
 
 
 class _Table:
@@ -140,6 +134,7 @@ class singledispatchmethod:
             raise TypeError(f"{func!r} is not callable or a descriptor")
         self.func = func
         self.dispatcher = singledispatch(func)
+        update_wrapper(self.dispatcher, getattr(func, "__func__", func))
 
     def register(self, cls: Any, method: Any = None) -> Any:
         return self.dispatcher.register(cls, method)

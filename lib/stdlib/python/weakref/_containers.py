@@ -66,9 +66,11 @@ class WeakSet(MutableSet):  # type: ignore[type-arg]
         return repr(self.data)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = dict(self.__dict__)
-        del state["data"], state["_on_death"]
-        return type(self), (list(self),), state
+        state: Any = self.__getstate__()  # With __slots__, a pair that starts with the dict.
+        has_slots = isinstance(state, tuple)
+        own = dict(state[0] if has_slots else state)
+        del own["data"], own["_on_death"]
+        return type(self), (list(self),), (own, state[1]) if has_slots else own
 
     def add(self, item: Any) -> None:
         self.data.add(ref(item, self._on_death))
@@ -151,7 +153,11 @@ class _WeakMapping(MutableMapping):  # type: ignore[type-arg]
         self.update(source, **values)
 
     def update(self, source: Any = None, /, **values: Any) -> None:
-        super().update(() if source is None else source, **values)
+        if source is not None and not hasattr(source, "items"):
+            source = dict(source)
+        for entries in (values,) if source is None else (source, values):
+            for key, value in entries.items():
+                self[key] = value
 
     def __len__(self) -> int:
         return len(self.data)
