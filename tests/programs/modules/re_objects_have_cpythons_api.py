@@ -22,4 +22,5 @@ match = re.search(b"c(.)e", buffer)
 del buffer[3:]
 print(match.string is buffer, match[0], match[1], re.sub(b"b", bytearray(b"-"), memoryview(b"abc")))
 
-print(re.Pattern.__class_getitem__(str).__origin__ is re.Pattern, re.Match.__class_getitem__(bytes).__args__)
+print(re.Pattern[str].__origin__ is re.Pattern, re.Match[bytes].__args__)
+print(re.RegexFlag.IGNORECASE == re.I, repr(re.RegexFlag(re.I | re.S)))
