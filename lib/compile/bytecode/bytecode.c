@@ -99,11 +99,14 @@ static inline uint8_t *encode_operand(mpy__assembler *assembler, uint8_t *output
     return output;
 }
 
-/* The operand of a jump is its label. */
-MPY__INLINE void put_inline(mpy__assembler *assembler, int opcode, int64_t operand, uint8_t extra)
+/* The operand of a jump is its label. Where `kind` is a constant, most of this folds away. */
+MPY__INLINE void put_inline(mpy__assembler *assembler, int opcode, mpy__operand_kind kind,
+                            int64_t operand, uint8_t extra)
 {
     const mpy__opcode_info *info = &mpy__opcodes[opcode];
-    mpy__stack_effect effect = mpy__stack_effect_of((uint8_t)opcode, (uint64_t)operand, extra);
+    mpy__stack_effect effect =
+        kind <= MPY__OPERAND_QSTR ? (mpy__stack_effect){ info->pops, info->pushes }
+                                  : mpy__stack_effect_of((uint8_t)opcode, (uint64_t)operand, extra);
     adjust(assembler, (int64_t)(effect.pushes - effect.pops));
     if (assembler->is_dead)
         return;
@@ -114,25 +117,31 @@ MPY__INLINE void put_inline(mpy__assembler *assembler, int opcode, int64_t opera
     }
     uint8_t *output = draft->items + draft->count;
     *output = (uint8_t)opcode;
-    output = encode_operand(assembler, output + 1, info->operand, operand, extra);
+    output = encode_operand(assembler, output + 1, kind, operand, extra);
     draft->count = (uint32_t)(output - draft->items);
     assembler->is_dead = info->control >= MPY__CONTROL_JUMP;
 }
 
 static void put(mpy__assembler *assembler, int opcode, int64_t operand)
 {
-    put_inline(assembler, opcode, operand, 0);
+    put_inline(assembler, opcode, mpy__opcodes[opcode].operand, operand, 0);
 }
 
 static void put_with_byte(mpy__assembler *assembler, int opcode, int64_t operand, uint32_t extra)
 {
-    put_inline(assembler, opcode, operand, (uint8_t)extra);
+    put_inline(assembler, opcode, mpy__opcodes[opcode].operand, operand, (uint8_t)extra);
 }
 
 static inline void put_named(mpy__assembler *assembler, int opcode, mpy__symbol *symbol)
 {
-    put(assembler, opcode,
-        symbol->qstr ? symbol->qstr - 1 : mpy__qstr_index(assembler->compiler, symbol));
+    uint32_t index = symbol->qstr ? symbol->qstr - 1 : mpy__qstr_index(assembler->compiler, symbol);
+    put_inline(assembler, opcode, MPY__OPERAND_QSTR, index, 0);
+}
+
+/* For an instruction that is only its opcode. */
+static inline void put_byte(mpy__assembler *assembler, int opcode)
+{
+    put_inline(assembler, opcode, MPY__OPERAND_NONE, 0, 0);
 }
 
 /* Operations of several forms, or several instructions */
@@ -147,7 +156,7 @@ static void mark_line(mpy__assembler *assembler, const mpy__operation *operation
 static void load_integer(mpy__assembler *assembler, int64_t value)
 {
     if (value >= MPY__SHORT_INT_MIN && value <= MPY__SHORT_INT_MAX)
-        put(assembler, MPY__BC_LOAD_CONST_SMALL_INT_SHORT + (int)value - MPY__SHORT_INT_MIN, 0);
+        put_byte(assembler, MPY__BC_LOAD_CONST_SMALL_INT_SHORT + (int)value - MPY__SHORT_INT_MIN);
     else
         put(assembler, MPY__BC_LOAD_CONST_SMALL_INT, value);
 }
@@ -155,10 +164,11 @@ static void load_integer(mpy__assembler *assembler, int64_t value)
 static void access_slot(mpy__assembler *assembler, int opcode, uint32_t slot)
 {
     if (slot < MPY__SHORT_LOCAL_COUNT && opcode == MPY__BC_LOAD_FAST_N)
-        opcode = MPY__BC_LOAD_FAST + (int)slot;
+        put_byte(assembler, MPY__BC_LOAD_FAST + (int)slot);
     else if (slot < MPY__SHORT_LOCAL_COUNT && opcode == MPY__BC_STORE_FAST_N)
-        opcode = MPY__BC_STORE_FAST + (int)slot;
-    put(assembler, opcode, slot);
+        put_byte(assembler, MPY__BC_STORE_FAST + (int)slot);
+    else
+        put(assembler, opcode, slot);
 }
 
 static void access_variable(mpy__assembler *assembler, const mpy__operation *operation)
@@ -185,9 +195,18 @@ static void delete_member(mpy__assembler *assembler, const mpy__operation *opera
 
 static void binary(mpy__assembler *assembler, const mpy__operation *operation)
 {
-    put(assembler, MPY__BC_BINARY_OP + operation->variant, 0);
+    put_byte(assembler, MPY__BC_BINARY_OP + operation->variant);
     if (operation->count != 0)
         put(assembler, MPY__BC_UNARY_OP + MPY__OP_NOT, 0);
+}
+
+MPY__INLINE void call(mpy__assembler *assembler, int opcode, const mpy__operation *operation)
+{
+    uint32_t counts = operation->count | operation->number << 8;
+    if (operation->variant)
+        put(assembler, opcode + 1, counts);
+    else
+        put_inline(assembler, opcode, MPY__OPERAND_NUMBER, counts, 0);
 }
 
 static void make_function(mpy__assembler *assembler, const mpy__operation *operation)
@@ -241,6 +260,8 @@ static void draft_plain(mpy__assembler *assembler, const mpy__operation *operati
     uint8_t opcode = opcodes[operation->code];
     if (mpy__opcodes[opcode].operand == MPY__OPERAND_QSTR)
         put_named(assembler, opcode, operation->symbol);
+    else if (mpy__opcodes[opcode].operand == MPY__OPERAND_NONE)
+        put_byte(assembler, opcode);
     else
         put(assembler, opcode, operation->count);
 }
@@ -263,7 +284,8 @@ static void draft(mpy__assembler *assembler, const mpy__operation *operation)
     case MPY__DO_LOAD_INTEGER:
         return load_integer(assembler, operation->integer);
     case MPY__DO_LOAD_CONSTANT:
-        return put(assembler, MPY__BC_LOAD_CONST_OBJ, operation->number);
+        return put_inline(assembler, MPY__BC_LOAD_CONST_OBJ, MPY__OPERAND_CONSTANT,
+                          operation->number, 0);
     case MPY__DO_LOAD_VARIABLE ... MPY__DO_DELETE_VARIABLE:
         return access_variable(assembler, operation);
     case MPY__DO_DELETE_ATTR:
@@ -281,9 +303,9 @@ static void draft(mpy__assembler *assembler, const mpy__operation *operation)
     case MPY__DO_MAKE_FUNCTION:
         return make_function(assembler, operation);
     case MPY__DO_CALL_FUNCTION:
-        return put(assembler, MPY__BC_CALL_FUNCTION + variant, count | operation->number << 8);
+        return call(assembler, MPY__BC_CALL_FUNCTION, operation);
     case MPY__DO_CALL_METHOD:
-        return put(assembler, MPY__BC_CALL_METHOD + variant, count | operation->number << 8);
+        return call(assembler, MPY__BC_CALL_METHOD, operation);
     case MPY__DO_POP_JUMP_IF:
         return put(assembler, MPY__BC_POP_JUMP_IF_FALSE - variant, operation->label);
     case MPY__DO_JUMP_IF_OR_POP:
