@@ -68,6 +68,18 @@ static mpy__obj getnewargs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
     return mpy__tuple_new(vm, 1, &(mpy__obj){ mpy__string_view_copy(vm, argv[0]) });
 }
 
+/* The same for a bytearray, which gets its contents in __init__. */
+static mpy__obj bytearray_reduce(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__obj contents = mpy__bytes_new(vm, mpy__binary_text(vm, argv[0]));
+    mpy__obj parts[] = {
+        MPY__OBJ(mpy__type_of(argv[0])),
+        mpy__tuple_new(vm, 1, &contents),
+        mpy__call_method(vm, argv[0], MPY_QSTR___getstate__, 0, NULL),
+    };
+    return mpy__tuple_new(vm, MPY__COUNT(parts), parts);
+}
+
 const mpy__builtin mpy__str_methods[] = {
     DUAL_METHOD(MPY_QSTR_format, mpy__str_format, 1, MPY__ANY_COUNT),
     STRING_METHODS,
@@ -102,6 +114,7 @@ const mpy__builtin mpy__bytearray_methods[] = {
     MPY__METHOD(MPY_QSTR_clear, mpy__array_clear, 1, 1),
     MPY__METHOD(MPY_QSTR_copy, mpy__array_copy, 1, 1),
     MPY__METHOD(MPY_QSTR_resize, mpy__array_resize, 2, 2),
+    MPY__METHOD(MPY_QSTR___reduce__, bytearray_reduce, 1, 1),
     STRING_METHODS,
     BINARY_METHODS,
     { 0 },
