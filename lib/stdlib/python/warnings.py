@@ -228,7 +228,9 @@ def warn(
     *,
     skip_file_prefixes: tuple[str, ...] = (),
 ) -> None:
-    category = type(message) if isinstance(message, Warning) else category or UserWarning
+    if isinstance(message, Warning):
+        category = type(message)
+    category = UserWarning if category is None else category
     if not _is_category(category):
         raise TypeError(f"category must be a Warning subclass, not {type(category).__name__!r}")
     if not isinstance(skip_file_prefixes, tuple):

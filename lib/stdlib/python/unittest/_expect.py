@@ -42,9 +42,6 @@ class _Expectation:
                 raise TypeError(f"{name!r} is an invalid keyword argument for this function")
             return self
         function = args[0]
-        if not callable(function):
-            # Calling it would raise a TypeError that the test could take for the one it expects.
-            raise TypeError(f"{type(function).__name__!r} object is not callable")
         self._source = f" by {getattr(function, '__name__', None) or function}"
         with self:
             function(*args[1:], **kwargs)

@@ -49,6 +49,17 @@ def is_async(value: Any) -> bool:
     return iscoroutinefunction(value)
 
 
+def signature_of(spec: Any, is_bound: bool) -> Any:
+    if not callable(spec):
+        return None
+    from inspect import signature
+
+    try:
+        return signature(spec.__get__(spec) if is_bound else spec)
+    except (TypeError, ValueError):
+        return None
+
+
 def _is_exception(value: object) -> bool:
     return issubclass(value if isinstance(value, type) else type(value), BaseException)
 
@@ -194,7 +205,9 @@ class NonCallableMock:
         is_special = name.startswith("__") and name.endswith("__")
         if state.allowed is not None and (name not in state.allowed or name in _SPECIAL):
             raise AttributeError(f"Mock object has no attribute {name!r}")
-        if state.children.get(name) is _DELETED or (is_special and state.allowed is None):
+        if name in ("__name__", "__qualname__") and state.spec is not None:
+            return getattr(state.spec, name)
+        if state.children.get(name) is _DELETED or is_special:
             raise AttributeError(name)
         is_misspelt = name.startswith(_MISSPELLINGS) or hasattr(NonCallableMock, "assert_" + name)
         if is_misspelt and not state.is_unsafe and state.allowed is None:
@@ -263,7 +276,7 @@ class NonCallableMock:
 
     def _canonical(self, record: Any) -> Any:
         """With a signature, it does not matter which arguments were passed by name."""
-        signature = self._mock.signature
+        signature = self._mock.signature or signature_of(self._mock.spec, False)
         if signature is None or (len(record) == 3 and record[0]):
             return record
         try:

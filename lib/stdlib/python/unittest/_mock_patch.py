@@ -13,6 +13,7 @@ from ._mock_object import (
     NonCallableMock,
     is_async,
     is_mock,
+    signature_of,
 )
 from .loader import import_module
 
@@ -25,15 +26,6 @@ __name__ = "unittest.mock"
 _ABSENT = object()
 _FUNCTION = type(is_mock)
 _started: list[Any] = []
-
-
-def _signature(spec: Any, is_bound: bool) -> Any:
-    from inspect import signature
-
-    try:
-        return signature(spec.__get__(spec) if is_bound else spec)
-    except (TypeError, ValueError):
-        return None
 
 
 def _is_callable(spec: Any, as_instance: bool) -> bool:
@@ -49,7 +41,7 @@ def _specified_child(owner: Any, name: str, spec_set: bool) -> Any:
     child = _autospec(member, spec_set, False, {})
     if isinstance(owner, type) and type(member) is _FUNCTION:
         declared = next(b.__dict__[name] for b in owner.__mro__ if name in b.__dict__)
-        child._mock.signature = _signature(member, type(declared) is _FUNCTION)
+        child._mock.signature = signature_of(member, type(declared) is _FUNCTION)
     return child
 
 
@@ -63,7 +55,7 @@ def _autospec(spec: Any, spec_set: bool, instance: bool, options: dict[str, Any]
     mock._mock.make_child = lambda name: _specified_child(spec, name, spec_set)
     if can_call:
         is_bound = instance and isinstance(spec, type)
-        mock._mock.signature = _signature(spec.__call__ if is_bound else spec, is_bound)
+        mock._mock.signature = signature_of(spec.__call__ if is_bound else spec, is_bound)
     if isinstance(spec, type) and not instance:
         mock.return_value = _autospec(spec, spec_set, True, {})
     mock.configure_mock(**options)

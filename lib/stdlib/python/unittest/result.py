@@ -27,6 +27,10 @@ def _hide_own_frames(report: Any) -> None:
 
 
 class TestResult:
+    # While output is buffered: the buffers, and whether it is to be shown after all.
+    _buffers: Any = None
+    _shows_output = False
+
     def __init__(self, stream: Any = None, descriptions: Any = None, verbosity: Any = None) -> None:
         self.errors: list[tuple[Any, str]] = []
         self.failures: list[tuple[Any, str]] = []
@@ -36,9 +40,7 @@ class TestResult:
         self.collectedDurations: list[tuple[str, float]] = []
         self.testsRun = 0
         self.shouldStop = self.failfast = self.buffer = self.tb_locals = False
-        # While output is buffered: the real streams, and whether they are to get it after all.
-        self._real_streams: tuple[Any, Any] | None = None
-        self._shows_output = False
+        self._real_streams = sys.stdout, sys.stderr
 
     def wasSuccessful(self) -> bool:
         return not (self.failures or self.errors or getattr(self, "unexpectedSuccesses", None))
@@ -109,13 +111,12 @@ class TestResult:
 
     def _capture_output(self) -> None:
         self._shows_output = False
-        if self.buffer and self._real_streams is None:
-            self._real_streams = sys.stdout, sys.stderr
+        if self.buffer and self._buffers is None:
             self._buffers = io.StringIO(), io.StringIO()
             sys.stdout, sys.stderr = self._buffers
 
     def _captured_output(self) -> list[str]:
-        if self._real_streams is None:
+        if self._buffers is None:
             return []
         texts = [buffer.getvalue() for buffer in self._buffers]
         return [
@@ -124,11 +125,11 @@ class TestResult:
         ]
 
     def _release_output(self) -> None:
-        if self._real_streams is None:
+        if self._buffers is None:
             return
         sys.stdout, sys.stderr = self._real_streams
         if self._shows_output:
             output, errors = self._captured_output()
             sys.stdout.write(output)
             sys.stderr.write(errors)
-        self._real_streams = None
+        self._buffers = None

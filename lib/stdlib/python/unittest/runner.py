@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class _LineWriter:
-    """Adds writeln() to a stream."""
+class _WritelnDecorator:
+    """Adds writeln() to a stream. Runners of one's own import it by this name."""
 
     def __init__(self, stream: Any) -> None:
         self.stream = stream
@@ -147,7 +147,7 @@ class TextTestRunner:
         tb_locals: bool = False,
         durations: int | None = None,
     ) -> None:
-        self.stream = _LineWriter(sys.stderr if stream is None else stream)
+        self.stream = _WritelnDecorator(sys.stderr if stream is None else stream)
         self.descriptions = descriptions
         self.verbosity = verbosity
         self.failfast = failfast
