@@ -24,6 +24,7 @@ mpy__obj mpy__name_of(mpy_vm *vm, mpy__obj value)
 void mpy__raise_no_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name)
 {
     mpy__text text = mpy__str_text(vm, name);
+    text.size = MPY__MIN(text.size, (size_t)MPY__PIECE_SIZE); /* The message is shorter still. */
     const mpy__module_object *module = mpy__pointer(object);
     mpy__obj title = mpy__has_layout(object, MPY__LAYOUT_MODULE)
                          ? mpy__dict_get(vm, module->globals, MPY_QSTR___name__)

@@ -13,7 +13,7 @@ enum {
     PIECE_SIZE = 1 << 16, /* Hashed between two chances to stop. */
     MAX_DIGEST_SIZE = SHA512_DIGEST_LENGTH,
     MAX_BLOCK_SIZE = 168, /* That of SHAKE128. */
-    OWN_COST = 4, /* Our own algorithms take some times longer for a byte than those of libmd. */
+    OWN_COST = 8, /* Our own algorithms take some times longer for a byte than those of libmd. */
 };
 
 typedef union hash_state {
