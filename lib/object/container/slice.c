@@ -56,7 +56,7 @@ void mpy__slice_indices_resolve(mpy__slice_indices *span, size_t length)
 
 mpy__obj mpy__index_of(mpy_vm *vm, mpy__obj value)
 {
-    mpy__obj index = MPY__LIKELY(mpy__is_small(value)) ? value : mpy__try_index(vm, value);
+    mpy__obj index = MPY__LIKELY(mpy__is_small(value)) ? value : mpy__try_lenient_index(vm, value);
     if (!index)
         mpy__raise(vm, &mpy__type_TypeError, "'%s' object cannot be interpreted as an integer",
                    mpy__type_name_of(vm, value));
