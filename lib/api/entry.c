@@ -26,15 +26,13 @@ static void place_stack(mpy_vm *vm, uintptr_t here)
 
 /* What an entry changes, and puts back when it ends. */
 typedef struct outer_state {
-    mpy__dict *names;
     uintptr_t stack_floor;
 } outer_state;
 
 MPY__INLINE outer_state begin_entry(mpy_vm *vm)
 {
-    outer_state outer = { vm->roots.names, vm->stack_floor };
+    outer_state outer = { vm->stack_floor };
     place_stack(vm, (uintptr_t)__builtin_frame_address(0));
-    vm->roots.names = vm->roots.main_globals;
     return outer;
 }
 
@@ -43,7 +41,6 @@ MPY__INLINE void end_entry(entry *call, outer_state outer, mpy__obj exception)
     mpy_vm *vm = call->vm;
     if (MPY__UNLIKELY(exception != MPY__NULL))
         call->status = mpy__report(vm, exception, call->error);
-    vm->roots.names = outer.names;
     vm->stack_floor = outer.stack_floor;
     if (!vm->catch && MPY__UNLIKELY(vm->stop != MPY_OK)) {
         vm->stop = MPY_OK;

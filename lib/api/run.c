@@ -157,7 +157,8 @@ mpy_status mpy_vm_set_global(mpy_vm *vm, const char *name, mpy_value value, mpy_
 
 static mpy__obj import(mpy_vm *vm, const mpy__request *request)
 {
-    return mpy__import(vm, mpy__host_name(vm, request->name), NULL, true, 0);
+    mpy__heed_interrupt(vm);
+    return mpy__import_last(vm, mpy__host_name(vm, request->name));
 }
 
 mpy_status mpy_vm_import(mpy_vm *vm, const char *name, mpy_value *module, mpy_error **error)

@@ -5,6 +5,7 @@
 #include "object/text/str.h"
 #include "stdlib/modules.h"
 #include "vm/debug/frame_object.h"
+#include "vm/generator/generator.h"
 #include "vm/introspect/introspect.h"
 #include "vm/poll.h"
 
@@ -75,7 +76,6 @@ void mpy__vm_populate(mpy_vm *vm)
     roots->builtins = mpy__dict_new(vm, 0);
     roots->modules = mpy__dict_new(vm, 0);
     roots->main_globals = mpy__dict_new(vm, 0);
-    roots->names = roots->main_globals;
     mpy__dict_set(vm, roots->main_globals, MPY_QSTR___name__, MPY_QSTR___main__);
     roots->path = MPY__OBJ(mpy__list_new(vm, 0, NULL));
     roots->argv = MPY__OBJ(mpy__list_new(vm, 0, NULL));

@@ -97,6 +97,7 @@ MPY__CONFLICT(MICROPYTHON, json_reads_loosely)        /* json.loads("[1,]") */
 MPY__CONFLICT(MICROPYTHON, json_writes_any_object)    /* json.dumps(b"a"), json.dumps({1}) */
 MPY__CONFLICT(MICROPYTHON, cmath_never_raises)        /* cmath.log(0) */
 
-MPY__CONFLICT(PYTHON, is_named_libmpy)    /* sys.implementation.name */
-MPY__CONFLICT(MICROPYTHON, re_is_lenient) /* Mixed str and bytes, unknown escapes, and so on. */
+MPY__CONFLICT(PYTHON, lists_built_in_modules) /* In sys.modules, where None blocks an import. */
+MPY__CONFLICT(PYTHON, is_named_libmpy)        /* sys.implementation.name */
+MPY__CONFLICT(MICROPYTHON, re_is_lenient)     /* Mixed str and bytes, unknown escapes, and so on. */
 MPY__CONFLICT(MICROPYTHON, re_error_is_value_error)

@@ -14,7 +14,7 @@ MPY__INLINE mpy__obj call_slot(mpy_vm *vm, mpy__obj callable, const mpy__args *a
 {
     const mpy__type *type = mpy__type_of(callable);
     if (!type->call)
-        mpy__raise_unable(vm, callable, "isn't callable");
+        mpy__raise_unable(vm, callable, "is not callable");
     mpy__check_stack(vm);
     return type->call(vm, callable, args);
 }
@@ -136,7 +136,7 @@ void mpy__bind_args(mpy_vm *vm, const mpy__args *args, const mpy__signature *sig
     check_count(vm, missing, signature->required, SIZE_MAX);
 }
 
-static mpy__obj builtin_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+mpy__obj mpy__builtin_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
 {
     const mpy__builtin *builtin = mpy__pointer(self);
     if (!builtin->keyword_function)
@@ -148,14 +148,14 @@ static mpy__obj builtin_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
                : builtin->keyword_function(vm, args);
 }
 
-static mpy__obj builtin_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
+mpy__obj mpy__builtin_get_attr(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__obj name)
 {
     bool is_name = name == MPY_QSTR___name__ || name == MPY_QSTR___qualname__;
     return is_name ? ((const mpy__builtin *)mpy__pointer(self))->name : MPY__NULL;
 }
 
-static void builtin_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
-                          mpy__writer *out)
+void mpy__builtin_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
+                        mpy__writer *out)
 {
     if (mpy__dialect_prints_objects_as_cpython(vm->dialect))
         mpy__write_format(out, "<built-in function %s>",
@@ -164,11 +164,13 @@ static void builtin_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_styl
         mpy__write_string(out, "<function>");
 }
 
-const mpy__type mpy__type_builtin = {
-    .type = &mpy__type_type,
-    .name = MPY_QSTR_function,
-    .cpython_name = MPY_QSTR_builtin_function_or_method,
-    .print = builtin_print,
-    .call = builtin_call,
-    .get_attr = builtin_get_attr,
-};
+static mpy__obj builtin_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+{
+    /* A subtype can get here through `function.__call__`. */
+    const mpy__type *type = mpy__pointer_type(self);
+    return MPY__LIKELY(type == &mpy__type_builtin) ? mpy__builtin_call(vm, self, args)
+                                                   : type->call(vm, self, args);
+}
+
+/* For the static pool, which sees no header: MPY_QSTR_builtin_function_or_method. */
+const mpy__type mpy__type_builtin = { MPY__BUILTIN_SLOTS, .call = builtin_call };

@@ -35,7 +35,6 @@ typedef struct mpy__catch_link {
 typedef struct mpy__catch_point {
     mpy__catch_link link;
     /* The state that C frames change and would have put back, had they not been unwound. */
-    mpy__dict *names;
     const struct mpy__printing *printing;
     mpy__jump_target target;
 } mpy__catch_point;
@@ -45,7 +44,6 @@ MPY__INLINE void mpy__catch_enter(mpy_vm *vm, mpy__catch_point *point)
     point->link.outer = vm->catch;
     point->link.exception = MPY__NULL;
     point->link.jump = NULL;
-    point->names = vm->roots.names;
     point->printing = vm->printing;
     vm->catch = &point->link;
 }

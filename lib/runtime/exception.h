@@ -85,6 +85,12 @@ MPY__RAISES void mpy__throw(mpy_vm *vm, mpy__obj exception);
 MPY__RAISES void mpy__raise(mpy_vm *vm, const mpy__type *type, const char *format, ...)
     MPY__PRINTF(3, 4);
 
+/* For the few messages that programs for a board, and its tests, match in MicroPython's words. */
+static inline const char *mpy__wording(const mpy_vm *vm, const char *board, const char *cpython)
+{
+    return mpy__dialect_prints_exceptions_as_cpython(vm->dialect) ? cpython : board;
+}
+
 /* With `value` as the one argument, or with none for MPY__NULL. */
 MPY__RAISES void mpy__raise_value(mpy_vm *vm, const mpy__type *type, mpy__obj value);
 

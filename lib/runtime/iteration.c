@@ -306,7 +306,7 @@ static mpy__obj remaining(mpy_vm *vm, mpy__cursor cursor)
 static mpy__obj iterator_length_hint(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     if (!mpy__has_cursor(argv[0]))
-        mpy__raise_unable(vm, argv[0], "isn't an iterator over a container");
+        mpy__raise_unable(vm, argv[0], "is not an iterator over a container");
     return remaining(vm, ((const mpy__iterator *)mpy__pointer(argv[0]))->cursor);
 }
 
@@ -369,7 +369,7 @@ mpy__obj mpy__iter(mpy_vm *vm, mpy__obj iterable)
     if (type->iter)
         return type->iter(vm, iterable);
     if (!type->next)
-        mpy__raise_unable(vm, iterable, "isn't iterable");
+        mpy__raise_unable(vm, iterable, "is not iterable");
     return iterable;
 }
 
@@ -377,7 +377,7 @@ mpy__obj mpy__next(mpy_vm *vm, mpy__obj iterator)
 {
     const mpy__type *type = mpy__type_of(iterator);
     if (MPY__UNLIKELY(!type->next))
-        mpy__raise_unable(vm, iterator, "isn't an iterator");
+        mpy__raise_unable(vm, iterator, "is not an iterator");
     mpy__charge(vm, 1);
     mpy__check_stack(vm);
     return type->next(vm, iterator);

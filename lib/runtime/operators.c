@@ -207,8 +207,7 @@ int64_t mpy__identity_hash(mpy__obj value)
 
 void mpy__raise_unhashable(mpy_vm *vm, mpy__obj value)
 {
-    mpy__raise(vm, &mpy__type_TypeError, "unsupported type for __hash__: '%s'",
-               mpy__type_name_of(vm, value));
+    mpy__raise(vm, &mpy__type_TypeError, "unhashable type: '%s'", mpy__type_name_of(vm, value));
 }
 
 int64_t mpy__hash(mpy_vm *vm, mpy__obj value)

@@ -48,7 +48,7 @@ bool mpy__contains(mpy_vm *vm, mpy__obj container, mpy__obj item)
 mpy__obj mpy__get_item_of_class(mpy_vm *vm, mpy__obj container, mpy__obj key)
 {
     if (!mpy__is_type(container))
-        mpy__raise_unable(vm, container, "isn't subscriptable");
+        mpy__raise_unable(vm, container, "is not subscriptable");
     const mpy__type *type = mpy__pointer(container);
     if (type == &mpy__type_type) /* A method of `type` would make every class subscriptable. */
         return mpy__generic_alias_new(vm, container, key);
@@ -70,7 +70,7 @@ mpy__obj mpy__get_item(mpy_vm *vm, mpy__obj container, mpy__obj key)
 void mpy__raise_no_set_item(mpy_vm *vm, mpy__obj container, mpy__obj value)
 {
     mpy__raise_unable(vm, container,
-                      value ? "doesn't support item assignment" : "doesn't support item deletion");
+                      value ? "does not support item assignment" : "doesn't support item deletion");
 }
 
 void mpy__set_item(mpy_vm *vm, mpy__obj container, mpy__obj key, mpy__obj value)

@@ -16,7 +16,6 @@ MPY__NOINLINE void mpy__throw(mpy_vm *vm, mpy__obj exception)
     if (link->jump)
         link->jump(vm, link);
     mpy__catch_point *point = (mpy__catch_point *)link;
-    vm->roots.names = point->names;
     vm->printing = point->printing;
     mpy__long_jump(point->target, 1);
 }

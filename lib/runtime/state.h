@@ -18,7 +18,6 @@ typedef struct mpy__dict mpy__dict;
 
 /* Everything in the heap that the VM itself holds. The collector scans it whole. */
 typedef struct mpy__roots {
-    mpy__dict *names; /* The name space of the *_NAME instructions. */
     mpy__dict *builtins;
     mpy__dict *modules; /* sys.modules */
     mpy__dict *main_globals;
@@ -100,6 +99,13 @@ MPY__INLINE void *mpy__new_bytes(mpy_vm *vm, size_t size)
 {
     void *block = mpy__gc_bump(&vm->heap, size, MPY_GC_NO_POINTERS);
     return MPY__LIKELY(block) ? block : mpy__allocate_or_raise(vm, size, MPY_GC_NO_POINTERS);
+}
+
+/* The same for an object that is shown to mpy__wants_finaliser() when it dies. */
+MPY__INLINE void *mpy__new_finalisable(mpy_vm *vm, size_t size)
+{
+    void *block = mpy__gc_bump(&vm->heap, size, MPY_GC_FINALISE);
+    return MPY__LIKELY(block) ? block : mpy__allocate_or_raise(vm, size, MPY_GC_FINALISE);
 }
 
 /* mpy__new() for the VM's own needs, which ignore micropython.heap_lock(). */

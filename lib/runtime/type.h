@@ -73,6 +73,7 @@ typedef enum mpy__layout {
     MPY__LAYOUT_LIST,
     MPY__LAYOUT_DICT,
     MPY__LAYOUT_MODULE,
+    MPY__LAYOUT_GENERATOR, /* Whatever has a frame of register code. */
 } mpy__layout;
 
 enum {
@@ -156,6 +157,16 @@ struct mpy__type {
 
     const struct mpy__tuple *match_args; /* The __match_args__ of a built-in type, or NULL. */
 };
+
+/* The slots of built-in functions, for their subtypes. The first checks the arguments and calls. */
+mpy__obj mpy__builtin_call(mpy_vm *vm, mpy__obj self, const mpy__args *args);
+mpy__obj mpy__builtin_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name);
+void mpy__builtin_print(mpy_vm *vm, mpy__obj self, mpy__print_style style, mpy__writer *out);
+
+#define MPY__BUILTIN_SLOTS                                                            \
+    .type = &mpy__type_type, .name = MPY_QSTR_function,                               \
+    .cpython_name = MPY_QSTR_builtin_function_or_method, .print = mpy__builtin_print, \
+    .get_attr = mpy__builtin_get_attr
 
 /* The start of every object. */
 typedef struct mpy__object {

@@ -5,6 +5,7 @@
 #include "object/number/number.h"
 #include "stdlib/io/stream.h"
 #include "stdlib/modules.h"
+#include "vm/debug/disassemble.h"
 #include "vm/debug/frame_object.h"
 #include "vm/import/load.h"
 
@@ -76,6 +77,16 @@ static mpy__obj sys_exc_info(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     mpy__obj parts[3];
     mpy__exception_parts(exception, parts);
     return mpy__tuple_new(vm, MPY__COUNT(parts), parts);
+}
+
+/* _disassemble(function) -> its register code */
+static mpy__obj sys_disassemble(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    const mpy__function *function = mpy__expect(vm, argv[0], &mpy__type_function);
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    mpy__disassemble(vm, function->code, &out);
+    return mpy__writer_str(&out);
 }
 
 /* _getframe(depth=0) */
@@ -188,6 +199,7 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_atexit, sys_atexit, 1, 1),
     MPY__FUNCTION(MPY_QSTR_exception, sys_exception, 0, 0),
     MPY__FUNCTION(MPY_QSTR_exc_info, sys_exc_info, 0, 0),
+    MPY__FUNCTION(MPY_QSTR__disassemble, sys_disassemble, 1, 1),
     MPY__FUNCTION(MPY_QSTR__getframe, sys_getframe, 0, 1),
     MPY__FUNCTION(MPY_QSTR_print_exception, sys_print_exception, 1, 2),
     MPY__FUNCTION(MPY_QSTR_intern, sys_intern, 1, 1),

@@ -15,6 +15,13 @@ static mpy__obj name_in(const mpy__instruction *instruction)
     return MPY__QSTR_VALUE(instruction->c);
 }
 
+static void become(mpy__instruction *instruction, mpy__op op)
+{
+    MPY__ASSERT(mpy__instructions[op].generic == mpy__instructions[instruction->op].generic);
+    instruction->op = (uint8_t)op;
+}
+
+/* A dict gets a stamp only once a cache depends on it, so other dicts never pay for one. */
 static uint64_t stamp_of(mpy_vm *vm, mpy__dict *dict)
 {
     if (dict->stamp == 0)
@@ -26,7 +33,7 @@ mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction)
 {
     mpy__name_cache *cache = mpy__payload(instruction);
     mpy__dict *globals = vm->frame->function->globals;
-    mpy__dict *first = instruction->detail ? vm->roots.names : globals;
+    mpy__dict *first = mpy__variables_of(vm->frame, instruction);
     /* Comparing with odd keys can run Python code, so a stamp counts only if it is taken first. */
     uint64_t stamp = stamp_of(vm, first);
     mpy__obj *where = mpy__dict_find(vm, first, name_in(instruction));
@@ -41,16 +48,20 @@ mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction)
         mpy__raise_undefined(vm, name_in(instruction));
     where = where ? where : &cache->constant;
     *cache = (mpy__name_cache){ stamp, where, stamp_of(vm, vm->roots.builtins), constant };
-    instruction->op = (instruction->detail ? MPY__I_GET_NAME : MPY__I_GET_GLOBAL) + is_builtin;
+    mpy__stored(vm, &cache->constant, 1);
+    if (mpy__instruction_has(instruction, MPY__USES_NAMES))
+        become(instruction, is_builtin ? MPY__I_GET_NAME_BUILTIN : MPY__I_GET_NAME);
+    else
+        become(instruction, is_builtin ? MPY__I_GET_BUILTIN : MPY__I_GET_GLOBAL);
     return *where;
 }
 
 void mpy__execute_set_variable(mpy_vm *vm, mpy__instruction *instruction, mpy__obj value)
 {
-    mpy__dict *dict = instruction->detail ? vm->roots.names : vm->frame->function->globals;
+    mpy__dict *dict = mpy__variables_of(vm->frame, instruction);
     mpy__obj *where = mpy__dict_find(vm, dict, name_in(instruction));
     if (where) {
-        *where = value;
+        MPY__STORE(vm, *where, value);
         *(mpy__name_cache *)mpy__payload(instruction) =
             (mpy__name_cache){ .stamp = stamp_of(vm, dict), .where = where };
         return;
@@ -77,7 +88,7 @@ static void share(mpy_vm *vm, const mpy__instruction *instruction)
         vm->roots.shared_caches = mpy__gc_allocate(&vm->heap, SIZE, 0);
     if (vm->roots.shared_caches)
         *mpy__shared_cache_at(vm, cache->shape, instruction->c,
-                              instruction->op >= MPY__I_SET_ATTR) =
+                              mpy__instruction_has(instruction, MPY__STORES)) =
             (mpy__shared_cache){ cache->shape, instruction->c, instruction->op, cache->version,
                                  cache->answer };
 }
@@ -87,9 +98,9 @@ static mpy__attribute_cache *specialise(mpy_vm *vm, mpy__instruction *instructio
                                         const mpy__type *type, const mpy__shape *shape)
 {
     mpy__attribute_cache *cache = mpy__payload(instruction);
-    if (instruction->op != MPY__I_GET_TYPE_METHOD && op != MPY__I_GET_SUPER_METHOD)
-        share(vm, instruction); /* What it is about to forget. Those two cache no shape. */
-    instruction->op = (uint8_t)op;
+    if (mpy__instruction_has(instruction, MPY__CACHES_SHAPE))
+        share(vm, instruction); /* What it is about to forget. */
+    become(instruction, op);
     cache->type = type;
     cache->shape = shape;
     cache->version = type->version;
@@ -213,11 +224,29 @@ static void specialise_for_type_method(mpy_vm *vm, mpy__instruction *instruction
     cache->partner = method.self;
 }
 
+/* CPython looks only in the type, and for __exit__ first. */
+static mpy__obj find_for_with(mpy_vm *vm, const mpy__type *type, mpy__obj name)
+{
+    mpy__obj missing = mpy__type_find(vm, type, MPY_QSTR___exit__) ? name : MPY_QSTR___exit__;
+    mpy__obj found = mpy__type_find(vm, type, missing);
+    if (found == MPY__NULL)
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "'%s' object does not support the context manager protocol (missed %s method)",
+                   mpy__type_name(vm, type), mpy__str_c_string(vm, missing));
+    return found;
+}
+
 mpy__method mpy__execute_get_method(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object)
 {
     mpy__obj name = name_in(instruction);
     const mpy__type *type = mpy__type_of(object);
     const mpy__shape *shape = shape_of(object);
+    if (instruction->is_for_with && !mpy__dialect_finds_protocols_as_attributes(vm->dialect)) {
+        mpy__obj found = find_for_with(vm, type, name);
+        if (type->flags & MPY__TYPE_CLASS &&
+            (!shape || mpy__shape_find(shape, name) >= 0 || intercepts_reads(vm, type)))
+            return mpy__bind(vm, found, object, type);
+    }
     if (intercepts_reads(vm, type))
         return mpy__get_method(vm, object, name);
     if (type->layout == MPY__LAYOUT_TYPE) {
@@ -240,9 +269,8 @@ mpy__method mpy__execute_get_method(mpy_vm *vm, mpy__instruction *instruction, m
             (mpy__is_exactly(found, &mpy__type_staticmethod) ||
              mpy__is_exactly(found, &mpy__type_classmethod))) {
             mpy__method method = mpy__bind(vm, found, object, type);
-            specialise(vm, instruction, MPY__I_GET_CLASS_METHOD, type, shape)->function =
-                method.function;
-            instruction->detail = method.self != MPY__NULL;
+            mpy__op op = method.self ? MPY__I_GET_CLASS_METHOD : MPY__I_GET_STATIC_METHOD;
+            specialise(vm, instruction, op, type, shape)->function = method.function;
             return method;
         }
     }
@@ -300,15 +328,15 @@ void mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj o
 void mpy__specialise_call(mpy__instruction *instruction, mpy__obj builtin, size_t count)
 {
     mpy__function_fn function = ((const mpy__builtin *)mpy__pointer(builtin))->function;
-    bool is_method = instruction->op >= MPY__I_CALL_METHOD;
+    bool is_method = mpy__instruction_has(instruction, MPY__HAS_SELF);
     if (instruction->c + is_method > MPY__SHORT_CALL)
         return;
     instruction[2].constant = builtin;
-    instruction->detail = is_method && count == instruction->c;
     if (!is_method)
-        instruction->op = function == mpy__len_function ? MPY__I_CALL_LEN : MPY__I_CALL_BUILTIN;
-    else if (function == mpy__list_append_method && !instruction->detail)
-        instruction->op = MPY__I_CALL_APPEND;
+        become(instruction, function == mpy__len_function ? MPY__I_CALL_LEN : MPY__I_CALL_BUILTIN);
+    else if (count == instruction->c) /* There is no `self`, as for a function of a module. */
+        become(instruction, MPY__I_CALL_BUILTIN_ATTRIBUTE);
     else
-        instruction->op = MPY__I_CALL_BUILTIN_METHOD;
+        become(instruction, function == mpy__list_append_method ? MPY__I_CALL_APPEND
+                                                                : MPY__I_CALL_BUILTIN_METHOD);
 }

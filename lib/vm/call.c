@@ -35,13 +35,26 @@ MPY__INLINE target target_of(mpy_vm *vm, mpy__method callee)
     return (target){ { callee.function, call ? callee.function : MPY__NULL }, call, 0 };
 }
 
+static mpy__obj begin_with_self(mpy_vm *vm, mpy__method callee, const mpy__args *args)
+{
+    size_t count = args->count + args->keyword_count;
+    mpy__charge(vm, count / 8);
+    mpy__obj *values = mpy__new(vm, (1 + count) * sizeof *values);
+    values[0] = callee.self;
+    for (size_t i = 0; i < count; i++)
+        values[1 + i] = args->values[i];
+    mpy__args all = { 1 + args->count, values, args->keyword_count, args->keywords };
+    return mpy__pointer_type(callee.function)->begin_call(vm, callee.function, &all);
+}
+
 MPY__INLINE mpy__obj begin(mpy_vm *vm, const target *to, const mpy__args *args)
 {
     if (!to->function) {
         const mpy__type *type = mpy__type_of(to->callee.function);
-        return type->begin_call && to->callee.self == MPY__NULL
-                   ? type->begin_call(vm, to->callee.function, args)
-                   : mpy__method_call(vm, to->callee, args);
+        if (!type->begin_call)
+            return mpy__method_call(vm, to->callee, args);
+        return to->callee.self ? begin_with_self(vm, to->callee, args)
+                               : type->begin_call(vm, to->callee.function, args);
     }
     mpy__frame_call(vm, to->function, to->callee.self, args)->exit |= to->exit;
     return MPY__NULL;
@@ -90,14 +103,14 @@ bool mpy__begin_set_item(mpy_vm *vm, mpy__obj instance, mpy__obj key, mpy__obj v
                                                (mpy__obj[]){ key, value }, 2, MPY__EXIT_STORE);
 }
 
-bool mpy__begin_operator(mpy_vm *vm, uint8_t detail, mpy__obj instance, mpy__obj right)
+bool mpy__begin_operator(mpy_vm *vm, mpy__binary_op op, mpy__obj instance, mpy__obj right)
 {
     const mpy__type *type = mpy__pointer_type(instance);
     bool may_be_subclass =
         mpy__type_of(right) != type && mpy__type_of(right)->flags & MPY__TYPE_CLASS;
-    if (detail & MPY__SWAPPED || detail <= MPY__OP_EXCEPTION_MATCH || may_be_subclass ||
-        (mpy__op_is_inplace(detail) && mpy__type_find(vm, type, mpy__binary_names[detail])))
+    if (op <= MPY__OP_EXCEPTION_MATCH || may_be_subclass ||
+        (mpy__op_is_inplace(op) && mpy__type_find(vm, type, mpy__binary_names[op])))
         return false;
-    return begin_special(vm, mpy__binary_names[mpy__op_plain(detail)], instance, &right, 1,
+    return begin_special(vm, mpy__binary_names[mpy__op_plain(op)], instance, &right, 1,
                          MPY__EXIT_OPERATOR);
 }

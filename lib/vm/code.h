@@ -63,6 +63,7 @@ typedef struct mpy__code {
     const mpy__raw_code *raw;
     struct mpy__native_code *native;      /* NULL for bytecode. */
     const struct mpy__tuple *local_names; /* NULL until mpy__code_local_names(). */
+    uint32_t unit_count;
     uint32_t free_count;
     uint32_t cleared_locals; /* All its locals, if it clears them on entry for locals(). Or 0. */
     bool uses_names; /* As the body of a module or class does. Known once it is translated. */

@@ -6,6 +6,7 @@
 
 #include "object/class/module.h"
 #include "vm/fast_paths.h"
+#include "vm/generator/generator.h"
 #include "vm/slow_paths.h"
 
 #define R(offset) (*mpy__register(frame, (offset)))
@@ -55,11 +56,20 @@
         NEXT(units);             \
     } while (0)
 
+/* Some built-in functions push a frame in place of giving a result. */
+#define FINISH_SHORT_CALL(result)          \
+    do {                                   \
+        x = (result);                      \
+        if (MPY__UNLIKELY(x == MPY__NULL)) \
+            goto pushed;                   \
+        R(pc->a) = x;                      \
+        NEXT(MPY__CACHED_UNITS);           \
+    } while (0)
+
 /* An instruction and its _K form: `body` gets the right operand and the size. */
-#define BOTH_FORMS(name, body, right, argument) \
-    name:                                       \
-    body(R(pc->right), 1, argument);            \
-    name##_K : body(K, 2, argument)
+#define BOTH_FORMS(name, body, right, argument)  \
+    op_##name : body(R(pc->right), 1, argument); \
+    op_##name##_K : body(K, 2, argument)
 
 #define OPERATE(right, units, fast)         \
     x = R(pc->b);                           \
@@ -71,7 +81,7 @@
 /* `left` is the result of the instruction. */
 #define FINISH_FLOAT()                                    \
     if (pc->fusion != MPY__NOT_FUSED)                     \
-        goto follow;                                      \
+        goto fuse;                                        \
     if (MPY__UNLIKELY(!mpy__fast_float(left, &R(pc->a)))) \
     goto store_float
 
@@ -186,10 +196,11 @@ MPY__INLINE mpy__instance *instance(mpy__obj object)
     return mpy__pointer(object);
 }
 
-MPY__INLINE void add_slot(mpy__instance *self, const mpy__shape *next_shape, mpy__obj value)
+MPY__INLINE void add_slot(mpy_vm *vm, mpy__instance *self, const mpy__shape *next_shape,
+                          mpy__obj value)
 {
-    self->slots[next_shape->count - 1] = value;
-    self->shape = next_shape;
+    MPY__STORE(vm, self->slots[next_shape->count - 1], value);
+    MPY__STORE(vm, self->shape, next_shape);
 }
 
 MPY__INLINE mpy__cell *cell(mpy__obj object)
@@ -260,6 +271,18 @@ MPY__INLINE void push_by_position(mpy_vm *vm, const mpy__function *function, mpy
     const volatile mpy__obj *defaults_end = function->defaults->items + function->defaults->count;
     for (filled += count; filled < wanted; filled++)
         frame->registers[filled] = *(defaults_end - (wanted - filled));
+}
+
+MPY__INLINE bool jumps_if_equal(const mpy__instruction *jump)
+{
+    return (jump->operator== MPY__OP_EQUAL) == jump->jumps_on_true;
+}
+
+/* Its subtypes are the ones that may push a frame. */
+MPY__INLINE bool is_builtin(mpy__obj callable)
+{
+    return mpy__is_pointer(callable) && (mpy__pointer_type(callable) == &mpy__type_builtin ||
+                                         mpy__pointer_type(callable)->base == &mpy__type_builtin);
 }
 
 MPY__INLINE bool takes_plainly(const mpy__builtin *builtin, size_t count)

@@ -42,6 +42,12 @@ static void clear_dead_registers(mpy_vm *vm)
 {
     for (mpy__frame *frame = vm->frame; frame; frame = frame->caller) {
         const mpy__code *code = frame->function->code;
+        if (!(frame->exit & MPY__EXIT_HANDLING))
+            frame->outer_handling = NULL;
+        if (!code->uses_names && !code->native)
+            frame->names = NULL;
+        if (frame->exit & MPY__EXIT_CONTINUATION)
+            continue;
         uint32_t dead =
             code->raw->kind == MPY_CODE_BYTECODE ? mpy__frame_site(frame).dead : UINT32_MAX;
         if (dead < code->frame_size)
@@ -110,15 +116,45 @@ void mpy__frame_pop(mpy_vm *vm)
 
 mpy__dict *mpy__current_globals(mpy_vm *vm)
 {
-    return vm->frame ? vm->frame->function->globals : vm->roots.main_globals;
+    const mpy__frame *frame = mpy__python_frame(vm->frame);
+    return frame ? frame->function->globals : vm->roots.main_globals;
+}
+
+/* A frame that has not run its first instruction may still be without them. */
+static bool has_names(const mpy__frame *frame)
+{
+    const mpy__code *code = frame->function->code;
+    return code->native ? frame->names != NULL : code->uses_names && frame->pc != code->entry;
+}
+
+mpy__dict *mpy__frame_names(const mpy__frame *frame)
+{
+    return has_names(frame) ? frame->names : frame->function->globals;
+}
+
+mpy__dict *mpy__default_names(const mpy__frame *frame)
+{
+    mpy__dict *globals = frame->function->globals;
+    for (const mpy__frame *caller; (caller = mpy__python_frame(frame->caller)); frame = caller) {
+        const mpy__code_details *details = frame->function->code->raw->details;
+        if (!details || details->parent != caller->function->code->raw)
+            break;
+        if (has_names(caller))
+            return caller->names;
+    }
+    return globals;
+}
+
+mpy__dict *mpy__enclosing_names(mpy_vm *vm)
+{
+    const mpy__frame *frame = mpy__python_frame(vm->frame);
+    if (!frame)
+        return vm->roots.main_globals;
+    return has_names(frame) ? frame->names : mpy__default_names(frame);
 }
 
 mpy__dict *mpy__current_names(mpy_vm *vm)
 {
-    const mpy__code *code = vm->frame ? vm->frame->function->code : NULL;
-    const mpy__code_details *details = code ? code->raw->details : NULL;
-    bool is_body =
-        details ? details->scope <= MPY__SCOPE_OF_CLASS && !(details->flags & MPY__CODE_COROUTINE)
-                : !code || code->uses_names || code->native;
-    return is_body ? vm->roots.names : mpy__current_globals(vm);
+    const mpy__frame *frame = mpy__python_frame(vm->frame);
+    return frame ? mpy__frame_names(frame) : vm->roots.main_globals;
 }

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "object/class/lookup.h"
 #include "vm/code.h"
 
 /* What leaving a frame takes, beyond handing the result to the caller's instruction. */
@@ -18,13 +19,9 @@ enum {
     MPY__EXIT_STORE = 32,     /* The caller stores an attribute or item, and wants no result. */
     MPY__EXIT_HANDLING = 128, /* It is in the list that starts at `vm->handling`. */
     MPY__EXIT_OPERATOR = 64,  /* A result of NotImplemented leaves the other operand to be asked. */
-    MPY__EXIT_SEQUEL = 1 << 12, /* The result goes through the sequel in the caller's `scratch`. */
+    MPY__EXIT_CONTINUATION = 256, /* Its code is in C. See continuation.h. */
+    MPY__EXIT_AS_YIELD = 512, /* The caller takes the result as if a generator had yielded it. */
 };
-
-/* The rest of a built-in that pushed a frame: it takes the frame's result and gives its own. */
-typedef struct mpy__sequel {
-    mpy__obj (*run)(mpy_vm *vm, const struct mpy__sequel *self, mpy__obj result);
-} mpy__sequel;
 
 typedef struct mpy__frame {
     struct mpy__frame *caller;
@@ -32,6 +29,7 @@ typedef struct mpy__frame {
     mpy__instruction *pc; /* Saved by each instruction that can raise or call, before it does. */
     uintptr_t exit;
     mpy__obj scratch;
+    mpy__dict *names; /* Set only if the code has `uses_names`, or is machine code. */
     struct mpy__frame *outer_handling; /* Set only with MPY__EXIT_HANDLING. */
     mpy__obj registers[];
 } mpy__frame;
@@ -48,10 +46,35 @@ MPY__INLINE mpy__site mpy__frame_site(const mpy__frame *frame)
     return code->sites[frame->pc - code->entry];
 }
 
+MPY__INLINE size_t mpy__register_count(const mpy__frame *frame)
+{
+    return (frame->function->code->frame_size - sizeof *frame) / sizeof(mpy__obj);
+}
+
+/* `frame` or the nearest under it that runs Python code, and so is no continuation. Or NULL. */
+MPY__INLINE mpy__frame *mpy__python_frame(mpy__frame *frame)
+{
+    while (frame && frame->exit & MPY__EXIT_CONTINUATION)
+        frame = frame->caller;
+    return frame;
+}
+
+/* The name space of a frame. A function has none, and gives its globals. */
+mpy__dict *mpy__frame_names(const mpy__frame *frame);
+
+/*
+ * The name space for a frame that was given none. The code for the type parameters of a method is
+ * a function, and yet sees the members of the class whose body calls it.
+ */
+mpy__dict *mpy__default_names(const mpy__frame *frame);
+
+/* The same for the running frame, unless it has its own. */
+mpy__dict *mpy__enclosing_names(mpy_vm *vm);
+
 /* The globals of the running function. */
 mpy__dict *mpy__current_globals(mpy_vm *vm);
 
-/* What locals() gives. A function's variables have no names, so there it is the globals. */
+/* The name space of the running frame. */
 mpy__dict *mpy__current_names(mpy_vm *vm);
 
 /* The exception that the innermost running `except` clause is handling, or MPY__NULL. */
@@ -158,7 +181,8 @@ typedef enum mpy__generator_state {
 /* Its frame follows it. */
 typedef struct mpy__generator {
     const mpy__type *type;
-    uintptr_t state;
+    uint32_t state;
+    bool is_awaited;  /* An asynchronous generator has a step under way. */
     mpy__obj pending; /* From pend_throw(), or MPY__NULL. */
     mpy__consumer *consumer;
 } mpy__generator;
@@ -179,8 +203,9 @@ enum { MPY__MAX_RESUME_DEPTH = 20000 };
 MPY__INLINE bool mpy__can_resume(const mpy_vm *vm, mpy__obj value, mpy__obj sent)
 {
     const mpy__generator *generator = mpy__pointer(value);
-    return mpy__is_exactly(value, &mpy__type_generator) &&
-           generator->state <= (sent == MPY__NONE ? MPY__GENERATOR_FRESH : 0U) &&
+    return mpy__has_layout(value, MPY__LAYOUT_GENERATOR) &&
+           (generator->state == MPY__GENERATOR_SUSPENDED ||
+            (generator->state == MPY__GENERATOR_FRESH && sent == MPY__NONE)) &&
            generator->pending == MPY__NULL && vm->resume_depth < MPY__MAX_RESUME_DEPTH;
 }
 
@@ -195,18 +220,3 @@ MPY__INLINE mpy__frame *mpy__generator_enter(mpy_vm *vm, mpy__generator *generat
     vm->resume_depth++;
     return frame;
 }
-
-/* A generator with a copy of `frame`. */
-mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame);
-
-mpy__obj mpy__generator_next_unconsumed(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer);
-
-/* For what is thrown into a generator. */
-bool mpy__is_generator_exit(mpy__obj exception);
-
-/*
- * One step of `yield from`: sends `sent`, or throws `thrown` if that is not MPY__NULL. Returns what
- * `iterator` yields, or MPY__NULL with its result in `*result`.
- */
-mpy__obj mpy__delegate(mpy_vm *vm, mpy__obj iterator, mpy__obj sent, mpy__obj thrown,
-                       mpy__obj *result);

@@ -3,97 +3,58 @@
  *
  * An instruction is one or more 16-byte units. A register is a byte offset into the frame. A result
  * goes to `a`, and only after all that can fail, because `a` may be a local variable. A jump is a
- * byte offset from the instruction, in `c`.
+ * byte offset from the instruction, in `c`. instruction_list.h describes each instruction.
  */
 #pragma once
 
 #include "object/class/instance.h"
 
-/* clang-format off */
-
-/* Each operator is followed by its _K form, whose right operand is in the next unit. */
-#define MPY__WITH_K(X, name) X(name) X(name##_K)
-
-#define MPY__INSTRUCTIONS(X)                                                                       \
-    X(MOVE)                /* a = b */                                                             \
-    X(CONSTANT)            /* a = constant */                                                      \
-    X(CHECK_BOUND)         /* a */                                                                 \
-    X(COPY_CELLS)          /* b registers from a = the function's cells */                         \
-    X(MAKE_CELL)           /* a = a cell that holds a */                                           \
-    X(GET_CELL)            /* a = what b holds */                                                  \
-    X(SET_CELL)            /* b holds a */                                                         \
-    X(DELETE_CELL)         /* b */                                                                 \
-    /* Name c, with an mpy__name_cache. `detail` is 1 for the name space and 0 for globals. */     \
-    X(GET_GLOBAL) X(GET_BUILTIN) X(GET_NAME) X(GET_NAME_BUILTIN)                                   \
-    X(SET_GLOBAL) X(SET_NAME) X(DELETE_NAME)                                                       \
-    /* a = b.c, with an mpy__attribute_cache. The first becomes one of the others. */              \
-    X(GET_ATTR) X(GET_SLOT) X(GET_CLASS_VALUE) X(GET_TYPE_VALUE) X(GET_MODULE_VALUE)               \
-    X(GET_PROPERTY) X(GET_TUPLE_FIELD) X(GET_MEMBER)                                                         \
-    /* The same, to an mpy__method in two registers. */                                            \
-    X(GET_METHOD) X(GET_INSTANCE_METHOD) X(GET_BUILTIN_METHOD) X(GET_TYPE_METHOD)                  \
-    X(GET_SLOT_METHOD) X(GET_MODULE_METHOD)                                                        \
-    X(GET_CLASS_METHOD)    /* detail: it binds the class, or else nothing */                       \
-    X(GET_SUPER_METHOD)    /* From the class in b and the object after it. */                      \
-    X(SET_ATTR) X(SET_SLOT) X(ADD_SLOT) X(SET_PROPERTY) X(SET_MEMBER)/* b.c = a */                              \
-    MPY__WITH_K(X, GET_ITEM) /* a = b[c] */                                                        \
-    X(GET_ENTRY)           /* A GET_ITEM_K that last found its key in entry c of a dict. */        \
-    X(SET_ITEM)            /* b[c] = a */                                                          \
-    X(GET_SLICE) X(SET_SLICE) /* The same, with start, stop and step listed. */                    \
-    X(UNARY)               /* a = detail b */                                                      \
-    X(BINARY)              /* a = b detail c, as are the next */                                   \
-    MPY__WITH_K(X, ADD) MPY__WITH_K(X, SUBTRACT) MPY__WITH_K(X, MULTIPLY) MPY__WITH_K(X, DIVIDE)   \
-    MPY__WITH_K(X, FLOOR_DIVIDE) MPY__WITH_K(X, MODULO) MPY__WITH_K(X, AND) MPY__WITH_K(X, OR)     \
-    MPY__WITH_K(X, XOR) MPY__WITH_K(X, SHIFT_LEFT) MPY__WITH_K(X, SHIFT_RIGHT)                     \
-    /* An ADD_K that also does the JUMP_IF_LESS after it, and then a MOVE of the sum to c. */      \
-    MPY__WITH_K(X, COUNT)                                                                          \
-    X(JUMP) X(JUMP_IF_TRUE) X(JUMP_IF_FALSE) /* On a */                                            \
-    /* On a and b. The name is right for numbers; `detail` has the real operator and sense. */     \
-    MPY__WITH_K(X, JUMP_IF_LESS) MPY__WITH_K(X, JUMP_IF_GREATER) MPY__WITH_K(X, JUMP_IF_EQUAL)     \
-    MPY__WITH_K(X, JUMP_IF_LESS_EQUAL) MPY__WITH_K(X, JUMP_IF_GREATER_EQUAL)                       \
-    MPY__WITH_K(X, JUMP_IF_NOT_EQUAL) MPY__WITH_K(X, JUMP_IF_IS) MPY__WITH_K(X, JUMP_IF_IS_NOT)    \
-    X(JUMP_IF_IN) X(JUMP_IF_MATCH)                                                                 \
-    X(GET_ITER)            /* a = iter(b) */                                                       \
-    X(START_LOOP)          /* The mpy__cursor at a = over b */                                     \
-    X(NEXT)                /* a = from the cursor at b, and jump; at its end fall through */       \
-    X(NEXT_PAIR)           /* A NEXT that jumps to an UNPACK of two, and may do its work. */       \
-    X(BUILD_TUPLE) X(BUILD_LIST) /* a = of the c registers listed */                               \
-    X(BUILD)               /* a = as the opcode `detail` does, of c registers from b */            \
-    X(UNPACK)              /* The c registers listed = b */                                        \
-    X(UNPACK_WIDE)         /* From b, as the opcode `detail` does with operand c */                \
-    X(APPEND) X(ADD_TO_SET) /* a, to b */                                                          \
-    X(ADD_TO_DICT)         /* b[c] = a */                                                          \
-    X(MAKE_FUNCTION)       /* a = of the code in the next unit, and registers from b */            \
-    X(CALL)                /* a = b(the c registers listed) */                                     \
-    X(CALL_BUILTIN) X(CALL_LEN) /* What it becomes for the built-in function in its third unit. */ \
-    X(CALL_METHOD)         /* As CALL, but the first may hold NULL and is not counted. */          \
-    X(CALL_BUILTIN_METHOD) X(CALL_APPEND) /* Likewise. detail: the first holds NULL */             \
-    X(CALL_KEYWORDS)       /* With an mpy__keyword_call before the list; detail: is a method */    \
-    X(CALL_SPREAD)         /* From registers at b, as the opcode `detail` with operand c */        \
-    X(RETURN) X(RETURN_K)  /* a, or the constant */                                                \
-    X(MAKE_GENERATOR)      /* Returns a generator that resumes after this. */                      \
-    X(YIELD)               /* a = yield b. `detail` is 1 before a DELEGATE. */                     \
-    X(DELEGATE)            /* Sends a to b. If it yields, to a, and jump; else its result to b. */ \
-    X(RAISE) X(RAISE_FROM) X(RAISE_AGAIN) /* a, from b */                                          \
-    /* A block's state is NULL, the exception that it handles, or where to go when it ends. */     \
-    X(ENTER_FINALLY)       /* State a = the next instruction, and jump. */                         \
-    X(END_FINALLY)         /* Record a, state b */                                                 \
-    X(JUMP_IF_UNWINDING)   /* State a */                                                           \
-    X(EXIT_ARGUMENTS)      /* Three registers from a = for __exit__, by state b */                 \
-    X(END_WITH)            /* a = the record two above it, unless b swallows that of state c */    \
-    X(IMPORT)              /* As the opcode `detail`, with name c and registers from a */
-
-/* clang-format on */
-
 typedef enum mpy__op {
-#define MPY__OP_CONSTANT(name) MPY__I_##name,
-    MPY__INSTRUCTIONS(MPY__OP_CONSTANT)
+#define MPY__INSTRUCTION(name, ...) MPY__I_##name,
+#include "vm/instruction_list.h"
+#undef MPY__INSTRUCTION
+    MPY__INSTRUCTION_COUNT
 } mpy__op;
 
-/* In the `detail` of a comparing jump: it jumps if the operator gives true. */
-enum { MPY__JUMPS_ON_TRUE = 0x80 };
+/* What one of `a`, `b` and `c` holds. */
+typedef enum mpy__field {
+    MPY__FIELD_NONE,
+    MPY__FIELD_REG,
+    MPY__FIELD_NAME,
+    MPY__FIELD_JUMP,
+    MPY__FIELD_NUMBER,
+} mpy__field;
 
-/* In the `detail` of an operator: the operands were swapped, to put a constant on the right. */
-enum { MPY__SWAPPED = 0x80 };
+/* What else an instruction has, which decides its size. */
+typedef enum mpy__payload_kind {
+    MPY__PAYLOAD_NONE,
+    MPY__PAYLOAD_IMMEDIATE,    /* A constant in place of `b` and `c`. */
+    MPY__PAYLOAD_CONSTANT,     /* A constant in a second unit. */
+    MPY__PAYLOAD_CACHE,        /* An mpy__name_cache or mpy__attribute_cache. */
+    MPY__PAYLOAD_LIST,         /* `c` registers. */
+    MPY__PAYLOAD_CALL,         /* The same, with room for the callee of a short call. */
+    MPY__PAYLOAD_KEYWORD_CALL, /* An mpy__keyword_call, `c` registers, and one for each keyword. */
+} mpy__payload_kind;
+
+enum {
+    MPY__USES_NAMES = 1, /* Its variable is in the frame's name space, and not in the globals. */
+    MPY__HAS_SELF = 2,   /* Its list starts with a `self`, which may be NULL and is not in `c`. */
+    MPY__STORES = 4,     /* It sets an attribute. */
+    MPY__HAS_OPERATOR = 8,
+    MPY__CACHES_SHAPE = 16,
+    MPY__IS_COSTLY = 32, /* It may allocate or call C, which takes some tens of nanoseconds. */
+};
+
+typedef struct mpy__instruction_info {
+    uint8_t fields[3];
+    uint8_t payload;
+    uint8_t generic;       /* What it was before a cache specialised it. */
+    uint8_t constant_form; /* With its last operand in a second unit; itself if it has none. */
+    uint8_t flags;
+} mpy__instruction_info;
+
+extern const mpy__instruction_info mpy__instructions[MPY__INSTRUCTION_COUNT]
+    __attribute__((visibility("hidden")));
 
 /*
  * When the next instruction is arithmetic too, and the only one to use a result, a float goes to it
@@ -115,9 +76,12 @@ typedef enum mpy__fusion {
 
 typedef struct mpy__instruction {
     uint8_t op;
-    uint8_t fusion; /* Of arithmetic: the mpy__fusion that takes over a float result. */
     uint8_t units;
-    uint8_t detail;
+    uint8_t operator;          /* An mpy__unary_op or mpy__binary_op, as the source has it. */
+    uint8_t fusion : 4;        /* Of arithmetic: the mpy__fusion that takes over a float result. */
+    uint8_t is_swapped : 1;    /* The operands changed places, to put a constant on the right. */
+    uint8_t jumps_on_true : 1; /* Of a jump on `operator`: which result takes it. */
+    uint8_t is_for_with : 1;   /* Of GET_METHOD: it looks for __enter__ or __exit__. */
     uint32_t a;
     union {
         struct {
@@ -127,6 +91,11 @@ typedef struct mpy__instruction {
         mpy__obj constant;
     };
 } mpy__instruction;
+
+MPY__INLINE bool mpy__instruction_has(const mpy__instruction *instruction, unsigned flag)
+{
+    return mpy__instructions[instruction->op].flags & flag;
+}
 
 /* What follows the first unit of an instruction. */
 MPY__INLINE void *mpy__payload(mpy__instruction *instruction)
@@ -182,3 +151,9 @@ enum {
     MPY__SHORT_CALL = 4,   /* The registers that such a call lists in its second unit. */
     MPY__MAX_LISTED = 16,  /* Registers of BUILD_TUPLE, BUILD_LIST and UNPACK. */
 };
+
+/* The registers that an instruction lists, and their number. */
+const uint32_t *mpy__listed_registers(const mpy__instruction *instruction, size_t *count);
+
+/* Does it agree with its description, in a frame of `frame_size` bytes? For assertions. */
+bool mpy__instruction_is_valid(const mpy__instruction *instruction, size_t frame_size);

@@ -6,7 +6,6 @@
  * saves `pc` before anything that can raise. Each jump that is taken, and each call, costs one
  * step.
  */
-#include "format/opcode.h"
 #include "object/container/dict.h"
 #include "object/container/set.h"
 #include "object/number/float.h"
@@ -27,8 +26,11 @@ __attribute__((optnone)) static mpy__obj interpret(mpy_vm *vm, mpy__catch_point 
 /* NOLINTNEXTLINE(readability-function-size) */
 MPY__NOINLINE static mpy__obj interpret(mpy_vm *vm, mpy__catch_point *point, bool can_pause)
 {
-#define HANDLER(name) &&name, /* NOLINT(bugprone-macro-parentheses): it is a label. */
-    static const void *const handlers[] = { MPY__INSTRUCTIONS(HANDLER) };
+    static const void *const handlers[] = {
+#define MPY__INSTRUCTION(name, ...) [MPY__I_##name] = &&op_##name,
+#include "vm/instruction_list.h"
+#undef MPY__INSTRUCTION
+    };
     mpy__frame *frame = vm->frame;
     mpy__instruction *next;
     mpy__instruction *pc = frame->pc;
@@ -50,56 +52,63 @@ poll:
         return MPY__NULL;
     DISPATCH();
 
+op_CHARGE:
+    pc++;
+    STEP();
+
     /* Variables */
 
-MOVE:
+op_DEFAULT_NAMES:
+    frame->names = mpy__default_names(frame);
+    NEXT(1);
+op_MOVE:
     R(pc->a) = R(pc->b);
     NEXT(1);
-CONSTANT:
+op_CONSTANT:
     R(pc->a) = pc->constant;
     NEXT(1);
-CHECK_BOUND:
+op_CHECK_BOUND:
     if (MPY__LIKELY(R(pc->a) != MPY__NULL))
         NEXT(1);
 unbound:
     SAVE();
     mpy__raise_unbound(vm);
-COPY_CELLS:
+op_COPY_CELLS:
     for (size_t i = 0; i < pc->b; i++)
         (&R(pc->a))[i] = ((const volatile mpy__obj *)frame->function->cells)[i];
     NEXT(1);
-MAKE_CELL:
+op_MAKE_CELL:
     SAVE();
     R(pc->a) = mpy__cell_new(vm, R(pc->a));
     NEXT(1);
-GET_CELL:
+op_GET_CELL:
     x = cell(R(pc->b))->value;
     if (MPY__UNLIKELY(x == MPY__NULL))
         goto unbound;
     R(pc->a) = x;
     NEXT(1);
-SET_CELL:
-    cell(R(pc->b))->value = R(pc->a);
+op_SET_CELL:
+    MPY__STORE(vm, cell(R(pc->b))->value, R(pc->a));
     NEXT(1);
-DELETE_CELL:
+op_DELETE_CELL:
     if (cell(R(pc->b))->value == MPY__NULL)
         goto unbound;
     cell(R(pc->b))->value = MPY__NULL;
     NEXT(1);
 
-GET_NAME_BUILTIN:
-    if (MPY__UNLIKELY(vm->roots.names != frame->function->globals))
+op_GET_NAME_BUILTIN:
+    if (MPY__UNLIKELY(frame->names != frame->function->globals))
         goto get_variable;
-GET_BUILTIN:
+op_GET_BUILTIN:
     if (MPY__UNLIKELY(NAME_CACHE->builtins_stamp != vm->roots.builtins->stamp))
         goto get_variable;
-GET_GLOBAL:
+op_GET_GLOBAL:
     if (MPY__UNLIKELY(NAME_CACHE->stamp != frame->function->globals->stamp))
         goto get_variable;
     R(pc->a) = *NAME_CACHE->where;
     NEXT(MPY__CACHED_UNITS);
-GET_NAME:
-    if (MPY__UNLIKELY(NAME_CACHE->stamp != vm->roots.names->stamp))
+op_GET_NAME:
+    if (MPY__UNLIKELY(NAME_CACHE->stamp != frame->names->stamp))
         goto get_variable;
     R(pc->a) = *NAME_CACHE->where;
     NEXT(MPY__CACHED_UNITS);
@@ -107,72 +116,72 @@ get_variable:
     SAVE();
     R(pc->a) = mpy__execute_get_variable(vm, pc);
     NEXT(MPY__CACHED_UNITS);
-SET_GLOBAL:
+op_SET_GLOBAL:
     if (MPY__UNLIKELY(NAME_CACHE->stamp != frame->function->globals->stamp))
         goto set_variable;
-    *NAME_CACHE->where = R(pc->a);
+    MPY__STORE(vm, *NAME_CACHE->where, R(pc->a));
     NEXT(MPY__CACHED_UNITS);
-SET_NAME:
-    if (MPY__UNLIKELY(NAME_CACHE->stamp != vm->roots.names->stamp))
+op_SET_NAME:
+    if (MPY__UNLIKELY(NAME_CACHE->stamp != frame->names->stamp))
         goto set_variable;
-    *NAME_CACHE->where = R(pc->a);
+    MPY__STORE(vm, *NAME_CACHE->where, R(pc->a));
     NEXT(MPY__CACHED_UNITS);
 set_variable:
     SAVE();
     mpy__execute_set_variable(vm, pc, R(pc->a));
     NEXT(MPY__CACHED_UNITS);
-DELETE_NAME:
+op_DELETE_NAME:
+op_DELETE_GLOBAL:
     SAVE();
-    mpy__delete_variable(vm, pc->detail ? vm->roots.names : frame->function->globals,
-                         MPY__QSTR_VALUE(pc->c));
-    NEXT(MPY__CACHED_UNITS);
+    mpy__delete_variable(vm, mpy__variables_of(frame, pc), MPY__QSTR_VALUE(pc->c));
+    NEXT(1);
 
     /* Attributes */
 
-GET_SLOT:
+op_GET_SLOT:
     x = R(pc->b);
     if (!has_cached_shape(CACHE, x))
-        goto GET_ATTR;
+        goto op_GET_ATTR;
     R(pc->a) = instance(x)->slots[CACHE->index];
     NEXT(MPY__CACHED_UNITS);
-GET_MEMBER:
+op_GET_MEMBER:
     x = R(pc->b);
     if (!has_cached_type(CACHE, x))
-        goto GET_ATTR;
+        goto op_GET_ATTR;
     x = instance(x)->inline_slots[CACHE->index];
     if (MPY__UNLIKELY(x == MPY__NULL))
-        goto GET_ATTR;
+        goto op_GET_ATTR;
     R(pc->a) = x;
     NEXT(MPY__CACHED_UNITS);
-GET_CLASS_VALUE:
+op_GET_CLASS_VALUE:
     if (!has_cached_shape(CACHE, R(pc->b)))
-        goto GET_ATTR;
+        goto op_GET_ATTR;
     R(pc->a) = *CACHE->where;
     NEXT(MPY__CACHED_UNITS);
-GET_TYPE_VALUE:
+op_GET_TYPE_VALUE:
     if (!is_cached_type(CACHE, R(pc->b)))
-        goto GET_ATTR;
+        goto op_GET_ATTR;
     R(pc->a) = *CACHE->where;
     NEXT(MPY__CACHED_UNITS);
-GET_MODULE_VALUE:
+op_GET_MODULE_VALUE:
     if (!is_cached_module(CACHE, R(pc->b)))
-        goto GET_ATTR;
+        goto op_GET_ATTR;
     R(pc->a) = *CACHE->where;
     NEXT(MPY__CACHED_UNITS);
-GET_PROPERTY:
+op_GET_PROPERTY:
     if (!has_cached_type(CACHE, R(pc->b)))
-        goto GET_ATTR;
+        goto op_GET_ATTR;
     x = CACHE->function;
     arguments = &pc->b;
     count = 1;
     goto call;
-GET_TUPLE_FIELD:
+op_GET_TUPLE_FIELD:
     x = R(pc->b);
     if (!has_cached_type(CACHE, x) || CACHE->index >= ((const mpy__tuple *)cell(x))->count)
-        goto GET_ATTR;
+        goto op_GET_ATTR;
     R(pc->a) = ((const mpy__tuple *)mpy__pointer(x))->items[CACHE->index];
     NEXT(MPY__CACHED_UNITS);
-GET_ATTR:
+op_GET_ATTR:
     x = R(pc->b);
     shared = mpy__shared_cache_find(vm, pc, x, false);
     SAVE();
@@ -186,40 +195,45 @@ GET_ATTR:
         R(pc->a) = mpy__execute_get_attr(vm, pc, x);
     NEXT(MPY__CACHED_UNITS);
 
-GET_INSTANCE_METHOD:
+op_GET_INSTANCE_METHOD:
     x = R(pc->b);
     if (!has_cached_shape(CACHE, x))
-        goto GET_METHOD;
+        goto op_GET_METHOD;
     put_method(&R(pc->a), CACHE->function, x);
     NEXT(MPY__CACHED_UNITS);
-GET_CLASS_METHOD:
+op_GET_CLASS_METHOD:
     if (!has_cached_shape(CACHE, R(pc->b)))
-        goto GET_METHOD;
-    put_method(&R(pc->a), CACHE->function, pc->detail ? MPY__OBJ(CACHE->type) : MPY__NULL);
+        goto op_GET_METHOD;
+    put_method(&R(pc->a), CACHE->function, MPY__OBJ(CACHE->type));
     NEXT(MPY__CACHED_UNITS);
-GET_BUILTIN_METHOD:
+op_GET_STATIC_METHOD:
+    if (!has_cached_shape(CACHE, R(pc->b)))
+        goto op_GET_METHOD;
+    put_method(&R(pc->a), CACHE->function, MPY__NULL);
+    NEXT(MPY__CACHED_UNITS);
+op_GET_BUILTIN_METHOD:
     x = R(pc->b);
     if (MPY__UNLIKELY(mpy__type_of(x) != CACHE->type))
-        goto GET_METHOD;
+        goto op_GET_METHOD;
     put_method(&R(pc->a), CACHE->function, x);
     NEXT(MPY__CACHED_UNITS);
-GET_TYPE_METHOD:
+op_GET_TYPE_METHOD:
     if (!is_cached_type(CACHE, R(pc->b)))
-        goto GET_METHOD;
+        goto op_GET_METHOD;
     put_method(&R(pc->a), CACHE->function, CACHE->partner);
     NEXT(MPY__CACHED_UNITS);
-GET_SLOT_METHOD:
+op_GET_SLOT_METHOD:
     x = R(pc->b);
     if (!has_cached_shape(CACHE, x))
-        goto GET_METHOD;
+        goto op_GET_METHOD;
     put_method(&R(pc->a), instance(x)->slots[CACHE->index], MPY__NULL);
     NEXT(MPY__CACHED_UNITS);
-GET_MODULE_METHOD:
+op_GET_MODULE_METHOD:
     if (!is_cached_module(CACHE, R(pc->b)))
-        goto GET_METHOD;
+        goto op_GET_METHOD;
     put_method(&R(pc->a), *CACHE->where, MPY__NULL);
     NEXT(MPY__CACHED_UNITS);
-GET_METHOD:
+op_GET_METHOD:
     x = R(pc->b);
     shared = mpy__shared_cache_find(vm, pc, x, false);
     SAVE();
@@ -228,7 +242,7 @@ GET_METHOD:
                  : mpy__execute_get_method(vm, pc, x);
     put_method(&R(pc->a), method.function, method.self);
     NEXT(MPY__CACHED_UNITS);
-GET_SUPER_METHOD:
+op_GET_SUPER_METHOD:
     method = (mpy__method){ CACHE->function, (&R(pc->b))[1] };
     SAVE();
     if (R(pc->b) != CACHE->partner || !has_cached_type(CACHE, method.self))
@@ -236,36 +250,36 @@ GET_SUPER_METHOD:
     put_method(&R(pc->a), method.function, method.self);
     NEXT(MPY__CACHED_UNITS);
 
-SET_PROPERTY:
+op_SET_PROPERTY:
     values[0] = R(pc->a);
     if (!has_cached_type(CACHE, R(pc->b)) || MPY__UNLIKELY(values[0] == MPY__NULL))
-        goto SET_ATTR;
+        goto op_SET_ATTR;
     SAVE();
     mpy__frame_push_with(vm, mpy__pointer(CACHE->function), R(pc->b), values, 1)->exit |=
         MPY__EXIT_STORE;
     ENTER();
-SET_SLOT:
+op_SET_SLOT:
     x = R(pc->b);
     y = R(pc->a);
     if (!has_cached_shape(CACHE, x) || MPY__UNLIKELY(y == MPY__NULL))
-        goto SET_ATTR;
-    instance(x)->slots[CACHE->index] = y;
+        goto op_SET_ATTR;
+    MPY__STORE(vm, instance(x)->slots[CACHE->index], y);
     NEXT(MPY__CACHED_UNITS);
-SET_MEMBER:
+op_SET_MEMBER:
     x = R(pc->b);
     y = R(pc->a);
     if (!has_cached_type(CACHE, x) || MPY__UNLIKELY(y == MPY__NULL))
-        goto SET_ATTR;
+        goto op_SET_ATTR;
     MPY__STORE(vm, instance(x)->inline_slots[CACHE->index], y);
     NEXT(MPY__CACHED_UNITS);
-ADD_SLOT:
+op_ADD_SLOT:
     x = R(pc->b);
     y = R(pc->a);
     if (!has_cached_shape(CACHE, x) || MPY__UNLIKELY(y == MPY__NULL))
-        goto SET_ATTR;
-    add_slot(instance(x), CACHE->next_shape, y);
+        goto op_SET_ATTR;
+    add_slot(vm, instance(x), CACHE->next_shape, y);
     NEXT(MPY__CACHED_UNITS);
-SET_ATTR:
+op_SET_ATTR:
     x = R(pc->b);
     y = R(pc->a);
     shared = y ? mpy__shared_cache_find(vm, pc, x, true) : NULL;
@@ -273,19 +287,19 @@ SET_ATTR:
     if (!shared)
         mpy__execute_set_attr(vm, pc, x, y);
     else if (shared->op == MPY__I_SET_SLOT)
-        instance(x)->slots[shared->answer] = y;
+        MPY__STORE(vm, instance(x)->slots[shared->answer], y);
     else if (shared->op == MPY__I_SET_MEMBER)
         MPY__STORE(vm, instance(x)->inline_slots[shared->answer], y);
     else
-        add_slot(instance(x), mpy__pointer(shared->answer), y);
+        add_slot(vm, instance(x), mpy__pointer(shared->answer), y);
     NEXT(MPY__CACHED_UNITS);
 
     /* Items */
 
-GET_ENTRY:
+op_GET_ENTRY:
     if (MPY__LIKELY(mpy__fast_entry(R(pc->b), pc->c, K, &R(pc->a))))
         NEXT(2);
-    goto GET_ITEM_K;
+    goto op_GET_ITEM_K;
     BOTH_FORMS(GET_ITEM, GET_ITEM, c, mpy__fast_get_item);
 get_item:
     if (mpy__is_qstr(x) && mpy__fast_qstr_item(vm, x, y, &R(pc->a)))
@@ -308,7 +322,7 @@ get_item:
         ENTER();
     R(pc->a) = mpy__get_item(vm, x, y);
     NEXT(pc->units);
-SET_ITEM:
+op_SET_ITEM:
     x = R(pc->b);
     y = R(pc->c);
     if (mpy__fast_set_item(x, y, R(pc->a)))
@@ -321,8 +335,8 @@ SET_ITEM:
     else
         mpy__set_item(vm, x, y, R(pc->a));
     NEXT(1);
-GET_SLICE:
-SET_SLICE:
+op_GET_SLICE:
+op_SET_SLICE:
     SAVE();
     values[2] = MPY__NONE;
     gather(values, frame, LISTED, pc->c);
@@ -334,17 +348,17 @@ SET_SLICE:
 
     /* Operators */
 
-UNARY:
-    if (mpy__fast_unary(pc->detail, R(pc->b), &R(pc->a)))
+op_UNARY:
+    if (mpy__fast_unary(pc->operator, R(pc->b), &R(pc->a)))
         NEXT(1);
     SAVE();
-    R(pc->a) = mpy__unary(vm, pc->detail, R(pc->b));
+    R(pc->a) = mpy__unary(vm, pc->operator, R(pc->b));
     NEXT(1);
     BOTH_FORMS(ADD, ADD, c, );
     BOTH_FORMS(SUBTRACT, SUBTRACT, c, );
     BOTH_FORMS(MULTIPLY, MULTIPLY, c, );
     BOTH_FORMS(DIVIDE, DIVIDE, c, );
-follow:
+fuse:
     next = pc + pc->units;
     switch (pc->fusion) {
         FUSIONS(PLUS, +, false);
@@ -365,35 +379,35 @@ store_float:
     BOTH_FORMS(XOR, OPERATE, c, mpy__fast_xor);
     BOTH_FORMS(SHIFT_LEFT, OPERATE, c, mpy__fast_shift_left);
     BOTH_FORMS(SHIFT_RIGHT, OPERATE, c, mpy__fast_shift_right);
-COUNT:
+op_COUNT:
     COUNT(R(pc[2].b));
-COUNT_K:
+op_COUNT_K:
     COUNT(pc[3].constant);
-BINARY:
+op_BINARY:
     x = R(pc->b);
     y = R(pc->c);
-    if (mpy__fast_compare(vm, pc->detail, x, y, &R(pc->a)))
+    if (mpy__fast_compare(vm, pc->operator, x, y, &R(pc->a)))
         NEXT(1);
-    if (pc->detail == MPY__OP_IN) {
+    if (pc->operator== MPY__OP_IN) {
         SAVE();
         R(pc->a) = mpy__bool(contains(vm, y, x));
         NEXT(1);
     }
 binary:
     SAVE();
-    if (mpy__has_layout(x, MPY__LAYOUT_INSTANCE) && mpy__begin_operator(vm, pc->detail, x, y))
+    if (mpy__has_layout(x, MPY__LAYOUT_INSTANCE) && !pc->is_swapped &&
+        mpy__begin_operator(vm, pc->operator, x, y))
         ENTER();
-    R(pc->a) = pc->detail & MPY__SWAPPED ? operate(vm, pc->detail - MPY__SWAPPED, y, x)
-                                         : operate(vm, pc->detail, x, y);
+    R(pc->a) = pc->is_swapped ? operate(vm, pc->operator, y, x) : operate(vm, pc->operator, x, y);
     NEXT(pc->units);
 
     /* Jumps */
 
-JUMP:
+op_JUMP:
     JUMP();
-JUMP_IF_TRUE:
+op_JUMP_IF_TRUE:
     BRANCH(is_true(vm, frame, pc, R(pc->a)), 1);
-JUMP_IF_FALSE:
+op_JUMP_IF_FALSE:
     BRANCH(!is_true(vm, frame, pc, R(pc->a)), 1);
     BOTH_FORMS(JUMP_IF_LESS, ORDER, b, <);
     BOTH_FORMS(JUMP_IF_GREATER, ORDER, b, >);
@@ -406,43 +420,50 @@ JUMP_IF_FALSE:
 equate:
     if (mpy__is_exact_str(x) && mpy__is_exact_str(y)) {
         SAVE();
-        BRANCH(mpy__str_equal(vm, x, y) == (pc->op < MPY__I_JUMP_IF_NOT_EQUAL), pc->units);
+        BRANCH(mpy__str_equal(vm, x, y) == jumps_if_equal(pc), pc->units);
     }
     if (mpy__fast_doubles(x, y, &left, &other))
-        BRANCH((left == other) == (pc->op < MPY__I_JUMP_IF_NOT_EQUAL), pc->units);
+        BRANCH((left == other) == jumps_if_equal(pc), pc->units);
 compare:
     SAVE();
-    BRANCH(mpy__compare(vm, pc->detail & ~MPY__JUMPS_ON_TRUE, x, y) ==
-               (pc->detail >= MPY__JUMPS_ON_TRUE),
-           pc->units);
-JUMP_IF_IN:
+    BRANCH(mpy__compare(vm, pc->operator, x, y) == pc->jumps_on_true, pc->units);
+op_JUMP_IF_IN:
     SAVE();
-    BRANCH(contains(vm, R(pc->b), R(pc->a)) == (pc->detail >= MPY__JUMPS_ON_TRUE), 1);
-JUMP_IF_MATCH:
+    BRANCH(contains(vm, R(pc->b), R(pc->a)) == pc->jumps_on_true, 1);
+op_JUMP_IF_MATCH:
     SAVE();
-    BRANCH(mpy__exception_matches(vm, R(pc->a), R(pc->b)) == (pc->detail >= MPY__JUMPS_ON_TRUE), 1);
+    BRANCH(mpy__exception_matches(vm, R(pc->a), R(pc->b)) == pc->jumps_on_true, 1);
 
     /* Loops */
 
-GET_ITER:
+op_GET_ITER:
     SAVE();
     R(pc->a) = mpy__iter(vm, R(pc->b));
     NEXT(1);
-START_LOOP:
+op_GET_DELEGATE:
+    SAVE();
+    x = R(pc->b);
+    R(pc->a) = mpy__is_exactly(x, &mpy__type_generator) ? x : mpy__delegate_of(vm, x);
+    NEXT(1);
+op_GET_AWAITABLE:
+    SAVE();
+    R(pc->a) = mpy__awaitable_of(vm, R(pc->b));
+    NEXT(1);
+op_START_LOOP:
     SAVE();
     x = R(pc->b);
     *(mpy__cursor *)&R(pc->a) = mpy__is_exactly(x, &mpy__type_list)
                                     ? (mpy__cursor){ MPY__CURSOR_LIST, x, 0, 0 }
                                     : mpy__cursor_start(vm, x);
     NEXT(1);
-NEXT_PAIR:
+op_NEXT_PAIR:
     if (!mpy__fast_pair((mpy__cursor *)&R(pc->b), values))
-        goto NEXT;
+        goto op_NEXT;
     pc = (mpy__instruction *)((char *)pc + (int32_t)pc->c);
     R(LISTED[0]) = values[0];
     R(LISTED[1]) = values[1];
     JUMP_BY(2 * sizeof *pc);
-NEXT : {
+op_NEXT : {
     mpy__cursor *cursor = (mpy__cursor *)&R(pc->b);
     if (cursor->kind == MPY__CURSOR_ITERATOR) {
         x = cursor->source;
@@ -468,25 +489,29 @@ NEXT : {
 
     /* Containers and functions */
 
-BUILD_TUPLE : {
+op_BUILD_TUPLE : {
     SAVE();
     mpy__tuple *tuple = mpy__tuple_allocate(vm, pc->c);
     gather(tuple->items, frame, LISTED, pc->c);
     R(pc->a) = MPY__OBJ(tuple);
     NEXT_USUALLY(2);
 }
-BUILD_LIST : {
+op_BUILD_LIST : {
     SAVE();
     mpy__list *list = mpy__list_new(vm, pc->c, NULL);
     gather(list->items, frame, LISTED, pc->c);
     R(pc->a) = MPY__OBJ(list);
     NEXT(pc->units);
 }
-BUILD:
+op_BUILD_LONG_TUPLE:
+op_BUILD_LONG_LIST:
+op_BUILD_SET:
+op_BUILD_DICT:
+op_BUILD_SLICE:
     SAVE();
-    R(pc->a) = mpy__build(vm, pc->detail, pc->c, &R(pc->b));
+    R(pc->a) = mpy__build(vm, pc->op, pc->c, &R(pc->b));
     NEXT(1);
-UNPACK : {
+op_UNPACK : {
     count = pc->c;
     const mpy__obj *items = mpy__fast_items(R(pc->b), count);
     if (MPY__LIKELY(items)) {
@@ -500,63 +525,70 @@ UNPACK : {
         R(LISTED[i]) = values[count - 1 - i];
     NEXT(pc->units);
 }
-UNPACK_WIDE:
+op_UNPACK_LONG:
     SAVE();
-    if (pc->detail == MPY__BC_UNPACK_EX)
-        mpy__unpack_starred(vm, R(pc->b), pc->c, &R(pc->b));
-    else
-        mpy__unpack(vm, R(pc->b), pc->c, &R(pc->b));
+    mpy__unpack(vm, R(pc->b), pc->c, &R(pc->b));
     NEXT(1);
-APPEND:
+op_UNPACK_STARRED:
+    SAVE();
+    mpy__unpack_starred(vm, R(pc->b), pc->c, &R(pc->b));
+    NEXT(1);
+op_APPEND:
     if (mpy__fast_append(R(pc->b), R(pc->a)))
         NEXT(1);
     SAVE();
     mpy__list_append(vm, mpy__expect(vm, R(pc->b), &mpy__type_list), R(pc->a));
     NEXT(1);
-ADD_TO_SET:
+op_ADD_TO_SET:
     SAVE();
     mpy__set_add(vm, R(pc->b), R(pc->a));
     NEXT(1);
-ADD_TO_DICT:
+op_ADD_TO_DICT:
     SAVE();
     mpy__dict_set(vm, mpy__expect(vm, R(pc->b), &mpy__type_dict), R(pc->c), R(pc->a));
     NEXT(1);
-MAKE_FUNCTION:
+op_MAKE_FUNCTION:
     SAVE();
-    R(pc->a) = mpy__function_new(vm, mpy__pointer(K), frame->function->globals,
-                                 pc->detail ? &R(pc->b) : NULL, &R(pc->b) + (pc->detail ? 2 : 0));
+    R(pc->a) = mpy__function_new(vm, mpy__pointer(K), frame->function->globals, NULL, &R(pc->b));
+    NEXT(2);
+op_MAKE_FUNCTION_WITH_DEFAULTS:
+    SAVE();
+    R(pc->a) =
+        mpy__function_new(vm, mpy__pointer(K), frame->function->globals, &R(pc->b), &R(pc->b) + 2);
     NEXT(2);
 
     /* Calls */
 
-CALL_LEN:
+op_CALL_LEN:
     if (R(pc->b) == CALLEE && mpy__fast_length(vm, R(LISTED[0]), &count)) {
         R(pc->a) = mpy__small((int64_t)count);
         NEXT(MPY__CACHED_UNITS);
     }
-CALL_BUILTIN:
+op_CALL_BUILTIN:
     if (MPY__UNLIKELY(R(pc->b) != CALLEE))
-        goto CALL;
+        goto op_CALL;
     SAVE();
     gather_short(values, frame, LISTED);
-    x = call_builtin(vm, CALLEE, pc->c, values);
-    R(pc->a) = x;
-    NEXT(MPY__CACHED_UNITS);
-CALL_APPEND:
+    FINISH_SHORT_CALL(call_builtin(vm, CALLEE, pc->c, values));
+op_CALL_APPEND:
     x = R(LISTED[0]);
     if (MPY__LIKELY(R(pc->b) == CALLEE && x != MPY__NULL && mpy__fast_append(x, R(LISTED[1])))) {
         R(pc->a) = MPY__NONE;
         NEXT(MPY__CACHED_UNITS);
     }
-CALL_BUILTIN_METHOD:
-    if (MPY__UNLIKELY(R(pc->b) != CALLEE || (R(LISTED[0]) == MPY__NULL) != pc->detail))
-        goto CALL_METHOD;
+op_CALL_BUILTIN_METHOD:
+    if (MPY__UNLIKELY(R(pc->b) != CALLEE || R(LISTED[0]) == MPY__NULL))
+        goto op_CALL_METHOD;
     SAVE();
     gather_short(values, frame, LISTED);
-    x = call_builtin(vm, CALLEE, pc->c + 1 - pc->detail, values + pc->detail);
-    R(pc->a) = x;
-    NEXT(MPY__CACHED_UNITS);
-CALL_METHOD:
+    FINISH_SHORT_CALL(call_builtin(vm, CALLEE, pc->c + 1, values));
+op_CALL_BUILTIN_ATTRIBUTE:
+    if (MPY__UNLIKELY(R(pc->b) != CALLEE || R(LISTED[0]) != MPY__NULL))
+        goto op_CALL_METHOD;
+    SAVE();
+    gather_short(values, frame, LISTED);
+    FINISH_SHORT_CALL(call_builtin(vm, CALLEE, pc->c, values + 1));
+op_CALL_METHOD:
     x = R(pc->b);
     arguments = LISTED;
     count = pc->c + 1;
@@ -565,7 +597,7 @@ CALL_METHOD:
         count--;
     }
     goto call;
-CALL:
+op_CALL:
     x = R(pc->b);
     arguments = LISTED;
     count = pc->c;
@@ -578,7 +610,7 @@ call:
         pc = ((const mpy__function *)mpy__pointer(x))->code->entry;
         STEP();
     }
-    if (mpy__is_exactly(x, &mpy__type_builtin) && takes_plainly(mpy__pointer(x), count)) {
+    if (is_builtin(x) && takes_plainly(mpy__pointer(x), count)) {
         /* It may be gc.collect(), for which the arguments of earlier calls must not stay alive. */
         if (count == 0)
             memset(values, 0, sizeof values);
@@ -606,7 +638,7 @@ call:
         push_by_position(vm, mpy__pointer(method.function), method.self, arguments, count);
         ENTER();
     }
-    if (method.self && mpy__is_exactly(method.function, &mpy__type_builtin) &&
+    if (method.self && is_builtin(method.function) &&
         takes_plainly(mpy__pointer(method.function), count + 1)) {
         values[0] = method.self;
         gather(values + 1, frame, arguments, count);
@@ -619,30 +651,45 @@ called:
         R(pc->a) = x;
         NEXT_USUALLY(MPY__CACHED_UNITS);
     }
+pushed:
     frame = vm->frame;
     pc = frame->pc;
     STEP();
-CALL_KEYWORDS : {
-    SAVE();
+op_CALL_METHOD_KEYWORDS:
     arguments = mpy__payload(pc + 1);
-    bool has_self = pc->detail && R(arguments[0]) != MPY__NULL;
-    x = mpy__execute_call(vm, R(pc->b), arguments + (pc->detail - has_self), pc->c + has_self,
+    count = pc->c + 1;
+    if (R(arguments[0]) == MPY__NULL) {
+        arguments++;
+        count--;
+    }
+    goto call_with_keywords;
+op_CALL_KEYWORDS:
+    arguments = mpy__payload(pc + 1);
+    count = pc->c;
+call_with_keywords:
+    SAVE();
+    x = mpy__execute_call(vm, R(pc->b), arguments, count,
                           *(const mpy__keyword_call *)mpy__payload(pc));
     goto called;
-}
-CALL_SPREAD : {
+op_CALL_SPREAD:
+op_CALL_METHOD_SPREAD : {
     SAVE();
     const mpy__obj *slots = &R(pc->b);
-    bool is_method = pc->detail == MPY__BC_CALL_METHOD_VAR_KW;
+    bool is_method = pc->op == MPY__I_CALL_METHOD_SPREAD;
     mpy__args args = mpy__spread_arguments(vm, slots + 1 + is_method, pc->c);
     x = mpy__begin_call(vm, (mpy__method){ slots[0], is_method ? slots[1] : MPY__NULL }, &args);
     goto called;
 }
+op_CONTINUE:
+    x = mpy__continuation_step(vm, frame, pc->c);
+    if (vm->frame != frame)
+        goto pushed;
+    goto leave_specially;
 
-RETURN_K:
+op_RETURN_K:
     x = pc->constant;
     goto leave;
-RETURN:
+op_RETURN:
     x = R(pc->a);
 leave:
     if (MPY__UNLIKELY(frame->exit != 0))
@@ -672,26 +719,26 @@ leave_specially:
         R(pc->a) = x;
         NEXT_USUALLY(MPY__CACHED_UNITS);
     }
-    if (y & MPY__EXIT_SEQUEL) {
-        const mpy__sequel *sequel = mpy__pointer(frame->scratch);
-        frame->scratch = MPY__NULL;
-        x = sequel->run(vm, sequel, x);
+    if (y & MPY__EXIT_AS_YIELD) {
+        R(pc->a) = x;
+        JUMP();
     }
     if (y & MPY__EXIT_OPERATOR && MPY__UNLIKELY(x == MPY__NOT_IMPLEMENTED))
-        x = mpy__binary_reflected(vm, pc->detail, R(pc->b), pc->units == 1 ? R(pc->c) : K);
-    if (!(y & (MPY__EXIT_GENERATOR | MPY__EXIT_STORE)))
-        R(pc->a) = x;
-    else if (pc->op == MPY__I_DELEGATE)
+        x = mpy__binary_reflected(vm, pc->operator, R(pc->b), pc->units == 1 ? R(pc->c) : K);
+    if (pc->op == MPY__I_DELEGATE)
         R(pc->b) = x;
+    else if (!(y & (MPY__EXIT_GENERATOR | MPY__EXIT_STORE)))
+        R(pc->a) = x;
     NEXT(pc->units);
 
     /* Generators. The instruction that resumes one takes each value in `a`, and jumps. */
 
-MAKE_GENERATOR:
+op_MAKE_GENERATOR:
     SAVE();
     x = mpy__generator_new(vm, frame);
     goto leave;
-YIELD:
+op_YIELD:
+op_YIELD_DELEGATED:
     SAVE();
     x = R(pc->b);
     if (frame->exit & MPY__EXIT_CONSUMER &&
@@ -700,6 +747,7 @@ YIELD:
         JUMP_BY(sizeof *pc);
     }
     mpy__frame_generator(frame)->state = MPY__GENERATOR_SUSPENDED;
+    mpy__stored(vm, frame->registers, mpy__register_count(frame));
     vm->resume_depth--;
     vm->frame = frame->caller;
     if (frame->exit & (MPY__EXIT_TO_C | MPY__EXIT_HANDLING)) {
@@ -712,11 +760,15 @@ YIELD:
     pc = frame->pc;
     R(pc->a) = x;
     JUMP();
-DELEGATE:
+op_DELEGATE:
     SAVE();
     x = R(pc->b);
     y = R(pc->a);
     if (!mpy__can_resume(vm, x, y)) {
+        if (mpy__is_resumable(x)) {
+            mpy__begin_resume(vm, x, y, MPY__NULL, MPY__RESUME_AS_GENERATOR);
+            goto pushed;
+        }
         x = mpy__delegate(vm, x, y, MPY__NULL, values);
         R(x ? pc->a : pc->b) = x ? x : values[0];
         BRANCH(x != MPY__NULL, 1);
@@ -729,18 +781,18 @@ resume:
 
     /* Exceptions and blocks */
 
-RAISE:
+op_RAISE:
     SAVE();
     x = mpy__exception_from(vm, R(pc->a));
 raise:
     mpy__exception_set_context(vm, x, mpy__current_exception(vm));
     x = mpy__unwind(vm, x, true);
     goto unwound;
-RAISE_FROM:
+op_RAISE_FROM:
     SAVE();
     x = mpy__exception_with_cause(vm, R(pc->a), R(pc->b));
     goto raise;
-RAISE_AGAIN:
+op_RAISE_AGAIN:
     SAVE();
     x = mpy__unwind(vm, mpy__exception_to_reraise(vm), false);
 unwound:
@@ -751,10 +803,10 @@ unwound:
     frame = vm->frame;
     pc = frame->pc;
     DISPATCH();
-ENTER_FINALLY:
+op_ENTER_FINALLY:
     R(pc->a) = MPY__OBJ(pc + 1) | 1;
     JUMP();
-END_FINALLY:
+op_END_FINALLY:
     if (mpy__is_small(R(pc->b))) {
         pc = mpy__pointer(R(pc->b) - 1);
         DISPATCH();
@@ -764,26 +816,31 @@ END_FINALLY:
     SAVE();
     x = mpy__unwind(vm, mpy__exception_from(vm, R(pc->a)), false);
     goto unwound;
-JUMP_IF_UNWINDING:
+op_JUMP_IF_UNWINDING:
     BRANCH(mpy__is_small(R(pc->a)), 1);
-EXIT_ARGUMENTS:
+op_EXIT_ARGUMENTS:
     mpy__exception_parts(handles_exception(R(pc->b)) ? R(pc->b) : MPY__NONE, &R(pc->a));
     NEXT(1);
-END_WITH:
+op_END_WITH:
     x = (&R(pc->a))[2];
     if (handles_exception(R(pc->c)) && is_true(vm, frame, pc, R(pc->b)))
         x = MPY__NONE;
     R(pc->a) = x;
     NEXT(1);
 
-IMPORT:
+    /* Imports */
+
+op_IMPORT_NAME:
     SAVE();
-    if (pc->detail == MPY__BC_IMPORT_NAME)
-        R(pc->a) = mpy__import_name(vm, MPY__QSTR_VALUE(pc->c), (&R(pc->a))[1], R(pc->a));
-    else if (pc->detail == MPY__BC_IMPORT_FROM)
-        (&R(pc->a))[1] = mpy__import_from(vm, R(pc->a), MPY__QSTR_VALUE(pc->c));
-    else
-        mpy__import_star(vm, R(pc->a));
+    x = mpy__begin_import_name(vm, MPY__QSTR_VALUE(pc->c), (&R(pc->b))[1], R(pc->b));
+    goto called;
+op_IMPORT_FROM:
+    SAVE();
+    x = mpy__begin_import_from(vm, R(pc->b), MPY__QSTR_VALUE(pc->c));
+    goto called;
+op_IMPORT_STAR:
+    SAVE();
+    mpy__import_star(vm, R(pc->b));
     NEXT(1);
 }
 

@@ -3,6 +3,7 @@
 #include "object/class/instance.h"
 #include "object/container/sequence.h"
 #include "runtime/weak.h"
+#include "vm/generator/generator.h"
 
 typedef struct pending_call {
     mpy__obj function; /* MPY__NULL for the __del__ of `argument`. */
@@ -89,6 +90,8 @@ bool mpy__wants_finaliser(void *context, void *block)
 {
     mpy_vm *vm = context;
     const mpy__type *type = ((const mpy__object *)block)->type;
+    if (type->layout == MPY__LAYOUT_GENERATOR && !mpy__generator_needs_closing(block))
+        return false;
     /* Facts cannot be brought up to date in a collection, and were when the object was made. */
     if (type->release && (vm->is_closing || !mpy__keeps_attributes_in_tail(type) ||
                           !((const mpy__class *)type)->facts.has_del ||
@@ -100,7 +103,9 @@ bool mpy__wants_finaliser(void *context, void *block)
 
 void mpy__release_object(void *vm, void *block)
 {
-    ((const mpy__object *)block)->type->release(vm, block);
+    const mpy__type *type = ((const mpy__object *)block)->type;
+    if (type->release)
+        type->release(vm, block);
 }
 
 void mpy__release_all(mpy_vm *vm)

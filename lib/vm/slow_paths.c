@@ -1,7 +1,6 @@
 /* The general forms of the instructions that slice, build, unpack and raise. */
 #include "vm/slow_paths.h"
 
-#include "format/opcode.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/container/set.h"
@@ -67,48 +66,73 @@ void mpy__execute_set_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bound
     mpy__set_item(vm, container, slice_for(vm, container, bounds, &local), value);
 }
 
-mpy__obj mpy__build(mpy_vm *vm, uint8_t opcode, size_t count, const mpy__obj *items)
+mpy__obj mpy__build(mpy_vm *vm, mpy__op op, size_t count, const mpy__obj *items)
 {
     enum { LARGEST_HINT = 1024 };
-    switch (opcode) {
-    case MPY__BC_BUILD_TUPLE:
+    switch (op) {
+    case MPY__I_BUILD_LONG_TUPLE:
         return mpy__tuple_new(vm, count, items);
-    case MPY__BC_BUILD_LIST:
+    case MPY__I_BUILD_LONG_LIST:
         return MPY__OBJ(mpy__list_new(vm, count, items));
-    case MPY__BC_BUILD_SET:
+    case MPY__I_BUILD_SET:
         return mpy__set_new(vm, count, items);
-    case MPY__BC_BUILD_MAP:
+    case MPY__I_BUILD_DICT:
         return MPY__OBJ(mpy__dict_new(vm, MPY__MIN(count, (size_t)LARGEST_HINT)));
     default:
         return mpy__slice_new(vm, items[0], items[1], count == 3 ? items[2] : MPY__NONE);
     }
 }
 
-MPY__RAISES static void raise_too_few(mpy_vm *vm, size_t count)
+MPY__RAISES static void raise_too_few(mpy_vm *vm, const char *qualifier, size_t wanted,
+                                      size_t count)
 {
-    mpy__raise(vm, &mpy__type_ValueError, "need more than %zu values to unpack", count);
+    mpy__raise(vm, &mpy__type_ValueError, "not enough values to unpack (expected %s%zu, got %zu)",
+               qualifier, wanted, count);
+}
+
+static void check_iterable(mpy_vm *vm, mpy__obj value)
+{
+    const mpy__type *type = mpy__type_of(value);
+    bool is_iterable = type->flags & MPY__TYPE_CLASS
+                           ? mpy__type_find(vm, type, MPY_QSTR___iter__) ||
+                                 mpy__type_find(vm, type, MPY_QSTR___getitem__)
+                           : type->iter || type->next || type->get_item;
+    if (!is_iterable)
+        mpy__raise(vm, &mpy__type_TypeError, "cannot unpack non-iterable %s object",
+                   mpy__type_name(vm, type));
+}
+
+MPY__RAISES static void raise_too_many(mpy_vm *vm, mpy__obj iterable, size_t wanted)
+{
+    if (mpy__is_exactly(iterable, &mpy__type_list) || mpy__is_exactly(iterable, &mpy__type_tuple) ||
+        mpy__is_exactly(iterable, &mpy__type_dict))
+        mpy__raise(vm, &mpy__type_ValueError, "too many values to unpack (expected %zu, got %zu)",
+                   wanted, mpy__length(vm, iterable));
+    mpy__raise(vm, &mpy__type_ValueError, "too many values to unpack (expected %zu)", wanted);
 }
 
 void mpy__unpack(mpy_vm *vm, mpy__obj iterable, size_t count, mpy__obj *slots)
 {
+    check_iterable(vm, iterable);
     mpy__cursor cursor = mpy__cursor_start(vm, iterable);
     for (size_t i = 0; i < count; i++) {
         mpy__obj item = mpy__cursor_next(vm, &cursor);
         if (item == MPY__NULL)
-            raise_too_few(vm, i);
+            raise_too_few(vm, "", count, i);
         slots[count - 1 - i] = item;
     }
     if (mpy__cursor_next(vm, &cursor) != MPY__NULL)
-        mpy__raise(vm, &mpy__type_ValueError, "too many values to unpack (expected %zu)", count);
+        raise_too_many(vm, iterable, count);
 }
 
 void mpy__unpack_starred(mpy_vm *vm, mpy__obj iterable, uint32_t operand, mpy__obj *slots)
 {
     size_t before = operand & 0xFF;
     size_t after = operand >> 8;
+    check_iterable(vm, iterable);
     const mpy__list *all = mpy__list_from(vm, iterable);
     if (all->count < before + after)
-        raise_too_few(vm, all->count);
+        raise_too_few(vm, "at least ", before + after, all->count);
     slots[after] = MPY__OBJ(mpy__list_new(vm, all->count - before - after, all->items + before));
     for (size_t i = 0; i < after; i++)
         slots[i] = all->items[all->count - 1 - i];
@@ -128,6 +152,6 @@ mpy__obj mpy__exception_to_reraise(mpy_vm *vm)
 {
     mpy__obj exception = mpy__current_exception(vm);
     if (exception == MPY__NULL)
-        mpy__raise(vm, &mpy__type_RuntimeError, "no active exception to reraise");
+        mpy__raise(vm, &mpy__type_RuntimeError, "No active exception to reraise");
     return exception;
 }

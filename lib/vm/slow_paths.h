@@ -2,6 +2,7 @@
 #pragma once
 
 #include "object/class/lookup.h"
+#include "vm/continuation.h"
 #include "vm/introspect/introspect.h"
 #include "vm/variables.h"
 
@@ -41,18 +42,22 @@ MPY__INLINE const mpy__shared_cache *mpy__shared_cache_find(const mpy_vm *vm,
                : NULL;
 }
 
-/*
- * Calls. The result is MPY__NULL if the callee is in Python: its frame is then the running one, and
- * will hand its result to the instruction.
- */
-mpy__obj mpy__begin_call(mpy_vm *vm, mpy__method callee, const mpy__args *args);
+/* The dict that an instruction's variable is looked for in first. */
+MPY__INLINE mpy__dict *mpy__variables_of(const mpy__frame *frame,
+                                         const mpy__instruction *instruction)
+{
+    return mpy__instruction_has(instruction, MPY__USES_NAMES) ? frame->names
+                                                              : frame->function->globals;
+}
+
+/* As mpy__begin_call(), with arguments from the running frame's registers. */
 mpy__obj mpy__execute_call(mpy_vm *vm, mpy__obj callable, const uint32_t *registers, size_t count,
                            mpy__keyword_call keywords);
 
 /* These push the frame of a special method that is plain Python, or else return false. */
 bool mpy__begin_get_item(mpy_vm *vm, mpy__obj instance, mpy__obj key);
 bool mpy__begin_set_item(mpy_vm *vm, mpy__obj instance, mpy__obj key, mpy__obj value);
-bool mpy__begin_operator(mpy_vm *vm, uint8_t detail, mpy__obj instance, mpy__obj right);
+bool mpy__begin_operator(mpy_vm *vm, mpy__binary_op op, mpy__obj instance, mpy__obj right);
 
 /* Does calling a class of this metaclass just make an instance? */
 MPY__INLINE bool mpy__is_called_as_type(mpy_vm *vm, const mpy__type *metaclass)
@@ -78,8 +83,8 @@ mpy__obj mpy__execute_get_slice(mpy_vm *vm, mpy__obj container, const mpy__obj b
 void mpy__execute_set_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3],
                             mpy__obj value);
 
-/* As one of the BUILD_ opcodes. */
-mpy__obj mpy__build(mpy_vm *vm, uint8_t opcode, size_t count, const mpy__obj *items);
+/* As one of the BUILD_ instructions that list no registers. */
+mpy__obj mpy__build(mpy_vm *vm, mpy__op op, size_t count, const mpy__obj *items);
 
 /* As UNPACK_SEQUENCE and UNPACK_EX: the last item goes to `slots[0]`. */
 void mpy__unpack(mpy_vm *vm, mpy__obj iterable, size_t count, mpy__obj *slots);

@@ -1,5 +1,6 @@
 /* Type parameters and aliases are objects of the `typing` module, which these import and ask. */
 #include "vm/type_parameters.h"
+#include "vm/continuation.h"
 
 #include "object/container/dict.h"
 #include "vm/frame.h"
@@ -15,11 +16,7 @@ typedef struct deferred {
 static mpy__obj deferred_call(mpy_vm *vm, mpy__obj object, const mpy__args *args)
 {
     const deferred *self = mpy__pointer(object);
-    mpy__dict *outer = vm->roots.names;
-    vm->roots.names = self->names;
-    mpy__obj value = mpy__call_with(vm, self->function, args);
-    vm->roots.names = outer;
-    return value;
+    return mpy__call_in(vm, self->function, args, self->names);
 }
 
 static const mpy__type deferred_type = {
@@ -35,7 +32,7 @@ static mpy__obj defer(mpy_vm *vm, mpy__obj function)
         return function;
     mpy__expect(vm, function, &mpy__type_function);
     deferred *self = mpy__new(vm, sizeof *self);
-    *self = (deferred){ &deferred_type, function, vm->roots.names };
+    *self = (deferred){ &deferred_type, function, mpy__enclosing_names(vm) };
     return MPY__OBJ(self);
 }
 

@@ -10,7 +10,7 @@
  * handling anything. Each entry is removed once, so a search takes constant time on average.
  */
 #include "object/text/str.h"
-#include "vm/frame.h"
+#include "vm/generator/generator.h"
 
 mpy__obj mpy__frame_handled(mpy__frame *frame)
 {
@@ -75,11 +75,18 @@ static void record_frame(mpy_vm *vm, const mpy__traceback **traceback, const mpy
 }
 
 /* To the consumer of a generator, StopIteration would look like its end. */
-static void check_escape(mpy_vm *vm, mpy__obj exception)
+static void check_escape(mpy_vm *vm, const mpy__type *type, mpy__obj exception)
 {
-    if (!mpy__is_instance(exception, &mpy__type_StopIteration))
+    bool is_async = type == &mpy__type_async_generator;
+    bool ends_async = is_async && mpy__is_instance(exception, &mpy__type_StopAsyncIteration);
+    if (!ends_async && !mpy__is_instance(exception, &mpy__type_StopIteration))
         return;
-    mpy__obj text = mpy__str_new(vm, MPY__TEXT("generator raised StopIteration"));
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    mpy__write_format(&out, "%s raised Stop%sIteration",
+                      is_async ? "async generator" : mpy__type_name(vm, type),
+                      ends_async ? "Async" : "");
+    mpy__obj text = mpy__writer_str(&out);
     mpy__obj error = mpy__exception_new(vm, &mpy__type_RuntimeError, 1, &text);
     mpy__exception_set_cause(vm, error, exception);
     mpy__exception_set_context(vm, error, exception);
@@ -96,13 +103,16 @@ mpy__obj mpy__unwind(mpy_vm *vm, mpy__obj exception, bool is_new)
     }
     for (;; is_new = true) {
         mpy__frame *frame = vm->frame;
-        if (is_catchable) {
+        if (frame->exit & MPY__EXIT_CONTINUATION) {
+            if (mpy__continuation_unwind(vm, frame, exception))
+                return MPY__NULL;
+        } else if (is_catchable) {
             if (is_new)
                 record_frame(vm, &mpy__exception_of(exception)->traceback, frame);
             if (enter_handler(vm, frame, exception))
                 return MPY__NULL;
             if (frame->exit & MPY__EXIT_GENERATOR)
-                check_escape(vm, exception);
+                check_escape(vm, mpy__frame_generator(frame)->type, exception);
         } else if (exception != MPY__ABANDON) {
             record_frame(vm, &vm->roots.stop_traceback, frame);
         }

@@ -31,7 +31,8 @@ mpy__obj mpy__names_mapping(const mpy__dict *names)
 
 void mpy__raise_undefined(mpy_vm *vm, mpy__obj name)
 {
-    mpy__raise(vm, &mpy__type_NameError, "name '%s' isn't defined", mpy__str_c_string(vm, name));
+    mpy__raise(vm, &mpy__type_NameError, "name '%s' %s defined", mpy__str_c_string(vm, name),
+               mpy__wording(vm, "isn't", "is not"));
 }
 
 typedef struct access {

@@ -24,7 +24,7 @@ static const mpy__type *common_layout(mpy_vm *vm, const mpy__tuple *bases)
             mpy__raise(vm, &mpy__type_TypeError, "bases must be types");
         const mpy__type *base = built_in_base(mpy__pointer(bases->items[i]));
         if (!(base->flags & MPY__TYPE_SUBCLASSABLE))
-            mpy__raise(vm, &mpy__type_TypeError, "type '%s' isn't an acceptable base type",
+            mpy__raise(vm, &mpy__type_TypeError, "type '%s' is not an acceptable base type",
                        mpy__type_name(vm, base));
         /* A group has more to it than any other exception. */
         if (mpy__is_subtype(base, best) ||
@@ -96,7 +96,8 @@ static mpy__obj merge_next(mpy_vm *vm, merge *state)
         return candidate;
     }
     if (is_stuck)
-        mpy__raise(vm, &mpy__type_TypeError, "can't create a consistent method resolution order");
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "Cannot create a consistent method resolution order (MRO)");
     return MPY__NULL;
 }
 

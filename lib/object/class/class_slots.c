@@ -111,7 +111,7 @@ static mpy__obj instance_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
 {
     special method = find(vm, self, MPY_QSTR___call__);
     if (!method.found)
-        mpy__raise_unable(vm, self, "isn't callable");
+        mpy__raise_unable(vm, self, "is not callable");
     return mpy__method_call(vm, mpy__bind(vm, method.found, self, mpy__pointer_type(self)), args);
 }
 
@@ -176,10 +176,10 @@ static mpy__obj instance_iter(mpy_vm *vm, mpy__obj self)
     if (!method.found && mpy__dialect_awaits_by_iterating(vm->dialect))
         method = find(vm, self, MPY_QSTR___await__);
     if (!method.found || method.found == MPY__NONE)
-        mpy__raise_unable(vm, self, "isn't iterable");
+        mpy__raise_unable(vm, self, "is not iterable");
     mpy__obj iterator = call_alone(vm, method, self);
     if (!mpy__is_iterator(vm, iterator))
-        mpy__raise_unable(vm, iterator, "isn't an iterator");
+        mpy__raise_unable(vm, iterator, "is not an iterator");
     return iterator;
 }
 
@@ -199,7 +199,7 @@ static mpy__obj instance_next(mpy_vm *vm, mpy__obj self)
 {
     advance job = { find(vm, self, MPY_QSTR___next__), self, MPY__NULL };
     if (!job.method.found)
-        mpy__raise_unable(vm, self, "isn't an iterator");
+        mpy__raise_unable(vm, self, "is not an iterator");
     mpy__obj stop = mpy__catch(vm, &mpy__type_StopIteration, call_next, &job);
     if (stop != MPY__NULL)
         vm->roots.stop_iteration = mpy__exception_value(stop);

@@ -73,7 +73,7 @@ static mpy__obj instantiate_class(mpy_vm *vm, const mpy__type *type, const mpy__
     } else if (type->base->make) {
         self = type->base->make(vm, type, args);
     } else {
-        mpy__raise(vm, &mpy__type_TypeError, "can't create '%s' instances",
+        mpy__raise(vm, &mpy__type_TypeError, "cannot create '%s' instances",
                    mpy__type_name(vm, type));
     }
     mpy__obj init = mpy__class_facts(vm, type)->init;
@@ -94,7 +94,7 @@ static mpy__obj type_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
     if (type->flags & MPY__TYPE_CLASS)
         return instantiate_class(vm, type, args);
     if (!type->make)
-        mpy__raise(vm, &mpy__type_TypeError, "can't create '%s' instances",
+        mpy__raise(vm, &mpy__type_TypeError, "cannot create '%s' instances",
                    mpy__type_name(vm, type));
     mpy__obj object = type->make(vm, type, args);
     if (type->init)

@@ -1,7 +1,7 @@
 /* aiter and anext. */
 #include "object/class/lookup.h"
 #include "stdlib/builtins/iterators.h"
-#include "vm/frame.h"
+#include "vm/generator/generator.h"
 
 mpy__obj mpy__builtin_aiter(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {

@@ -3,7 +3,7 @@
 
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
-#include "vm/import/load.h"
+#include "vm/continuation.h"
 #include "vm/variables.h"
 
 typedef struct definition {
@@ -92,6 +92,16 @@ static mpy__obj finish(mpy_vm *vm, const definition *self, mpy__obj cell)
     return type;
 }
 
+enum { DEFINITION, BODY };
+
+static mpy__obj run_body(mpy_vm *vm, mpy__continuation *frame, mpy__outcome outcome, mpy__obj value)
+{
+    const definition *self = mpy__pointer(frame->state[DEFINITION]);
+    if (outcome == MPY__STARTING)
+        value = mpy__begin_call_in(vm, frame->state[BODY], &(mpy__args){ 0 }, self->names);
+    return value ? finish(vm, self, value) : MPY__NULL;
+}
+
 mpy__obj mpy__build_class(mpy_vm *vm, const mpy__args *args)
 {
     definition *self = mpy__new(vm, sizeof *self);
@@ -102,5 +112,8 @@ mpy__obj mpy__build_class(mpy_vm *vm, const mpy__args *args)
     self->keyword_values = mpy__list_new(vm, 0, NULL);
     choose_metaclass(vm, self, args);
     self->names = prepare(vm, self);
-    return finish(vm, self, mpy__call_in_name_space(vm, args->values[0], self->names));
+    mpy__continuation *frame = mpy__continuation_push(vm, run_body);
+    frame->state[DEFINITION] = MPY__OBJ(self);
+    frame->state[BODY] = args->values[0];
+    return MPY__NULL;
 }

@@ -6,6 +6,7 @@
 #include "object/text/str.h"
 #include "stdlib/builtins/build_class.h"
 #include "stdlib/modules.h"
+#include "vm/continuation.h"
 #include "vm/import/load.h"
 #include "vm/introspect/introspect.h"
 #include "vm/variables.h"
@@ -28,7 +29,7 @@ static mpy__obj builtin_import(mpy_vm *vm, const mpy__args *args)
     mpy__bind_args(vm, args, &signature, values);
     int64_t level = mpy__expect_int(vm, values[4]);
     const mpy__dict *globals = level > 0 ? dict_or(vm, values[1], mpy__current_globals(vm)) : NULL;
-    return mpy__import(vm, values[0], globals, mpy__is_true(vm, values[3]), level);
+    return mpy__begin_import(vm, values[0], globals, mpy__is_true(vm, values[3]), level);
 }
 
 static mpy__text source_of(mpy_vm *vm, mpy__obj value)
@@ -45,10 +46,11 @@ enum { ALLOW_TOP_LEVEL_AWAIT = 0x2000, FUTURE_ANNOTATIONS = 0x1000000, OLD_FUTUR
 /* Source that a script compiles follows the __future__ imports of the script. */
 static mpy__source_options inherited_options(const mpy_vm *vm, mpy__source_kind kind)
 {
+    const mpy__frame *frame = mpy__python_frame(vm->frame);
     return (mpy__source_options){
         .kind = kind,
         .opt_level = vm->opt_level,
-        .futures = vm->frame ? vm->frame->function->code->loaded->module->futures : 0,
+        .futures = frame ? frame->function->code->loaded->module->futures : 0,
     };
 }
 
@@ -133,6 +135,19 @@ static mpy__code *code_of(mpy_vm *vm, mpy__obj value, mpy__source_kind kind)
     return mpy__load_source_with(vm, source, mpy__str_new(vm, MPY__TEXT("<string>")), &options);
 }
 
+enum { EXEC_CODE, EXEC_GLOBALS, EXEC_NAMES };
+
+/* exec() gives None even for the code of an expression. */
+static mpy__obj continue_exec(mpy_vm *vm, mpy__continuation *self, mpy__outcome outcome,
+                              MPY__UNUSED mpy__obj value)
+{
+    if (outcome == MPY__STARTING)
+        mpy__begin_code(vm, mpy__pointer(self->state[EXEC_CODE]),
+                        mpy__pointer(self->state[EXEC_GLOBALS]),
+                        mpy__pointer(self->state[EXEC_NAMES]));
+    return MPY__NONE;
+}
+
 /* (source, /, globals=None, locals=None) */
 static mpy__obj evaluate(mpy_vm *vm, const mpy__args *args, mpy__source_kind kind)
 {
@@ -146,7 +161,13 @@ static mpy__obj evaluate(mpy_vm *vm, const mpy__args *args, mpy__source_kind kin
     mpy__code *code = code_of(vm, values[SOURCE], kind);
     if (values[GLOBALS] == MPY__NONE && values[LOCALS] == MPY__NONE)
         names = default_names(vm, code, kind);
-    return mpy__run_code(vm, code, globals, names);
+    if (kind == MPY__SOURCE_EXPRESSION)
+        return mpy__begin_code(vm, code, globals, names);
+    mpy__continuation *self = mpy__continuation_push(vm, continue_exec);
+    self->state[EXEC_CODE] = MPY__OBJ(code);
+    self->state[EXEC_GLOBALS] = MPY__OBJ(globals);
+    self->state[EXEC_NAMES] = MPY__OBJ(names);
+    return MPY__NULL;
 }
 
 static mpy__obj builtin_eval(mpy_vm *vm, const mpy__args *args)
@@ -156,8 +177,7 @@ static mpy__obj builtin_eval(mpy_vm *vm, const mpy__args *args)
 
 static mpy__obj builtin_exec(mpy_vm *vm, const mpy__args *args)
 {
-    evaluate(vm, args, MPY__SOURCE_FILE);
-    return MPY__NONE;
+    return evaluate(vm, args, MPY__SOURCE_FILE);
 }
 
 static mpy__obj builtin_globals(mpy_vm *vm, MPY__UNUSED size_t argc,
@@ -197,12 +217,12 @@ static mpy__obj builtin_repl_print(mpy_vm *vm, MPY__UNUSED size_t argc, const mp
 }
 
 static const mpy__builtin functions[] = {
-    MPY__KEYWORD_FUNCTION(MPY_QSTR___build_class__, mpy__build_class, 2, MPY__ANY_COUNT),
-    MPY__KEYWORD_FUNCTION(MPY_QSTR___import__, builtin_import, 0, 5),
+    MPY__PUSHING_FUNCTION(MPY_QSTR___build_class__, NULL, mpy__build_class, 2, MPY__ANY_COUNT),
+    MPY__PUSHING_FUNCTION(MPY_QSTR___import__, NULL, builtin_import, 0, 5),
     MPY__FUNCTION(MPY_QSTR___repl_print__, builtin_repl_print, 1, 1),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_compile, builtin_compile, 0, 6),
-    MPY__KEYWORD_FUNCTION(MPY_QSTR_eval, builtin_eval, 1, 3),
-    MPY__KEYWORD_FUNCTION(MPY_QSTR_exec, builtin_exec, 1, 3),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_eval, NULL, builtin_eval, 1, 3),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_exec, NULL, builtin_exec, 1, 3),
     MPY__FUNCTION(MPY_QSTR_globals, builtin_globals, 0, 0),
     MPY__FUNCTION(MPY_QSTR_locals, builtin_locals, 0, 0),
     MPY__FUNCTION(MPY_QSTR_vars, builtin_vars, 0, 1),

@@ -4,6 +4,7 @@
 #include "runtime/key.h"
 #include "stdlib/builtins/iterators.h"
 #include "stdlib/modules.h"
+#include "vm/generator/generator.h"
 
 #include <math.h>
 
@@ -68,7 +69,7 @@ static mpy__obj builtin_iter(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     if (argc == 1)
         return mpy__iter(vm, argv[0]);
     if (!mpy__is_callable(vm, argv[0]))
-        mpy__raise(vm, &mpy__type_TypeError, "'%s' object isn't callable",
+        mpy__raise(vm, &mpy__type_TypeError, "'%s' object is not callable",
                    mpy__type_name_of(vm, argv[0]));
     call_iterator *iterator = mpy__new(vm, sizeof *iterator);
     *iterator = (call_iterator){ &call_iterator_type, argv[0], argv[1] };
@@ -76,14 +77,6 @@ static mpy__obj builtin_iter(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 }
 
 /* next(iterator[, default]) */
-static mpy__obj builtin_next(mpy_vm *vm, size_t argc, const mpy__obj *argv)
-{
-    if (argc == 1)
-        return mpy__next_or_raise(vm, argv[0]);
-    mpy__obj item = mpy__next(vm, argv[0]);
-    return item ? item : argv[1];
-}
-
 /* min and max. Of equal items they give the first. */
 
 MPY__INLINE mpy__obj best_of_arguments(mpy_vm *vm, mpy__binary_op beats, size_t argc,
@@ -304,7 +297,7 @@ static const mpy__builtin functions[] = {
                  MPY__ANY_COUNT),
     MPY__BUILTIN(MPY__BIND_NOTHING, MPY_QSTR_min, builtin_min, builtin_min_with_keywords, 1,
                  MPY__ANY_COUNT),
-    MPY__FUNCTION(MPY_QSTR_next, builtin_next, 1, 2),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_next, mpy__begin_next, NULL, 1, 2),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_sorted, builtin_sorted, 1, MPY__ANY_COUNT),
     MPY__BUILTIN(MPY__BIND_NOTHING, MPY_QSTR_sum, builtin_sum, builtin_sum_with_keywords, 1, 2),
     { 0 },

@@ -7,6 +7,7 @@
 #include "stdlib/attributes.h"
 #include "stdlib/collections/collections.h"
 #include "stdlib/functools/functools.h"
+#include "vm/continuation.h"
 #include "vm/frame.h"
 
 enum { UNBOUNDED = -1, DEFAULT_MAXSIZE = 128 };
@@ -61,15 +62,13 @@ MPY__INLINE mpy__obj key_of(mpy_vm *vm, const cached_function *self, const mpy__
 
 /* A call whose result is to be remembered. */
 typedef struct lookup {
-    mpy__sequel sequel;
     cached_function *owner;
     mpy__obj key; /* MPY__NULL if the cache holds nothing. */
     int64_t hash;
 } lookup;
 
-static mpy__obj remember(mpy_vm *vm, const mpy__sequel *sequel, mpy__obj result)
+static mpy__obj remember(mpy_vm *vm, const lookup *miss, mpy__obj result)
 {
-    const lookup *miss = (const lookup *)sequel;
     const cached_function *self = miss->owner;
     if (miss->key)
         mpy__dict_set_hashed(vm, self->results, (mpy__dict_entry){ miss->key, result, miss->hash });
@@ -82,7 +81,7 @@ static mpy__obj remember(mpy_vm *vm, const mpy__sequel *sequel, mpy__obj result)
 MPY__INLINE mpy__obj recall(mpy_vm *vm, cached_function *self, const mpy__args *args, lookup *miss)
 {
     mpy__charge(vm, 1);
-    *miss = (lookup){ { remember }, self, MPY__NULL, 0 };
+    *miss = (lookup){ self, MPY__NULL, 0 };
     const mpy__dict_entry *known = NULL;
     if (self->max_count != 0) {
         miss->key = key_of(vm, self, args);
@@ -105,7 +104,17 @@ static mpy__obj cached_call(mpy_vm *vm, mpy__obj object, const mpy__args *args)
     cached_function *self = mpy__pointer(object);
     lookup miss;
     mpy__obj known = recall(vm, self, args, &miss);
-    return known ? known : remember(vm, &miss.sequel, mpy__call_with(vm, self->function, args));
+    return known ? known : remember(vm, &miss, mpy__call_with(vm, self->function, args));
+}
+
+enum { OWNER, KEY, HASH };
+
+static mpy__obj remember_result(mpy_vm *vm, mpy__continuation *self,
+                                MPY__UNUSED mpy__outcome outcome, mpy__obj result)
+{
+    lookup miss = { mpy__pointer(self->state[OWNER]), self->state[KEY],
+                    (int64_t)self->state[HASH] };
+    return remember(vm, &miss, result);
 }
 
 /* Cached functions often recurse deeply, so from Python they use no C stack. */
@@ -118,11 +127,11 @@ static mpy__obj cached_begin_call(mpy_vm *vm, mpy__obj object, const mpy__args *
     mpy__obj known = recall(vm, self, args, &miss);
     if (known)
         return known;
-    lookup *kept = mpy__new(vm, sizeof *kept);
-    *kept = miss;
-    mpy__frame *frame = mpy__frame_call(vm, mpy__pointer(self->function), MPY__NULL, args);
-    frame->exit |= MPY__EXIT_SEQUEL;
-    frame->caller->scratch = MPY__OBJ(kept);
+    mpy__continuation *rest = mpy__continuation_push_waiting(vm, remember_result);
+    rest->state[OWNER] = object;
+    rest->state[KEY] = miss.key;
+    rest->state[HASH] = (mpy__obj)miss.hash;
+    mpy__frame_call(vm, mpy__pointer(self->function), MPY__NULL, args);
     return MPY__NULL;
 }
 

@@ -7,6 +7,8 @@
 #include "object/class/special.h"
 #include "object/container/dict.h"
 #include "object/text/str.h"
+#include "vm/introspect/introspect.h"
+#include "vm/variables.h"
 
 typedef struct frame_object {
     const mpy__type *type;
@@ -31,6 +33,7 @@ static uint32_t offset_in(const mpy__frame *frame)
 
 static mpy__obj object_for(mpy_vm *vm, mpy__frame *frame)
 {
+    frame = mpy__python_frame(frame);
     if (!frame)
         return MPY__NONE;
     frame_object *self = object_new(vm, mpy__traced(frame->function), offset_in(frame));
@@ -40,8 +43,8 @@ static mpy__obj object_for(mpy_vm *vm, mpy__frame *frame)
 
 mpy__obj mpy__frame_object_at(mpy_vm *vm, int64_t depth)
 {
-    mpy__frame *frame = vm->frame;
-    for (; frame && depth > 0; depth--, frame = frame->caller)
+    mpy__frame *frame = mpy__python_frame(vm->frame);
+    for (; frame && depth > 0; depth--, frame = mpy__python_frame(frame->caller))
         mpy__charge(vm, 1);
     return object_for(vm, frame);
 }
@@ -106,7 +109,10 @@ static mpy__obj frame_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
         frame = running_frame(vm, self);
         return object_for(vm, frame ? frame->caller : NULL);
     case MPY_QSTR_f_locals:
-        return MPY__OBJ(mpy__dict_new(vm, 0));
+        frame = live_frame(vm, self);
+        if (frame && frame->function->code->uses_names)
+            return mpy__names_mapping(mpy__frame_names(frame));
+        return MPY__OBJ(frame ? mpy__frame_locals(vm, frame) : mpy__dict_new(vm, 0));
     case MPY_QSTR_f_trace:
         return MPY__NONE;
     default:

@@ -7,6 +7,7 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "vm/continuation.h"
 #include "vm/import/finder.h"
 #include "vm/import/frozen.h"
 #include "vm/import/load.h"
@@ -37,37 +38,20 @@ static size_t last_part(mpy__text name)
 
 MPY__RAISES static void raise_missing(mpy_vm *vm, mpy__obj name)
 {
-    mpy__raise(vm, &mpy__type_ModuleNotFoundError, "no module named '%s'",
-               mpy__str_c_string(vm, name));
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    mpy__write_string(&out, mpy__wording(vm, "no module named ", "No module named "));
+    mpy__print(vm, name, MPY__PRINT_REPR, &out);
+    mpy__obj text = mpy__writer_str(&out);
+    mpy__obj error = mpy__exception_new(vm, &mpy__type_ModuleNotFoundError, 1, &text);
+    mpy__set_own_attribute(vm, error, MPY_QSTR_name, name);
+    mpy__throw(vm, error);
 }
 
-typedef struct execution {
-    mpy__obj file;
-    mpy__dict *globals;
-} execution;
-
-static void execute(mpy_vm *vm, void *context)
+static mpy__code *load_into(mpy_vm *vm, mpy__obj file, mpy__dict *globals)
 {
-    const execution *job = context;
-    mpy__dict_set(vm, job->globals, MPY_QSTR___file__, job->file);
-    mpy__run_code(vm, mpy__load_file(vm, job->file), job->globals, job->globals);
-}
-
-static mpy__obj load(mpy_vm *vm, mpy__obj name, mpy__location location)
-{
-    mpy__module_object *module = mpy__module_object_new(vm, name);
-    if (location.directories)
-        mpy__dict_set(vm, module->globals, MPY_QSTR___path__, MPY__OBJ(location.directories));
-    mpy__dict_set(vm, vm->roots.modules, name, MPY__OBJ(module));
-    execution job = { location.file, module->globals };
-    mpy__obj exception = location.file ? mpy__protect(vm, execute, &job) : MPY__NULL;
-    if (exception != MPY__NULL) {
-        mpy__dict_remove(vm, vm->roots.modules, name);
-        mpy__throw(vm, exception);
-    }
-    /* A module may put something else in its place. */
-    mpy__obj registered = mpy__dict_get(vm, vm->roots.modules, name);
-    return registered ? registered : MPY__OBJ(module);
+    mpy__dict_set(vm, globals, MPY_QSTR___file__, file);
+    return mpy__load_file(vm, file);
 }
 
 static bool locate_file(mpy_vm *vm, mpy__obj parent, mpy__obj name, mpy__location *location)
@@ -94,48 +78,111 @@ static bool is_passed_over(mpy_vm *vm, mpy__obj module)
            mpy__find_attr(vm, module, MPY_QSTR___file__);
 }
 
-/* The module with this full name in `parent`, which is MPY__NULL at the top. Or MPY__NULL. */
-static mpy__obj import_one(mpy_vm *vm, mpy__obj parent, mpy__obj name)
+static mpy__obj find_built_in(mpy_vm *vm, mpy__obj name, bool is_last_resort)
 {
-    mpy__obj module = mpy__dict_get(vm, vm->roots.modules, name);
-    if (!parent && (module == MPY__NULL || is_passed_over(vm, module))) {
-        mpy__obj built_in = vm->library->module(vm, name, module != MPY__NULL);
-        module = built_in ? built_in : module;
-    }
-    if (module != MPY__NULL)
-        return module;
-    mpy__location location;
-    bool is_found = locate_file(vm, parent, name, &location);
-    if (!parent && !location.file)
-        module = vm->library->module(vm, name, true);
-    if (module == MPY__NULL && !location.file)
-        is_found |= mpy__locate_frozen(vm, parent, name, &location);
-    if (module != MPY__NULL || !is_found)
-        return module;
-    module = load(vm, name, location);
-    mpy__text text = mpy__str_text(vm, name);
-    size_t start = last_part(text);
-    if (parent)
-        mpy__set_attr(vm, parent, name_from(vm, text.bytes + start, text.size - start), module);
+    mpy__obj module = vm->library->module(vm, name, is_last_resort);
+    if (module != MPY__NULL && mpy__dialect_lists_built_in_modules(vm->dialect))
+        mpy__dict_set(vm, vm->roots.modules, name, module);
     return module;
 }
 
-/* Imports each package on the way to `name`. Returns the last module, and the first in `*top`. */
-static mpy__obj import_path(mpy_vm *vm, mpy__text name, mpy__obj *top)
+/* A module that needs no search: one in sys.modules, or a built-in one that nothing replaces. */
+static mpy__obj find_known(mpy_vm *vm, mpy__obj name, bool is_top)
 {
-    mpy__obj module = MPY__NULL;
-    for (size_t end = 0; end <= name.size; end++) {
-        if (end != name.size && name.bytes[end] != '.')
-            continue;
-        mpy__obj part = name_from(vm, name.bytes, end);
-        bool is_top = module == MPY__NULL;
-        module = import_one(vm, module, part);
-        if (module == MPY__NULL)
-            raise_missing(vm, part);
-        if (is_top)
-            *top = module;
-    }
+    mpy__obj module = mpy__dict_get(vm, vm->roots.modules, name);
+    if (module == MPY__NONE && mpy__dialect_lists_built_in_modules(vm->dialect))
+        raise_missing(vm, name);
+    if (!is_top || (module != MPY__NULL && !is_passed_over(vm, module)))
+        return module;
+    mpy__obj built_in = find_built_in(vm, name, module != MPY__NULL);
+    return built_in ? built_in : module;
+}
+
+/* An import under way. It takes each package on the way to `name` in turn. */
+typedef struct import {
+    mpy__obj name;
+    bool wants_last;
+    size_t end;       /* Of the part of `name` that has been reached. */
+    mpy__obj reached; /* That part. */
+    mpy__obj top;
+    mpy__obj parent;  /* Of the module that is next. MPY__NULL at the top. */
+    mpy__obj running; /* The module whose body is running, or MPY__NULL. */
+} import;
+
+static import *import_of(const mpy__continuation *self)
+{
+    return mpy__pointer(self->state[0]);
+}
+
+/* A module that failed half way must not be found by the next import. */
+static void forget_running(mpy_vm *vm, void *context)
+{
+    const import *job = import_of(context);
+    if (job->running != MPY__NULL)
+        mpy__dict_remove(vm, vm->roots.modules, job->reached);
+}
+
+/* False if it has pushed the frame of the module's body. */
+static bool start_module(mpy_vm *vm, import *job, mpy__location location)
+{
+    mpy__module_object *module = mpy__module_object_new(vm, job->reached);
+    if (location.directories)
+        mpy__dict_set(vm, module->globals, MPY_QSTR___path__, MPY__OBJ(location.directories));
+    MPY__STORE(vm, job->running, MPY__OBJ(module));
+    mpy__dict_set(vm, vm->roots.modules, job->reached, job->running);
+    return !location.file || mpy__begin_code(vm, load_into(vm, location.file, module->globals),
+                                             module->globals, module->globals) != MPY__NULL;
+}
+
+static mpy__obj finish_module(mpy_vm *vm, import *job)
+{
+    /* A module may put something else in its place. */
+    mpy__obj registered = mpy__dict_get(vm, vm->roots.modules, job->reached);
+    mpy__obj module = registered ? registered : job->running;
+    job->running = MPY__NULL;
+    mpy__text text = mpy__str_text(vm, job->reached);
+    size_t start = last_part(text);
+    if (job->parent)
+        mpy__set_attr(vm, job->parent, name_from(vm, text.bytes + start, text.size - start),
+                      module);
     return module;
+}
+
+/* The module for the next part of the name, or MPY__NULL if its body has to run first. */
+static mpy__obj reach_next(mpy_vm *vm, import *job)
+{
+    mpy__text name = mpy__str_text(vm, job->name);
+    size_t start = job->parent ? job->end + 1 : 0;
+    const char *dot = memchr(name.bytes + start, '.', name.size - start);
+    job->end = dot ? (size_t)(dot - name.bytes) : name.size;
+    MPY__STORE(vm, job->reached, name_from(vm, name.bytes, job->end));
+    mpy__obj module = find_known(vm, job->reached, !job->parent);
+    if (module != MPY__NULL)
+        return module;
+    mpy__location location;
+    bool is_found = locate_file(vm, job->parent, job->reached, &location);
+    if (!job->parent && !location.file && (module = find_built_in(vm, job->reached, true)))
+        return module;
+    if (!location.file)
+        is_found |= mpy__locate_frozen(vm, job->parent, job->reached, &location);
+    if (!is_found)
+        raise_missing(vm, job->reached);
+    return start_module(vm, job, location) ? finish_module(vm, job) : MPY__NULL;
+}
+
+static mpy__obj continue_import(mpy_vm *vm, mpy__continuation *self, mpy__outcome outcome,
+                                MPY__UNUSED mpy__obj value)
+{
+    import *job = import_of(self);
+    mpy__obj module = outcome == MPY__STARTING ? reach_next(vm, job) : finish_module(vm, job);
+    for (; module != MPY__NULL; module = reach_next(vm, job)) {
+        if (!job->parent)
+            MPY__STORE(vm, job->top, module);
+        if (job->end == mpy__str_text(vm, job->name).size)
+            return job->wants_last ? module : job->top;
+        MPY__STORE(vm, job->parent, module);
+    }
+    return MPY__NULL;
 }
 
 /* The package `level - 1` above the one that has these globals. */
@@ -156,8 +203,8 @@ static mpy__obj enclosing_package(mpy_vm *vm, const mpy__dict *globals, int64_t 
     return name_from(vm, text.bytes, text.size);
 }
 
-mpy__obj mpy__import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, bool wants_last,
-                     int64_t level)
+mpy__obj mpy__begin_import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, bool wants_last,
+                           int64_t level)
 {
     bool is_empty = mpy__expect_str(vm, name).size == 0;
     if (level < 0 || (level == 0 && is_empty))
@@ -166,16 +213,24 @@ mpy__obj mpy__import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, bool w
         mpy__obj package = enclosing_package(vm, globals, level);
         name = is_empty ? package : dotted(vm, package, name);
     }
-    mpy__text text = mpy__str_text(vm, name);
-    if (last_part(text) == 0) {
-        mpy__obj module = import_one(vm, MPY__NULL, mpy__name_of(vm, name));
-        if (module == MPY__NULL)
-            raise_missing(vm, name);
-        return module;
-    }
-    mpy__obj top = MPY__NULL;
-    mpy__obj last = import_path(vm, text, &top);
-    return wants_last ? last : top;
+    name = mpy__name_of(vm, name);
+    mpy__obj known = last_part(mpy__str_text(vm, name)) == 0 ? find_known(vm, name, true) : 0;
+    if (known != MPY__NULL)
+        return known;
+    import *job = mpy__new_internal(vm, sizeof *job);
+    *job = (import){ .name = name, .wants_last = wants_last };
+    mpy__continuation *self = mpy__continuation_push(vm, continue_import);
+    self->state[0] = MPY__OBJ(job);
+    self->undo = forget_running;
+    return MPY__NULL;
+}
+
+mpy__obj mpy__import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, bool wants_last,
+                     int64_t level)
+{
+    mpy__check_stack(vm);
+    mpy__obj module = mpy__begin_import(vm, name, globals, wants_last, level);
+    return module ? module : mpy__continuation_run(vm);
 }
 
 mpy__obj mpy__import_module(mpy_vm *vm, mpy__obj name)
@@ -183,47 +238,79 @@ mpy__obj mpy__import_module(mpy_vm *vm, mpy__obj name)
     return mpy__import(vm, name, NULL, true, 0);
 }
 
-mpy__obj mpy__import_name(mpy_vm *vm, mpy__obj name, mpy__obj from_list, mpy__obj level)
+/* mpy__begin_call() or mpy__method_call() */
+typedef mpy__obj (*caller_fn)(mpy_vm *vm, mpy__method callee, const mpy__args *args);
+
+static mpy__obj call_importer(mpy_vm *vm, caller_fn call, mpy__obj name, mpy__obj from_list,
+                              mpy__obj level)
 {
     mpy__obj importer = mpy__find_builtin(vm, MPY_QSTR___import__);
     if (!importer)
         mpy__raise(vm, &mpy__type_ImportError, "__import__ not found");
     mpy__obj arguments[] = { name, MPY__OBJ(mpy__current_globals(vm)), MPY__NONE, from_list,
                              level };
-    return mpy__call(vm, importer, MPY__COUNT(arguments), arguments);
+    return call(vm, (mpy__method){ importer, MPY__NULL },
+                &(mpy__args){ .count = MPY__COUNT(arguments), .values = arguments });
 }
 
-/* For a package, imports its submodule `name`. Otherwise MPY__NULL. */
-static mpy__obj import_submodule(mpy_vm *vm, mpy__obj module, mpy__obj name)
+mpy__obj mpy__import_name(mpy_vm *vm, mpy__obj name, mpy__obj from_list, mpy__obj level)
+{
+    return call_importer(vm, mpy__method_call, name, from_list, level);
+}
+
+mpy__obj mpy__begin_import_name(mpy_vm *vm, mpy__obj name, mpy__obj from_list, mpy__obj level)
+{
+    return call_importer(vm, mpy__begin_call, name, from_list, level);
+}
+
+/* With anything in its list, __import__ returns the last module of a dotted name. */
+static mpy__obj import_last(mpy_vm *vm, caller_fn call, mpy__obj name)
+{
+    mpy__obj everything = mpy__tuple_new(vm, 1, (mpy__obj[]){ mpy__str_of_ascii('*') });
+    return call_importer(vm, call, name, everything, mpy__small(0));
+}
+
+mpy__obj mpy__import_last(mpy_vm *vm, mpy__obj name)
+{
+    return import_last(vm, mpy__method_call, name);
+}
+
+/* The full name of the submodule `name`, if `module` is a package that has one. Or MPY__NULL. */
+static mpy__obj submodule_name(mpy_vm *vm, mpy__obj module, mpy__obj name)
 {
     if (!mpy__find_attr(vm, module, MPY_QSTR___path__))
         return MPY__NULL;
     mpy__obj package = mpy__name_of(vm, mpy__get_attr(vm, module, MPY_QSTR___name__));
     mpy__obj full_name = dotted(vm, package, name);
     mpy__location location;
-    if (!mpy__dict_get(vm, vm->roots.modules, full_name) &&
-        !locate(vm, module, full_name, &location))
-        return MPY__NULL;
-    mpy__obj everything = mpy__tuple_new(vm, 1, (mpy__obj[]){ mpy__str_of_ascii('*') });
-    return mpy__import_name(vm, full_name, everything, mpy__small(0));
+    bool exists =
+        mpy__dict_get(vm, vm->roots.modules, full_name) || locate(vm, module, full_name, &location);
+    return exists ? full_name : MPY__NULL;
+}
+
+static mpy__obj import_from(mpy_vm *vm, caller_fn call, mpy__obj module, mpy__obj name)
+{
+    mpy__obj value = mpy__find_attr(vm, module, name);
+    if (value != MPY__NULL)
+        return value;
+    mpy__obj full_name = submodule_name(vm, module, name);
+    if (full_name != MPY__NULL)
+        return import_last(vm, call, full_name);
+    mpy__obj title = mpy__find_attr(vm, module, MPY_QSTR___name__);
+    if (!title || !mpy__is_str(title) || !mpy__dialect_prints_exceptions_as_cpython(vm->dialect))
+        mpy__raise(vm, &mpy__type_ImportError, "can't import name %s", mpy__str_c_string(vm, name));
+    mpy__raise(vm, &mpy__type_ImportError, "cannot import name '%s' from '%s'",
+               mpy__str_c_string(vm, name), mpy__str_c_string(vm, title));
 }
 
 mpy__obj mpy__import_from(mpy_vm *vm, mpy__obj module, mpy__obj name)
 {
-    mpy__obj value = mpy__find_attr(vm, module, name);
-    if (value == MPY__NULL)
-        value = import_submodule(vm, module, name);
-    if (value == MPY__NULL)
-        mpy__raise(vm, &mpy__type_ImportError, "can't import name %s", mpy__str_c_string(vm, name));
-    return value;
+    return import_from(vm, mpy__method_call, module, name);
 }
 
-/* A top level that awaits has no name space but its globals. */
-static mpy__dict *names_of_importer(mpy_vm *vm)
+mpy__obj mpy__begin_import_from(mpy_vm *vm, mpy__obj module, mpy__obj name)
 {
-    const mpy__function *importer = vm->frame->function;
-    return mpy__code_flags(importer->code->raw) & MPY__CODE_COROUTINE ? importer->globals
-                                                                      : vm->roots.names;
+    return import_from(vm, mpy__begin_call, module, name);
 }
 
 void mpy__import_star(mpy_vm *vm, mpy__obj module)
@@ -239,11 +326,11 @@ void mpy__import_star(mpy_vm *vm, mpy__obj module)
         if (!listed && text.size != 0 && text.bytes[0] == '_')
             continue;
         mpy__obj value = mpy__find_attr(vm, module, name);
-        if (value == MPY__NULL)
-            value = import_submodule(vm, module, name);
-        if (value == MPY__NULL)
+        mpy__obj full_name = value ? MPY__NULL : submodule_name(vm, module, name);
+        if (value == MPY__NULL && full_name == MPY__NULL)
             mpy__raise_no_attribute(vm, module, name);
-        mpy__store_variable(vm, names_of_importer(vm), name, value);
+        mpy__store_variable(vm, mpy__current_names(vm), name,
+                            value ? value : mpy__import_last(vm, full_name));
     }
 }
 
@@ -262,7 +349,8 @@ void mpy__import_as_main(mpy_vm *vm, mpy__obj name)
         return;
     }
     mpy__dict_set(vm, vm->roots.main_globals, MPY_QSTR___package__, package);
-    execute(vm, &(execution){ location.file, vm->roots.main_globals });
+    mpy__dict *globals = vm->roots.main_globals;
+    mpy__run_code(vm, load_into(vm, location.file, globals), globals, globals);
 }
 
 /* Finds a module from the directories of its packages alone, so that none of them has to run. */

@@ -18,8 +18,19 @@ mpy__obj mpy__find_builtin(mpy_vm *vm, mpy__obj name);
 mpy__obj mpy__import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, bool wants_last,
                      int64_t level);
 
+/* The same, as mpy__begin_call() does it. */
+mpy__obj mpy__begin_import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, bool wants_last,
+                           int64_t level);
+
 /* The module of this absolute name, which may have dots. */
 mpy__obj mpy__import_module(mpy_vm *vm, mpy__obj name);
+
+/* The same, but through __import__, which a script may have replaced. */
+mpy__obj mpy__import_last(mpy_vm *vm, mpy__obj name);
+
+/* The next two, as mpy__begin_call() does it. */
+mpy__obj mpy__begin_import_name(mpy_vm *vm, mpy__obj name, mpy__obj from_list, mpy__obj level);
+mpy__obj mpy__begin_import_from(mpy_vm *vm, mpy__obj module, mpy__obj name);
 
 /* The three opcodes. The first heeds a replaced __import__. */
 mpy__obj mpy__import_name(mpy_vm *vm, mpy__obj name, mpy__obj from_list, mpy__obj level);

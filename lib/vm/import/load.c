@@ -4,6 +4,7 @@
 #include "format/reader.h"
 #include "format/target.h"
 #include "object/text/str.h"
+#include "vm/continuation.h"
 #include "vm/native/native.h"
 
 enum { STEPS_TO_START_COMPILING = 16 };
@@ -175,18 +176,19 @@ mpy__code *mpy__load_source_with(mpy_vm *vm, mpy__text source, mpy__obj path,
     return open_module(vm, loaded);
 }
 
-mpy__obj mpy__call_in_name_space(mpy_vm *vm, mpy__obj function, mpy__dict *names)
+static mpy__obj function_of(mpy_vm *vm, mpy__code *code, mpy__dict *globals)
 {
-    mpy__dict *outer = vm->roots.names;
-    vm->roots.names = names;
-    mpy__obj result = mpy__call(vm, function, 0, NULL);
-    vm->roots.names = outer;
-    return result;
+    if (code->free_count != 0)
+        mpy__raise(vm, &mpy__type_TypeError, "the code has free variables");
+    return mpy__function_new(vm, code, globals, NULL, NULL);
 }
 
 mpy__obj mpy__run_code(mpy_vm *vm, mpy__code *code, mpy__dict *globals, mpy__dict *names)
 {
-    if (code->free_count != 0)
-        mpy__raise(vm, &mpy__type_TypeError, "the code has free variables");
-    return mpy__call_in_name_space(vm, mpy__function_new(vm, code, globals, NULL, NULL), names);
+    return mpy__call_in(vm, function_of(vm, code, globals), &(mpy__args){ 0 }, names);
+}
+
+mpy__obj mpy__begin_code(mpy_vm *vm, mpy__code *code, mpy__dict *globals, mpy__dict *names)
+{
+    return mpy__begin_call_in(vm, function_of(vm, code, globals), &(mpy__args){ 0 }, names);
 }

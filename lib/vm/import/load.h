@@ -27,8 +27,8 @@ mpy__code *mpy__load_module(mpy_vm *vm, const mpy_module *module);
 /* Runs the code of a module or of eval(), with `names` as its name space. */
 mpy__obj mpy__run_code(mpy_vm *vm, mpy__code *code, mpy__dict *globals, mpy__dict *names);
 
-/* Calls a function of no arguments, such as the body of a class, in the same way. */
-mpy__obj mpy__call_in_name_space(mpy_vm *vm, mpy__obj function, mpy__dict *names);
+/* The same as mpy__begin_call() does it. */
+mpy__obj mpy__begin_code(mpy_vm *vm, mpy__code *code, mpy__dict *globals, mpy__dict *names);
 
 /* Raises the exception for an error, which it takes over as the VM's `diagnosis`. */
 MPY__RAISES void mpy__raise_error(mpy_vm *vm, mpy_error *error);

@@ -6,7 +6,7 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
-#include "vm/import/load.h"
+#include "vm/continuation.h"
 #include "vm/introspect/introspect.h"
 
 typedef struct annotate {
@@ -38,10 +38,8 @@ static void evaluate(mpy_vm *vm, void *context)
 {
     evaluation *job = context;
     mpy__obj number = mpy__small(job->number);
-    mpy__dict *outer = vm->roots.names;
-    vm->roots.names = job->self->names;
-    job->result = mpy__call(vm, MPY__OBJ(job->self->annotator), 1, &number);
-    vm->roots.names = outer;
+    job->result = mpy__call_in(vm, MPY__OBJ(job->self->annotator),
+                               &(mpy__args){ .count = 1, .values = &number }, job->self->names);
 }
 
 static mpy__obj annotation_in(mpy_vm *vm, const annotate *self, size_t number, mpy__obj source,
@@ -107,14 +105,15 @@ mpy__obj mpy__attach_annotator(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__o
 {
     mpy__function_extras *extras =
         mpy__function_extras_of(vm, mpy__expect(vm, argv[0], &mpy__type_function));
-    MPY__STORE(vm, extras->annotate, annotate_new(vm, argv[1], vm->roots.names, 0));
+    MPY__STORE(vm, extras->annotate, annotate_new(vm, argv[1], mpy__enclosing_names(vm), 0));
     return argv[0];
 }
 
 /* ANNOTATE_BODY(annotator, count) -> __annotate__ */
 mpy__obj mpy__annotate_body(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return annotate_new(vm, argv[0], vm->roots.names, (uint32_t)mpy__expect_int(vm, argv[1]));
+    return annotate_new(vm, argv[0], mpy__enclosing_names(vm),
+                        (uint32_t)mpy__expect_int(vm, argv[1]));
 }
 
 /* REACH_ANNOTATION(annotate, number). The script may have put something else in its place. */

@@ -97,17 +97,18 @@ static mpy__dict *visible_variables(mpy_vm *vm, mpy__frame *frame)
         return mpy__frame_locals(vm, frame);
     mpy__check_stack(vm);
     bool is_top_level = frame->caller->function->code->raw->details->parent == NULL;
-    mpy__dict *variables =
-        is_top_level ? mpy__dict_copy(vm, vm->roots.names) : visible_variables(vm, frame->caller);
+    mpy__dict *variables = is_top_level ? mpy__dict_copy(vm, mpy__frame_names(frame->caller))
+                                        : visible_variables(vm, frame->caller);
     add_variables(vm, frame, variables);
     return variables;
 }
 
 mpy__dict *mpy__current_locals(mpy_vm *vm)
 {
-    bool has_variables = scope_of(vm->frame) > MPY__SCOPE_OF_CLASS &&
-                         vm->frame->function->code->loaded->module->is_for_libmpy;
-    return has_variables ? visible_variables(vm, vm->frame) : mpy__current_names(vm);
+    mpy__frame *frame = mpy__python_frame(vm->frame);
+    bool has_variables = scope_of(frame) > MPY__SCOPE_OF_CLASS &&
+                         frame->function->code->loaded->module->is_for_libmpy;
+    return has_variables ? visible_variables(vm, frame) : mpy__current_names(vm);
 }
 
 static mpy__obj class_cell_of(mpy_vm *vm, const mpy__function *function)
@@ -121,9 +122,9 @@ static mpy__obj class_cell_of(mpy_vm *vm, const mpy__function *function)
 
 void mpy__implicit_super_arguments(mpy_vm *vm, mpy__obj arguments[2])
 {
-    const mpy__frame *frame = vm->frame;
+    const mpy__frame *frame = mpy__python_frame(vm->frame);
     while (scope_of(frame) == MPY__SCOPE_OF_COMPREHENSION)
-        frame = frame->caller;
+        frame = mpy__python_frame(frame->caller);
     const mpy__code *code = scope_of(frame) > MPY__SCOPE_OF_CLASS ? frame->function->code : NULL;
     if (!code || code->raw->prelude.positional_count == code->free_count)
         mpy__raise(vm, &mpy__type_RuntimeError, "super(): no arguments");

@@ -40,7 +40,6 @@ static void unwind_to_handler(mpy_vm *vm, mpy__catch_link *link)
     if (lets_pass(vm, link))
         unwind_activation(vm, link);
     vm->catch = link->outer;
-    vm->roots.names = buffer->names;
     vm->printing = buffer->printing;
     mpy__native_jump(buffer);
 }
@@ -49,7 +48,6 @@ bool mpy__native_push_catch(mpy_vm *vm, mpy__native_catch *buffer)
 {
     buffer->link.outer = vm->catch;
     buffer->link.jump = unwind_to_handler;
-    buffer->names = vm->roots.names;
     buffer->printing = vm->printing;
     vm->catch = &buffer->link;
     return false;
@@ -96,6 +94,7 @@ static mpy__obj generator_new(mpy_vm *vm, const mpy__code *code)
     mpy__frame *frame = mpy__generator_frame(self);
     frame->function = vm->frame->function;
     frame->pc = code->entry;
+    frame->names = vm->frame->names;
 
     uintptr_t first_run;
     memcpy(&first_run, code->native->entry - sizeof first_run, sizeof first_run);
@@ -105,10 +104,11 @@ static mpy__obj generator_new(mpy_vm *vm, const mpy__code *code)
     return MPY__OBJ(self);
 }
 
-static mpy__obj call_native(mpy_vm *vm, const mpy__function *function, const mpy__args *args)
+static mpy__obj call_native(mpy_vm *vm, const mpy__function *function, const mpy__args *args,
+                            mpy__dict *names)
 {
     const mpy__code *code = function->code;
-    mpy__frame_call(vm, function, MPY__NULL, args);
+    mpy__frame_call(vm, function, MPY__NULL, args)->names = names;
     if (code->raw->prelude.flags & MPY__SCOPE_GENERATOR)
         return generator_new(vm, code);
     /* The code would only pass the arguments back, to have them bound. */
@@ -124,13 +124,15 @@ static const mpy__obj *after_cells(mpy_vm *vm, const mpy__function *function, co
     return values;
 }
 
-static mpy__obj call_viper(mpy_vm *vm, const mpy__function *function, const mpy__args *args)
+static mpy__obj call_viper(mpy_vm *vm, const mpy__function *function, const mpy__args *args,
+                           mpy__dict *names)
 {
     const mpy__code *code = function->code;
     if (args->keyword_count != 0)
         mpy__raise(vm, &mpy__type_TypeError, "function doesn't take keyword arguments");
     const mpy__obj *values = code->free_count ? after_cells(vm, function, args) : args->values;
     mpy__frame_push(vm, function)->pc = code->entry;
+    vm->frame->names = names;
     return run(vm, code,
                (uintptr_t[4]){ (uintptr_t)code->native, code->free_count + args->count, 0,
                                (uintptr_t)values });
@@ -138,13 +140,20 @@ static mpy__obj call_viper(mpy_vm *vm, const mpy__function *function, const mpy_
 
 mpy__obj mpy__native_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
 {
+    return mpy__native_call_in(vm, self, args,
+                               ((const mpy__function *)mpy__pointer(self))->globals);
+}
+
+mpy__obj mpy__native_call_in(mpy_vm *vm, mpy__obj self, const mpy__args *args, mpy__dict *names)
+{
     const mpy__function *function = mpy__pointer(self);
     if (MPY__UNLIKELY(--vm->fuel < 0))
         mpy__poll(vm);
     activation here;
     begin(vm, &here);
-    mpy__obj result = function->code->raw->kind == MPY_CODE_VIPER ? call_viper(vm, function, args)
-                                                                  : call_native(vm, function, args);
+    mpy__obj result = function->code->raw->kind == MPY_CODE_VIPER
+                          ? call_viper(vm, function, args, names)
+                          : call_native(vm, function, args, names);
     vm->catch = here.link.outer;
     mpy__frame_pop(vm);
     return result;

@@ -3,6 +3,7 @@
 #include "object/container/sequence.h"
 #include "object/container/set.h"
 #include "object/number/int.h"
+#include "vm/generator/generator.h"
 #include "vm/import/import.h"
 #include "vm/native/runtime.h"
 #include "vm/slow_paths.h"
@@ -92,7 +93,7 @@ static uintptr_t swap_globals(void)
 
 static mpy__obj load_name(mpy_vm *vm, size_t qstr)
 {
-    return mpy__find_variable(vm, vm->roots.names, globals_of(vm), name_of(vm, qstr));
+    return mpy__find_variable(vm, vm->frame->names, globals_of(vm), name_of(vm, qstr));
 }
 
 static mpy__obj load_global(mpy_vm *vm, size_t qstr)
@@ -107,7 +108,7 @@ static mpy__obj load_build_class(mpy_vm *vm)
 
 static void store_name(mpy_vm *vm, size_t qstr, mpy__obj value)
 {
-    mpy__store_variable(vm, vm->roots.names, name_of(vm, qstr), value);
+    mpy__store_variable(vm, vm->frame->names, name_of(vm, qstr), value);
 }
 
 static void store_global(mpy_vm *vm, size_t qstr, mpy__obj value)
@@ -117,7 +118,7 @@ static void store_global(mpy_vm *vm, size_t qstr, mpy__obj value)
 
 static void delete_name(mpy_vm *vm, size_t qstr)
 {
-    mpy__delete_variable(vm, vm->roots.names, name_of(vm, qstr));
+    mpy__delete_variable(vm, vm->frame->names, name_of(vm, qstr));
 }
 
 static void delete_global(mpy_vm *vm, size_t qstr)

@@ -24,6 +24,9 @@ void mpy__native_prepare(mpy_vm *vm, mpy__code *code);
 /* The `call` slot of such a function. */
 mpy__obj mpy__native_call(mpy_vm *vm, mpy__obj self, const mpy__args *args);
 
+/* As mpy__native_call(), for code whose variables are to be in `names`. */
+mpy__obj mpy__native_call_in(mpy_vm *vm, mpy__obj self, const mpy__args *args, mpy__dict *names);
+
 /* As mpy__delegate(), for a generator that is fresh or suspended. */
 mpy__obj mpy__native_resume(mpy_vm *vm, mpy__generator *generator, mpy__obj sent, mpy__obj thrown,
                             mpy__obj *result);

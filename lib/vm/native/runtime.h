@@ -50,10 +50,10 @@ MPY__ASSERT_WORD(mpy__cell, value, MPY__NATIVE_CELL_VALUE);
 /* The buffer that machine code keeps in its frame to catch exceptions. */
 typedef struct mpy__native_catch {
     mpy__catch_link link;
-    mpy__dict *names; /* As in mpy__catch_point. */
-    const struct mpy__printing *printing;
-    uintptr_t handler;      /* The code's own. */
-    uintptr_t registers[7]; /* For x64_crossings.S. */
+    uintptr_t unused;                     /* Machine code fixes the place of `handler`. */
+    const struct mpy__printing *printing; /* As in mpy__catch_point. */
+    uintptr_t handler;                    /* The code's own. */
+    uintptr_t registers[7];               /* For x64_crossings.S. */
 } mpy__native_catch;
 
 MPY__ASSERT_WORD(mpy__native_catch, link.exception, MPY__NATIVE_CATCH_EXCEPTION);

@@ -93,7 +93,8 @@ static void jump_on_comparison(translator *t, mpy__binary_op op, bool truth, siz
     uint32_t operands[2];
     mpy__instruction *instruction;
     mpy__stack_settle_under(t, 2);
-    if (mpy__stack_peek(t, 0).place == MPY__IS_CONSTANT && jump < MPY__I_JUMP_IF_IN) {
+    if (mpy__stack_peek(t, 0).place == MPY__IS_CONSTANT &&
+        mpy__instructions[jump].constant_form != jump) {
         mpy__obj constant = mpy__stack_pop(t).constant;
         mpy__stack_read(t, 1, operands);
         instruction = mpy__emit_with_constant(t, jump, operands[0], 0, constant);
@@ -101,7 +102,8 @@ static void jump_on_comparison(translator *t, mpy__binary_op op, bool truth, siz
         mpy__stack_read(t, 2, operands);
         instruction = mpy__emit(t, jump, operands[0], operands[1], 0);
     }
-    instruction->detail = (uint8_t)(op | (truth ? MPY__JUMPS_ON_TRUE : 0));
+    instruction->operator=(uint8_t) op;
+    instruction->jumps_on_true = truth;
     if (jump == MPY__I_JUMP_IF_LESS)
         fuse_count(t, instruction, target);
     mpy__aim(t, instruction, target);
@@ -212,8 +214,10 @@ static void translate_with(translator *t)
     uint32_t manager = mpy__stack_exchange(t, 1, 3);
     uint32_t enter = mpy__home(t, t->depth - 1);
     uint32_t self = mpy__home(t, t->depth);
-    mpy__emit_attribute(t, MPY__I_GET_METHOD, enter, manager, MPY_QSTR___enter__);
-    mpy__emit_attribute(t, MPY__I_GET_METHOD, manager, manager, MPY_QSTR___exit__);
+    mpy__emit_attribute(t, MPY__I_GET_METHOD, enter, manager, MPY_QSTR___enter__)->is_for_with =
+        true;
+    mpy__emit_attribute(t, MPY__I_GET_METHOD, manager, manager, MPY_QSTR___exit__)->is_for_with =
+        true;
     mpy__emit_call(t, MPY__I_CALL_METHOD, enter, enter, &self, 1);
 }
 
@@ -243,7 +247,7 @@ static void translate_yield_from(translator *t)
     uint32_t sent = mpy__home(t, t->depth);
     uint32_t unit = sizeof(mpy__instruction);
     mpy__emit(t, MPY__I_JUMP, 0, 0, 2 * unit);
-    mpy__emit(t, MPY__I_YIELD, sent, sent, 0)->detail = 1;
+    mpy__emit(t, MPY__I_YIELD_DELEGATED, sent, sent, 0);
     mpy__emit(t, MPY__I_DELEGATE, sent, iterator, -unit);
 }
 

@@ -1,6 +1,7 @@
 /* The translator's output. It grows in the heap, so that the constants in it stay alive. */
 #include "vm/translate/translator.h"
 
+enum { COSTLY_WORK = 6 }; /* Counted in plain instructions. */
 enum { MAX_UNITS = INT32_MAX / sizeof(mpy__instruction) };
 
 typedef struct mpy__jump {
@@ -37,6 +38,7 @@ mpy__instruction *mpy__emit_units(mpy__translator *t, mpy__op op, size_t payload
     instruction->units = (uint8_t)units;
     t->sites[t->count] = t->site;
     t->count += units;
+    t->work += mpy__instructions[op].flags & MPY__IS_COSTLY ? COSTLY_WORK : 1;
     return instruction;
 }
 
@@ -62,9 +64,11 @@ void mpy__emit_move(mpy__translator *t, uint32_t destination, mpy__operand sourc
         mpy__emit(t, MPY__I_MOVE, destination, source.place, 0);
 }
 
-void mpy__emit_attribute(mpy__translator *t, mpy__op op, uint32_t a, uint32_t b, mpy__obj name)
+mpy__instruction *mpy__emit_attribute(mpy__translator *t, mpy__op op, uint32_t a, uint32_t b,
+                                      mpy__obj name)
 {
-    with_operands(mpy__emit_units(t, op, sizeof(mpy__attribute_cache)), a, b, mpy__qstr_of(name));
+    return with_operands(mpy__emit_units(t, op, sizeof(mpy__attribute_cache)), a, b,
+                         mpy__qstr_of(name));
 }
 
 mpy__instruction *mpy__emit_list(mpy__translator *t, mpy__op op, uint32_t a, uint32_t b,
@@ -87,7 +91,8 @@ void mpy__emit_call(mpy__translator *t, mpy__op op, uint32_t result, uint32_t ca
 mpy__instruction *mpy__emit_with_constant(mpy__translator *t, mpy__op op, uint32_t a, uint32_t b,
                                           mpy__obj constant)
 {
-    mpy__instruction *instruction = mpy__emit_units(t, op + 1, sizeof constant);
+    mpy__instruction *instruction =
+        mpy__emit_units(t, mpy__instructions[op].constant_form, sizeof constant);
     instruction[1].constant = constant;
     return with_operands(instruction, a, b, 0);
 }

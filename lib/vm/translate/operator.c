@@ -4,7 +4,8 @@
 mpy__instruction *mpy__emit_binary(mpy__translator *t, mpy__op op)
 {
     uint32_t operands[2];
-    if (op == MPY__I_BINARY || mpy__stack_peek(t, 0).place != MPY__IS_CONSTANT) {
+    if (mpy__instructions[op].constant_form == op ||
+        mpy__stack_peek(t, 0).place != MPY__IS_CONSTANT) {
         mpy__stack_take(t, 2, operands);
         return mpy__emit(t, op, mpy__stack_push_result(t), operands[0], operands[1]);
     }
@@ -29,7 +30,7 @@ static mpy__op instruction_for(mpy__binary_op op)
         [MPY__OP_SHIFT_RIGHT] = MPY__I_SHIFT_RIGHT,
     };
     uint8_t instruction = fast[mpy__op_plain(op)];
-    return instruction != 0 ? instruction : MPY__I_BINARY;
+    return mpy__instructions[instruction].flags & MPY__HAS_OPERATOR ? instruction : MPY__I_BINARY;
 }
 
 /* Numbers do not mind the order in a sum or product. For other values it is put back. */
@@ -46,26 +47,34 @@ static bool swap_constant_to_top(mpy__translator *t, mpy__op op)
     return true;
 }
 
-static bool is_arithmetic(const mpy__instruction *instruction)
-{
-    return instruction->op >= MPY__I_ADD && instruction->op <= MPY__I_DIVIDE_K;
-}
+/* How an instruction takes over a float, by which of its operands that is. */
+typedef struct fusions {
+    uint8_t as_left;
+    uint8_t as_right;
+} fusions;
+
+#define FUSIONS_OF(op, name)                                                        \
+    [MPY__I_##op] = { MPY__FUSION_##name##_REGISTER, MPY__FUSION_REGISTER_##name }, \
+    [MPY__I_##op##_K] = { MPY__FUSION_##name##_CONSTANT, MPY__NOT_FUSED }
+
+static const fusions fusions_of[MPY__INSTRUCTION_COUNT] = {
+    FUSIONS_OF(ADD, PLUS),
+    FUSIONS_OF(SUBTRACT, MINUS),
+    FUSIONS_OF(MULTIPLY, TIMES),
+    FUSIONS_OF(DIVIDE, OVER),
+};
 
 /* `first_free` is the lowest register whose value was dead once `next` had read it. */
 static void fuse_with_previous(mpy__instruction *first, const mpy__instruction *next,
                                uint32_t first_free)
 {
-    enum { FORMS = MPY__FUSION_MINUS_REGISTER - MPY__FUSION_PLUS_REGISTER };
-    if (first + first->units != next || !is_arithmetic(first) || !is_arithmetic(next) ||
+    if (first + first->units != next || fusions_of[first->op].as_left == MPY__NOT_FUSED ||
         first->a < first_free || next->b == next->c)
         return;
-    bool has_constant = next->units == 2;
-    int fusion = FORMS * ((next->op - MPY__I_ADD) / 2);
     if (next->b == first->a)
-        first->fusion =
-            fusion + (has_constant ? MPY__FUSION_PLUS_CONSTANT : MPY__FUSION_PLUS_REGISTER);
+        first->fusion = fusions_of[next->op].as_left;
     else if (next->c == first->a)
-        first->fusion = fusion + MPY__FUSION_REGISTER_PLUS;
+        first->fusion = fusions_of[next->op].as_right;
 }
 
 void mpy__translate_operator(mpy__translator *t, mpy__binary_op op)
@@ -74,7 +83,8 @@ void mpy__translate_operator(mpy__translator *t, mpy__binary_op op)
     bool is_swapped = swap_constant_to_top(t, fast);
     uint32_t first_free = mpy__home(t, t->depth - 2);
     mpy__instruction *instruction = mpy__emit_binary(t, fast);
-    instruction->detail = (uint8_t)(op | (is_swapped ? MPY__SWAPPED : 0));
+    instruction->operator=(uint8_t) op;
+    instruction->is_swapped = is_swapped;
     /* No slot that is left borrows those registers, or taking the operands would have moved it. */
     if (t->last_operator < t->count)
         fuse_with_previous(&t->units[t->last_operator], instruction, first_free);

@@ -38,27 +38,26 @@ static mpy__instruction *unary(translator *t, mpy__op op)
     return mpy__emit(t, op, mpy__stack_push_result(t), operand, 0);
 }
 
-static void variable(translator *t, mpy__op op, uint32_t place, mpy__obj name, bool in_name_space)
+static void variable(translator *t, mpy__op op, uint32_t place, mpy__obj name)
 {
     mpy__instruction *instruction = mpy__emit_units(t, op, sizeof(mpy__name_cache));
     instruction->a = place;
     instruction->c = mpy__qstr_of(name);
-    instruction->detail = in_name_space;
+    /* No dict has this stamp, so the first run fills the cache. */
     ((mpy__name_cache *)mpy__payload(instruction))->stamp = UINT64_MAX;
 }
 
 static void load_variable(translator *t, mpy__op op, mpy__obj name)
 {
-    t->code->uses_names |= op == MPY__I_GET_NAME;
     mpy__stack_take(t, 0, NULL);
-    variable(t, op, mpy__stack_push_result(t), name, op == MPY__I_GET_NAME);
+    variable(t, op, mpy__stack_push_result(t), name);
 }
 
 static void store_variable(translator *t, mpy__op op, mpy__obj name)
 {
     uint32_t value;
     mpy__stack_read(t, 1, &value);
-    variable(t, op, value, name, op == MPY__I_SET_NAME);
+    variable(t, op, value, name);
 }
 
 static void store_local(translator *t, uint32_t local)
@@ -108,12 +107,11 @@ static void rotate(translator *t, uint32_t count)
         mpy__stack_push(t, operands[count]);
 }
 
-static void build_from_homes(translator *t, const bytecode *instruction, uint32_t pops)
+static void build_from_homes(translator *t, const bytecode *instruction, mpy__op op, uint32_t pops)
 {
     uint32_t first = mpy__stack_exchange(t, pops, 0);
     uint32_t count = (uint32_t)MPY__MIN((uint64_t)instruction->operand, UINT32_MAX);
-    mpy__emit(t, MPY__I_BUILD, mpy__stack_push_result(t), first, count)->detail =
-        (uint8_t)instruction->opcode;
+    mpy__emit(t, op, mpy__stack_push_result(t), first, count);
 }
 
 static void build_sequence(translator *t, const bytecode *instruction, mpy__op op)
@@ -121,7 +119,9 @@ static void build_sequence(translator *t, const bytecode *instruction, mpy__op o
     uint32_t count = (uint32_t)instruction->operand;
     uint32_t items[MPY__MAX_LISTED];
     if (count > MPY__MAX_LISTED) {
-        build_from_homes(t, instruction, count);
+        build_from_homes(t, instruction,
+                         op == MPY__I_BUILD_LIST ? MPY__I_BUILD_LONG_LIST : MPY__I_BUILD_LONG_TUPLE,
+                         count);
         return;
     }
     mpy__stack_take(t, count, items);
@@ -144,7 +144,7 @@ static void build_slice(translator *t, const bytecode *instruction)
         t->index++;
         mpy__emit_list(t, MPY__I_SET_SLICE, operands[0], operands[1], operands + 2, count);
     } else {
-        build_from_homes(t, instruction, count);
+        build_from_homes(t, instruction, MPY__I_BUILD_SLICE, count);
     }
 }
 
@@ -154,7 +154,9 @@ static void unpack_to_homes(translator *t, const bytecode *instruction)
     mpy__stack_effect effect = mpy__stack_effect_of((uint8_t)instruction->opcode, operand, 0);
     uint32_t source = mpy__stack_exchange(t, 1, (uint32_t)effect.pushes);
     t->site.dead = UINT32_MAX; /* It fills registers as it goes. */
-    mpy__emit(t, MPY__I_UNPACK_WIDE, 0, source, operand)->detail = (uint8_t)instruction->opcode;
+    mpy__emit(t,
+              instruction->opcode == MPY__BC_UNPACK_EX ? MPY__I_UNPACK_STARRED : MPY__I_UNPACK_LONG,
+              0, source, operand);
 }
 
 /* The first item ends on top, so it is the first that a following store can take. */
@@ -207,10 +209,11 @@ static void make_function(translator *t, const bytecode *instruction, bool has_d
     mpy__code *code = mpy__code_new(t->vm, t->code->loaded, child, cell_count);
     uint32_t first = mpy__stack_exchange(t, (has_defaults ? 2 : 0) + cell_count, 0);
     uint32_t result = mpy__stack_push_result(t);
-    mpy__instruction *make = mpy__emit_units(t, MPY__I_MAKE_FUNCTION, sizeof(mpy__obj));
+    mpy__instruction *make =
+        mpy__emit_units(t, has_defaults ? MPY__I_MAKE_FUNCTION_WITH_DEFAULTS : MPY__I_MAKE_FUNCTION,
+                        sizeof(mpy__obj));
     make->a = result;
     make->b = first;
-    make->detail = has_defaults;
     make[1].constant = MPY__OBJ(code);
 }
 
@@ -227,11 +230,12 @@ static void call_with_keywords(translator *t, const bytecode *instruction, uint3
     }
     call.names = names;
     size_t list_size = (listed + call.count) * sizeof *slots;
-    mpy__instruction *emitted = mpy__emit_units(t, MPY__I_CALL_KEYWORDS, sizeof call + list_size);
+    mpy__op op = instruction->opcode == MPY__BC_CALL_METHOD ? MPY__I_CALL_METHOD_KEYWORDS
+                                                            : MPY__I_CALL_KEYWORDS;
+    mpy__instruction *emitted = mpy__emit_units(t, op, sizeof call + list_size);
     emitted->a = result;
     emitted->b = slots[0];
     emitted->c = instruction->operand & 0xFF;
-    emitted->detail = instruction->opcode == MPY__BC_CALL_METHOD;
     memcpy(emitted + 1, &call, sizeof call);
     memcpy(emitted + 2, slots + 1, list_size);
 }
@@ -261,14 +265,29 @@ static void call_spread(translator *t, const bytecode *instruction)
     uint8_t opcode = (uint8_t)instruction->opcode;
     uint32_t first =
         mpy__stack_exchange(t, (uint32_t)mpy__stack_effect_of(opcode, operand, 0).pops, 0);
-    mpy__emit(t, MPY__I_CALL_SPREAD, mpy__stack_push_result(t), first, operand)->detail = opcode;
+    mpy__emit(t,
+              opcode == MPY__BC_CALL_METHOD_VAR_KW ? MPY__I_CALL_METHOD_SPREAD : MPY__I_CALL_SPREAD,
+              mpy__stack_push_result(t), first, operand);
 }
 
-static void import(translator *t, const bytecode *instruction, uint32_t pops, uint32_t pushes)
+/* The result is the last of what it pushes. */
+static void import(translator *t, const bytecode *instruction, mpy__op op, uint32_t pops,
+                   uint32_t pushes)
 {
-    mpy__obj name = pushes != 0 ? name_of(t, instruction) : MPY__EMPTY_STR;
-    mpy__emit(t, MPY__I_IMPORT, mpy__stack_exchange(t, pops, pushes), 0, mpy__qstr_of(name))
-        ->detail = (uint8_t)instruction->opcode;
+    uint32_t name = pushes != 0 ? mpy__qstr_of(name_of(t, instruction)) : 0;
+    uint32_t first = mpy__stack_exchange(t, pops, pushes);
+    mpy__emit(t, op, pushes != 0 ? mpy__home(t, t->depth - 1) : 0, first, name);
+}
+
+/* `await` and `yield from` have the same bytecode, and both start as iter() does. */
+static mpy__op iterator_instruction(const translator *t)
+{
+    const bytecode *third = mpy__peek(t, 2);
+    if (!third || third->opcode != MPY__BC_YIELD_FROM)
+        return MPY__I_GET_ITER;
+    return mpy__code_flags(t->code->raw) & (MPY__CODE_COROUTINE | MPY__CODE_ASYNC_GENERATOR)
+               ? MPY__I_GET_AWAITABLE
+               : MPY__I_GET_DELEGATE;
 }
 
 static bool translate_load(translator *t, const bytecode *instruction)
@@ -361,8 +380,10 @@ static bool translate_store(translator *t, const bytecode *instruction)
         break;
     case MPY__BC_DELETE_NAME:
     case MPY__BC_DELETE_GLOBAL:
-        variable(t, MPY__I_DELETE_NAME, 0, name_of(t, instruction),
-                 instruction->opcode == MPY__BC_DELETE_NAME);
+        mpy__emit(t,
+                  instruction->opcode == MPY__BC_DELETE_NAME ? MPY__I_DELETE_NAME
+                                                             : MPY__I_DELETE_GLOBAL,
+                  0, 0, mpy__qstr_of(name_of(t, instruction)));
         break;
     case MPY__BC_STORE_ATTR:
         store_attribute(t, name_of(t, instruction));
@@ -406,14 +427,14 @@ static void translate_operation(translator *t, const bytecode *instruction)
         break;
     case MPY__BC_UNARY_OP:
         if (!mpy__translate_test(t, instruction))
-            unary(t, MPY__I_UNARY)->detail = (uint8_t)instruction->operand;
+            unary(t, MPY__I_UNARY)->operator=(uint8_t) instruction->operand;
         break;
     case MPY__BC_BINARY_OP:
         if (!mpy__translate_test(t, instruction))
             mpy__translate_operator(t, (mpy__binary_op)instruction->operand);
         break;
     case MPY__BC_GET_ITER:
-        unary(t, MPY__I_GET_ITER);
+        unary(t, iterator_instruction(t));
         break;
     case MPY__BC_GET_ITER_STACK: {
         uint32_t iterable;
@@ -430,10 +451,10 @@ static void translate_operation(translator *t, const bytecode *instruction)
         build_sequence(t, instruction, MPY__I_BUILD_LIST);
         break;
     case MPY__BC_BUILD_SET:
-        build_from_homes(t, instruction, (uint32_t)instruction->operand);
+        build_from_homes(t, instruction, MPY__I_BUILD_SET, (uint32_t)instruction->operand);
         break;
     case MPY__BC_BUILD_MAP:
-        build_from_homes(t, instruction, 0);
+        build_from_homes(t, instruction, MPY__I_BUILD_DICT, 0);
         break;
     case MPY__BC_BUILD_SLICE:
         build_slice(t, instruction);
@@ -456,13 +477,13 @@ static void translate_operation(translator *t, const bytecode *instruction)
         call_spread(t, instruction);
         break;
     case MPY__BC_IMPORT_NAME:
-        import(t, instruction, 2, 1);
+        import(t, instruction, MPY__I_IMPORT_NAME, 2, 1);
         break;
     case MPY__BC_IMPORT_FROM:
-        import(t, instruction, 1, 2);
+        import(t, instruction, MPY__I_IMPORT_FROM, 1, 2);
         break;
     case MPY__BC_IMPORT_STAR:
-        import(t, instruction, 1, 0);
+        import(t, instruction, MPY__I_IMPORT_STAR, 1, 0);
         break;
     default:
         mpy__raise(t->vm, &mpy__type_NotImplementedError, "opcode %#x", instruction->opcode);
@@ -502,10 +523,26 @@ static void clear_locals(translator *t, const mpy__prelude *prelude)
             mpy__emit_move(t, mpy__local_register(t, local), mpy__constant_operand(MPY__NULL));
 }
 
+static bool uses_names(const translator *t)
+{
+    for (size_t i = 0; i < t->flow.instruction_count; i++) {
+        uint32_t opcode = t->flow.instructions[i].opcode;
+        if (opcode == MPY__BC_LOAD_NAME || opcode == MPY__BC_STORE_NAME ||
+            opcode == MPY__BC_DELETE_NAME || opcode == MPY__BC_IMPORT_STAR)
+            return true;
+    }
+    /* A body that only makes functions still lends its name space to their annotations. */
+    const mpy__code_details *details = t->code->raw->details;
+    return details && details->scope <= MPY__SCOPE_OF_CLASS;
+}
+
 static void translate_entry(translator *t)
 {
     const mpy__prelude *prelude = &t->code->raw->prelude;
     t->site = (mpy__site){ 0, MPY__NO_BLOCK, mpy__home(t, 0) };
+    t->code->uses_names = uses_names(t);
+    if (t->code->uses_names)
+        mpy__emit(t, MPY__I_DEFAULT_NAMES, 0, 0, 0);
     if (prelude->flags & MPY__SCOPE_GENERATOR)
         mpy__emit(t, MPY__I_MAKE_GENERATOR, offsetof(mpy__frame, scratch),
                   mpy__register_at(mpy__parameter_count(prelude) - t->code->free_count), 0);
@@ -523,6 +560,16 @@ static bool falls_through(const bytecode *instruction)
            mpy__opcodes[instruction->opcode].control <= MPY__CONTROL_BRANCH;
 }
 
+/* Only calls and jumps that are taken cost a step, so a long run without them needs its own. */
+static void charge_for_work(translator *t)
+{
+    enum { WORK_PER_STEP = 96 };
+    if (t->work < WORK_PER_STEP)
+        return;
+    mpy__emit(t, MPY__I_CHARGE, 0, 0, 0);
+    t->work = 0;
+}
+
 static void translate_body(translator *t)
 {
     for (t->index = 0; t->index < t->flow.instruction_count; t->index++) {
@@ -531,13 +578,14 @@ static void translate_body(translator *t)
             mpy__stack_settle(t);
         if (instruction->is_target)
             t->settled = t->depth = instruction->depth;
+        charge_for_work(t);
         t->labels[t->index] = (uint32_t)t->count;
         t->site = (mpy__site){ instruction->offset, instruction->block, mpy__stack_end(t) };
         if (!translate_load(t, instruction) && !translate_store(t, instruction) &&
             !mpy__translate_control(t, instruction))
             translate_operation(t, instruction);
         if (!falls_through(instruction))
-            t->settled = t->depth = 0;
+            t->settled = t->depth = t->work = 0;
     }
     mpy__resolve_jumps(t);
 }
@@ -566,6 +614,9 @@ static void install(translator *t)
     code->blocks = block_table(t);
     code->sites = t->sites;
     code->frame_size = mpy__home(t, (size_t)t->flow.max_depth + SPARE_REGISTERS);
+    code->unit_count = (uint32_t)t->count;
+    for (size_t unit = 0; MPY__ASSERTIONS && unit < t->count; unit += t->units[unit].units)
+        MPY__ASSERT(mpy__instruction_is_valid(&t->units[unit], code->frame_size));
     mpy__code_name_parameters(t->vm, code);
     code->entry = t->units;
 }

@@ -31,6 +31,7 @@ typedef struct mpy__translator {
     size_t capacity;
     uint32_t *labels; /* The first unit of each bytecode instruction. */
     struct mpy__jump *jumps;
+    uint32_t work;        /* Of the instructions since the last that surely took a step. */
     size_t last_operator; /* The unit of the latest, or SIZE_MAX / 2. */
 
     mpy__operand *slots; /* Those under `settled` are at home, whatever this says. */
@@ -127,13 +128,14 @@ bool mpy__translate_control(mpy__translator *t, const mpy__flow_instruction *ins
 bool mpy__translate_test(mpy__translator *t, const mpy__flow_instruction *instruction);
 
 /* a = the attribute `name` of b, or with SET_ATTR the reverse. */
-void mpy__emit_attribute(mpy__translator *t, mpy__op op, uint32_t a, uint32_t b, mpy__obj name);
+mpy__instruction *mpy__emit_attribute(mpy__translator *t, mpy__op op, uint32_t a, uint32_t b,
+                                      mpy__obj name);
 
-/* `op` with a list of registers, of which `c` is the number. */
 /* A CALL, or a CALL_METHOD whose `self` is among the `count` registers. */
 void mpy__emit_call(mpy__translator *t, mpy__op op, uint32_t result, uint32_t callee,
                     const uint32_t *registers, uint32_t count);
 
+/* `op` with a list of registers, of which `c` is the number. */
 mpy__instruction *mpy__emit_list(mpy__translator *t, mpy__op op, uint32_t a, uint32_t b,
                                  const uint32_t *registers, uint32_t count);
 
