@@ -36,7 +36,10 @@ def watch(process, journal, timeout):
             pass
         if size != (size := journal.stat().st_size):
             used, started = processor_time(process), time.monotonic()
-        if max(processor_time(process) - used, (time.monotonic() - started) / PATIENCE) > timeout:
+            # A thread that a failed test left waiting can keep the process from exiting.
+            is_done = journal.read_bytes().endswith(b'["done"]\n')
+        spent = max(processor_time(process) - used, (time.monotonic() - started) / PATIENCE)
+        if spent > timeout or (is_done and spent * PATIENCE > 1):
             process.kill()
             process.wait()
             return f"it took more than {timeout} s"
