@@ -1,7 +1,13 @@
-/* The time module. All that reads a clock, waits or knows the time zone needs MPY_GRANT_CLOCK. */
+/*
+ * The time module. All that reads a clock, waits or knows the time zone needs MPY_GRANT_CLOCK.
+ * Times as text are in python/time/.
+ */
+#include "object/class/class.h"
+#include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/float.h"
 #include "object/number/int.h"
+#include "object/text/str.h"
 #include "platform/clock.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
@@ -51,6 +57,9 @@ CLOCK_FUNCTION(time_time_ns, mpy__int_new(vm, now(vm, MPY__CLOCK_WALL)))
 CLOCK_FUNCTION(time_monotonic, as_seconds(vm, now(vm, MPY__CLOCK_MONOTONIC)))
 CLOCK_FUNCTION(time_monotonic_ns, mpy__int_new(vm, now(vm, MPY__CLOCK_MONOTONIC)))
 CLOCK_FUNCTION(time_process_time, as_seconds(vm, now(vm, MPY__CLOCK_PROCESS)))
+CLOCK_FUNCTION(time_process_time_ns, mpy__int_new(vm, now(vm, MPY__CLOCK_PROCESS)))
+CLOCK_FUNCTION(time_thread_time, as_seconds(vm, now(vm, MPY__CLOCK_THREAD)))
+CLOCK_FUNCTION(time_thread_time_ns, mpy__int_new(vm, now(vm, MPY__CLOCK_THREAD)))
 CLOCK_FUNCTION(time_ticks_ms, as_ticks((uint64_t)now(vm, MPY__CLOCK_MONOTONIC) / MILLISECOND))
 CLOCK_FUNCTION(time_ticks_us, as_ticks((uint64_t)now(vm, MPY__CLOCK_MONOTONIC) / MICROSECOND))
 CLOCK_FUNCTION(time_ticks_cpu, as_ticks((uint64_t)now(vm, MPY__CLOCK_MONOTONIC)))
@@ -117,33 +126,98 @@ static int64_t seconds_argument(mpy_vm *vm, size_t argc, const mpy__obj *argv)
                                         : argv[0]);
 }
 
-static mpy__obj struct_time_new(mpy_vm *vm, const mpy__date_time *date, int is_dst)
+/* struct_time is a tuple of the first nine of these. The other two are only attributes. */
+enum { ITEM_COUNT = 9, FIELD_COUNT = 11 };
+static const uint32_t field_names[FIELD_COUNT] = {
+    MPY_QSTR_tm_year,  MPY_QSTR_tm_mon,  MPY_QSTR_tm_mday,   MPY_QSTR_tm_hour,
+    MPY_QSTR_tm_min,   MPY_QSTR_tm_sec,  MPY_QSTR_tm_wday,   MPY_QSTR_tm_yday,
+    MPY_QSTR_tm_isdst, MPY_QSTR_tm_zone, MPY_QSTR_tm_gmtoff,
+};
+
+static mpy__obj struct_time_of(mpy_vm *vm, const mpy__type *type, size_t count,
+                               const mpy__obj *fields)
 {
-    static const mpy__record record = { MPY_QSTR_struct_time,
-                                        9,
-                                        { MPY_QSTR_tm_year, MPY_QSTR_tm_mon, MPY_QSTR_tm_mday,
-                                          MPY_QSTR_tm_hour, MPY_QSTR_tm_min, MPY_QSTR_tm_sec,
-                                          MPY_QSTR_tm_wday, MPY_QSTR_tm_yday, MPY_QSTR_tm_isdst } };
-    mpy__obj items[] = {
-        mpy__small(date->year),
-        mpy__small(date->month),
-        mpy__small(date->day),
-        mpy__small(date->hour),
-        mpy__small(date->minute),
-        mpy__small(date->second),
-        mpy__small(mpy__weekday(date)),
-        mpy__small(mpy__day_of_year(date)),
-        mpy__small(is_dst),
+    mpy__obj items = mpy__tuple_new(vm, ITEM_COUNT, fields);
+    mpy__obj self = mpy__type_tuple.make(vm, type, &(mpy__args){ 1, &items, 0, NULL });
+    for (size_t i = ITEM_COUNT; i < count; i++)
+        mpy__set_attr(vm, self, field_names[i], fields[i]);
+    return self;
+}
+
+/* struct_time.__new__(cls, sequence) */
+static mpy__obj struct_time_make(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    if (!mpy__is_type(argv[0]) || !mpy__is_subtype(mpy__pointer(argv[0]), &mpy__type_tuple))
+        mpy__raise(vm, &mpy__type_TypeError, "expected a subclass of tuple");
+    const mpy__tuple *fields = mpy__tuple_from(vm, argv[1]);
+    if (fields->count < ITEM_COUNT || fields->count > FIELD_COUNT)
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "time.struct_time() takes a sequence of 9 to 11 items");
+    return struct_time_of(vm, mpy__pointer(argv[0]), fields->count, fields->items);
+}
+
+static mpy__obj struct_time_repr(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    for (size_t i = 0; i < ITEM_COUNT; i++) {
+        mpy__write_string(&out, i == 0 ? "time.struct_time(" : ", ");
+        mpy__write(&out, mpy__str_text(vm, field_names[i]));
+        mpy__write_byte(&out, '=');
+        mpy__print(vm, mpy__get_attr(vm, argv[0], field_names[i]), MPY__PRINT_REPR, &out);
+    }
+    mpy__write_byte(&out, ')');
+    return mpy__writer_str(&out);
+}
+
+static mpy__obj struct_time_class_new(mpy_vm *vm)
+{
+    static const mpy__builtin make = MPY__FUNCTION(MPY_QSTR___new__, struct_time_make, 2, 2);
+    static const mpy__builtin repr = MPY__METHOD(MPY_QSTR___repr__, struct_time_repr, 1, 1);
+    mpy__dict *members = mpy__dict_new(vm, FIELD_COUNT + 3);
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        mpy__dict_set(vm, members, field_names[i],
+                      i < ITEM_COUNT ? mpy__tuple_field_new(vm, i) : MPY__NONE);
+    mpy__dict_set(vm, members, MPY_QSTR___module__, MPY_QSTR_time);
+    mpy__dict_set(vm, members, MPY_QSTR___new__, MPY__OBJ(&make));
+    if (!mpy__dialect_has_board_times(vm->dialect))
+        mpy__dict_set(vm, members, MPY_QSTR___repr__, MPY__OBJ(&repr));
+    mpy__obj base = MPY__OBJ(&mpy__type_tuple);
+    return MPY__OBJ(
+        mpy__class_new(vm, MPY_QSTR_struct_time, mpy__tuple_new(vm, 1, &base), members));
+}
+
+static mpy__obj struct_time_new(mpy_vm *vm, const mpy__local_time *time)
+{
+    mpy__obj *class = mpy__vm_state(vm, field_names, sizeof *class);
+    if (*class == MPY__NULL)
+        MPY__STORE(vm, *class, struct_time_class_new(vm));
+    const mpy__date_time *date = &time->date;
+    mpy__obj fields[FIELD_COUNT] = {
+        mpy__small(date->year),         mpy__small(date->month),
+        mpy__small(date->day),          mpy__small(date->hour),
+        mpy__small(date->minute),       mpy__small(date->second),
+        mpy__small(mpy__weekday(date)), mpy__small(mpy__day_of_year(date)),
+        mpy__small(time->is_dst),       mpy__str_decode_lossy(vm, mpy__text_of(time->zone_name)),
+        mpy__small(time->utc_offset),
     };
-    return mpy__record_new(vm, &record, items);
+    return struct_time_of(vm, mpy__pointer(*class), FIELD_COUNT, fields);
+}
+
+static MPY__RAISES void raise_year_out_of_range(mpy_vm *vm)
+{
+    if (mpy__dialect_has_board_times(vm->dialect))
+        raise_out_of_range(vm);
+    mpy__raise_os_error(vm, EOVERFLOW);
 }
 
 static mpy__obj time_gmtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__date_time date = mpy__date_time_at(seconds_argument(vm, argc, argv));
-    if (date.year != (int32_t)date.year)
-        raise_out_of_range(vm);
-    return struct_time_new(vm, &date, 0);
+    mpy__local_time time = { .date = mpy__date_time_at(seconds_argument(vm, argc, argv)),
+                             .zone_name = "GMT" };
+    if (time.date.year != (int32_t)time.date.year)
+        raise_year_out_of_range(vm);
+    return struct_time_new(vm, &time);
 }
 
 static mpy__obj time_localtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
@@ -151,8 +225,8 @@ static mpy__obj time_localtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     mpy__require_grant(vm, MPY_GRANT_CLOCK);
     mpy__local_time local;
     if (mpy__platform_local_time(seconds_argument(vm, argc, argv), &local) != 0)
-        raise_out_of_range(vm);
-    return struct_time_new(vm, &local.date, local.is_dst);
+        raise_year_out_of_range(vm);
+    return struct_time_new(vm, &local);
 }
 
 static int date_field(mpy_vm *vm, const mpy__tuple *date, size_t index)
@@ -181,7 +255,8 @@ static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
     int64_t seconds;
     if (mpy__platform_seconds_of(&local, is_dst, &seconds) != 0)
         raise_out_of_range(vm);
-    return mpy__int_new(vm, seconds);
+    return mpy__dialect_has_board_times(vm->dialect) ? mpy__int_new(vm, seconds)
+                                                     : mpy__float_new(vm, (double)seconds);
 }
 
 static const mpy__builtin functions[] = {
@@ -192,6 +267,9 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_perf_counter, time_monotonic, 0, 0),
     MPY__FUNCTION(MPY_QSTR_perf_counter_ns, time_monotonic_ns, 0, 0),
     MPY__FUNCTION(MPY_QSTR_process_time, time_process_time, 0, 0),
+    MPY__FUNCTION(MPY_QSTR_process_time_ns, time_process_time_ns, 0, 0),
+    MPY__FUNCTION(MPY_QSTR_thread_time, time_thread_time, 0, 0),
+    MPY__FUNCTION(MPY_QSTR_thread_time_ns, time_thread_time_ns, 0, 0),
     MPY__FUNCTION(MPY_QSTR_ticks_ms, time_ticks_ms, 0, 0),
     MPY__FUNCTION(MPY_QSTR_ticks_us, time_ticks_us, 0, 0),
     MPY__FUNCTION(MPY_QSTR_ticks_cpu, time_ticks_cpu, 0, 0),

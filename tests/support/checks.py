@@ -40,6 +40,14 @@ def show_error(function, *args, **keywords):
     print(type(error).__name__ + ":", error)
 
 
+def show_in_full(function, *args, **keywords):
+    """Prints the repr of the result, or the exact type and the message of the exception."""
+    try:
+        print(repr(function(*args, **keywords)))
+    except Exception as error:
+        print(type(error).__name__ + ":", error)
+
+
 def evaluator(names):
     """A function that prints each expression that it is given, with its value among `names`."""
 
