@@ -204,12 +204,13 @@ def parse(text: str, format: str) -> tuple[tuple[int, ...], int, int | None, str
     is_bare_leap_day = (month, day) == (2, 29) and not ("year" in fields or "short_year" in fields)
     check_date(1904 if is_bare_leap_day else year, month, day)
     ordinal = to_ordinal(year, month, day)
+    year_day = fields.get("year_day", ordinal - to_ordinal(year, 1, 0))
     hour = fields.get("hour", 0)
     if "hour_of_12" in fields:
         hour = fields["hour_of_12"] % 12 + 12 * fields.get("half", 0)
     zone, is_dst = fields.get("zone", (None, -1))
     time = (
         *(year, month, day, hour, fields.get("minute", 0), fields.get("second", 0)),
-        *((fields.get("weekday", ordinal) - 1) % 7, ordinal - to_ordinal(year, 1, 0), is_dst),
+        *((fields.get("weekday", ordinal) - 1) % 7, year_day, is_dst),
     )
     return time, fields.get("microsecond", 0), fields.get("offset"), zone
