@@ -127,6 +127,35 @@ static mpy__obj member_name(mpy_vm *vm, const extension *within, const mpy__froz
     return mpy__name_of(vm, mpy__str_new(vm, member));
 }
 
+typedef struct companion {
+    const mpy__frozen_entry *entry;
+    mpy__dict *globals;
+} companion;
+
+static void run_body(mpy_vm *vm, void *context)
+{
+    const companion *job = context;
+    mpy__run_code(vm, load_entry(vm, job->entry), job->globals, job->globals);
+}
+
+/*
+ * Meanwhile the module's name means the module in C. A program may have a file of that name, and
+ * `from utime import *` at its top runs the companions before it has any members.
+ */
+static void run_beside(mpy_vm *vm, mpy__module_object *module, companion *job)
+{
+    mpy__obj name = module->definition->name;
+    mpy__obj listed = mpy__dict_get(vm, vm->roots.modules, name);
+    mpy__dict_set(vm, vm->roots.modules, name, MPY__OBJ(module));
+    mpy__obj error = mpy__protect(vm, run_body, job);
+    if (listed != MPY__NULL)
+        mpy__dict_set(vm, vm->roots.modules, name, listed);
+    else
+        mpy__dict_remove(vm, vm->roots.modules, name);
+    if (error != MPY__NULL)
+        mpy__throw(vm, error);
+}
+
 /* A companion runs under its module's name, which its classes and functions take as __module__. */
 static void run_companion(mpy_vm *vm, const extension *within, const mpy__frozen_entry *wanted)
 {
@@ -134,7 +163,7 @@ static void run_companion(mpy_vm *vm, const extension *within, const mpy__frozen
     mpy__dict *globals = mpy__dict_new(vm, 0);
     mpy__dict_set(vm, globals, MPY_QSTR___name__, module->definition->name);
     mpy__dict_set(vm, globals, MPY_QSTR___package__, module->definition->name);
-    mpy__run_code(vm, load_entry(vm, wanted), globals, globals);
+    run_beside(vm, module, &(companion){ wanted, globals });
     for (size_t i = within->first; i < within->end; i++) {
         const mpy__frozen_entry *entry = &vm->library->frozen->entries[i];
         if (entry->kind != MPY__FROZEN_MEMBER || entry->file != wanted->file)
