@@ -18,6 +18,7 @@ static void long_work_is_stopped(void **state)
         { "import re", "re.match('(a|aa)+$', 'a' * 200 + '!')" },
         { "import re", "re.search('a*a*a*[bc]', 'a' * 100000)" },
         { "import re", "re.search('(?=(a+))b?\\\\1[bc]', 'a' * 1000000)" },
+        { "import decimal", "decimal.getcontext().prec = 10**5\ndecimal.Decimal(2).ln()" },
         { "import hashlib", "hashlib.md5(bytes(1 << 20) * 10)" },
         { "import deflate, io", "deflate.DeflateIO(io.BytesIO()).write(bytes(1 << 20))" },
     };
@@ -31,6 +32,24 @@ static void long_work_is_stopped(void **state)
         assert_ok(mpy_vm_set_steps(f->vm, 0, NULL));
         assert_eval(f, "1 + 1", "2");
     }
+}
+
+static void dates_and_numbers_need_no_grant(void **state)
+{
+    fixture *f = *state;
+    if (attempt(f, "import random, time, uuid\nfrom datetime import UTC, datetime") != MPY_OK)
+        skip(); /* The frozen modules were left out of the build. */
+    assert_eval(f, "datetime.fromtimestamp(86400, UTC).strftime('%c %Z')",
+                "'Fri Jan  2 00:00:00 1970 UTC'");
+    assert_eval(f, "datetime.strptime('1970 UTC+0100', '%Y %Z%z').timestamp()", "-3600.0");
+    assert_eval(f, "time.tzname, time.timezone", "(('UTC', 'UTC'), 0)");
+    assert_eval(f, "random.Random().random() != random.Random().random()", "True");
+    static const char *const refused[] = {
+        "datetime.now(UTC)", "datetime(2000, 1, 1).timestamp()", "time.strftime('%Y')",
+        "uuid.uuid4()",      "random.SystemRandom().random()",
+    };
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
+        expect(f, refused[i], MPY_ERR_RAISED);
 }
 
 /* The heap is filled with filler, which is let go piece by piece until the script succeeds. */
@@ -127,11 +146,9 @@ static void pure_functions_need_no_grant(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        WITH_VM(long_work_is_stopped),
-        WITH_VM(a_full_heap_is_a_memory_error),
-        WITH_VM(streams_nest_only_as_deep_as_the_stack),
-        WITH_VM(files_are_closed_with_their_vm),
-        WITH_VM(gmp_never_allocates),
+        WITH_VM(long_work_is_stopped),           WITH_VM(dates_and_numbers_need_no_grant),
+        WITH_VM(a_full_heap_is_a_memory_error),  WITH_VM(streams_nest_only_as_deep_as_the_stack),
+        WITH_VM(files_are_closed_with_their_vm), WITH_VM(gmp_never_allocates),
         WITH_VM(pure_functions_need_no_grant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

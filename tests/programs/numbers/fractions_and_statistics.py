@@ -16,7 +16,7 @@ print(divmod(F(-7, 2), third), round(F(5, 2)), round(F(1234, 7), -1), round(thir
 print(F(0.1), F(Decimal("1.10")), hash(F(5, 2)) == hash(2.5), third < math.inf, third == math.nan, F(21))
 print([str(F(math.pi).limit_denominator(limit)) for limit in (1, 6, 7, 60, 113, 10**5)])
 print([str(F(n, 12).limit_denominator(limit)) for n in (-7, 5, 6, 11) for limit in (1, 2, 5)])
-for spec in ("", "#", ">+12,", ".3f", "012,.2f", ".0e", "#.0E", "g", ".3g", "#.5g", ".1%", "z.1f", "x<09.1f", "d", ".2"):
+for spec in ("", "#", ">+12,", ".3f", "012,.2f", ".0e", "#.0E", "g", ".3g", "#.5g", ".1%", "z.1f", "x<09.1f", "^0.1f", "d", ".2"):
     print(repr(spec), [outcome(format, value, spec) for value in (F(0), F(-1, 30), F(9999999, 2), F(1, 10**7))])
 show_error(lambda: third / 0)
 

@@ -59,6 +59,8 @@ def _time(text: str, shape: str) -> tuple[Any, ...] | None:
         offset *= -1 if text[end] == "-" else 1
     else:
         return None
+    if offset is not None and text[end - 1 : end] == " ":
+        end -= 1  # ISO 8601 has no such space, but it is common and CPython takes it.
     clock = _clock(text[:end], shape[:end])
     return clock and (*clock, zone_at(offset))
 

@@ -67,6 +67,7 @@ def formatted(value: Any, text: str) -> str:
     from _number_format import Spec
 
     spec = Spec(text)
+    spec.zero_padded = spec.zero_padded and spec.width  # A zero alone is the width.
     if spec.type:
         is_valid = spec.type != "n" and not (spec.zero_padded and spec.align)
     else:
