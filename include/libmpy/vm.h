@@ -90,7 +90,8 @@ MPY_API mpy_status mpy_vm_new(const mpy_vm_options *options, mpy_vm **vm, mpy_er
 MPY_API void mpy_vm_free(mpy_vm *vm);
 
 /**
- * Soft reset: makes the VM as it was when new. Every handle becomes stale. Not from a callback.
+ * Soft reset: makes the VM as it was when new. Every handle becomes stale. It allocates nothing,
+ * so it fails only for misuse: not from a callback.
  * @since 1.0
  */
 MPY_API mpy_status mpy_vm_reset(mpy_vm *vm, mpy_error **error);
@@ -215,7 +216,10 @@ enum {
 
 /**
  * Interrupts the running script, or else the next one. It is the one function that is safe from
- * any thread and from a signal handler. Accepts NULL. @since 1.0
+ * any thread and from a signal handler. Accepts NULL.
+ *
+ * No callback starts once it has been called, and no call of the script returns normally. So a
+ * callback stops its own script by calling this and returning. @since 1.0
  */
 MPY_API void mpy_vm_interrupt(mpy_vm *vm, mpy_interrupt request);
 

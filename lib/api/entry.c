@@ -24,24 +24,20 @@ static void place_stack(mpy_vm *vm, uintptr_t here)
     }
 }
 
-/* What an entry changes, and puts back when it ends. */
-typedef struct outer_state {
-    uintptr_t stack_floor;
-} outer_state;
-
-MPY__INLINE outer_state begin_entry(mpy_vm *vm)
+/* Returns the floor of the stack that the end of the entry puts back. */
+MPY__INLINE uintptr_t begin_entry(mpy_vm *vm)
 {
-    outer_state outer = { vm->stack_floor };
+    uintptr_t outer_floor = vm->stack_floor;
     place_stack(vm, (uintptr_t)__builtin_frame_address(0));
-    return outer;
+    return outer_floor;
 }
 
-MPY__INLINE void end_entry(entry *call, outer_state outer, mpy__obj exception)
+MPY__INLINE void end_entry(entry *call, uintptr_t outer_floor, mpy__obj exception)
 {
     mpy_vm *vm = call->vm;
     if (MPY__UNLIKELY(exception != MPY__NULL))
         call->status = mpy__report(vm, exception, call->error);
-    vm->stack_floor = outer.stack_floor;
+    vm->stack_floor = outer_floor;
     if (!vm->catch && MPY__UNLIKELY(vm->stop != MPY_OK)) {
         vm->stop = MPY_OK;
         vm->roots.stop_traceback = NULL;
@@ -52,7 +48,7 @@ static void run_body(void *context)
 {
     entry *call = context;
     mpy_vm *vm = call->vm;
-    outer_state outer = begin_entry(vm);
+    uintptr_t outer_floor = begin_entry(vm);
     mpy__catch_point point;
     mpy__catch_enter(vm, &point);
     if (mpy__set_jump(point.target) == 0) {
@@ -61,7 +57,7 @@ static void run_body(void *context)
         call->body(vm, call->context);
     }
     mpy__catch_leave(vm, &point);
-    end_entry(call, outer, point.link.exception);
+    end_entry(call, outer_floor, point.link.exception);
 }
 
 static void heed_interrupt(mpy_vm *vm, MPY__UNUSED void *context)
@@ -72,12 +68,12 @@ static void heed_interrupt(mpy_vm *vm, MPY__UNUSED void *context)
 static void run_frame(void *context)
 {
     entry *call = context;
-    outer_state outer = begin_entry(call->vm);
+    uintptr_t outer_floor = begin_entry(call->vm);
     mpy__obj exception = MPY__NULL;
     *(mpy__obj *)call->context = mpy__run_protected(call->vm, &exception, false);
     if (MPY__UNLIKELY(mpy__has_interrupt(call->vm)) && exception == MPY__NULL)
         exception = mpy__protect(call->vm, heed_interrupt, NULL);
-    end_entry(call, outer, exception);
+    end_entry(call, outer_floor, exception);
 }
 
 /*
@@ -124,9 +120,7 @@ void mpy__refuse(mpy_vm *vm, mpy_status status, const char *message)
                             : status == MPY_ERR_RANGE     ? &mpy__type_OverflowError
                             : status == MPY_ERR_NOT_FOUND ? &mpy__type_LookupError
                                                           : &mpy__type_RuntimeError;
-    mpy__suspend_heap_lock(vm);
-    mpy__obj text = mpy__str_decode_lossy(vm, mpy__text_of(message));
-    mpy__obj exception = mpy__exception_new(vm, type, 1, &text);
+    mpy__obj exception = mpy__exception_with_message(vm, type, mpy__text_of(message));
     mpy__host_of(vm)->state.chosen_status = status;
     mpy__throw(vm, exception);
 }
@@ -159,7 +153,7 @@ mpy__obj mpy__host_name(mpy_vm *vm, const char *name)
 
 typedef struct production {
     mpy__producer produce;
-    const mpy__request *request;
+    const void *arguments;
     mpy_value *output;
 } production;
 
@@ -167,16 +161,16 @@ static void produce_handle(mpy_vm *vm, void *context)
 {
     const production *job = context;
     mpy__require(vm, job->output, "the output");
-    mpy__obj value = job->produce(vm, job->request);
+    mpy__obj value = job->produce(vm, job->arguments);
     *job->output = value ? mpy__handle_new(vm, value) : 0;
 }
 
-mpy_status mpy__produce(mpy_vm *vm, mpy__producer produce, const mpy__request *request,
-                        mpy_value *output, mpy_error **error)
+mpy_status mpy__produce(mpy_vm *vm, mpy__producer produce, const void *arguments, mpy_value *output,
+                        mpy_error **error)
 {
     /* The output may be the very variable that an input was passed in. */
     mpy_status status =
-        mpy__enter(vm, produce_handle, &(production){ produce, request, output }, error);
+        mpy__enter(vm, produce_handle, &(production){ produce, arguments, output }, error);
     if (status != MPY_OK && output)
         *output = 0;
     return status;
@@ -185,13 +179,12 @@ mpy_status mpy__produce(mpy_vm *vm, mpy__producer produce, const mpy__request *r
 static void produce_nothing(mpy_vm *vm, void *context)
 {
     const production *job = context;
-    job->produce(vm, job->request);
+    job->produce(vm, job->arguments);
 }
 
-mpy_status mpy__perform(mpy_vm *vm, mpy__producer produce, const mpy__request *request,
-                        mpy_error **error)
+mpy_status mpy__perform(mpy_vm *vm, mpy__producer produce, const void *arguments, mpy_error **error)
 {
-    return mpy__enter(vm, produce_nothing, &(production){ produce, request, NULL }, error);
+    return mpy__enter(vm, produce_nothing, &(production){ produce, arguments, NULL }, error);
 }
 
 void mpy__call_host(mpy_vm *vm, void (*callback)(void *context), void *context)

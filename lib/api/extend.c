@@ -146,10 +146,10 @@ static const mpy__type function_type = {
     .get_attr = function_get_attr,
 };
 
-static mpy__obj make_function(mpy_vm *vm, const mpy__request *request)
+static mpy__obj make_function(mpy_vm *vm, const void *given)
 {
     mpy_function_options options;
-    if (mpy__options_copy(&options, sizeof options, request->data, NULL) != MPY_OK ||
+    if (mpy__options_copy(&options, sizeof options, given, NULL) != MPY_OK ||
         options.flags & ~(uint32_t)(MPY_FUNCTION_VARIADIC | MPY_FUNCTION_KEYWORDS))
         mpy__refuse(vm, MPY_ERR_INVALID, "the options have a wrong size or an unknown flag");
     if (!options.call)
@@ -169,36 +169,47 @@ static mpy__obj make_function(mpy_vm *vm, const mpy__request *request)
 mpy_status mpy_value_new_function(mpy_vm *vm, const mpy_function_options *options,
                                   mpy_value *function, mpy_error **error)
 {
-    return mpy__produce(vm, make_function, &(mpy__request){ .data = options }, function, error);
+    return mpy__produce(vm, make_function, options, function, error);
 }
 
-/* Stores `value` under the request's name, in the owner that is its first handle. */
-static mpy__obj define(mpy_vm *vm, const mpy__request *request, mpy__obj value)
+/* A name in a module or class, or with an `owner` of 0 a global of __main__. */
+typedef struct place {
+    mpy_value owner;
+    const char *name;
+} place;
+
+static mpy__obj define(mpy_vm *vm, place where, mpy__obj value)
 {
-    mpy__obj name = mpy__host_name(vm, request->name);
-    if (request->handles[0] != 0)
-        mpy__set_attr(vm, mpy__handle_object(vm, request->handles[0]), name, value);
+    mpy__obj name = mpy__host_name(vm, where.name);
+    if (where.owner != 0)
+        mpy__set_attr(vm, mpy__handle_object(vm, where.owner), name, value);
     else
         mpy__dict_set(vm, vm->roots.main_globals, name, value);
     return value;
 }
 
-static mpy__obj define_function(mpy_vm *vm, const mpy__request *request)
+typedef struct function_definition {
+    place where;
+    const mpy_function_options *options;
+} function_definition;
+
+static mpy__obj define_function(mpy_vm *vm, const void *arguments)
 {
-    return define(vm, request, make_function(vm, request));
+    const function_definition *job = arguments;
+    return define(vm, job->where, make_function(vm, job->options));
 }
 
 mpy_status mpy_vm_define_function(mpy_vm *vm, mpy_value owner, const char *name, uint32_t arity,
                                   mpy_function_fn call, void *userdata, mpy_error **error)
 {
     mpy_function_options options = { sizeof options, name, call, userdata, .arity = arity };
-    mpy__request request = { { owner }, .name = name, .data = &options };
-    return mpy__perform(vm, define_function, &request, error);
+    function_definition job = { { owner, name }, &options };
+    return mpy__perform(vm, define_function, &job, error);
 }
 
-static mpy__obj define_module(mpy_vm *vm, const mpy__request *request)
+static mpy__obj define_module(mpy_vm *vm, const void *spelling)
 {
-    mpy__obj name = mpy__host_name(vm, request->name);
+    mpy__obj name = mpy__host_name(vm, spelling);
     mpy__obj module = MPY__OBJ(mpy__module_object_new(vm, name));
     mpy__dict_set(vm, vm->roots.modules, name, module);
     return module;
@@ -206,7 +217,7 @@ static mpy__obj define_module(mpy_vm *vm, const mpy__request *request)
 
 mpy_status mpy_vm_define_module(mpy_vm *vm, const char *name, mpy_value *module, mpy_error **error)
 {
-    return mpy__produce(vm, define_module, &(mpy__request){ .name = name }, module, error);
+    return mpy__produce(vm, define_module, name, module, error);
 }
 
 static mpy__obj object_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const mpy__args *args)
@@ -222,37 +233,48 @@ static const mpy__type object_type = {
     .release = holder_release,
 };
 
-static mpy__obj define_class(mpy_vm *vm, const mpy__request *request)
+typedef struct class_definition {
+    place where;
+    mpy_value base;
+} class_definition;
+
+static mpy__obj define_class(mpy_vm *vm, const void *arguments)
 {
-    mpy__obj base = request->handles[1] != 0 ? mpy__handle_object(vm, request->handles[1])
-                                             : MPY__OBJ(&object_type);
-    const mpy__type *type = mpy__class_new(vm, mpy__host_name(vm, request->name),
+    const class_definition *job = arguments;
+    mpy__obj base = job->base != 0 ? mpy__handle_object(vm, job->base) : MPY__OBJ(&object_type);
+    const mpy__type *type = mpy__class_new(vm, mpy__host_name(vm, job->where.name),
                                            mpy__tuple_new(vm, 1, &base), mpy__dict_new(vm, 0));
-    return define(vm, request, MPY__OBJ(type));
+    return define(vm, job->where, MPY__OBJ(type));
 }
 
 mpy_status mpy_vm_define_class(mpy_vm *vm, mpy_value owner, const char *name, mpy_value base,
                                mpy_value *new_class, mpy_error **error)
 {
-    mpy__request request = { { owner, base }, .name = name };
-    return mpy__produce(vm, define_class, &request, new_class, error);
+    class_definition job = { { owner, name }, base };
+    return mpy__produce(vm, define_class, &job, new_class, error);
 }
 
-static host_object *object_of(mpy_vm *vm, const mpy__request *request)
+static host_object *object_of(mpy_vm *vm, mpy_value handle)
 {
-    mpy__obj instance = mpy__handle_object(vm, request->handles[0]);
+    mpy__obj instance = mpy__handle_object(vm, handle);
     if (!mpy__is_instance(instance, &object_type))
         mpy__refuse(vm, MPY_ERR_TYPE, "the object is not of a class that holds user data");
     return mpy__pointer(instance);
 }
 
-static mpy__obj set_userdata(mpy_vm *vm, const mpy__request *request)
+typedef struct attachment {
+    mpy_value instance;
+    host_object contents;
+} attachment;
+
+static mpy__obj set_userdata(mpy_vm *vm, const void *arguments)
 {
-    host_object *self = object_of(vm, request);
+    const attachment *job = arguments;
+    host_object *self = object_of(vm, job->instance);
     if (self->has_userdata)
         mpy__refuse(vm, MPY_ERR_TYPE, "the object is already initialised");
     const mpy__type *type = self->data.type;
-    *self = *(const host_object *)request->data;
+    *self = job->contents;
     self->data.type = type;
     return MPY__NULL;
 }
@@ -261,20 +283,20 @@ mpy_status mpy_value_set_userdata(mpy_vm *vm, mpy_value instance, const void *ta
                                   mpy_finalise_fn finalise, mpy_error **error)
 {
     host_object contents = { { NULL, userdata, finalise }, tag, true };
-    return mpy__perform(vm, set_userdata, &(mpy__request){ { instance }, .data = &contents },
-                        error);
+    return mpy__perform(vm, set_userdata, &(attachment){ instance, contents }, error);
 }
 
 typedef struct retrieval {
+    mpy_value instance;
     const void *tag;
     void **userdata;
 } retrieval;
 
-static mpy__obj get_userdata(mpy_vm *vm, const mpy__request *request)
+static mpy__obj get_userdata(mpy_vm *vm, const void *arguments)
 {
-    const retrieval *job = request->data;
+    const retrieval *job = arguments;
     mpy__require(vm, (const void *)job->userdata, "userdata");
-    const host_object *self = object_of(vm, request);
+    const host_object *self = object_of(vm, job->instance);
     if (!self->has_userdata || self->tag != job->tag)
         mpy__refuse(vm, MPY_ERR_TYPE, "the object is of another kind, or is not initialised");
     *job->userdata = self->data.userdata;
@@ -286,31 +308,38 @@ mpy_status mpy_value_get_userdata(mpy_vm *vm, mpy_value instance, const void *ta
 {
     if (userdata)
         *userdata = NULL;
-    mpy__request request = { { instance }, .data = &(retrieval){ tag, userdata } };
-    return mpy__perform(vm, get_userdata, &request, error);
+    retrieval job = { instance, tag, userdata };
+    return mpy__perform(vm, get_userdata, &job, error);
 }
 
-static mpy__obj raise_named(mpy_vm *vm, const mpy__request *request)
+typedef struct named_error {
+    const char *kind;
+    const char *message;
+} named_error;
+
+static mpy__obj raise_named(mpy_vm *vm, const void *arguments)
 {
-    mpy__require(vm, request->name, "kind");
-    const mpy__type *type = mpy__exception_type_named(vm, mpy__text_of(request->name));
+    const named_error *job = arguments;
+    mpy__require(vm, job->kind, "kind");
+    const mpy__type *type = mpy__exception_type_named(vm, mpy__text_of(job->kind));
     if (!type)
         mpy__refuse(vm, MPY_ERR_INVALID, "no built-in exception has that name");
-    const char *message = request->data;
+    const char *message = job->message;
     mpy__raise_value(vm, type, message ? mpy__str_decode_lossy(vm, mpy__text_of(message)) : 0);
 }
 
 mpy_status mpy_vm_raise(mpy_vm *vm, const char *kind, const char *message)
 {
-    return mpy__perform(vm, raise_named, &(mpy__request){ .name = kind, .data = message }, NULL);
+    return mpy__perform(vm, raise_named, &(named_error){ kind, message }, NULL);
 }
 
-static mpy__obj raise_value(mpy_vm *vm, const mpy__request *request)
+static mpy__obj raise_value(mpy_vm *vm, const void *arguments)
 {
-    mpy__throw(vm, mpy__exception_from(vm, mpy__handle_object(vm, request->handles[0])));
+    const mpy_value *exception = arguments;
+    mpy__throw(vm, mpy__exception_from(vm, mpy__handle_object(vm, *exception)));
 }
 
 mpy_status mpy_vm_raise_value(mpy_vm *vm, mpy_value exception)
 {
-    return mpy__perform(vm, raise_value, &(mpy__request){ .handles = { exception } }, NULL);
+    return mpy__perform(vm, raise_value, &exception, NULL);
 }

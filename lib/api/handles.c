@@ -46,12 +46,12 @@ mpy_status mpy_value_release(mpy_vm *vm, mpy_value value)
     return mpy__handle_release(vm, value) || value == 0 ? MPY_OK : MPY_ERR_HANDLE;
 }
 
-static mpy__obj same_object(mpy_vm *vm, const mpy__request *request)
+static mpy__obj same_object(mpy_vm *vm, const void *value)
 {
-    return mpy__handle_object(vm, request->handles[0]);
+    return mpy__handle_object(vm, *(const mpy_value *)value);
 }
 
 mpy_status mpy_value_keep(mpy_vm *vm, mpy_value value, mpy_value *kept, mpy_error **error)
 {
-    return mpy__produce(vm, same_object, &(mpy__request){ .handles = { value } }, kept, error);
+    return mpy__produce(vm, same_object, &value, kept, error);
 }

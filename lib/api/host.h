@@ -166,25 +166,16 @@ MPY__INLINE bool mpy__handle_release(mpy_vm *vm, mpy_value handle)
     return true;
 }
 
-/* The arguments of a public function that outputs a handle. Each uses what it needs. */
-typedef struct mpy__request {
-    mpy_value handles[3];
-    const char *name;
-    const void *data;
-    size_t size;
-    uint32_t number;
-} mpy__request;
-
-/* Computes the object of a request, or MPY__NULL for a handle of 0. */
-typedef mpy__obj (*mpy__producer)(mpy_vm *vm, const mpy__request *request);
+/* The body of a public function. It returns an object, or MPY__NULL for a handle of 0. */
+typedef mpy__obj (*mpy__producer)(mpy_vm *vm, const void *arguments);
 
 /* Enters the VM for `produce`, and hands out what it returns. `output` must not be NULL. */
-mpy_status mpy__produce(mpy_vm *vm, mpy__producer produce, const mpy__request *request,
-                        mpy_value *output, mpy_error **error);
+mpy_status mpy__produce(mpy_vm *vm, mpy__producer produce, const void *arguments, mpy_value *output,
+                        mpy_error **error);
 
 /* Hands out an object that is already made. */
 mpy_status mpy__hand_out(mpy_vm *vm, mpy__obj word, mpy_value *value, mpy_error **error);
 
 /* As mpy__produce(), for a result that nobody wants. */
-mpy_status mpy__perform(mpy_vm *vm, mpy__producer produce, const mpy__request *request,
+mpy_status mpy__perform(mpy_vm *vm, mpy__producer produce, const void *arguments,
                         mpy_error **error);

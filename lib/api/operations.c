@@ -3,96 +3,118 @@
 #include "object/class/lookup.h"
 #include "object/container/dict.h"
 #include "vm/frame.h"
-#include "vm/import/import.h"
 
-static mpy__obj operand(mpy_vm *vm, const mpy__request *request, size_t index)
-{
-    return mpy__handle_object(vm, request->handles[index]);
-}
+typedef struct conversion {
+    mpy_value value;
+    mpy__print_style style;
+} conversion;
 
-static mpy__obj to_str(mpy_vm *vm, const mpy__request *request)
+static mpy__obj to_str(mpy_vm *vm, const void *arguments)
 {
-    return mpy__to_str(vm, operand(vm, request, 0), request->number);
+    const conversion *job = arguments;
+    return mpy__to_str(vm, mpy__handle_object(vm, job->value), job->style);
 }
 
 mpy_status mpy_value_str(mpy_vm *vm, mpy_value value, mpy_value *str, mpy_error **error)
 {
-    return mpy__produce(vm, to_str, &(mpy__request){ { value }, .number = MPY__PRINT_STR }, str,
-                        error);
+    return mpy__produce(vm, to_str, &(conversion){ value, MPY__PRINT_STR }, str, error);
 }
 
 mpy_status mpy_value_repr(mpy_vm *vm, mpy_value value, mpy_value *str, mpy_error **error)
 {
-    return mpy__produce(vm, to_str, &(mpy__request){ { value }, .number = MPY__PRINT_REPR }, str,
-                        error);
+    return mpy__produce(vm, to_str, &(conversion){ value, MPY__PRINT_REPR }, str, error);
 }
 
-static mpy__obj get_attr(mpy_vm *vm, const mpy__request *request)
+typedef struct attribute {
+    mpy_value object;
+    const char *name;
+    mpy_value value; /* To set it to. */
+} attribute;
+
+static mpy__obj get_attr(mpy_vm *vm, const void *arguments)
 {
-    return mpy__get_attr(vm, operand(vm, request, 0), mpy__host_name(vm, request->name));
+    const attribute *job = arguments;
+    return mpy__get_attr(vm, mpy__handle_object(vm, job->object), mpy__host_name(vm, job->name));
 }
 
 mpy_status mpy_value_get_attr(mpy_vm *vm, mpy_value object, const char *name, mpy_value *value,
                               mpy_error **error)
 {
-    return mpy__produce(vm, get_attr, &(mpy__request){ { object }, .name = name }, value, error);
+    return mpy__produce(vm, get_attr, &(attribute){ object, name, 0 }, value, error);
 }
 
-static mpy__obj set_attr(mpy_vm *vm, const mpy__request *request)
+static mpy__obj set_attr(mpy_vm *vm, const void *arguments)
 {
-    mpy__set_attr(vm, operand(vm, request, 0), mpy__host_name(vm, request->name),
-                  operand(vm, request, 1));
+    const attribute *job = arguments;
+    mpy__set_attr(vm, mpy__handle_object(vm, job->object), mpy__host_name(vm, job->name),
+                  mpy__handle_object(vm, job->value));
     return MPY__NULL;
 }
 
 mpy_status mpy_value_set_attr(mpy_vm *vm, mpy_value object, const char *name, mpy_value value,
                               mpy_error **error)
 {
-    return mpy__perform(vm, set_attr, &(mpy__request){ { object, value }, .name = name }, error);
+    return mpy__perform(vm, set_attr, &(attribute){ object, name, value }, error);
 }
 
-static mpy__obj get_item(mpy_vm *vm, const mpy__request *request)
+typedef struct subscript {
+    mpy_value container;
+    mpy_value key;
+    mpy_value value; /* To set it to. */
+} subscript;
+
+static mpy__obj get_item(mpy_vm *vm, const void *arguments)
 {
-    return mpy__get_item(vm, operand(vm, request, 0), operand(vm, request, 1));
+    const subscript *job = arguments;
+    return mpy__get_item(vm, mpy__handle_object(vm, job->container),
+                         mpy__handle_object(vm, job->key));
 }
 
 mpy_status mpy_value_get_item(mpy_vm *vm, mpy_value container, mpy_value key, mpy_value *value,
                               mpy_error **error)
 {
-    return mpy__produce(vm, get_item, &(mpy__request){ .handles = { container, key } }, value,
-                        error);
+    return mpy__produce(vm, get_item, &(subscript){ container, key, 0 }, value, error);
 }
 
-static mpy__obj set_item(mpy_vm *vm, const mpy__request *request)
+static mpy__obj set_item(mpy_vm *vm, const void *arguments)
 {
-    mpy__set_item(vm, operand(vm, request, 0), operand(vm, request, 1), operand(vm, request, 2));
+    const subscript *job = arguments;
+    mpy__set_item(vm, mpy__handle_object(vm, job->container), mpy__handle_object(vm, job->key),
+                  mpy__handle_object(vm, job->value));
     return MPY__NULL;
 }
 
 mpy_status mpy_value_set_item(mpy_vm *vm, mpy_value container, mpy_value key, mpy_value value,
                               mpy_error **error)
 {
-    return mpy__perform(vm, set_item, &(mpy__request){ .handles = { container, key, value } },
-                        error);
+    return mpy__perform(vm, set_item, &(subscript){ container, key, value }, error);
 }
 
-static mpy__obj delete_item(mpy_vm *vm, const mpy__request *request)
+static mpy__obj delete_item(mpy_vm *vm, const void *arguments)
 {
-    mpy__set_item(vm, operand(vm, request, 0), operand(vm, request, 1), MPY__NULL);
+    const subscript *job = arguments;
+    mpy__set_item(vm, mpy__handle_object(vm, job->container), mpy__handle_object(vm, job->key),
+                  MPY__NULL);
     return MPY__NULL;
 }
 
 mpy_status mpy_value_delete_item(mpy_vm *vm, mpy_value container, mpy_value key, mpy_error **error)
 {
-    return mpy__perform(vm, delete_item, &(mpy__request){ .handles = { container, key } }, error);
+    return mpy__perform(vm, delete_item, &(subscript){ container, key, 0 }, error);
 }
 
-static mpy__obj is_instance(mpy_vm *vm, const mpy__request *request)
+typedef struct type_test {
+    mpy_value value;
+    mpy_value type;
+    int32_t *truth;
+} type_test;
+
+static mpy__obj is_instance(mpy_vm *vm, const void *arguments)
 {
-    mpy__require(vm, request->data, "truth");
-    mpy__obj arguments[] = { operand(vm, request, 0), operand(vm, request, 1) };
-    mpy__obj truth = mpy__call(vm, vm->library->builtin(MPY_QSTR_isinstance), 2, arguments);
-    *(int32_t *)request->data = truth == MPY__TRUE;
+    const type_test *job = arguments;
+    mpy__require(vm, job->truth, "truth");
+    *job->truth = mpy__check_instance(vm, mpy__handle_object(vm, job->value),
+                                      mpy__handle_object(vm, job->type));
     return MPY__NULL;
 }
 
@@ -101,30 +123,40 @@ mpy_status mpy_value_is_instance(mpy_vm *vm, mpy_value value, mpy_value type, in
 {
     if (truth)
         *truth = 0;
-    return mpy__perform(vm, is_instance, &(mpy__request){ { value, type }, .data = truth }, error);
+    return mpy__perform(vm, is_instance, &(type_test){ value, type, truth }, error);
 }
 
-static mpy__obj iter(mpy_vm *vm, const mpy__request *request)
+static mpy__obj iter(mpy_vm *vm, const void *arguments)
 {
-    return mpy__iter(vm, operand(vm, request, 0));
+    const mpy_value *iterable = arguments;
+    return mpy__iter(vm, mpy__handle_object(vm, *iterable));
 }
 
 mpy_status mpy_value_iter(mpy_vm *vm, mpy_value iterable, mpy_value *iterator, mpy_error **error)
 {
-    return mpy__produce(vm, iter, &(mpy__request){ .handles = { iterable } }, iterator, error);
+    return mpy__produce(vm, iter, &iterable, iterator, error);
 }
 
-static mpy__obj next(mpy_vm *vm, const mpy__request *request)
+static mpy__obj next(mpy_vm *vm, const void *arguments)
 {
+    const mpy_value *iterator = arguments;
     /* An item that has been taken must not be lost for want of a handle. */
     mpy__handles_reserve(vm, 1);
-    return mpy__next(vm, operand(vm, request, 0));
+    return mpy__next(vm, mpy__handle_object(vm, *iterator));
 }
 
 mpy_status mpy_value_next(mpy_vm *vm, mpy_value iterator, mpy_value *item, mpy_error **error)
 {
-    return mpy__produce(vm, next, &(mpy__request){ .handles = { iterator } }, item, error);
+    return mpy__produce(vm, next, &iterator, item, error);
 }
+
+typedef struct host_call {
+    mpy_value callee;
+    const char *method; /* Of `callee`, for a call of a method. */
+    const mpy_value *arguments;
+    size_t count;
+    mpy_value keywords;
+} host_call;
 
 /* Appends the values to `values`, and returns the names. */
 static const mpy__obj *split_keywords(mpy_vm *vm, const mpy__dict *keywords, mpy__obj *values)
@@ -139,16 +171,17 @@ static const mpy__obj *split_keywords(mpy_vm *vm, const mpy__dict *keywords, mpy
     return names;
 }
 
-static mpy__obj call_with_request(mpy_vm *vm, mpy__method callee, const mpy__request *request)
+static mpy__obj call_with_handles(mpy_vm *vm, mpy__method callee, const host_call *job)
 {
-    const mpy__dict *keywords = request->handles[1] ? mpy__pointer(operand(vm, request, 1)) : NULL;
+    const mpy__dict *keywords =
+        job->keywords ? mpy__pointer(mpy__handle_object(vm, job->keywords)) : NULL;
     if (keywords && !mpy__is_dict(MPY__OBJ(keywords)))
         mpy__refuse(vm, MPY_ERR_TYPE, "the keywords must be a dict");
-    mpy__args args = { .count = request->size, .keyword_count = keywords ? keywords->count : 0 };
+    mpy__args args = { .count = job->count, .keyword_count = keywords ? keywords->count : 0 };
     mpy__obj few[8];
     size_t size = mpy__array_size(args.keyword_count * sizeof *few, args.count, sizeof *few);
     mpy__obj *values = size <= sizeof few ? few : mpy__new(vm, size);
-    mpy__handle_objects(vm, request->data, args.count, values);
+    mpy__handle_objects(vm, job->arguments, args.count, values);
     if (keywords)
         args.keywords = split_keywords(vm, keywords, values + args.count);
     args.values = values;
@@ -158,24 +191,28 @@ static mpy__obj call_with_request(mpy_vm *vm, mpy__method callee, const mpy__req
     return result;
 }
 
-static mpy__obj call(mpy_vm *vm, const mpy__request *request)
+static mpy__obj call(mpy_vm *vm, const void *arguments)
 {
-    return call_with_request(vm, (mpy__method){ operand(vm, request, 0), MPY__NULL }, request);
+    const host_call *job = arguments;
+    return call_with_handles(vm, (mpy__method){ mpy__handle_object(vm, job->callee), MPY__NULL },
+                             job);
 }
 
-static mpy__obj call_method(mpy_vm *vm, const mpy__request *request)
+static mpy__obj call_method(mpy_vm *vm, const void *arguments)
 {
-    mpy__obj name = mpy__host_name(vm, request->name);
-    return call_with_request(vm, mpy__get_method(vm, operand(vm, request, 0), name), request);
+    const host_call *job = arguments;
+    mpy__obj name = mpy__host_name(vm, job->method);
+    return call_with_handles(vm, mpy__get_method(vm, mpy__handle_object(vm, job->callee), name),
+                             job);
 }
 
 mpy_status mpy_value_call_method(mpy_vm *vm, mpy_value object, const char *name,
                                  const mpy_value *arguments, size_t count, mpy_value keywords,
                                  mpy_value *result, mpy_error **error)
 {
-    mpy__request request = { { object, keywords }, .name = name, .data = arguments, .size = count };
-    return result ? mpy__produce(vm, call_method, &request, result, error)
-                  : mpy__perform(vm, call_method, &request, error);
+    host_call job = { object, name, arguments, count, keywords };
+    return result ? mpy__produce(vm, call_method, &job, result, error)
+                  : mpy__perform(vm, call_method, &job, error);
 }
 
 /* Pushes the frame of an outermost call of a Python function, if that cannot fail. */
@@ -218,7 +255,7 @@ mpy_status mpy_value_call(mpy_vm *vm, mpy_value callable, const mpy_value *argum
 {
     if (vm && keywords == 0 && try_push(vm, callable, arguments, count))
         return run_pushed(vm, result, error);
-    mpy__request request = { { callable, keywords }, .data = arguments, .size = count };
-    return result ? mpy__produce(vm, call, &request, result, error)
-                  : mpy__perform(vm, call, &request, error);
+    host_call job = { callable, NULL, arguments, count, keywords };
+    return result ? mpy__produce(vm, call, &job, result, error)
+                  : mpy__perform(vm, call, &job, error);
 }

@@ -172,7 +172,7 @@ mpy_status mpy__report(mpy_vm *vm, mpy__obj exception, mpy_error **error)
     return status;
 }
 
-static mpy__obj latest_exception(mpy_vm *vm, MPY__UNUSED const mpy__request *request)
+static mpy__obj latest_exception(mpy_vm *vm, MPY__UNUSED const void *unused)
 {
     return mpy__host_of(vm)->state.roots.exception;
 }

@@ -34,20 +34,22 @@ mpy_kind mpy_value_kind(const mpy_vm *vm, mpy_value value)
         return MPY_KIND_INVALID;
     if (object == MPY__NONE || mpy__is_bool(object))
         return object == MPY__NONE ? MPY_KIND_NONE : MPY_KIND_BOOL;
-    mpy_kind kind = kinds[mpy__type_of(object)->layout];
+    size_t layout = mpy__type_of(object)->layout;
+    mpy_kind kind = layout < MPY__COUNT(kinds) ? kinds[layout] : MPY_KIND_OTHER;
     return kind != MPY_KIND_INVALID ? kind : MPY_KIND_OTHER;
 }
 
-static mpy__obj make_word(MPY__UNUSED mpy_vm *vm, const mpy__request *request)
+static mpy__obj make_word(MPY__UNUSED mpy_vm *vm, const void *arguments)
 {
-    return request->size;
+    const mpy__obj *word = arguments;
+    return *word;
 }
 
 mpy_status mpy__hand_out(mpy_vm *vm, mpy__obj word, mpy_value *value, mpy_error **error)
 {
     if (MPY__UNLIKELY(!vm || !value || mpy__host_of(vm)->state.free_count == 0 ||
                       vm->heap.is_collecting))
-        return mpy__produce(vm, make_word, &(mpy__request){ .size = word }, value, error);
+        return mpy__produce(vm, make_word, &word, value, error);
     mpy__error_reset(error);
     *value = mpy__handle_new(vm, word);
     return MPY_OK;
@@ -63,33 +65,34 @@ mpy_status mpy_value_new_bool(mpy_vm *vm, int32_t truth, mpy_value *value, mpy_e
     return mpy__hand_out(vm, mpy__bool(truth != 0), value, error);
 }
 
-static mpy__obj make_int(mpy_vm *vm, const mpy__request *request)
+static mpy__obj make_int(mpy_vm *vm, const void *arguments)
 {
-    return mpy__int_new(vm, *(const int64_t *)request->data);
+    const int64_t *number = arguments;
+    return mpy__int_new(vm, *number);
 }
 
 mpy_status mpy_value_new_int(mpy_vm *vm, int64_t number, mpy_value *value, mpy_error **error)
 {
     if (MPY__LIKELY(mpy__fits_small(number)))
         return mpy__hand_out(vm, mpy__small(number), value, error);
-    return mpy__produce(vm, make_int, &(mpy__request){ .data = &(int64_t){ number } }, value,
-                        error);
+    return mpy__produce(vm, make_int, &(int64_t){ number }, value, error);
 }
 
-static mpy__obj make_big_int(mpy_vm *vm, const mpy__request *request)
+static mpy__obj make_big_int(mpy_vm *vm, const void *digits)
 {
-    return mpy__int_parse(vm, mpy__str_text(vm, mpy__host_name(vm, request->name)), 0);
+    return mpy__int_parse(vm, mpy__str_text(vm, mpy__host_name(vm, digits)), 0);
 }
 
 mpy_status mpy_value_new_big_int(mpy_vm *vm, const char *digits, mpy_value *value,
                                  mpy_error **error)
 {
-    return mpy__produce(vm, make_big_int, &(mpy__request){ .name = digits }, value, error);
+    return mpy__produce(vm, make_big_int, digits, value, error);
 }
 
-static mpy__obj make_float(mpy_vm *vm, const mpy__request *request)
+static mpy__obj make_float(mpy_vm *vm, const void *arguments)
 {
-    return mpy__float_new(vm, *(const double *)request->data);
+    const double *number = arguments;
+    return mpy__float_new(vm, *number);
 }
 
 mpy_status mpy_value_new_float(mpy_vm *vm, double number, mpy_value *value, mpy_error **error)
@@ -97,31 +100,31 @@ mpy_status mpy_value_new_float(mpy_vm *vm, double number, mpy_value *value, mpy_
     mpy__obj word;
     if (MPY__LIKELY(mpy__try_immediate_float(number, &word)))
         return mpy__hand_out(vm, word, value, error);
-    return mpy__produce(vm, make_float, &(mpy__request){ .data = &(double){ number } }, value,
-                        error);
+    return mpy__produce(vm, make_float, &(double){ number }, value, error);
 }
 
-static mpy__obj make_str(mpy_vm *vm, const mpy__request *request)
+static mpy__obj make_str(mpy_vm *vm, const void *arguments)
 {
-    return mpy__str_decode(vm, mpy__host_text(vm, request->data, request->size));
+    const mpy__text *text = arguments;
+    return mpy__str_decode(vm, mpy__host_text(vm, text->bytes, text->size));
 }
 
 mpy_status mpy_value_new_str(mpy_vm *vm, const char *text, size_t size, mpy_value *value,
                              mpy_error **error)
 {
-    return mpy__produce(vm, make_str, &(mpy__request){ .data = text, .size = size }, value, error);
+    return mpy__produce(vm, make_str, &(mpy__text){ text, size }, value, error);
 }
 
-static mpy__obj make_bytes(mpy_vm *vm, const mpy__request *request)
+static mpy__obj make_bytes(mpy_vm *vm, const void *arguments)
 {
-    return mpy__bytes_new(vm, mpy__host_text(vm, request->data, request->size));
+    const mpy__text *text = arguments;
+    return mpy__bytes_new(vm, mpy__host_text(vm, text->bytes, text->size));
 }
 
 mpy_status mpy_value_new_bytes(mpy_vm *vm, const void *bytes, size_t size, mpy_value *value,
                                mpy_error **error)
 {
-    return mpy__produce(vm, make_bytes, &(mpy__request){ .data = bytes, .size = size }, value,
-                        error);
+    return mpy__produce(vm, make_bytes, &(mpy__text){ bytes, size }, value, error);
 }
 
 void mpy__handle_objects(mpy_vm *vm, const mpy_value *handles, size_t count, mpy__obj *objects)
@@ -132,35 +135,40 @@ void mpy__handle_objects(mpy_vm *vm, const mpy_value *handles, size_t count, mpy
         objects[i] = mpy__handle_object(vm, handles[i]);
 }
 
-static mpy__obj make_list(mpy_vm *vm, const mpy__request *request)
+typedef struct handle_array {
+    const mpy_value *items;
+    size_t count;
+} handle_array;
+
+static mpy__obj make_list(mpy_vm *vm, const void *arguments)
 {
-    mpy__list *list = mpy__list_new(vm, request->size, NULL);
-    mpy__handle_objects(vm, request->data, list->count, list->items);
+    const handle_array *array = arguments;
+    mpy__list *list = mpy__list_new(vm, array->count, NULL);
+    mpy__handle_objects(vm, array->items, list->count, list->items);
     return MPY__OBJ(list);
 }
 
 mpy_status mpy_value_new_list(mpy_vm *vm, const mpy_value *items, size_t count, mpy_value *value,
                               mpy_error **error)
 {
-    return mpy__produce(vm, make_list, &(mpy__request){ .data = items, .size = count }, value,
-                        error);
+    return mpy__produce(vm, make_list, &(handle_array){ items, count }, value, error);
 }
 
-static mpy__obj make_tuple(mpy_vm *vm, const mpy__request *request)
+static mpy__obj make_tuple(mpy_vm *vm, const void *arguments)
 {
-    mpy__tuple *tuple = mpy__tuple_allocate(vm, request->size);
-    mpy__handle_objects(vm, request->data, tuple->count, tuple->items);
+    const handle_array *array = arguments;
+    mpy__tuple *tuple = mpy__tuple_allocate(vm, array->count);
+    mpy__handle_objects(vm, array->items, tuple->count, tuple->items);
     return MPY__OBJ(tuple);
 }
 
 mpy_status mpy_value_new_tuple(mpy_vm *vm, const mpy_value *items, size_t count, mpy_value *value,
                                mpy_error **error)
 {
-    return mpy__produce(vm, make_tuple, &(mpy__request){ .data = items, .size = count }, value,
-                        error);
+    return mpy__produce(vm, make_tuple, &(handle_array){ items, count }, value, error);
 }
 
-static mpy__obj make_dict(mpy_vm *vm, MPY__UNUSED const mpy__request *request)
+static mpy__obj make_dict(mpy_vm *vm, MPY__UNUSED const void *unused)
 {
     return MPY__OBJ(mpy__dict_new(vm, 0));
 }
@@ -179,7 +187,7 @@ typedef struct reading {
     bool is_writable;
 } reading;
 
-static mpy__obj string_of(mpy_vm *vm, const reading *job)
+static mpy__obj object_to_read(mpy_vm *vm, const reading *job)
 {
     mpy__require(vm, job->output, "the output");
     return mpy__handle_object(vm, job->handle);
@@ -207,7 +215,7 @@ static mpy_status read_value(mpy_vm *vm, mpy__protected_fn reader, reading job, 
 static void read_bool(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    bool truth = mpy__is_true(vm, string_of(vm, job));
+    bool truth = mpy__is_true(vm, object_to_read(vm, job));
     *(int32_t *)job->output = truth;
 }
 
@@ -219,7 +227,7 @@ mpy_status mpy_value_to_bool(mpy_vm *vm, mpy_value value, int32_t *truth, mpy_er
 static void read_int(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = string_of(vm, job);
+    mpy__obj value = object_to_read(vm, job);
     int64_t number;
     if (!mpy__is_int(value))
         refuse_type(vm, "an int", value);
@@ -242,7 +250,7 @@ mpy_status mpy_value_to_int(mpy_vm *vm, mpy_value value, int64_t *number, mpy_er
 static void convert_to_float(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = string_of(vm, job);
+    mpy__obj value = object_to_read(vm, job);
     double number = mpy__expect_float(vm, value);
     /* The default dialect makes an infinity of an int that is too large. */
     if (isinf(number) && mpy__is_int(value))
@@ -252,7 +260,7 @@ static void convert_to_float(mpy_vm *vm, void *context)
 
 static void read_float(mpy_vm *vm, void *context)
 {
-    mpy__obj value = string_of(vm, context);
+    mpy__obj value = object_to_read(vm, context);
     if (!mpy__is_float(value) && !mpy__is_int(value))
         refuse_type(vm, "a float", value);
     if (mpy__catch(vm, &mpy__type_OverflowError, convert_to_float, context))
@@ -287,7 +295,7 @@ static void lend(mpy_vm *vm, mpy_value handle, const void *memory)
 static void read_text(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = string_of(vm, job);
+    mpy__obj value = object_to_read(vm, job);
     if (!mpy__is_str(value))
         refuse_type(vm, "a str", value);
     mpy__text text = mpy__str_text(vm, value);
@@ -311,7 +319,7 @@ mpy_status mpy_value_to_text(mpy_vm *vm, mpy_value value, const char **text, siz
 static void read_memory(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    mpy__obj value = string_of(vm, job);
+    mpy__obj value = object_to_read(vm, job);
     mpy__require(vm, job->size, "size");
     mpy__view view;
     if (mpy__is_str(value) || !mpy__try_view(vm, value, &view) ||
@@ -339,7 +347,7 @@ mpy_status mpy_value_borrow_writable(mpy_vm *vm, mpy_value value, void **bytes, 
 static void read_length(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    size_t length = mpy__length(vm, string_of(vm, job));
+    size_t length = mpy__length(vm, object_to_read(vm, job));
     *(size_t *)job->output = length;
 }
 

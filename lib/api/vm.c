@@ -83,12 +83,6 @@ void mpy__vm_populate(mpy_vm *vm)
     mpy__host_of(vm)->state.is_started = true;
 }
 
-static void stop(mpy__host *host)
-{
-    mpy__release_all(&host->vm);
-    mpy__gc_clear(&host->vm.heap);
-}
-
 static void do_nothing(MPY__UNUSED mpy_vm *vm, MPY__UNUSED void *context)
 {
 }
@@ -147,7 +141,8 @@ void mpy_vm_free(mpy_vm *vm)
 {
     if (!vm || is_in_use(vm))
         return;
-    stop(mpy__host_of(vm));
+    mpy__release_all(vm);
+    mpy__gc_clear(&vm->heap);
     mpy__heap_home_close(mpy__host_of(vm)->home);
 }
 
@@ -156,9 +151,13 @@ mpy_status mpy_vm_reset(mpy_vm *vm, mpy_error **error)
     mpy__error_reset(error);
     if (!vm || is_in_use(vm))
         return mpy__fail_invalid(error, vm ? "a callback cannot reset its VM" : "vm is NULL");
-    stop(mpy__host_of(vm));
+    mpy__release_all(vm);
+    /* All that a new VM holds fits in the first area, so keeping that means asking for nothing. */
+    mpy__area *first = mpy__gc_detach_area(&vm->heap, mpy__pointer(vm->roots.memory_error));
+    mpy__gc_clear(&vm->heap);
     mpy__host_of(vm)->resets++;
     start(mpy__host_of(vm));
+    mpy__gc_adopt_area(&vm->heap, first);
     return mpy__enter(vm, do_nothing, NULL, error);
 }
 

@@ -209,7 +209,8 @@ static void enter_head(mpy__block_address place, uint32_t flags)
 
 void *mpy__gc_allocate_slowly(mpy_gc *gc, size_t size, uint32_t flags)
 {
-    if (gc->locks != 0 || gc->is_collecting || size > gc->limit)
+    if ((gc->locks != 0 && !(flags & MPY__GC_IGNORES_LOCK)) || gc->is_collecting ||
+        size > gc->limit)
         return NULL;
     size_t count = mpy__round_up(size, MPY__BLOCK_SIZE) / MPY__BLOCK_SIZE;
     if (count <= RUN_STARTING_BLOCKS)
@@ -219,7 +220,8 @@ void *mpy__gc_allocate_slowly(mpy_gc *gc, size_t size, uint32_t flags)
         found = find_blocks(gc, count);
     if (found.count == 0)
         return NULL;
-    if (gc->is_stressed)
+    /* Without a run, the next allocation comes here too, and meets the lock or collects. */
+    if (gc->is_stressed || gc->locks != 0)
         found.count = count;
 
     char *block = mpy__address_at(found.place);

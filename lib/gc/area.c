@@ -114,14 +114,34 @@ static void release_area(mpy_gc *gc, mpy__area *area)
         mpy__deallocate(&gc->allocator, area, area->held);
 }
 
-void mpy__gc_remove_area(mpy_gc *gc, mpy__area *area)
+static void remove_from_index(mpy_gc *gc, const mpy__area *area)
 {
     size_t kept = 0;
     for (size_t i = 0; i < gc->area_count; i++)
         if (gc->areas[i] != area)
             gc->areas[kept++] = gc->areas[i];
     gc->area_count = kept;
+}
+
+void mpy__gc_remove_area(mpy_gc *gc, mpy__area *area)
+{
+    remove_from_index(gc, area);
     release_area(gc, area);
+}
+
+mpy__area *mpy__gc_detach_area(mpy_gc *gc, const void *block)
+{
+    mpy__area *area = gc->is_fixed || !block ? NULL : mpy__gc_locate_head(gc, block).area;
+    if (area)
+        remove_from_index(gc, area);
+    return area;
+}
+
+void mpy__gc_adopt_area(mpy_gc *gc, mpy__area *area)
+{
+    MPY__ASSERT(gc->area_count == 0);
+    if (area)
+        add_area(gc, area, area->held);
 }
 
 static size_t free_bytes_in(const mpy__area *area)

@@ -105,6 +105,15 @@ void mpy__gc_clear(mpy_gc *gc);
 /* A flag of mpy__gc_allocate_slowly(): the caller zeroes the `size` bytes, and may stop halfway. */
 enum { MPY__GC_NOT_ZEROED = 1 << 30 };
 
+/* A flag of an allocation, beside those of mpy_gc_allocate(): it succeeds in a locked heap. */
+enum { MPY__GC_IGNORES_LOCK = 1 << 16 };
+
+/* Takes the area that holds `block` out of a growing heap, which is about to be cleared. */
+mpy__area *mpy__gc_detach_area(mpy_gc *gc, const void *block);
+
+/* Gives such an area, emptied, to a new heap. */
+void mpy__gc_adopt_area(mpy_gc *gc, mpy__area *area);
+
 void *mpy__gc_allocate_slowly(mpy_gc *gc, size_t size, uint32_t flags);
 
 /* The allocation if the current run has room for it, otherwise NULL. `size` is not 0. */
@@ -143,7 +152,7 @@ void mpy__gc_deallocate(mpy_gc *gc, void *block);
 /* An allocator whose memory is tracked in this heap and not scanned. */
 mpy__allocator mpy__gc_allocator(mpy_gc *gc);
 
-/* While `locks` is not 0, every allocation fails. */
+/* While `locks` is not 0, every allocation without MPY__GC_IGNORES_LOCK fails. */
 void mpy__gc_set_locks(mpy_gc *gc, uint32_t locks);
 void mpy__gc_set_threshold(mpy_gc *gc, size_t threshold);
 

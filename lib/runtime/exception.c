@@ -1,17 +1,48 @@
 /* Making exceptions, matching them, and linking each to those that led to it. */
 #include "object/class/instance.h"
 #include "object/container/sequence.h"
+#include "object/text/str.h"
 #include "runtime/os_error.h"
+
+/* A board keeps a buffer for exceptions, so they can be raised while the heap is locked. */
+static MPY__NOINLINE mpy__obj allocate_in_locked_heap(mpy_vm *vm, const mpy__type *type,
+                                                      size_t argc, const mpy__obj *argv)
+{
+    mpy__tuple *args = mpy__new_internal(vm, mpy__array_size(sizeof *args, argc, sizeof *argv));
+    *args = (mpy__tuple){ &mpy__type_tuple, argc };
+    for (size_t i = 0; i < argc; i++)
+        args->items[i] = argv[i];
+    mpy__exception *self = mpy__new_internal(vm, sizeof *self);
+    *self = (mpy__exception){ .type = type, .args = args };
+    return MPY__OBJ(self);
+}
 
 static mpy__obj allocate(mpy_vm *vm, const mpy__type *type, size_t argc, const mpy__obj *argv)
 {
-    uint32_t locks = MPY__UNLIKELY(vm->heap.locks) ? mpy__suspend_heap_lock(vm) : 0;
+    if (MPY__UNLIKELY(vm->heap.locks != 0))
+        return allocate_in_locked_heap(vm, type, argc, argv);
     const mpy__tuple *args = mpy__pointer(mpy__tuple_new(vm, argc, argv));
     mpy__exception *self = mpy__object_new(vm, type, sizeof *self);
     self->args = args;
-    if (MPY__UNLIKELY(locks))
-        mpy__resume_heap_lock(vm, locks);
     return MPY__OBJ(self);
+}
+
+typedef struct decoding {
+    mpy__text bytes;
+    mpy__obj str;
+} decoding;
+
+static void decode(mpy_vm *vm, void *context)
+{
+    decoding *job = context;
+    job->str = mpy__str_decode_lossy(vm, job->bytes);
+}
+
+mpy__obj mpy__exception_with_message(mpy_vm *vm, const mpy__type *type, mpy__text message)
+{
+    decoding job = { message, MPY__NULL };
+    mpy__ignore_heap_lock(vm, decode, &job);
+    return mpy__exception_new(vm, type, 1, &job.str);
 }
 
 mpy__obj mpy__exception_new(mpy_vm *vm, const mpy__type *type, size_t argc, const mpy__obj *argv)

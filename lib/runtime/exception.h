@@ -58,6 +58,9 @@ bool mpy__exception_matches(mpy_vm *vm, mpy__obj exception, mpy__obj classes);
 /* An instance of a built-in exception class. */
 mpy__obj mpy__exception_new(mpy_vm *vm, const mpy__type *type, size_t argc, const mpy__obj *argv);
 
+/* The same with one argument. Bytes of `message` that are not UTF-8 are replaced. */
+mpy__obj mpy__exception_with_message(mpy_vm *vm, const mpy__type *type, mpy__text message);
+
 /* Its type, itself and its traceback, as __exit__ gets them. For None, three times None. */
 static inline void mpy__exception_parts(mpy__obj exception, mpy__obj parts[3])
 {
@@ -124,3 +127,17 @@ mpy__obj mpy__catch(mpy_vm *vm, const mpy__type *type, mpy__protected_fn body, v
  * returns MPY__NULL, or what to pass to mpy__throw() once those frames have returned.
  */
 mpy__obj mpy__try_charge(mpy_vm *vm, size_t steps);
+
+/*
+ * For the few jobs that a board does without allocating, and that here go through general code:
+ * calls `body` as if each of its allocations had MPY__GC_IGNORES_LOCK.
+ */
+void mpy__run_unlocked(mpy_vm *vm, mpy__protected_fn body, void *context);
+
+MPY__INLINE void mpy__ignore_heap_lock(mpy_vm *vm, mpy__protected_fn body, void *context)
+{
+    if (MPY__LIKELY(vm->heap.locks == 0))
+        body(vm, context);
+    else
+        mpy__run_unlocked(vm, body, context);
+}

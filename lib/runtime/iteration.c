@@ -71,15 +71,21 @@ bool mpy__iterates_plainly(mpy_vm *vm, mpy__obj value)
     return owner && mpy__is_subtype(type->base, owner);
 }
 
+static void replace_by_iterator(mpy_vm *vm, void *value)
+{
+    *(mpy__obj *)value = mpy__iter(vm, *(mpy__obj *)value);
+}
+
 mpy__cursor mpy__cursor_start(mpy_vm *vm, mpy__obj iterable)
 {
     if (mpy__type_of(iterable)->iter == mpy__cursor_iter || mpy__iterates_plainly(vm, iterable))
         return built_in_cursor(iterable);
     /* A loop over a built-in type is promised to work while the heap is locked. */
-    bool is_exempt = vm->heap.locks != 0 && !(mpy__type_of(iterable)->flags & MPY__TYPE_CLASS);
-    uint32_t locks = is_exempt ? mpy__suspend_heap_lock(vm) : 0;
-    mpy__obj iterator = mpy__iter(vm, iterable);
-    mpy__resume_heap_lock(vm, locks);
+    mpy__obj iterator = iterable;
+    if (mpy__type_of(iterable)->flags & MPY__TYPE_CLASS)
+        iterator = mpy__iter(vm, iterable);
+    else
+        mpy__ignore_heap_lock(vm, replace_by_iterator, &iterator);
     return (mpy__cursor){ MPY__CURSOR_ITERATOR, iterator, 0, 0 };
 }
 

@@ -10,7 +10,6 @@ enum { MESSAGE_MAX = 400, FORMAT_MAX = 320 };
 
 MPY__NOINLINE void mpy__throw(mpy_vm *vm, mpy__obj exception)
 {
-    mpy__resume_heap_lock(vm, vm->suspended_locks);
     mpy__catch_link *link = vm->catch;
     link->exception = exception;
     if (link->jump)
@@ -59,9 +58,8 @@ void mpy__raise(mpy_vm *vm, const mpy__type *type, const char *format, ...)
     va_end(arguments);
     /* That leaves "%.*s". The next charge settles this. */
     vm->fuel -= MPY__MAX(size, 0) / 32;
-    mpy__suspend_heap_lock(vm);
     mpy__text text = { message, MPY__MIN((size_t)MPY__MAX(size, 0), sizeof message - 1) };
-    mpy__raise_value(vm, type, mpy__str_decode_lossy(vm, text));
+    mpy__throw(vm, mpy__exception_with_message(vm, type, text));
 }
 
 void mpy__raise_memory_error(mpy_vm *vm)

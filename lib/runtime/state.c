@@ -66,29 +66,14 @@ void *mpy__allocate_or_raise(mpy_vm *vm, size_t size, uint32_t flags)
     return block;
 }
 
-uint32_t mpy__suspend_heap_lock(mpy_vm *vm)
+void mpy__run_unlocked(mpy_vm *vm, mpy__protected_fn body, void *context)
 {
     uint32_t locks = vm->heap.locks;
-    vm->suspended_locks += locks;
     vm->heap.locks = 0;
-    return locks;
-}
-
-void mpy__resume_heap_lock(mpy_vm *vm, uint32_t locks)
-{
-    locks = MPY__MIN(locks, vm->suspended_locks);
-    if (locks == 0)
-        return;
-    vm->suspended_locks -= locks;
+    mpy__obj exception = mpy__protect(vm, body, context);
     mpy__gc_set_locks(&vm->heap, vm->heap.locks + locks);
-}
-
-void *mpy__new_internal(mpy_vm *vm, size_t size)
-{
-    uint32_t locks = mpy__suspend_heap_lock(vm);
-    void *block = mpy__new(vm, size);
-    mpy__resume_heap_lock(vm, locks);
-    return block;
+    if (exception != MPY__NULL)
+        mpy__throw(vm, exception);
 }
 
 void *mpy__object_new_special(mpy_vm *vm, const mpy__type *type, size_t size)

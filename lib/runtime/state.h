@@ -69,7 +69,6 @@ struct mpy_vm {
     uint32_t opt_level;
     uint32_t grants;
     uint32_t emit;
-    uint32_t suspended_locks;
     uint32_t lookup_misses;
     uint32_t shape_misses;
     uint32_t resume_depth; /* Generators that are running. */
@@ -109,15 +108,14 @@ MPY__INLINE void *mpy__new_finalisable(mpy_vm *vm, size_t size)
 }
 
 /* mpy__new() for the VM's own needs, which ignore micropython.heap_lock(). */
-void *mpy__new_internal(mpy_vm *vm, size_t size);
+static inline void *mpy__new_internal(mpy_vm *vm, size_t size)
+{
+    return mpy__allocate_or_raise(vm, size, MPY__GC_IGNORES_LOCK);
+}
 
 /* If the heap is full, frees what was set aside for a handler to run, or for the host to go on. */
 typedef enum mpy__reserve { MPY__RESERVE_FOR_SCRIPT, MPY__RESERVE_FOR_HOST } mpy__reserve;
 void mpy__spend_reserve(mpy_vm *vm, mpy__reserve which);
-
-/* Between these two, or until something raises, nothing heeds micropython.heap_lock(). */
-uint32_t mpy__suspend_heap_lock(mpy_vm *vm);
-void mpy__resume_heap_lock(mpy_vm *vm, uint32_t locks);
 
 /* `place = value`, for a place in the heap that holds references. See gc/barrier.h. */
 #define MPY__STORE(vm, place, value)                                     \

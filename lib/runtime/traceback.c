@@ -18,9 +18,7 @@ void mpy__traceback_add(mpy_vm *vm, const mpy__traceback **first,
         bool was_disabled = vm->heap.is_disabled;
         const mpy__exception *memory_error = mpy__exception_of(vm->roots.memory_error);
         vm->heap.is_disabled |= vm->stop != MPY_OK || first == &memory_error->traceback;
-        uint32_t locks = mpy__suspend_heap_lock(vm);
-        entry = mpy__gc_allocate_slowly(&vm->heap, sizeof *entry, 0);
-        mpy__resume_heap_lock(vm, locks);
+        entry = mpy__gc_allocate_slowly(&vm->heap, sizeof *entry, MPY__GC_IGNORES_LOCK);
         vm->heap.is_disabled = was_disabled;
     }
     if (entry) {

@@ -133,6 +133,20 @@ static const mpy__module_definition *find_definition(mpy_vm *vm, mpy__text name,
     return find_in(vm, extensible_modules, (mpy__text){ name.bytes + prefix, name.size - prefix });
 }
 
+typedef struct wanted_module {
+    const mpy__module_definition *definition; /* NULL for builtins and __main__. */
+    mpy__obj name;
+} wanted_module;
+
+static void make_once(mpy_vm *vm, void *context)
+{
+    const wanted_module *wanted = context;
+    mpy__obj module = wanted->definition                  ? make_module(vm, wanted->definition)
+                      : wanted->name == MPY_QSTR_builtins ? make_builtins(vm)
+                                                          : make_main(vm);
+    mpy__dict_set(vm, made_modules(vm), wanted->name, module);
+}
+
 static mpy__obj find_module(mpy_vm *vm, mpy__obj name, bool is_last_resort)
 {
     const mpy__module_definition *definition =
@@ -144,13 +158,8 @@ static mpy__obj find_module(mpy_vm *vm, mpy__obj name, bool is_last_resort)
     mpy__obj module = mpy__dict_get(vm, made_modules(vm), name);
     if (module != MPY__NULL)
         return module;
-    uint32_t locks = mpy__suspend_heap_lock(vm);
-    module = definition                  ? make_module(vm, definition)
-             : name == MPY_QSTR_builtins ? make_builtins(vm)
-                                         : make_main(vm);
-    mpy__dict_set(vm, made_modules(vm), name, module);
-    mpy__resume_heap_lock(vm, locks);
-    return module;
+    mpy__ignore_heap_lock(vm, make_once, &(wanted_module){ definition, name });
+    return mpy__dict_get(vm, made_modules(vm), name);
 }
 
 const mpy__library mpy__standard_library = { find_module, find_builtin, &mpy__frozen_modules };

@@ -17,9 +17,7 @@ typedef struct mpy__frame_chunk {
 
 static chunk *chunk_new(mpy_vm *vm, size_t size)
 {
-    uint32_t locks = mpy__suspend_heap_lock(vm);
-    chunk *self = mpy__new_bytes(vm, size);
-    mpy__resume_heap_lock(vm, locks);
+    chunk *self = mpy__allocate_or_raise(vm, size, MPY_GC_NO_POINTERS | MPY__GC_IGNORES_LOCK);
     self->size = size;
     return self;
 }

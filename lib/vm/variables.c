@@ -47,6 +47,12 @@ static void get_item(mpy_vm *vm, void *context)
     job->value = mpy__get_item(vm, job->mapping, job->name);
 }
 
+static void set_entry(mpy_vm *vm, void *context)
+{
+    const access *job = context;
+    mpy__dict_set(vm, mpy__pointer(job->mapping), job->name, job->value);
+}
+
 static void delete_item(mpy_vm *vm, void *context)
 {
     const access *job = context;
@@ -81,9 +87,7 @@ void mpy__store_variable(mpy_vm *vm, mpy__dict *names, mpy__obj name, mpy__obj v
         mpy__set_item(vm, mpy__names_mapping(names), name, value);
         return;
     }
-    uint32_t locks = mpy__suspend_heap_lock(vm);
-    mpy__dict_set(vm, names, name, value);
-    mpy__resume_heap_lock(vm, locks);
+    mpy__ignore_heap_lock(vm, set_entry, &(access){ MPY__OBJ(names), name, value });
 }
 
 void mpy__delete_variable(mpy_vm *vm, mpy__dict *names, mpy__obj name)

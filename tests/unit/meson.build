@@ -13,6 +13,8 @@ unit_tests = [
   'native',
   'native_run',
   'qstr',
+  'sandbox',
+  'slices',
   'sections',
   'stdlib',
   'steps',

@@ -69,15 +69,20 @@ static int64_t modulo(mpy_vm *vm, int64_t left, int64_t right)
 
 /* Variables and attributes */
 
+/* Replaces the index of a name by the name. */
+static void intern_name(mpy_vm *vm, void *word)
+{
+    *(mpy__obj *)word = mpy__loaded_name(vm, vm->frame->function->code->loaded, *(mpy__obj *)word);
+}
+
 static mpy__obj name_of(mpy_vm *vm, size_t qstr)
 {
     mpy__loaded_module *loaded = vm->frame->function->code->loaded;
     if (MPY__LIKELY(mpy__is_qstr(loaded->strings[qstr])))
         return loaded->strings[qstr];
-    uint32_t locks = mpy__suspend_heap_lock(vm);
-    mpy__obj name = mpy__loaded_name(vm, loaded, qstr);
-    mpy__resume_heap_lock(vm, locks);
-    return name;
+    mpy__obj word = qstr;
+    mpy__ignore_heap_lock(vm, intern_name, &word);
+    return word;
 }
 
 static mpy__dict *globals_of(const mpy_vm *vm)

@@ -625,7 +625,6 @@ static void translate(mpy_vm *vm, void *context)
 {
     translator *t = context;
     const mpy__code *code = t->code;
-    uint32_t locks = mpy__suspend_heap_lock(vm);
     mpy_error *error = NULL;
     if (mpy__flow_analyse(code->loaded->module, code->raw, code->free_count, &t->arena, &t->flow,
                           &error) != MPY_OK)
@@ -638,14 +637,19 @@ static void translate(mpy_vm *vm, void *context)
     translate_body(t);
     install(t);
     vm->fuel -= (int64_t)t->flow.instruction_count;
-    mpy__resume_heap_lock(vm, locks);
+}
+
+/* A board runs bytecode as it is, so a first call must work while the heap is locked. */
+static void translate_unlocked(mpy_vm *vm, void *context)
+{
+    mpy__ignore_heap_lock(vm, translate, context);
 }
 
 void mpy__translate(mpy_vm *vm, mpy__code *code)
 {
     translator t = { .vm = vm, .code = code, .last_operator = SIZE_MAX / 2 };
     t.arena.allocator = mpy__gc_allocator(&vm->heap);
-    mpy__obj exception = mpy__protect(vm, translate, &t);
+    mpy__obj exception = mpy__protect(vm, translate_unlocked, &t);
     mpy__arena_clear(&t.arena);
     if (exception != MPY__NULL)
         mpy__throw(vm, exception);
