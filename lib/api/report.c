@@ -120,7 +120,9 @@ static void describe_place(mpy_vm *vm, description *job)
 static mpy_status describe(mpy_vm *vm, mpy__obj exception, mpy_status status, mpy_error **error)
 {
     description job = { .exception = exception, .details.status = status };
-    job.details.message = MPY__TEXT(""); /* If there is no memory or no step left for str(). */
+    /* In case there is no memory or no step left for str(). */
+    mpy__obj first = mpy__exception_value(exception);
+    job.details.message = mpy__is_str(first) ? mpy__str_text(vm, first) : MPY__TEXT("");
     job.details.exit_code = exit_code(exception);
     /* __str__ may change all the rest, so it goes first. */
     mpy__protect(vm, describe_message, &job);

@@ -139,7 +139,7 @@ mpy__area *mpy__gc_detach_area(mpy_gc *gc, const void *block)
 
 void mpy__gc_adopt_area(mpy_gc *gc, mpy__area *area)
 {
-    MPY__ASSERT(gc->area_count == 0);
+    MPY__ASSERT(!area || gc->area_count == 0);
     if (area)
         add_area(gc, area, area->held);
 }

@@ -49,11 +49,10 @@ static mpy__obj syntax_error_attribute(const mpy__tuple *args, mpy__obj name)
     return item_named(has_place ? mpy__pointer(args->items[1]) : &mpy__empty_tuple, names, name);
 }
 
-static mpy__obj unicode_error_attribute(mpy__obj self, mpy__obj name)
+static mpy__obj unicode_error_attribute(mpy__obj self, const mpy__tuple *args, mpy__obj name)
 {
     static const uint32_t names[] = { MPY_QSTR_encoding, MPY_QSTR_object, MPY_QSTR_start,
                                       MPY_QSTR_end,      MPY_QSTR_reason, 0 };
-    const mpy__tuple *args = mpy__exception_of(self)->args;
     if (mpy__is_instance(self, &mpy__type_UnicodeTranslateError))
         return name == MPY_QSTR_encoding ? MPY__NONE : item_named(args, names + 1, name);
     if (!mpy__is_instance(self, &mpy__type_UnicodeDecodeError) &&
@@ -75,7 +74,7 @@ static mpy__obj attribute_of_class(mpy_vm *vm, mpy__obj self, mpy__obj name)
     if (mpy__is_instance(self, &mpy__type_SyntaxError))
         return syntax_error_attribute(args, name);
     if (mpy__is_instance(self, &mpy__type_UnicodeError))
-        return unicode_error_attribute(self, name);
+        return unicode_error_attribute(self, args, name);
     if (mpy__is_instance(self, &mpy__type_ImportError)) {
         if (name == MPY_QSTR_msg)
             return args->count == 1 ? args->items[0] : MPY__NONE;

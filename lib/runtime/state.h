@@ -199,3 +199,10 @@ MPY__INLINE void mpy__check_stack(mpy_vm *vm)
     if (MPY__UNLIKELY((uintptr_t)__builtin_frame_address(0) < vm->stack_floor))
         mpy__raise_recursion_error(vm);
 }
+
+/* Before a call of another library that takes up to `bytes` of stack and checks nothing. */
+MPY__INLINE void mpy__check_stack_for(mpy_vm *vm, size_t bytes)
+{
+    if (MPY__UNLIKELY((uintptr_t)__builtin_frame_address(0) < vm->stack_floor + bytes))
+        mpy__raise_recursion_error(vm);
+}

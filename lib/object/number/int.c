@@ -43,9 +43,7 @@ void mpy__int_charge(mpy__bigint_context *context, size_t steps)
 
 void mpy__int_check_stack(mpy__bigint_context *context, size_t bytes)
 {
-    mpy_vm *vm = ((mpy__int_context *)context)->vm;
-    if ((uintptr_t)__builtin_frame_address(0) < vm->stack_floor + bytes)
-        mpy__raise_recursion_error(vm);
+    mpy__check_stack_for(((mpy__int_context *)context)->vm, bytes);
 }
 
 mpy__obj mpy__int_object_new(mpy_vm *vm, const mpy__type *type, mpy__bigint value)

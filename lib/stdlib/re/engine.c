@@ -17,6 +17,7 @@ enum {
     SHORT_SEARCH = 4096,     /* See search_in_pieces(). */
     GROUPS_PER_STEP = 32,
     STEPS_PER_COMPILE = 16,
+    STACK_TO_COMPILE = 24 * 1024, /* PCRE2's work space, under which it may start a collection. */
     MAX_REFERENCE_WORK = 1 << 23, /* References times the size of the translation. */
 };
 
@@ -133,6 +134,7 @@ static void compile_variant(engine *self, mpy__re_pattern *pattern, unsigned var
     if (translation.references * text.size > MAX_REFERENCE_WORK)
         mpy__re_raise_too_large(vm);
     mpy__charge(vm, STEPS_PER_COMPILE + text.size / 2);
+    mpy__check_stack_for(vm, STACK_TO_COMPILE);
     int error;
     PCRE2_SIZE offset;
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)text.bytes, text.size,
