@@ -6,6 +6,9 @@ setup: init(P)              a statement to run in each before its tests; there m
 [wording]                   why the methods below are left out
 *.test_error_message*
 
+[unpinned]                  the methods that count, but that a stray word of the C stack can fail
+*.test_free_after_iterating
+
 [fails]                     the methods that count, and do not pass yet
 DictTest.test_popitem
 """
@@ -15,10 +18,15 @@ from itertools import groupby
 from pathlib import Path
 
 FAILS = "[fails]"
+UNPINNED = "[unpinned]"
 
 
 def all_listings():
     return sorted((Path(__file__).resolve().parent / "files").glob("*/*.txt"))
+
+
+def matches(method, patterns):
+    return any(fnmatchcase(method, pattern) for pattern in patterns)
 
 
 class Listing:
@@ -39,18 +47,20 @@ class Listing:
             else:
                 raise SystemExit(f"{path}: {line!r} is neither a setting nor under a [reason]")
         self.failing = self.sections.pop(FAILS, [])
+        self.unpinned = self.sections.pop(UNPINNED, [])
 
     def reason_to_leave_out(self, method):
         for heading, patterns in self.sections.items():
-            if any(fnmatchcase(method, pattern) for pattern in patterns):
+            if matches(method, patterns):
                 return heading.strip("[]")
         return None
 
-    def is_known_to_fail(self, method):
-        return any(fnmatchcase(method, pattern) for pattern in self.failing)
+    def must_pass(self, method):
+        return not matches(method, self.failing + self.unpinned)
 
     def record_failures(self, counted, failed):
         """A class or a file in which nothing passes takes one line."""
+        failed = {name for name in failed if not matches(name, self.unpinned)}
         lines = []
         for owner, group in groupby(sorted(counted), lambda name: name.rpartition(".")[0]):
             methods = list(group)

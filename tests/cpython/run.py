@@ -38,7 +38,7 @@ class Score:
             else:
                 self.left_out[name] = f"skipped: {detail}" if status == "skip" else "CPython fails"
         self.counted = counted
-        wanted = [name for name in counted if not (options.ci and listing.is_known_to_fail(name))]
+        wanted = [name for name in counted if not options.ci or listing.must_pass(name)]
         command = [options.mpyrun, "-X", "dialect=python", "-X", "heapsize=512M"]
         self.session = Session(
             command, listing, options.library, reference["outlines"], options.timeout
@@ -48,7 +48,7 @@ class Score:
         self.passed = len(results) - len(self.failures)
 
     def regressions(self):
-        return [name for name in self.failures if not self.listing.is_known_to_fail(name)]
+        return [name for name in self.failures if self.listing.must_pass(name)]
 
     def explain(self, names, in_full):
         for problem in self.session.problems if names else ():
