@@ -187,7 +187,7 @@ class TextCalendar(Calendar):
     def formatyear(self, theyear: int, w: int = 2, l: int = 1, c: int = 6, m: int = 3) -> str:  # noqa: E741
         w, c = max(w, 2), max(c, 2)
         lines = [repr(theyear).center((7 * w + 6 + c) * m - c)]
-        for months in _by_month(lambda *when: self._month_lines(*when, w, False), theyear, m):
+        for months in _by_month(lambda y, n: self._month_lines(y, n, w, False), theyear, m):
             lines.append("")
             for row in range(max(map(len, months))):
                 cells = ["".join(month[row : row + 1]) for month in months]
@@ -248,7 +248,7 @@ class HTMLCalendar(Calendar):
     def formatyear(self, theyear: int, width: int = 3) -> str:
         width = max(width, 1)
         cells = _by_month(
-            lambda *when: _element("td", self.formatmonth(*when, False)), theyear, width
+            lambda y, n: _element("td", self.formatmonth(y, n, False)), theyear, width
         )
         rows = "".join(_element("tr", "".join(row)) for row in cells)
         return _table(_heading(theyear, width, self.cssclass_year_head) + rows, self.cssclass_year)

@@ -56,8 +56,8 @@ class Reader:
         self._lines = iter(lines)
         self._quote = None if dialect.quoting == QUOTE_NONE else dialect.quotechar
         # A line with none of these needs only to be split.
-        self._rare_marks = [mark for mark in (self._quote, dialect.escapechar, *_LINE_ENDS) if mark]
-        self._marks = [*self._rare_marks, dialect.delimiter]
+        self._rare_marks = [mark for mark in (dialect.escapechar, *_LINE_ENDS) if mark]
+        self._marks = [*self._rare_marks, dialect.delimiter, *(self._quote or "")]
         self._splits = not dialect.skipinitialspace
         self._converts = dialect.quoting in (QUOTE_NONNUMERIC, QUOTE_STRINGS, QUOTE_NOTNULL)
         self._ahead: list[str] = []  # The rest of the line, as _tokens() gives it.
@@ -74,8 +74,31 @@ class Reader:
                 return self._parse(line)
         if not self._splits or len(text) > _field_limit:
             return self._parse(line)
+        if self._quote and self._quote in text:
+            return self._split_quoted(text) or self._parse(line)
         fields = text.split(self.dialect.delimiter)
         return [self._value_of_bare(field) for field in fields] if self._converts else fields
+
+    def _split_quoted(self, text: str) -> list[str] | None:
+        """The fast path for a line whose quotes are all in their proper places. Otherwise None."""
+        quote, delimiter = self.dialect.quotechar, self.dialect.delimiter
+        parts = text.split(quote)
+        if self._converts or not self.dialect.doublequote or len(parts) % 2 == 0:
+            return None
+        fields = parts[0].split(delimiter)
+        opening = 1
+        for closing in range(2, len(parts), 2):
+            if not (after := parts[closing]) and closing + 1 < len(parts):
+                continue  # A doubled quote.
+            if fields[-1] or (after and after[0] != delimiter):
+                return None
+            fields[-1] = (
+                parts[opening] if opening + 1 == closing else quote.join(parts[opening:closing:2])
+            )
+            if after:
+                fields += after[1:].split(delimiter)
+            opening = closing + 1
+        return fields
 
     def _counted(self, line: Any) -> str:
         if not isinstance(line, str):
@@ -143,7 +166,8 @@ class Reader:
 
     def _quoted_text(self) -> str:
         """From after an opening quote to the end of the field."""
-        ahead, dialect, parts, size = self._ahead, self.dialect, [], 0
+        ahead, dialect, size = self._ahead, self.dialect, 0
+        parts: list[str] = []
         while True:
             while not ahead:
                 _check_size(size)
