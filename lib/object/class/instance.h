@@ -60,8 +60,9 @@ typedef struct mpy__class {
     /* With a tail: 0 before the first, and SIZE_MAX once two have differed. */
     size_t instance_size;
     mpy__facts facts;
-    /* These three are version.c's. */
-    struct mpy__class_link *descendants;
+    /* The rest is version.c's. */
+    struct mpy__class_link *subclasses;
+    struct mpy__class *next_to_renew;
     struct mpy__class_link *links;
     uint32_t link_count;
 } mpy__class;

@@ -2,7 +2,7 @@
  * The versions of classes, which caches guard on.
  *
  * A class takes a new version whenever what a look-up in it finds may have changed, so a change to
- * one class must reach its descendants. Each class lists them all, and the VM lists every class.
+ * one class must reach its descendants. Each class lists its subclasses, and the VM every class.
  * The links are memory that the collector does not scan: a class leaves the lists when it dies.
  */
 #include "object/class/lookup.h"
@@ -27,18 +27,19 @@ static void insert(class_link **list, class_link *link, mpy__class *owner)
     *list = link;
 }
 
-/* Link n is in the list of ancestor n, except that the first, its own, is in the VM's. */
+/* It has a link for the list of each base, and a last one for the VM's. */
 void mpy__class_register(mpy_vm *vm, mpy__class *self)
 {
-    class_link *links = mpy__new_bytes(vm, self->mro->count * sizeof *links);
+    size_t count = self->bases->count;
+    class_link *links = mpy__new_bytes(vm, (count + 1) * sizeof *links);
     MPY__STORE(vm, self->links, links);
-    self->link_count = (uint32_t)self->mro->count;
-    insert(&vm->classes, links, self);
-    for (size_t i = 1; i < self->mro->count; i++) {
-        mpy__class *ancestor = mpy__pointer(self->mro->items[i]);
-        if (ancestor->type.flags & MPY__TYPE_CLASS)
-            insert(&ancestor->descendants, &links[i], self);
+    self->link_count = (uint32_t)count + 1;
+    for (size_t i = 0; i < count; i++) {
+        mpy__class *base = mpy__pointer(self->bases->items[i]);
+        if (base->type.flags & MPY__TYPE_CLASS)
+            insert(&base->subclasses, &links[i], self);
     }
+    insert(&vm->classes, &links[count], self);
     renew(vm, self);
 }
 
@@ -56,23 +57,32 @@ void mpy__class_release(MPY__UNUSED mpy_vm *vm, void *object)
     }
 }
 
-static void renew_listed(mpy_vm *vm, const class_link *link)
-{
-    for (; link; link = link->next) {
-        mpy__charge_later(vm, 1);
-        renew(vm, link->owner);
-    }
-}
-
+/* Those still to visit are strung through the classes, so depth takes neither stack nor memory. */
 void mpy__class_changed(mpy_vm *vm, mpy__class *self)
 {
+    uint64_t newest_before = vm->last_stamp;
     renew(vm, self);
-    renew_listed(vm, self->descendants);
+    for (mpy__class *waiting = self; waiting;) {
+        mpy__class *visited = waiting;
+        waiting = visited->next_to_renew;
+        visited->next_to_renew = NULL;
+        for (const class_link *link = visited->subclasses; link; link = link->next) {
+            mpy__charge_later(vm, 1);
+            if (link->owner->type.version > newest_before) /* It was reached by another base. */
+                continue;
+            renew(vm, link->owner);
+            link->owner->next_to_renew = waiting;
+            waiting = link->owner;
+        }
+    }
 }
 
 void mpy__all_classes_changed(mpy_vm *vm)
 {
-    renew_listed(vm, vm->classes);
+    for (const class_link *link = vm->classes; link; link = link->next) {
+        mpy__charge_later(vm, 1);
+        renew(vm, link->owner);
+    }
 }
 
 static bool has_base(const mpy__class *self, const mpy__type *base)
@@ -87,7 +97,7 @@ mpy__obj mpy__subclasses(mpy_vm *vm, const mpy__type *type)
 {
     mpy__list *found = mpy__list_new(vm, 0, NULL);
     const class_link *link =
-        type->flags & MPY__TYPE_CLASS ? ((const mpy__class *)type)->descendants : vm->classes;
+        type->flags & MPY__TYPE_CLASS ? ((const mpy__class *)type)->subclasses : vm->classes;
     for (; link; link = link->next) {
         mpy__charge(vm, 1);
         if (has_base(link->owner, type))
