@@ -144,7 +144,7 @@ MPY__INLINE mpy_value mpy__handle_new(mpy_vm *vm, mpy__obj value)
     mpy__handle_slot *slot = &state->roots.slots[state->first_free];
     state->first_free = slot->next_free;
     state->free_count--;
-    slot->value = value;
+    MPY__STORE(vm, slot->value, value);
     slot->borrowed = NULL;
     return slot->handle;
 }

@@ -289,7 +289,7 @@ static void lend(mpy_vm *vm, mpy_value handle, const void *memory)
     link[1] = latest;
     /* A finaliser of the host's may have released it meanwhile. */
     mpy__handle_object(vm, handle);
-    mpy__handle_find(vm, handle)->borrowed = (void *)link;
+    MPY__STORE(vm, mpy__handle_find(vm, handle)->borrowed, (void *)link);
 }
 
 static void read_text(mpy_vm *vm, void *context)

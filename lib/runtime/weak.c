@@ -37,8 +37,8 @@ static size_t bucket_index(mpy__obj target, size_t capacity)
 static void enqueue(mpy_vm *vm, table *t, mpy__weak_ref *ref)
 {
     queue *line = ref->is_urgent ? &t->urgent : &t->ordinary;
-    *(line->first ? &line->last->waiting : &line->first) = ref;
-    line->last = ref;
+    MPY__STORE(vm, *(line->first ? &line->last->waiting : &line->first), ref);
+    MPY__STORE(vm, line->last, ref);
     mpy__request_poll(vm);
 }
 

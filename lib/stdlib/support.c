@@ -60,7 +60,7 @@ mpy__obj mpy__record_new(mpy_vm *vm, const mpy__record *record, const mpy__obj *
 {
     mpy__obj *class = mpy__vm_state(vm, record, sizeof *class);
     if (*class == MPY__NULL)
-        *class = record_class_new(vm, record);
+        MPY__STORE(vm, *class, record_class_new(vm, record));
     mpy__obj tuple = mpy__tuple_new(vm, record->count, items);
     return mpy__type_tuple.make(vm, mpy__pointer(*class), &(mpy__args){ 1, &tuple, 0, NULL });
 }

@@ -87,10 +87,11 @@ static void share(mpy_vm *vm, const mpy__instruction *instruction)
         vm->heap.limit >= 16 * SIZE)
         vm->roots.shared_caches = mpy__gc_allocate(&vm->heap, SIZE, 0);
     if (vm->roots.shared_caches)
-        *mpy__shared_cache_at(vm, cache->shape, instruction->c,
-                              mpy__instruction_has(instruction, MPY__STORES)) =
-            (mpy__shared_cache){ cache->shape, instruction->c, instruction->op, cache->version,
-                                 cache->answer };
+        MPY__STORE(vm,
+                   *mpy__shared_cache_at(vm, cache->shape, instruction->c,
+                                         mpy__instruction_has(instruction, MPY__STORES)),
+                   ((mpy__shared_cache){ cache->shape, instruction->c, instruction->op,
+                                         cache->version, cache->answer }));
 }
 
 /* Returns the cache, for the caller to give its last word. */
@@ -101,8 +102,8 @@ static mpy__attribute_cache *specialise(mpy_vm *vm, mpy__instruction *instructio
     if (mpy__instruction_has(instruction, MPY__CACHES_SHAPE))
         share(vm, instruction); /* What it is about to forget. */
     become(instruction, op);
-    cache->type = type;
-    cache->shape = shape;
+    MPY__STORE(vm, cache->type, type);
+    MPY__STORE(vm, cache->shape, shape);
     cache->version = type->version;
     return cache;
 }
@@ -163,8 +164,8 @@ static void specialise_for_member(mpy_vm *vm, mpy__instruction *instruction, mpy
     if (mpy__is_exactly(found, &mpy__type_property)) {
         if (property->getter && mpy__is_exactly(property->getter, &mpy__type_function) &&
             !mpy__type_find(vm, type, MPY_QSTR___getattr__))
-            specialise(vm, instruction, MPY__I_GET_PROPERTY, type, NULL)->function =
-                property->getter;
+            MPY__STORE(vm, specialise(vm, instruction, MPY__I_GET_PROPERTY, type, NULL)->function,
+                       property->getter);
     } else if (mpy__is_exactly(found, &mpy__type_member)) {
         specialise_for_slot_member(vm, instruction, MPY__I_GET_MEMBER, object, found);
     } else if (mpy__is_exactly(found, &mpy__type_tuple_field)) {
@@ -220,8 +221,8 @@ static void specialise_for_type_method(mpy_vm *vm, mpy__instruction *instruction
         return;
     mpy__method method = mpy__bind(vm, found, MPY__NULL, type);
     mpy__attribute_cache *cache = specialise(vm, instruction, MPY__I_GET_TYPE_METHOD, type, NULL);
-    cache->function = method.function;
-    cache->partner = method.self;
+    MPY__STORE(vm, cache->function, method.function);
+    MPY__STORE(vm, cache->partner, method.self);
 }
 
 /* CPython looks only in the type, and for __exit__ first. */
@@ -262,7 +263,7 @@ mpy__method mpy__execute_get_method(mpy_vm *vm, mpy__instruction *instruction, m
         mpy__obj found = mpy__type_find(vm, type, name);
         if (is_method_of_instances(found, name)) {
             mpy__op op = shape ? MPY__I_GET_INSTANCE_METHOD : MPY__I_GET_BUILTIN_METHOD;
-            specialise(vm, instruction, op, type, shape)->function = found;
+            MPY__STORE(vm, specialise(vm, instruction, op, type, shape)->function, found);
             return (mpy__method){ found, object };
         }
         if (shape && found &&
@@ -270,7 +271,7 @@ mpy__method mpy__execute_get_method(mpy_vm *vm, mpy__instruction *instruction, m
              mpy__is_exactly(found, &mpy__type_classmethod))) {
             mpy__method method = mpy__bind(vm, found, object, type);
             mpy__op op = method.self ? MPY__I_GET_CLASS_METHOD : MPY__I_GET_STATIC_METHOD;
-            specialise(vm, instruction, op, type, shape)->function = method.function;
+            MPY__STORE(vm, specialise(vm, instruction, op, type, shape)->function, method.function);
             return method;
         }
     }
@@ -288,8 +289,8 @@ mpy__method mpy__execute_get_super(mpy_vm *vm, mpy__instruction *instruction, mp
     if (!is_method_of_instances(found, name))
         return mpy__super_method(vm, passed, object, name);
     mpy__attribute_cache *cache = specialise(vm, instruction, MPY__I_GET_SUPER_METHOD, type, NULL);
-    cache->partner = passed;
-    cache->function = found;
+    MPY__STORE(vm, cache->partner, passed);
+    MPY__STORE(vm, cache->function, found);
     return (mpy__method){ found, object };
 }
 
@@ -304,7 +305,8 @@ static void specialise_store(mpy_vm *vm, mpy__instruction *instruction, mpy__obj
     const mpy__property *property = mpy__pointer(found);
     if (found && mpy__is_exactly(found, &mpy__type_property) && property->setter &&
         mpy__takes_directly(property->setter, 2))
-        specialise(vm, instruction, MPY__I_SET_PROPERTY, type, NULL)->function = property->setter;
+        MPY__STORE(vm, specialise(vm, instruction, MPY__I_SET_PROPERTY, type, NULL)->function,
+                   property->setter);
     if (found && mpy__is_exactly(found, &mpy__type_member))
         specialise_for_slot_member(vm, instruction, MPY__I_SET_MEMBER, object, found);
     if (found && mpy__is_data_descriptor(vm, found))
@@ -314,7 +316,7 @@ static void specialise_store(mpy_vm *vm, mpy__instruction *instruction, mpy__obj
     if (slot >= 0)
         specialise(vm, instruction, MPY__I_SET_SLOT, type, shape)->index = (size_t)slot;
     else if (next)
-        specialise(vm, instruction, MPY__I_ADD_SLOT, type, shape)->next_shape = next;
+        MPY__STORE(vm, specialise(vm, instruction, MPY__I_ADD_SLOT, type, shape)->next_shape, next);
 }
 
 void mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object,

@@ -42,7 +42,7 @@ mpy__obj mpy__literal_str(mpy_vm *vm, mpy__text text)
 mpy__obj mpy__loaded_string(mpy_vm *vm, mpy__loaded_module *loaded, size_t index)
 {
     if (loaded->strings[index] == MPY__NULL)
-        loaded->strings[index] = mpy__literal_str(vm, loaded->module->qstrs[index]);
+        MPY__STORE(vm, loaded->strings[index], mpy__literal_str(vm, loaded->module->qstrs[index]));
     return loaded->strings[index];
 }
 
@@ -83,7 +83,8 @@ static mpy__obj constant_value(mpy_vm *vm, const mpy__constant *constant)
 mpy__obj mpy__loaded_constant(mpy_vm *vm, mpy__loaded_module *loaded, size_t index)
 {
     if (loaded->constants[index] == MPY__NULL)
-        loaded->constants[index] = constant_value(vm, &loaded->module->constants[index]);
+        MPY__STORE(vm, loaded->constants[index],
+                   constant_value(vm, &loaded->module->constants[index]));
     return loaded->constants[index];
 }
 
@@ -125,7 +126,7 @@ void mpy__code_name_parameters(mpy_vm *vm, mpy__code *code)
     for (size_t i = 0; i < named; i++)
         names[i] =
             mpy__loaded_name(vm, code->loaded, prelude->parameter_names[code->free_count + i]);
-    code->parameter_names = names;
+    MPY__STORE(vm, code->parameter_names, names);
     if (mpy__parameter_count(prelude) == prelude->positional_count)
         code->direct_count = (uint32_t)MPY__MIN(named, (size_t)MPY__NOT_DIRECT);
 }

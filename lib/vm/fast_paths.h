@@ -290,7 +290,7 @@ MPY__INLINE bool mpy__fast_pair(mpy__cursor *cursor, mpy__obj pair[2])
     return type->try_pair && type->try_pair(cursor->source, pair);
 }
 
-MPY__INLINE bool mpy__fast_set_item(mpy__obj container, mpy__obj key, mpy__obj value)
+MPY__INLINE bool mpy__fast_set_item(mpy_vm *vm, mpy__obj container, mpy__obj key, mpy__obj value)
 {
     if (!mpy__is_small(key) || !mpy__is_pointer(container) || value == MPY__NULL)
         return false;
@@ -299,7 +299,7 @@ MPY__INLINE bool mpy__fast_set_item(mpy__obj container, mpy__obj key, mpy__obj v
     const mpy__array *array = mpy__pointer(container);
     size_t index;
     if (MPY__LIKELY(type == &mpy__type_list && mpy__fast_index(key, list->count, &index)))
-        list->items[index] = value;
+        MPY__STORE(vm, list->items[index], value);
     else if (type == &mpy__type_bytearray && mpy__is_small(value) &&
              value <= mpy__small(UINT8_MAX) && mpy__fast_index(key, array->count, &index))
         array->bytes[index] = (uint8_t)mpy__small_value(value);
@@ -308,13 +308,13 @@ MPY__INLINE bool mpy__fast_set_item(mpy__obj container, mpy__obj key, mpy__obj v
     return true;
 }
 
-MPY__INLINE bool mpy__fast_append(mpy__obj container, mpy__obj item)
+MPY__INLINE bool mpy__fast_append(mpy_vm *vm, mpy__obj container, mpy__obj item)
 {
     mpy__list *list = mpy__pointer(container);
     if (MPY__UNLIKELY(!mpy__is_exactly(container, &mpy__type_list) ||
                       list->count == list->capacity))
         return false;
-    list->items[list->count++] = item;
+    MPY__STORE(vm, list->items[list->count++], item);
     return true;
 }
 

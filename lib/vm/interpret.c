@@ -325,7 +325,7 @@ get_item:
 op_SET_ITEM:
     x = R(pc->b);
     y = R(pc->c);
-    if (mpy__fast_set_item(x, y, R(pc->a)))
+    if (mpy__fast_set_item(vm, x, y, R(pc->a)))
         NEXT(1);
     SAVE();
     if (mpy__is_exactly(x, &mpy__type_dict) && R(pc->a) != MPY__NULL && !mpy__is_slice(y))
@@ -534,7 +534,7 @@ op_UNPACK_STARRED:
     mpy__unpack_starred(vm, R(pc->b), pc->c, &R(pc->b));
     NEXT(1);
 op_APPEND:
-    if (mpy__fast_append(R(pc->b), R(pc->a)))
+    if (mpy__fast_append(vm, R(pc->b), R(pc->a)))
         NEXT(1);
     SAVE();
     mpy__list_append(vm, mpy__expect(vm, R(pc->b), &mpy__type_list), R(pc->a));
@@ -572,7 +572,8 @@ op_CALL_BUILTIN:
     FINISH_SHORT_CALL(call_builtin(vm, CALLEE, pc->c, values));
 op_CALL_APPEND:
     x = R(LISTED[0]);
-    if (MPY__LIKELY(R(pc->b) == CALLEE && x != MPY__NULL && mpy__fast_append(x, R(LISTED[1])))) {
+    if (MPY__LIKELY(R(pc->b) == CALLEE && x != MPY__NULL &&
+                    mpy__fast_append(vm, x, R(LISTED[1])))) {
         R(pc->a) = MPY__NONE;
         NEXT(MPY__CACHED_UNITS);
     }

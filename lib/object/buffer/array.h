@@ -46,6 +46,14 @@ typedef struct mpy__memoryview {
     const mpy__export *export; /* NULL once it is released. */
 } mpy__memoryview;
 
+/* The usual memoryview, whose element n is simply `bytes[n]`. */
+MPY__INLINE bool mpy__is_view_of_bytes(mpy__obj value)
+{
+    const mpy__memoryview *view = mpy__pointer(value);
+    return mpy__is_exactly(value, &mpy__type_memoryview) && view->typecode == 'B' && view->export &&
+           view->export->step == 1 && !view->export->shape;
+}
+
 /* Raises TypeError for another type, and ValueError for one that has been released. */
 MPY__INLINE mpy__memoryview *mpy__expect_memoryview(mpy_vm *vm, mpy__obj value)
 {

@@ -338,7 +338,12 @@ static void append(mpy_vm *vm, mpy__array *array, mpy__obj value)
 
 mpy__obj mpy__array_append(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    append(vm, expect_array(vm, argv[0]), argv[1]);
+    mpy__array *array = expect_array(vm, argv[0]);
+    if (array->type == &mpy__type_bytearray && mpy__is_small(argv[1]) &&
+        argv[1] <= mpy__small(UINT8_MAX) && array->count < array->capacity)
+        array->bytes[array->count++] = (uint8_t)mpy__small_value(argv[1]);
+    else
+        append(vm, array, argv[1]);
     return MPY__NONE;
 }
 

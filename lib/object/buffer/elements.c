@@ -171,6 +171,9 @@ static mpy__obj iterator_next(mpy_vm *vm, mpy__obj self)
     element_iterator *iterator = mpy__pointer(self);
     if (iterator->source == MPY__NULL)
         return MPY__NULL;
+    const mpy__memoryview *view = mpy__pointer(iterator->source);
+    if (mpy__is_view_of_bytes(iterator->source) && iterator->index < view->count)
+        return mpy__small(view->bytes[iterator->index++]);
     mpy__elements elements = mpy__elements_of(vm, iterator->source);
     if (iterator->index < elements.count)
         return mpy__element_at(vm, &elements, iterator->index++);

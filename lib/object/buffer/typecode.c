@@ -109,8 +109,8 @@ static ticket_office *office_of(mpy_vm *vm)
     static const char key;
     ticket_office *office = mpy__vm_state(vm, &key, sizeof *office);
     if (!office->positions) {
-        office->objects = mpy__list_new(vm, 1, (const mpy__obj[]){ MPY__NONE });
-        office->positions = mpy__dict_new(vm, 0);
+        MPY__STORE(vm, office->objects, mpy__list_new(vm, 1, (const mpy__obj[]){ MPY__NONE }));
+        MPY__STORE(vm, office->positions, mpy__dict_new(vm, 0));
     }
     return office;
 }

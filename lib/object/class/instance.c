@@ -40,7 +40,7 @@ static const mpy__shape *shape_with(mpy_vm *vm, mpy__class *owner, const mpy__sh
         .capacity = shape->capacity,
         .sibling = shape->children,
     };
-    ((mpy__shape *)shape)->children = child;
+    MPY__STORE(vm, ((mpy__shape *)shape)->children, child);
     owner->shape_count++;
     return child;
 }
@@ -56,15 +56,16 @@ static void grow_slots(mpy_vm *vm, mpy__instance *self)
 {
     mpy__class *owner = (mpy__class *)self->type;
     if (owner->empty_shape->capacity == self->shape->capacity) {
-        owner->empty_shape = mpy__shape_new_empty(vm, self->shape->capacity + SLOTS_PER_BLOCK);
+        MPY__STORE(vm, owner->empty_shape,
+                   mpy__shape_new_empty(vm, self->shape->capacity + SLOTS_PER_BLOCK));
         owner->shape_count = 0;
     }
     const mpy__shape *shape = replant(vm, owner, self->shape);
     mpy__obj *slots = mpy__new(vm, shape->capacity * sizeof *slots);
     memcpy(slots, self->slots, shape->count * sizeof *slots);
     memset(self->slots, 0, shape->count * sizeof *slots);
-    self->slots = slots;
-    self->shape = shape;
+    MPY__STORE(vm, self->slots, slots);
+    MPY__STORE(vm, self->shape, shape);
 }
 
 static void copy_slots(mpy_vm *vm, const mpy__instance *self, const mpy__shape *shape,
@@ -82,7 +83,7 @@ static void give_up_shape(mpy_vm *vm, mpy__instance *self)
     copy_slots(vm, self, self->shape, dict);
     memset(self->slots, 0, self->shape->count * sizeof *self->slots);
     self->shape = NULL;
-    self->dict = dict;
+    MPY__STORE(vm, self->dict, dict);
 }
 
 /* False if the instance needs a dict for this. */
@@ -97,9 +98,9 @@ static bool set_slot(mpy_vm *vm, mpy__instance *self, mpy__obj name, mpy__obj va
         if (self->shape->count == self->shape->capacity)
             grow_slots(vm, self);
         slot = (int32_t)self->shape->count;
-        self->shape = shape_with(vm, owner, self->shape, name);
+        MPY__STORE(vm, self->shape, shape_with(vm, owner, self->shape, name));
     }
-    self->slots[slot] = value;
+    MPY__STORE(vm, self->slots[slot], value);
     return true;
 }
 
@@ -142,7 +143,7 @@ mpy__dict *mpy__own_attributes(mpy_vm *vm, mpy__obj object)
         give_up_shape(vm, self);
     mpy__dict **place = dict_place(vm, object);
     if (!*place)
-        *place = mpy__dict_new(vm, 0);
+        MPY__STORE(vm, *place, mpy__dict_new(vm, 0));
     return *place;
 }
 

@@ -93,6 +93,7 @@ static found find_and_remember(mpy_vm *vm, const mpy__type *type, mpy__obj name)
         *entry = result.place
                      ? (mpy__lookup){ type, name, type->version, result.place, 0 }
                      : (mpy__lookup){ type, name, type->version, &entry->constant, result.value };
+        mpy__gc_barrier(&vm->heap, entry, sizeof *entry);
     }
     return result;
 }

@@ -309,7 +309,7 @@ static void copy_entries(mpy_vm *vm, mpy__dict *dict, const mpy__dict *source)
     memcpy(t->index, original->index, index_size(t->capacity));
     t->first = original->first;
     t->is_scrambled = original->is_scrambled;
-    *dict = (mpy__dict){ dict->type, t, source->count, source->used, 0 };
+    MPY__STORE(vm, *dict, ((mpy__dict){ dict->type, t, source->count, source->used, 0 }));
 }
 
 mpy__dict *mpy__dict_copy(mpy_vm *vm, const mpy__dict *dict)

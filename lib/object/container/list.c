@@ -62,12 +62,12 @@ mpy__list *mpy__list_new(mpy_vm *vm, size_t count, const mpy__obj *items)
     return list;
 }
 
-static void move_to(mpy__list *list, mpy__obj *storage, size_t capacity)
+static void move_to(mpy_vm *vm, mpy__list *list, mpy__obj *storage, size_t capacity)
 {
     mpy__items_copy(storage, list->items, list->count);
     if (list->items == inline_items(list))
         vacate(list->items, list->count);
-    list->items = storage;
+    MPY__STORE(vm, list->items, storage);
     list->capacity = capacity;
 }
 
@@ -80,7 +80,7 @@ void mpy__list_reserve(mpy_vm *vm, mpy__list *list, size_t extra)
         mpy__raise_memory_error(vm);
     size_t spare = count < MAX_DOUBLED ? count + BLOCK_ITEMS : count / 2;
     size_t capacity = mpy__round_up(count + MPY__MAX(extra, spare), BLOCK_ITEMS);
-    move_to(list, mpy__new(vm, mpy__array_size(0, capacity, sizeof(mpy__obj))), capacity);
+    move_to(vm, list, mpy__new(vm, mpy__array_size(0, capacity, sizeof(mpy__obj))), capacity);
 }
 
 /* Removing items must work in a full or locked heap, so this gives up rather than raise. */
@@ -89,7 +89,7 @@ static MPY__NOINLINE void try_to_shrink(mpy_vm *vm, mpy__list *list)
     size_t capacity = mpy__round_up(2 * list->count + 1, BLOCK_ITEMS);
     mpy__obj *storage = mpy__gc_allocate(&vm->heap, capacity * sizeof *storage, 0);
     if (storage)
-        move_to(list, storage, capacity);
+        move_to(vm, list, storage, capacity);
 }
 
 MPY__INLINE void truncate_to(mpy_vm *vm, mpy__list *list, size_t count)
@@ -114,6 +114,7 @@ static void splice(mpy_vm *vm, mpy__list *list, size_t start, size_t removed, mp
     if (tail)
         memmove(gap + added.count, gap + removed, tail * sizeof *gap);
     mpy__items_copy(gap, added.values, added.count);
+    mpy__stored(vm, gap, added.count + tail);
     if (count < list->count)
         truncate_to(vm, list, count);
     list->count = count;
@@ -135,6 +136,7 @@ static void extend_by_items(mpy_vm *vm, mpy__list *list, mpy__obj sequence)
     mpy__charge_items(vm, count);
     mpy__list_reserve(vm, list, count);
     mpy__items_copy(list->items + list->count, mpy__items_of(sequence).values, count);
+    mpy__stored(vm, list->items + list->count, count);
     list->count += count;
 }
 
@@ -158,12 +160,13 @@ static void extend_by_keys(mpy_vm *vm, mpy__list *list, const mpy__dict *dict)
     list->count += dict->count;
     size_t position = 0;
     for (const mpy__dict_entry *entry; (entry = mpy__dict_next(dict, &position));)
-        *added++ = entry->key;
+        MPY__STORE(vm, *added++, entry->key);
 }
 
 typedef struct appender {
     mpy__consumer consumer;
     mpy__list *list;
+    mpy_vm *vm;
 } appender;
 
 static bool takes_while_there_is_room(mpy__consumer *consumer, mpy__obj item)
@@ -171,7 +174,7 @@ static bool takes_while_there_is_room(mpy__consumer *consumer, mpy__obj item)
     mpy__list *list = ((appender *)consumer)->list;
     if (list->count == list->capacity)
         return false;
-    list->items[list->count++] = item;
+    MPY__STORE(((appender *)consumer)->vm, list->items[list->count++], item);
     return true;
 }
 
@@ -188,7 +191,7 @@ void mpy__list_extend(mpy_vm *vm, mpy__list *list, mpy__obj iterable)
         mpy__cursor cursor = mpy__cursor_start(vm, iterable);
         if (type->length && !(type->flags & MPY__TYPE_CLASS))
             mpy__list_reserve(vm, list, type->length(vm, iterable));
-        appender direct = { { takes_while_there_is_room }, list };
+        appender direct = { { takes_while_there_is_room }, list, vm };
         for (mpy__obj item; (item = mpy__cursor_feed(vm, &cursor, &direct.consumer));)
             mpy__list_append(vm, list, item);
     }
@@ -231,7 +234,7 @@ static void delete_stepped(mpy_vm *vm, mpy__list *list, const mpy__slice_indices
         if (i == doomed && i - kept < span->count)
             doomed += stride;
         else
-            list->items[kept++] = list->items[i];
+            MPY__STORE(vm, list->items[kept++], list->items[i]);
     }
     truncate_to(vm, list, kept);
 }
@@ -245,7 +248,7 @@ static void assign_stepped(mpy_vm *vm, mpy__list *list, const mpy__slice_indices
                    added.count, span->count);
     mpy__charge_items(vm, added.count);
     for (size_t i = 0; i < added.count; i++)
-        list->items[span->start + (int64_t)i * span->step] = added.values[i];
+        MPY__STORE(vm, list->items[span->start + (int64_t)i * span->step], added.values[i]);
 }
 
 static void set_slice(mpy_vm *vm, mpy__list *list, mpy__obj slice, mpy__obj value)
@@ -334,6 +337,7 @@ static mpy__obj repeat_in_place(mpy_vm *vm, mpy__list *list, size_t times)
     mpy__list_reserve(vm, list, total - list->count);
     mpy__charge_items(vm, total);
     mpy__items_repeat(list->items, total, (mpy__items){ list->items, list->count });
+    mpy__stored(vm, list->items, total);
     list->count = total;
     return MPY__OBJ(list);
 }
@@ -440,6 +444,7 @@ static mpy__obj list_reverse(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj
     mpy__list *list = expect_list(vm, argv[0]);
     mpy__charge_items(vm, list->count);
     mpy__items_reverse(list->items, list->count);
+    mpy__stored(vm, list->items, list->count);
     return MPY__NONE;
 }
 

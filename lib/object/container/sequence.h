@@ -80,7 +80,7 @@ MPY__INLINE void mpy__list_append(mpy_vm *vm, mpy__list *list, mpy__obj item)
 {
     if (MPY__UNLIKELY(list->count == list->capacity))
         mpy__list_reserve(vm, list, 1);
-    list->items[list->count++] = item;
+    MPY__STORE(vm, list->items[list->count++], item);
 }
 
 void mpy__list_extend(mpy_vm *vm, mpy__list *list, mpy__obj iterable);

@@ -217,7 +217,7 @@ static void sort_by_keys(mpy_vm *vm, mpy__list *list, mpy__obj key, bool reverse
     if (list->count != count)
         mpy__raise(vm, &mpy__type_ValueError, "list modified during sort");
     for (size_t i = 0; i < count; i++)
-        list->items[i] = items[indices[i]];
+        MPY__STORE(vm, list->items[i], items[indices[i]]);
 }
 
 static bool holds_only_small_ints(const mpy__list *list)
@@ -244,4 +244,5 @@ void mpy__list_sort(mpy_vm *vm, mpy__list *list, mpy__obj key, bool reverse)
     }
     if (reverse)
         mpy__items_reverse(list->items, list->count);
+    mpy__stored(vm, list->items, list->count);
 }

@@ -35,9 +35,10 @@ static mpy__obj enumerate_next(mpy_vm *vm, mpy__obj object)
     if (!item)
         return MPY__NULL;
     mpy__obj index = self->index;
-    self->index = MPY__LIKELY(mpy__is_small(index))
-                      ? mpy__int_new(vm, mpy__small_value(index) + 1)
-                      : mpy__binary(vm, MPY__OP_ADD, index, MPY__SMALL(1));
+    MPY__STORE(vm, self->index,
+               MPY__LIKELY(mpy__is_small(index))
+                   ? mpy__int_new(vm, mpy__small_value(index) + 1)
+                   : mpy__binary(vm, MPY__OP_ADD, index, MPY__SMALL(1)));
     return mpy__tuple2(vm, index, item);
 }
 

@@ -523,6 +523,7 @@ static mpy__obj deque_reverse(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
     deque *self = expect_deque(vm, argv[0]);
     mpy__charge_items(vm, self->capacity);
     mpy__items_reverse(self->ring, self->capacity);
+    mpy__stored(vm, self->ring, self->capacity);
     self->head = -(self->head + self->count);
     self->version++;
     return MPY__NONE;

@@ -52,6 +52,7 @@ static void *codec_allocate(void *opaque, uInt count, uInt size)
     void *block = mpy__gc_allocate(self->heap, (size_t)count * size, MPY_GC_NO_POINTERS);
     if (block)
         self->blocks[self->block_count++] = block;
+    mpy__gc_barrier(self->heap, self->blocks, sizeof self->blocks);
     return block;
 }
 
@@ -102,10 +103,10 @@ static void start_inflating(mpy_vm *vm, deflate_stream *self)
     self->wrapper = mpy__deflate_read_header(vm, self->inner, self->format);
     int bits = self->window_bits ? self->window_bits : self->wrapper.window_bits;
     self->wrapper.window_bits = bits = bits ? bits : DEFAULT_WINDOW_BITS;
-    self->inflated = mpy__new_bytes(vm, PIECE_SIZE);
-    self->inflater = inflater_new(vm, bits);
+    MPY__STORE(vm, self->inflated, mpy__new_bytes(vm, PIECE_SIZE));
+    MPY__STORE(vm, self->inflater, inflater_new(vm, bits));
     if (bits < MIN_INFLATE_BITS)
-        self->witness = inflater_new(vm, bits);
+        MPY__STORE(vm, self->witness, inflater_new(vm, bits));
     self->status = Z_OK;
 }
 
@@ -225,7 +226,7 @@ static size_t deflate_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
 {
     deflate_stream *self = (deflate_stream *)stream;
     if (!self->deflater)
-        self->deflater = deflater_new(vm, self);
+        MPY__STORE(vm, self->deflater, deflater_new(vm, self));
     for (size_t done = 0; done < data.size; done += PIECE_SIZE) {
         mpy__text piece = { data.bytes + done, MPY__MIN(data.size - done, PIECE_SIZE) };
         mpy__charge(vm, piece.size);

@@ -67,16 +67,17 @@ static void engine_start(mpy_vm *vm, engine *self)
 {
     self->vm = vm;
     if (!self->memory)
-        self->memory =
-            or_raise(vm, pcre2_general_context_create(engine_allocate, engine_deallocate, self));
+        MPY__STORE(
+            vm, self->memory,
+            or_raise(vm, pcre2_general_context_create(engine_allocate, engine_deallocate, self)));
     if (!self->compiling)
-        self->compiling = or_raise(vm, pcre2_compile_context_create(self->memory));
+        MPY__STORE(vm, self->compiling, or_raise(vm, pcre2_compile_context_create(self->memory)));
     pcre2_set_newline(self->compiling, PCRE2_NEWLINE_LF);
     pcre2_set_parens_nest_limit(self->compiling, MAX_NESTING);
     pcre2_set_compile_recursion_guard(self->compiling, is_stack_spent, self);
     pcre2_set_compile_extra_options(self->compiling, PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES);
 
-    self->matching = or_raise(vm, pcre2_match_context_create(self->memory));
+    MPY__STORE(vm, self->matching, or_raise(vm, pcre2_match_context_create(self->memory)));
     pcre2_set_match_limit(self->matching, MATCH_LIMIT);
     pcre2_set_depth_limit(self->matching, DEPTH_LIMIT);
     pcre2_set_heap_limit(self->matching, (uint32_t)MPY__MIN(vm->heap.limit / 1024, UINT32_MAX));
@@ -140,7 +141,7 @@ static void compile_variant(engine *self, mpy__re_pattern *pattern, unsigned var
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)text.bytes, text.size,
                                      OPTIONS | (variant & MPY__RE_WIDE ? PCRE2_UTF : 0), &error,
                                      &offset, self->compiling);
-    pattern->codes[variant] = code;
+    MPY__STORE(vm, pattern->codes[variant], code);
     pattern->scan_costs[variant & MPY__RE_WIDE] = translation.scan_cost;
     size_t size = code ? size_of_code(code) : LARGEST_CODE;
     mpy__charge(vm, size / 8 + translation.references * size / 128);
@@ -191,8 +192,9 @@ static void reserve_scratch(engine *self, size_t pairs)
     if (self->scratch && pcre2_get_ovector_count(self->scratch) >= pairs)
         return;
     drop_scratch(self);
-    self->scratch = or_raise(
-        self->vm, pcre2_match_data_create((uint32_t)MPY__MAX(pairs, MIN_PAIRS), self->memory));
+    MPY__STORE(self->vm, self->scratch,
+               or_raise(self->vm, pcre2_match_data_create((uint32_t)MPY__MAX(pairs, MIN_PAIRS),
+                                                          self->memory)));
 }
 
 /* What one execution works on. */

@@ -26,8 +26,8 @@ static mpy__obj locate(mpy_vm *vm, details *self)
     mpy__obj before[] = { newline, MPY__SMALL(0), self->position };
     mpy__obj lines_before = mpy__call_method(vm, self->source, MPY_QSTR_count, 3, before);
     mpy__obj line_start = mpy__call_method(vm, self->source, MPY_QSTR_rfind, 3, before);
-    self->line = mpy__binary(vm, MPY__OP_ADD, lines_before, MPY__SMALL(1));
-    self->column = mpy__binary(vm, MPY__OP_SUBTRACT, self->position, line_start);
+    MPY__STORE(vm, self->line, mpy__binary(vm, MPY__OP_ADD, lines_before, MPY__SMALL(1)));
+    MPY__STORE(vm, self->column, mpy__binary(vm, MPY__OP_SUBTRACT, self->position, line_start));
 
     mpy__writer out;
     mpy__writer_start(vm, &out);

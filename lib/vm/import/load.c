@@ -72,8 +72,8 @@ static mpy__code *open_module(mpy_vm *vm, mpy__loaded_module *loaded)
                         arch_differs ? "incompatible .mpy arch" : "incompatible .mpy file");
     if (mpy__module_verify(module, &allocator, &error) != MPY_OK)
         mpy__raise_error(vm, error);
-    loaded->strings =
-        mpy__new(vm, (module->qstr_count + module->constant_count) * sizeof(mpy__obj));
+    MPY__STORE(vm, loaded->strings,
+               mpy__new(vm, (module->qstr_count + module->constant_count) * sizeof(mpy__obj)));
     loaded->constants = loaded->strings + module->qstr_count;
     if (module->arch != MPY_ARCH_NONE)
         mpy__native_open(vm, loaded);

@@ -209,7 +209,8 @@ static mpy__code *child_code(mpy_vm *vm, size_t number, uint32_t free_count)
     mpy__native_child *child = &parent->native->children[number];
     mpy__code **code = free_count != 0 ? &child->closure : &child->plain;
     if (!*code)
-        *code = mpy__code_new(vm, parent->loaded, &parent->raw->children[number], free_count);
+        MPY__STORE(vm, *code,
+                   mpy__code_new(vm, parent->loaded, &parent->raw->children[number], free_count));
     return *code;
 }
 

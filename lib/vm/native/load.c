@@ -55,8 +55,8 @@ static void copy_to_place(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw
 
 static void map_code(mpy_vm *vm, mpy__loaded_module *loaded)
 {
-    loaded->native->heap_charge =
-        mpy__new_bytes(vm, mpy__round_up(loaded->mapping_size, X64_PAGE_SIZE));
+    MPY__STORE(vm, loaded->native->heap_charge,
+               mpy__new_bytes(vm, mpy__round_up(loaded->mapping_size, X64_PAGE_SIZE)));
     void *mapping;
     if (mpy__platform_map_code(loaded->mapping_size, &mapping) != 0)
         mpy__raise_memory_error(vm);
@@ -85,19 +85,19 @@ static void fill_tables(mpy_vm *vm, mpy__loaded_module *loaded)
     native->table[MPY__ENTRY_FALSE] = MPY__FALSE;
     native->table[MPY__ENTRY_TRUE] = MPY__TRUE;
 
-    native->qstrs = number_qstrs(vm, loaded->module->qstr_count);
+    MPY__STORE(vm, native->qstrs, number_qstrs(vm, loaded->module->qstr_count));
     mpy__obj *constants = mpy__new(vm, (loaded->module->constant_count + 1) * sizeof *constants);
     for (size_t i = 0; i < loaded->module->constant_count; i++) {
         bool is_table = loaded->module->constants[i].tag == MPY__CONSTANT_FUNCTION_TABLE;
         constants[i] = is_table ? (uintptr_t)native->table : mpy__loaded_constant(vm, loaded, i);
     }
-    native->constants = constants;
+    MPY__STORE(vm, native->constants, constants);
 }
 
 void mpy__native_open(mpy_vm *vm, mpy__loaded_module *loaded)
 {
-    loaded->native = mpy__new(vm, sizeof *loaded->native);
-    loaded->native->offsets = mpy__dict_new(vm, 0);
+    MPY__STORE(vm, loaded->native, mpy__new(vm, sizeof *loaded->native));
+    MPY__STORE(vm, loaded->native->offsets, mpy__dict_new(vm, 0));
     visit_machine_code(vm, loaded, &loaded->module->body, assign_place);
     if (loaded->mapping_size != 0)
         map_code(vm, loaded);
@@ -142,7 +142,7 @@ void mpy__native_prepare(mpy_vm *vm, mpy__code *code)
     } else {
         code->origin.name = MPY_QSTR_function; /* The file does not say. */
     }
-    code->native = native_code_new(vm, code);
+    MPY__STORE(vm, code->native, native_code_new(vm, code));
     code->native->entry = code->native->start + header * sizeof(uintptr_t);
     code->native->stack_bytes = mpy__native_stack_bytes(code->native->entry);
     code->frame_size = (uint32_t)(sizeof(mpy__frame) + words * sizeof(uintptr_t));

@@ -619,6 +619,7 @@ static void install(translator *t)
         MPY__ASSERT(mpy__instruction_is_valid(&t->units[unit], code->frame_size));
     mpy__code_name_parameters(t->vm, code);
     code->entry = t->units;
+    mpy__gc_barrier(&t->vm->heap, code, sizeof *code);
 }
 
 static void translate(mpy_vm *vm, void *context)
