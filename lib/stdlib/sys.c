@@ -7,6 +7,7 @@
 #include "stdlib/modules.h"
 #include "vm/debug/disassemble.h"
 #include "vm/debug/frame_object.h"
+#include "vm/generator/generator.h"
 #include "vm/import/load.h"
 
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -194,6 +195,34 @@ static void add_members(mpy_vm *vm, mpy__dict *globals)
     state_of(vm)->globals = globals;
 }
 
+static mpy__obj sys_get_asyncgen_hooks(mpy_vm *vm, MPY__UNUSED size_t argc,
+                                       MPY__UNUSED const mpy__obj *argv)
+{
+    static const mpy__record record = { MPY_QSTR_asyncgen_hooks,
+                                        2,
+                                        { MPY_QSTR_firstiter, MPY_QSTR_finalizer } };
+    const mpy__async_hooks *hooks = mpy__async_hooks_of(vm);
+    mpy__obj items[] = { hooks->first_iteration ? hooks->first_iteration : MPY__NONE,
+                         hooks->finalizer ? hooks->finalizer : MPY__NONE };
+    return mpy__record_new(vm, &record, items);
+}
+
+static mpy__obj sys_set_asyncgen_hooks(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = { .count = 2,
+                                              .names = { MPY_QSTR_firstiter, MPY_QSTR_finalizer } };
+    mpy__async_hooks *hooks = mpy__async_hooks_of(vm);
+    mpy__obj values[] = { hooks->first_iteration, hooks->finalizer };
+    mpy__bind_args(vm, args, &signature, values);
+    for (size_t i = 0; i < MPY__COUNT(values); i++)
+        if (values[i] && values[i] != MPY__NONE && !mpy__is_callable(vm, values[i]))
+            mpy__raise(vm, &mpy__type_TypeError, "callable hook expected, got %s",
+                       mpy__type_name_of(vm, values[i]));
+    MPY__STORE(vm, hooks->first_iteration, values[0]);
+    MPY__STORE(vm, hooks->finalizer, values[1]);
+    return MPY__NONE;
+}
+
 static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_exit, sys_exit, 0, 1),
     MPY__FUNCTION(MPY_QSTR_atexit, sys_atexit, 1, 1),
@@ -202,6 +231,8 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR__disassemble, sys_disassemble, 1, 1),
     MPY__FUNCTION(MPY_QSTR__getframe, sys_getframe, 0, 1),
     MPY__FUNCTION(MPY_QSTR_print_exception, sys_print_exception, 1, 2),
+    MPY__FUNCTION(MPY_QSTR_get_asyncgen_hooks, sys_get_asyncgen_hooks, 0, 0),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_set_asyncgen_hooks, sys_set_asyncgen_hooks, 0, 2),
     MPY__FUNCTION(MPY_QSTR_intern, sys_intern, 1, 1),
     MPY__FUNCTION(MPY_QSTR_get_int_max_str_digits, mpy__get_digit_limit, 0, 0),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_set_int_max_str_digits, mpy__set_digit_limit, 0, 1),

@@ -48,10 +48,16 @@ static mpy__obj next_finalisable(mpy_vm *vm)
     return MPY__OBJ(object);
 }
 
-static bool next_pending_call(mpy_vm *vm, pending_call *job)
+static bool has_scheduled_call(const mpy_vm *vm)
 {
-    mpy__list *scheduled = mpy__pointer(vm->roots.scheduled);
-    if (scheduled && scheduled->count != 0) {
+    const mpy__list *scheduled = mpy__pointer(vm->roots.scheduled);
+    return scheduled && scheduled->count != 0;
+}
+
+static bool next_pending_call(mpy_vm *vm, bool takes_scheduled, pending_call *job)
+{
+    if (takes_scheduled && has_scheduled_call(vm)) {
+        mpy__list *scheduled = mpy__pointer(vm->roots.scheduled);
         const mpy__tuple *pair = mpy__pointer(mpy__list_remove_at(vm, scheduled, 0));
         *job = (pending_call){ .function = pair->items[0], .argument = pair->items[1] };
         return true;
@@ -66,7 +72,12 @@ static bool next_pending_call(mpy_vm *vm, pending_call *job)
 /* Nobody is there to catch what a pending call raises, so it is shown and dropped. */
 static void run_pending_calls(mpy_vm *vm, MPY__UNUSED void *context)
 {
-    for (pending_call job; next_pending_call(vm, &job); mpy__charge(vm, 1)) {
+    /* A call that keeps scheduling itself must let the program run. The next poll goes on with it.
+     */
+    enum { MOST_SCHEDULED_CALLS = 32 };
+    size_t count = 0;
+    for (pending_call job; next_pending_call(vm, count++ < MOST_SCHEDULED_CALLS, &job);
+         mpy__charge(vm, 1)) {
         job.exception = mpy__protect(vm, run, &job);
         if (job.exception != MPY__NULL && vm->stop == MPY_OK)
             mpy__protect(vm, report, &job);
@@ -75,7 +86,7 @@ static void run_pending_calls(mpy_vm *vm, MPY__UNUSED void *context)
 
 void mpy__poll(mpy_vm *vm)
 {
-    if (vm->wants_poll && !vm->is_polling && vm->stop == MPY_OK) {
+    if ((vm->wants_poll || has_scheduled_call(vm)) && !vm->is_polling && vm->stop == MPY_OK) {
         vm->is_polling = true;
         mpy__obj exception = mpy__protect(vm, run_pending_calls, NULL);
         vm->is_polling = false;

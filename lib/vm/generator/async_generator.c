@@ -125,8 +125,42 @@ static mpy__generator *expect_generator(mpy_vm *vm, mpy__obj value)
                : mpy__expect(vm, value, &mpy__type_async_generator);
 }
 
+mpy__async_hooks *mpy__async_hooks_of(mpy_vm *vm)
+{
+    return mpy__vm_state(vm, step_methods, sizeof(mpy__async_hooks));
+}
+
+/* The word after its frame: MPY__NULL until its first step is made, and then a hook or None. */
+static mpy__obj *finalizer_of(mpy__generator *generator)
+{
+    mpy__frame *frame = mpy__generator_frame(generator);
+    return (mpy__obj *)((char *)frame + frame->function->code->frame_size);
+}
+
+/* Tells the event loop of a generator, so that the loop can close it if nobody else does. */
+static void announce(mpy_vm *vm, mpy__generator *generator)
+{
+    if (generator->state != MPY__GENERATOR_FRESH || *finalizer_of(generator) != MPY__NULL)
+        return;
+    const mpy__async_hooks *hooks = mpy__async_hooks_of(vm);
+    MPY__STORE(vm, *finalizer_of(generator), hooks->finalizer ? hooks->finalizer : MPY__NONE);
+    if (hooks->first_iteration && hooks->first_iteration != MPY__NONE)
+        mpy__call(vm, hooks->first_iteration, 1, &(mpy__obj){ MPY__OBJ(generator) });
+}
+
+/* Closing it may have to await, which only its event loop can do. */
+static mpy__obj generator_del(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    mpy__generator *self = expect_generator(vm, argv[0]);
+    mpy__obj finalizer = mpy__generator_needs_closing(self) ? *finalizer_of(self) : MPY__NULL;
+    if (finalizer == MPY__NULL || finalizer == MPY__NONE)
+        return mpy__close_method(vm, argc, argv);
+    return mpy__call(vm, finalizer, 1, argv);
+}
+
 static async_step *step_new(mpy_vm *vm, mpy__obj generator, mpy__obj value)
 {
+    announce(vm, expect_generator(vm, generator));
     async_step *step = mpy__object_new(vm, &mpy__type_async_step, sizeof *step);
     step->generator = expect_generator(vm, generator);
     step->value = value;
@@ -165,7 +199,7 @@ static const mpy__builtin generator_methods[] = {
     MPY__METHOD(MPY_QSTR_asend, generator_asend, 2, 2),
     MPY__METHOD(MPY_QSTR_athrow, generator_athrow, 2, 4),
     MPY__METHOD(MPY_QSTR_aclose, generator_aclose, 1, 1),
-    MPY__PUSHING_METHOD(MPY_QSTR___del__, mpy__close_method, 1, 1),
+    MPY__PUSHING_METHOD(MPY_QSTR___del__, generator_del, 1, 1),
     MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };

@@ -22,9 +22,12 @@ static const mpy__type *type_for(const mpy_vm *vm, const mpy__code *code)
 mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame)
 {
     const mpy__code *code = frame->function->code;
+    const mpy__type *type = type_for(vm, code);
     size_t size = sizeof(mpy__generator) + code->frame_size;
+    if (type == &mpy__type_async_generator || type == &mpy__type_board_async_generator)
+        size += sizeof(mpy__obj); /* For its finalizer hook. */
     mpy__generator *self = code->blocks ? mpy__new_finalisable(vm, size) : mpy__new(vm, size);
-    self->type = type_for(vm, code);
+    self->type = type;
     self->state = MPY__GENERATOR_FRESH;
     /* Only what is in use: stale words would keep garbage alive for as long as the generator. */
     mpy__frame *copy = mpy__generator_frame(self);

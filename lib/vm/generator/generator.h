@@ -80,6 +80,14 @@ mpy__obj mpy__send_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 mpy__obj mpy__throw_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 mpy__obj mpy__close_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 
+/* sys.get_asyncgen_hooks() and sys.set_asyncgen_hooks(). Each is a callable, None or MPY__NULL. */
+typedef struct mpy__async_hooks {
+    mpy__obj first_iteration;
+    mpy__obj finalizer;
+} mpy__async_hooks;
+
+mpy__async_hooks *mpy__async_hooks_of(mpy_vm *vm);
+
 /* What throw() throws, given its arguments after `self`. */
 mpy__obj mpy__thrown_from(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 

@@ -49,9 +49,7 @@ def _instance_test(type_name: str) -> Callable[[Any], bool]:
     return test
 
 
-isasyncgen = _instance_test("AsyncGeneratorType")
 iscode = _instance_test("CodeType")
-iscoroutine = _instance_test("CoroutineType")
 isframe = _instance_test("FrameType")
 isgenerator = _instance_test("GeneratorType")
 isgetsetdescriptor = _instance_test("GetSetDescriptorType")
@@ -174,9 +172,27 @@ def markcoroutinefunction(func: Any) -> Any:
     return function
 
 
+def _flags_of_running(object: Any) -> int:
+    """In the default dialect `async def` makes a generator, so the type does not tell its kind."""
+    if isgenerator(object):
+        code = getattr(object, "gi_code", None)
+        return 0 if code is None else int(code.co_flags)
+    if isinstance(object, types.CoroutineType):
+        return CO_COROUTINE
+    return CO_ASYNC_GENERATOR if isinstance(object, types.AsyncGeneratorType) else 0
+
+
+def iscoroutine(object: Any) -> bool:
+    return bool(_flags_of_running(object) & CO_COROUTINE)
+
+
+def isasyncgen(object: Any) -> bool:
+    return bool(_flags_of_running(object) & CO_ASYNC_GENERATOR)
+
+
 def isawaitable(object: Any) -> bool:
     if isgenerator(object):
-        return bool(object.gi_code.co_flags & (CO_COROUTINE | CO_ITERABLE_COROUTINE))
+        return bool(_flags_of_running(object) & (CO_COROUTINE | CO_ITERABLE_COROUTINE))
     return _inherited(type(object), "__await__", None) is not None
 
 

@@ -1,0 +1,28 @@
+"""All that asyncio knows of time. A virtual clock replaces these two functions."""
+
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# A scheduled callback can make a task ready, but cannot end a wait. So waits are short.
+_LONGEST_PAUSE = 0.005
+
+
+def now() -> float:
+    """Seconds since some fixed moment. Raises OSError if the host has granted no clock."""
+    return time.monotonic()
+
+
+def pause(seconds: float | None, watcher: Any) -> None:
+    """Lets up to so many seconds pass, or any number for None. It may return early.
+
+    `watcher` is None unless tasks wait for sockets. Its poll() returns once one is ready.
+    """
+    if seconds is None or seconds > _LONGEST_PAUSE:
+        seconds = _LONGEST_PAUSE
+    if watcher is None:
+        time.sleep(seconds)
+    else:
+        watcher.poll(seconds)

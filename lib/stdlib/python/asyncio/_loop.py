@@ -1,0 +1,301 @@
+"""The event loop.
+
+It runs in rounds. Each gives one turn to the jobs that were ready at its start, in the order in
+which they became so. A job is anything with a _run() method: a task, or the handle of a callback.
+"""
+
+import sys
+from collections import deque
+
+from . import _clock
+from ._dialect import IS_BOARD
+from ._timers import Timers
+from .events import Handle, TimerHandle, loops
+from .futures import Future
+from .tasks import Task, as_future
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_POLLIN = 1
+_POLLOUT = 4
+
+
+class Loop:
+    def __init__(self) -> None:
+        self._is_closed = False
+        self._is_running = False
+        self._is_debugging = False
+        self._current_task: Any = None
+        self._exception_handler: Any = None
+        self._task_factory: Any = None
+        self._ready: deque[Any] = deque()
+        self._forget_jobs()
+
+    def _forget_jobs(self) -> None:
+        self._is_stopping = False
+        self._ready.clear()
+        self._timers = Timers()
+        self._watcher: Any = None  # Made when a stream is first waited for.
+        self._tasks: dict[Task, None] = {}  # Those that are not done, oldest first.
+        self._oversights: dict[int, Any] = {}
+        self._generators: Any = ()  # The asynchronous ones that have started, weakly.
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} running={self._is_running} closed={self._is_closed}>"
+
+    # Running
+
+    def run_forever(self) -> None:
+        self._run_until(None)
+
+    def run_until_complete(self, future: Any) -> Any:
+        self._expect_startable()
+        goal = as_future(future, self)
+        if IS_BOARD:
+            self._run_until(goal)
+            return goal.result() if goal.done() else None
+        goal.add_done_callback(self._stop_after)
+        try:
+            self._run_until(None)
+        finally:
+            goal.remove_done_callback(self._stop_after)
+        if not goal.done():
+            raise RuntimeError("Event loop stopped before Future completed.")
+        return goal.result()
+
+    def _stop_after(self, goal: Future) -> None:
+        # These two have ended the run already, and must not end the next.
+        if not isinstance(goal._error, (KeyboardInterrupt, SystemExit)):
+            self.stop()
+
+    def _run_until(self, goal: Future | None) -> None:
+        self._expect_startable()
+        outer = loops.running
+        loops.running = self
+        self._is_running = True
+        hooks = sys.get_asyncgen_hooks()
+        sys.set_asyncgen_hooks(self._adopt_generator, self._close_generator)
+        try:
+            while self._run_round(goal) and not self._is_stopping:
+                pass
+        finally:
+            sys.set_asyncgen_hooks(*hooks)
+            loops.running = outer
+            self._is_running = outer is self
+            self._is_stopping = False
+
+    def _run_round(self, goal: Future | None) -> bool:
+        """Returns whether to go on. A board stops as soon as its goal is done."""
+        ready = self._ready
+        if goal is not None and goal._is_done:
+            return False
+        if not ready or self._timers.heap or self._watcher:
+            self._collect_jobs()
+        turns = len(ready)
+        while turns and ready:
+            turns -= 1
+            ready.popleft()._run()
+            if goal is not None and goal._is_done:
+                return False
+        return True
+
+    def _collect_jobs(self) -> None:
+        """Readies the jobs whose stream or time has come, and waits if there is nothing to do."""
+        watcher = self._watcher or None
+        if watcher:
+            watcher.poll(0)
+        when = self._timers.earliest()
+        if not self._ready and not self._is_stopping:
+            delay = None if when is None else when - self.time()
+            if delay is None or delay > 0:
+                _clock.pause(delay, watcher if watcher and watcher.has_sockets() else None)
+        if when is not None:
+            self._timers.move_due(self.time(), self._ready)
+
+    def _expect_open(self) -> None:
+        if self._is_closed:
+            raise RuntimeError("Event loop is closed")
+
+    def _expect_startable(self) -> None:
+        self._expect_open()
+        if loops.running is None or IS_BOARD:
+            return
+        if self._is_running:
+            raise RuntimeError("This event loop is already running")
+        raise RuntimeError("Cannot run the event loop while another loop is running")
+
+    def stop(self) -> None:
+        self._is_stopping = True
+
+    def is_running(self) -> bool:
+        return self._is_running
+
+    def is_closed(self) -> bool:
+        return self._is_closed
+
+    def close(self) -> None:
+        """A board's only loop stays usable."""
+        if IS_BOARD:
+            return
+        if self._is_running:
+            raise RuntimeError("Cannot close a running event loop")
+        for reference in list(self._oversights.values()):
+            if oversight := reference():
+                oversight._run()
+        self._is_closed = True
+        self._forget_jobs()
+
+    def get_debug(self) -> bool:
+        return self._is_debugging
+
+    def set_debug(self, enabled: bool) -> None:
+        self._is_debugging = enabled
+
+    # Callbacks
+
+    def time(self) -> float:
+        """Without a clock time stands still, so that a timeout alone needs no grant."""
+        try:
+            return _clock.now()
+        except PermissionError:
+            return 0.0
+
+    def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Handle:
+        self._expect_open()
+        handle = Handle(callback, args, self, context)
+        self._ready.append(handle)
+        return handle
+
+    call_soon_threadsafe = call_soon
+
+    def call_later(self, delay: float, callback: Any, *args: Any, context: Any = None) -> Any:
+        return self.call_at(self.time() + delay, callback, *args, context=context)
+
+    def call_at(self, when: float, callback: Any, *args: Any, context: Any = None) -> Any:
+        self._expect_open()
+        handle = TimerHandle(when + 0.0, callback, args, self, context)
+        self._timers.add(handle._timer, handle)
+        return handle
+
+    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Future:
+        """Calls the function in the next round. Nothing else runs meanwhile."""
+        future = self.create_future()
+        self.call_soon(_fulfil, future, func, args)
+        return future
+
+    async def shutdown_default_executor(self, timeout: float | None = None) -> None:
+        """There is no thread to wait for."""
+
+    # Tasks
+
+    def create_future(self) -> Future:
+        return Future(loop=self)
+
+    def create_task(self, coro: Any, **options: Any) -> Any:
+        if self._task_factory is None:
+            return Task(coro, loop=self, **options)
+        return self._task_factory(self, coro, **options)
+
+    def get_task_factory(self) -> Any:
+        return self._task_factory
+
+    def set_task_factory(self, factory: Any) -> None:
+        if factory is not None and not callable(factory):
+            raise TypeError("task factory must be a callable or None")
+        self._task_factory = factory
+
+    # Asynchronous generators
+
+    def _adopt_generator(self, generator: Any) -> None:
+        if self._generators == ():
+            from weakref import WeakKeyDictionary
+
+            self._generators = WeakKeyDictionary()
+        self._generators[generator] = None
+
+    def _close_generator(self, generator: Any) -> None:
+        if not self._is_closed:
+            self.call_soon(self.create_task, self._finish_generator(generator))
+
+    async def _finish_generator(self, generator: Any) -> None:
+        try:
+            await generator.aclose()
+        except Exception as error:
+            message = f"an error occurred during closing of asynchronous generator {generator!r}"
+            self.call_exception_handler(
+                {"message": message, "exception": error, "asyncgen": generator}
+            )
+
+    async def shutdown_asyncgens(self) -> None:
+        generators, self._generators = list(self._generators), ()
+        for task in [self.create_task(self._finish_generator(each)) for each in generators]:
+            await task
+
+    # Streams
+
+    def _watch(self, stream: Any, event: int, job: Any) -> None:
+        self._expect_open()
+        if self._watcher is None:
+            from ._watcher import Watcher
+
+            self._watcher = Watcher(self._ready)
+        self._watcher.add(stream, event, job)
+
+    def _unwatch(self, stream: Any, event: int) -> bool:
+        return self._watcher is not None and bool(self._watcher.remove(stream, event))
+
+    def add_reader(self, fd: Any, callback: Any, *args: Any) -> None:
+        self._unwatch(fd, _POLLIN)
+        self._watch(fd, _POLLIN, Handle(callback, args, self))
+
+    def add_writer(self, fd: Any, callback: Any, *args: Any) -> None:
+        self._unwatch(fd, _POLLOUT)
+        self._watch(fd, _POLLOUT, Handle(callback, args, self))
+
+    def remove_reader(self, fd: Any) -> bool:
+        return self._unwatch(fd, _POLLIN)
+
+    def remove_writer(self, fd: Any) -> bool:
+        return self._unwatch(fd, _POLLOUT)
+
+    # Errors that nobody awaits
+
+    def get_exception_handler(self) -> Any:
+        return self._exception_handler
+
+    def set_exception_handler(self, handler: Any) -> None:
+        if handler is not None and not callable(handler):
+            raise TypeError(f"A callable object or None is expected, got {handler!r}")
+        self._exception_handler = handler
+
+    def default_exception_handler(self, context: dict[str, Any]) -> None:
+        from ._report import report
+
+        report(context)
+
+    def call_exception_handler(self, context: dict[str, Any]) -> None:
+        if self._exception_handler is None:
+            self.default_exception_handler(context)
+        elif IS_BOARD:
+            self._exception_handler(self, context)
+        else:
+            try:
+                self._exception_handler(self, context)
+            except Exception as error:
+                message = "Unhandled error in exception handler"
+                self.default_exception_handler(
+                    {"message": message, "exception": error, "context": context}
+                )
+
+
+def _fulfil(future: Future, function: Any, args: Any) -> None:
+    if future.cancelled():
+        return
+    try:
+        result = function(*args)
+    except Exception as error:
+        future.set_exception(error)
+    else:
+        future.set_result(result)

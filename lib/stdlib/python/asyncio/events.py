@@ -1,0 +1,82 @@
+"""Which loop is running, and the callbacks that a loop holds."""
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class _Loops:
+    running: Any = None
+    default: Any = None  # What get_event_loop() gives while none runs.
+
+
+loops = _Loops()
+
+
+def get_running_loop() -> Any:
+    if loops.running is None:
+        raise RuntimeError("no running event loop")
+    return loops.running
+
+
+def inherit_context() -> Any:
+    """A copy of the context variables, or None in a program that has none."""
+    module = sys.modules.get("contextvars")
+    return module and module.copy_context()
+
+
+class Handle:
+    """A call that a loop will make."""
+
+    def __init__(self, callback: Any, args: Any, loop: Any, context: Any = None) -> None:
+        self._callback = callback
+        self._args = args
+        self._loop = loop
+        self._context = inherit_context() if context is None else context
+
+    def __repr__(self) -> str:
+        what = "cancelled" if self.cancelled() else repr(self._callback)
+        return f"<{type(self).__name__} {what}>"
+
+    def get_context(self) -> Any:
+        return self._context
+
+    def cancel(self) -> None:
+        self._callback = self._args = None
+
+    def cancelled(self) -> bool:
+        return self._args is None
+
+    def _run(self) -> None:
+        callback = self._callback
+        if self._args is None:
+            return
+        try:
+            if self._context is None:
+                callback(*self._args)
+            else:
+                self._context.run(callback, *self._args)
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:
+            message = f"Exception in callback {callback!r}"
+            self._loop.call_exception_handler(
+                {"message": message, "exception": error, "handle": self}
+            )
+
+
+class TimerHandle(Handle):
+    """A call that a loop will make at a certain time."""
+
+    def __init__(self, when: float, callback: Any, args: Any, loop: Any, context: Any) -> None:
+        super().__init__(callback, args, loop, context)
+        self._timer = [when, 0, None]
+
+    def when(self) -> Any:
+        return self._timer[0]
+
+    def cancel(self) -> None:
+        super().cancel()
+        self._loop._timers.discard(self._timer)
