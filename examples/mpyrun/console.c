@@ -79,11 +79,20 @@ static mpy_status read_input(void *userdata, char *bytes, size_t capacity, size_
     return MPY_OK;
 }
 
+static int32_t is_input_ready(void *userdata)
+{
+    (void)userdata;
+    (void)fflush(stdout);
+    struct pollfd request = { .fd = STDIN_FILENO, .events = POLLIN };
+    return input.next < input.end || poll(&request, 1, 0) > 0;
+}
+
 void console_connect(mpy_vm_options *options, bool with_input)
 {
     options->write_output = write_output;
     options->write_error = write_error;
     options->read_input = with_input ? read_input : NULL;
+    options->is_input_ready = is_input_ready;
 }
 
 /* False after Ctrl-C. The signal is held back until the wait has begun, so that none is missed. */

@@ -31,7 +31,7 @@ static mpy_status make_vm(const command_line *line, mpy_vm **vm, mpy_error **err
         options.hash_seed = (uintptr_t)&options;
     if (!line->is_sandboxed)
         options.grants = MPY_GRANT_FILES | MPY_GRANT_CLOCK | MPY_GRANT_ENTROPY |
-                         MPY_GRANT_ENVIRONMENT | MPY_GRANT_NATIVE;
+                         MPY_GRANT_ENVIRONMENT | MPY_GRANT_NATIVE | MPY_GRANT_NETWORK;
     console_connect(&options, !line->is_sandboxed);
     return mpy_vm_new(&options, vm, error);
 }

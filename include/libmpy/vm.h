@@ -34,7 +34,8 @@ enum {
     MPY_GRANT_CLOCK = 2,       /**< Reading the time, and sleeping. */
     MPY_GRANT_ENTROPY = 4,     /**< The system's random numbers. */
     MPY_GRANT_ENVIRONMENT = 8, /**< Environment variables. */
-    MPY_GRANT_NATIVE = 16      /**< Machine code, which can be neither verified nor stopped. */
+    MPY_GRANT_NATIVE = 16,     /**< Machine code, which can be neither verified nor stopped. */
+    MPY_GRANT_NETWORK = 32 /**< Sockets to and from any host, and looking up names. @since 1.1 */
 };
 
 /** Bits for mpy_vm_options.flags. */
@@ -44,6 +45,9 @@ enum {
 
 /** Supplies up to `capacity` bytes of input, and their number in `*size`: 0 at the end. */
 typedef mpy_status (*mpy_read_fn)(void *userdata, char *bytes, size_t capacity, size_t *size);
+
+/** Returns 1 if an mpy_read_fn would return at once, and 0 if it would wait. @since 1.1 */
+typedef int32_t (*mpy_ready_fn)(void *userdata);
 
 /**
  * How to make a VM. By default it can reach nothing outside itself.
@@ -74,6 +78,8 @@ typedef struct mpy_vm_options {
     mpy_code_kind emit;  /**< Likewise. Machine code needs MPY_GRANT_NATIVE. */
     mpy_dialect dialect; /**< How scripts behave, and how source is compiled. @since 1.1 */
     uint32_t reserved;   /**< Must be 0. */
+    /** For polling standard input; it gets `input_userdata`. NULL means always ready. @since 1.1 */
+    mpy_ready_fn is_input_ready;
 } mpy_vm_options;
 
 /**

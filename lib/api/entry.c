@@ -251,3 +251,24 @@ size_t mpy__read_from_host(mpy_vm *vm, char *bytes, size_t capacity)
 {
     return mpy__host_of(vm)->options.read_input ? exchange(vm, MPY__STDIN, bytes, capacity) : 0;
 }
+
+typedef struct input_query {
+    const mpy_vm_options *options;
+    bool is_ready;
+} input_query;
+
+static void query_input(void *context)
+{
+    input_query *job = context;
+    job->is_ready = job->options->is_input_ready(job->options->input_userdata) != 0;
+}
+
+bool mpy__is_host_input_ready(mpy_vm *vm)
+{
+    input_query job = { &mpy__host_of(vm)->options, true };
+    if (job.options->read_input && job.options->is_input_ready) {
+        mpy__call_host(vm, query_input, &job);
+        mpy__heed_interrupt(vm);
+    }
+    return job.is_ready;
+}

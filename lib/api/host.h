@@ -80,6 +80,7 @@ void mpy__call_host(mpy_vm *vm, void (*callback)(void *context), void *context);
 /* The host's half of mpy__services. */
 void mpy__write_to_host(mpy_vm *vm, mpy__channel channel, mpy__text text);
 size_t mpy__read_from_host(mpy_vm *vm, char *bytes, size_t capacity);
+bool mpy__is_host_input_ready(mpy_vm *vm);
 
 MPY__INLINE bool mpy__has_interrupt(mpy_vm *vm)
 {

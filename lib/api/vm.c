@@ -14,7 +14,7 @@ enum {
     LEAST_STACK_LIMIT = 32 * 1024,
     STACK_MARGIN = 16 * 1024, /* For what runs between two checks, the C library included. */
     BYTES_MARKED_PER_STEP = 256,
-    ALL_GRANTS = 2 * MPY_GRANT_NATIVE - 1,
+    ALL_GRANTS = 2 * MPY_GRANT_NETWORK - 1,
 };
 
 static void mark_roots(void *context)
@@ -36,6 +36,7 @@ static const mpy__services services = {
     .import_module = mpy__import_module,
     .write = mpy__write_to_host,
     .read = mpy__read_from_host,
+    .is_input_ready = mpy__is_host_input_ready,
 };
 
 /* All that cannot fail. The heap is filled on the first entry. */

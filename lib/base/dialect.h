@@ -96,6 +96,8 @@ MPY__CONFLICT(MICROPYTHON, digest_finishes_hash)      /* h.digest(); h.update(b"
 MPY__CONFLICT(MICROPYTHON, json_reads_loosely)        /* json.loads("[1,]") */
 MPY__CONFLICT(MICROPYTHON, json_writes_any_object)    /* json.dumps(b"a"), json.dumps({1}) */
 MPY__CONFLICT(MICROPYTHON, has_board_times)           /* repr(time.gmtime()), time.mktime(t) */
+MPY__CONFLICT(MICROPYTHON, sockets_are_files)         /* s.makefile() is s; s.settimeout(-1) */
+MPY__CONFLICT(PYTHON, polls_descriptors)              /* poll() gives numbers, and not objects */
 MPY__CONFLICT(MICROPYTHON, cmath_never_raises)        /* cmath.log(0) */
 
 MPY__CONFLICT(PYTHON, lists_built_in_modules) /* In sys.modules, where None blocks an import. */

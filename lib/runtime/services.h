@@ -33,6 +33,7 @@ typedef struct mpy__services {
     /* From the host. */
     void (*write)(mpy_vm *vm, mpy__channel channel, mpy__text text);
     size_t (*read)(mpy_vm *vm, char *bytes, size_t capacity);
+    bool (*is_input_ready)(mpy_vm *vm); /* Would `read` return at once? */
 } mpy__services;
 
 /* As mpy__next(), but a generator goes on until it yields an item that `consumer` does not take. */

@@ -37,6 +37,8 @@ static const mpy__module_definition *const extensible_modules[] = {
     &mpy__module_operator,
     &mpy__module_os,
     &mpy__module_random,
+    &mpy__module_select,
+    &mpy__module_socket,
     &mpy__module_struct,
     &mpy__module_templatelib,
     &mpy__module_time,

@@ -29,6 +29,8 @@ extern const mpy__module_definition mpy__module_operator;
 extern const mpy__module_definition mpy__module_os;
 extern const mpy__module_definition mpy__module_random;
 extern const mpy__module_definition mpy__module_re;
+extern const mpy__module_definition mpy__module_select;
+extern const mpy__module_definition mpy__module_socket;
 extern const mpy__module_definition mpy__module_struct;
 extern const mpy__module_definition mpy__module_sys;
 extern const mpy__module_definition mpy__module_templatelib;

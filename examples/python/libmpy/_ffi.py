@@ -67,6 +67,7 @@ class VmOptions(Structure):
         ("emit", c_uint32),
         ("dialect", c_uint32),
         ("reserved", c_uint32),
+        ("is_input_ready", c_void_p),
     )
 
 

@@ -39,10 +39,17 @@ static size_t ring_write(MPY__UNUSED mpy_vm *vm, mpy__stream *stream, mpy__text 
     return size;
 }
 
+static bool ring_would_wait(MPY__UNUSED mpy_vm *vm, mpy__stream *stream, bool is_writing)
+{
+    const ring *self = (ring *)stream;
+    return self->count == (is_writing ? self->buffer.size - 1 : 0);
+}
+
 static const mpy__stream_operations ring_operations = {
     .peek = ring_peek,
     .consume = ring_consume,
     .write = ring_write,
+    .would_wait = ring_would_wait,
 };
 
 static void check_buffer_size(mpy_vm *vm, size_t size)

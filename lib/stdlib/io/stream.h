@@ -30,6 +30,8 @@ typedef struct mpy__stream_operations {
     int64_t (*seek)(mpy_vm *vm, mpy__stream *self, int64_t offset, mpy__whence whence);
     void (*flush)(mpy_vm *vm, mpy__stream *self);
     void (*close)(mpy_vm *vm, mpy__stream *self); /* `is_closed` is already set. */
+    /* Has it nothing to read yet, or no room to write? Without this, it always has. */
+    bool (*would_wait)(mpy_vm *vm, mpy__stream *self, bool is_writing);
     bool is_text;
     int closed_errno; /* What using a closed stream raises: OSError, or for 0 ValueError. */
 } mpy__stream_operations;
@@ -57,6 +59,13 @@ size_t mpy__stream_write(mpy_vm *vm, mpy__stream *stream, mpy__text data);
 int64_t mpy__stream_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence);
 void mpy__stream_flush(mpy_vm *vm, mpy__stream *stream);
 void mpy__stream_close(mpy_vm *vm, mpy__stream *stream);
+
+static inline bool mpy__stream_would_wait(mpy_vm *vm, mpy__stream *stream, bool is_writing)
+{
+    const mpy__stream_operations *operations = stream->operations;
+    return !stream->is_closed && operations && operations->would_wait &&
+           operations->would_wait(vm, stream, is_writing);
+}
 
 /* All that is left, as str or bytes. */
 mpy__obj mpy__stream_read_all(mpy_vm *vm, mpy__stream *stream);

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _CHUNK = 4096
+_BYTE_STRINGS = (bytes, bytearray)  # Built once, as write() must work with the heap locked.
 DEFAULT_LIMIT = 65536
 
 
@@ -191,7 +192,7 @@ class Stream:
             sent = self._send(buf)
             if sent == 0 and isinstance(buf, bytes):
                 self.out_buf = buf
-            elif sent != len(buf) or not isinstance(buf, (bytes, bytearray)):
+            elif sent != len(buf) or not isinstance(buf, _BYTE_STRINGS):
                 self.out_buf = bytes(buf)[sent:]
         else:
             if not isinstance(self.out_buf, bytearray):

@@ -1,0 +1,44 @@
+/* Waiting for descriptors in short stretches, between which a script can be stopped. */
+#include "object/number/float.h"
+#include "platform/clock.h"
+#include "stdlib/network/network.h"
+#include "vm/poll.h"
+
+#include <math.h>
+
+enum { NANOSECONDS_PER_STEP = 1000 };
+
+mpy__patience mpy__expect_patience(mpy_vm *vm, mpy__obj number, double unit)
+{
+    if (number == MPY__NONE)
+        return MPY__ENDLESS_PATIENCE;
+    double nanoseconds = ceil(mpy__expect_float(vm, number) * unit);
+    if (isnan(nanoseconds))
+        mpy__raise(vm, &mpy__type_ValueError, "Invalid value NaN (not a number)");
+    if (nanoseconds >= (double)INT64_MAX)
+        mpy__raise(vm, &mpy__type_OverflowError, "timeout is too large");
+    return nanoseconds < 0 ? MPY__ENDLESS_PATIENCE : (int64_t)nanoseconds;
+}
+
+static int64_t now(mpy_vm *vm)
+{
+    int64_t nanoseconds;
+    mpy__check_errno(vm, mpy__platform_read_clock(MPY__CLOCK_MONOTONIC, &nanoseconds));
+    return nanoseconds;
+}
+
+void mpy__wait_briefly(mpy_vm *vm, mpy__poll_request *requests, size_t count, int64_t longest,
+                       mpy__patience *patience)
+{
+    if (!(vm->grants & MPY_GRANT_NETWORK))
+        mpy__require_grant(vm, MPY_GRANT_CLOCK);
+    int64_t start = now(vm);
+    int64_t length = *patience < 0 ? longest : MPY__MIN(longest, *patience);
+    mpy__check_errno(vm, mpy__platform_poll(requests, count, length));
+    /* A script does not pay for the system's being late. */
+    int64_t waited = MPY__MIN(now(vm) - start, length);
+    mpy__charge(vm, MPY__SYSTEM_CALL_STEPS + count + (size_t)waited / NANOSECONDS_PER_STEP);
+    mpy__poll(vm);
+    if (*patience > 0)
+        *patience = MPY__MAX(*patience - (now(vm) - start), (int64_t)0);
+}
