@@ -28,7 +28,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent
 TIMEOUT = 120
 ENVIRONMENT = os.environ | {
-    "MICROPYPATH": str(TESTS / "support"),
+    "MICROPYPATH": f"{TESTS / 'support'}:.frozen",  # MicroPython keeps its asyncio there.
     "PYTHONPATH": str(TESTS / "support"),
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONUTF8": "1",
