@@ -12,7 +12,8 @@ async def count():
 
 
 def generator():
-    yield from asyncio.sleep_ms(1)
+    for _ in range(4):
+        yield from asyncio.sleep_ms(0)
     return "generator"
 
 
