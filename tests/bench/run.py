@@ -8,6 +8,7 @@ A ratio above 1 means that libmpy is faster or smaller. The tables are Markdown.
   apps       tests/bench/apps/*.py, which are more like applications
   viper      tests/bench/viper/*.py, as machine code and as bytecode, beside MicroPython
   lua        three kernels, and the cost of embedding
+  imports    importing the modules that most typed programs start with, beside CPython
   scaling    the time at scale 10 over that at scale 1, in three states of the heap
   upstream   the bm_ and misc_ programs in the folder that --perf-bench names
 """
@@ -22,6 +23,7 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
+TABLES = ("programs", "apps", "viper", "lua", "imports", "scaling", "upstream")
 HEAP_STATES = {
     "plain": "",
     "fragmented": "_kept = [(i,) * (1 + i % 13) for i in range(600000)][::2]\n",
@@ -32,6 +34,25 @@ _start = _time.ticks_us()
 {}
 print(_time.ticks_diff(_time.ticks_us(), _start))
 """
+# CPython is started without `site`, which would have imported some of these already.
+IMPORTS = """import time
+start = time.process_time()
+import dataclasses, typing, enum, collections, functools
+{}
+print(round((time.process_time() - start) * 1e6))
+"""
+# Our modules load some of their parts on first use, so the second row includes that.
+FIRST_USES = {
+    "the five imports": "",
+    "and a first use of each": """
+@dataclasses.dataclass
+class Point:
+    x: typing.Optional[int]
+class Colour(enum.Enum):
+    RED = 1
+functools.cache(collections.Counter)("text")
+""",
+}
 
 
 class Sample(NamedTuple):
@@ -185,6 +206,18 @@ class Benchmark:
         *lines, microseconds = sample.output.splitlines(keepends=True)
         return sample._replace(seconds=int(microseconds) / 1e6, output="".join(lines))
 
+    def imports(self):
+        print_heading("imports", "mpyrun ms", "CPython ms", "vs CPython")
+        script = self.scratch / "imports.py"
+        for name, use in FIRST_USES.items():
+            script.write_text(IMPORTS.format(use))
+            runs = [
+                [*self.mpyrun, "-X", "dialect=python", script],
+                [*self.pythons[1], "-S", script],
+            ]
+            ours, cpython = (s.seconds for s in self.race(runs, self.measure_with_stopwatch))
+            print_row(name, f"{ours * 1000:.2f}", f"{cpython * 1000:.2f}", f"{cpython / ours:.1f}x")
+
     def growth(self, program, prelude, outputs):
         """The script times itself, because the prelude can take longer than the program."""
         script = self.scratch / "scaled.py"
@@ -217,7 +250,7 @@ def parse_options():
     parser.add_argument("--perf-bench", type=Path, help="MicroPython's tests/perf_bench")
     parser.add_argument("--chart", type=Path, help="draw the table of programs as an SVG file")
     options = parser.parse_args()
-    for table in set(options.tables) - {"programs", "apps", "viper", "lua", "scaling", "upstream"}:
+    for table in set(options.tables) - set(TABLES):
         parser.error(f"there is no table called {table}")
     for name in {"lua5.4"} if options.tables == ["lua"] else {"python3.14", "micropython"}:
         if not shutil.which(name):

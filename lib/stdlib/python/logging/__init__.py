@@ -54,7 +54,7 @@ __all__ = (  # noqa: SIM905
 ).split()
 
 FATAL, WARN = CRITICAL, WARNING
-raiseExceptions = True
+raiseExceptions = logThreads = logProcesses = logMultiprocessing = logAsyncioTasks = True
 lastResort: Handler | None = StandardErrorHandler(WARNING)
 _record_factory: Any = LogRecord
 

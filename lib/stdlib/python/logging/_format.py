@@ -11,6 +11,10 @@ __name__ = "logging"
 BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
 
 
+def _after_number(spec: str) -> str:
+    return spec[1:] if spec.startswith("*") else spec.lstrip("0123456789")
+
+
 class PercentStyle:
     mark = "%"
     default_format = "%(message)s"
@@ -32,9 +36,9 @@ class PercentStyle:
         for field in self._fmt.split("%(")[1:]:
             name, _, spec = field.partition(")")
             width, _, precision = spec.lstrip("#0+ -").partition(".")
-            rest = width.removeprefix("*").lstrip("0123456789")
+            rest = _after_number(width)
             if not rest and precision[:1] in tuple("*0123456789"):
-                rest = precision.removeprefix("*").lstrip("0123456789")
+                rest = _after_number(precision)
             if ("_" + name).isidentifier() and name and rest[:1].lower() in tuple("diouxefgcrsa%"):
                 return True
         return False

@@ -1,5 +1,6 @@
 """Levels, and the record of one event."""
 
+import sys
 import time
 
 TYPE_CHECKING = False
@@ -77,8 +78,12 @@ class LogRecord:
         now = _nanoseconds()
         self.created, self.msecs = now / 1e9, float(now // 1_000_000 % 1000)
         self.relativeCreated = (now - _START) / 1e6
-        self.thread, self.threadName = 0, "MainThread"
-        self.processName, self.process, self.taskName = "MainProcess", 0, None
+        switches = sys.modules["logging"]
+        self.thread = 0 if switches.logThreads else None
+        self.threadName = "MainThread" if switches.logThreads else None
+        self.process = 0 if switches.logProcesses else None
+        self.processName = "MainProcess" if switches.logMultiprocessing else None
+        self.taskName = None
 
     def __repr__(self) -> str:
         place = f"{self.pathname}, {self.lineno}"

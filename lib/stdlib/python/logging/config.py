@@ -1,4 +1,4 @@
-"""Configuring loggers from a dictionary."""
+"""Configuring loggers from a dictionary or an INI file."""
 
 import logging
 
@@ -31,12 +31,15 @@ class _Setup:
     """Makes each formatter, filter and handler when it is first named, so their order is free."""
 
     def __init__(self, config: dict[str, Any]) -> None:
-        self.config = config
+        self.config = dict(config)
         self.made: dict[tuple[str, str], Any] = {}
+        for name, section in config.items():
+            if isinstance(section, str):
+                self.config[name] = self.value(section)
 
     def value(self, value: Any) -> Any:
         """With "ext://" and "cfg://" replaced by what they point to."""
-        if type(value) is dict:
+        if isinstance(value, dict):
             return {key: self.value(each) for key, each in value.items()}
         if type(value) in (list, tuple):
             return type(value)(map(self.value, value))
@@ -54,14 +57,14 @@ class _Setup:
     def get(self, kind: str, name: str) -> Any:
         if (kind, name) not in self.made:
             try:
-                settings = self.value(dict(self.config[kind + "s"][name]))
+                settings = dict(self.value(self.config[kind + "s"][name]))
                 self.made[kind, name] = getattr(self, "make_" + kind)(settings)
             except Exception as error:
                 raise ValueError(f"Unable to configure {kind} {name!r}") from error
         return self.made[kind, name]
 
     def construct(self, factory: Any, settings: dict[str, Any]) -> Any:
-        made = _named_object(factory)(**{k: v for k, v in settings.items() if k.isidentifier()})
+        made = _named_object(factory)(**{k: v for k, v in settings.items() if k not in ("()", ".")})
         for name, value in settings.get(".", {}).items():
             setattr(made, name, value)
         return made
@@ -149,3 +152,15 @@ def dictConfig(config: dict[str, Any]) -> None:
     if config["version"] != 1:
         raise ValueError(f"Unsupported version: {config['version']}")
     _Setup(config).run()
+
+
+def fileConfig(
+    fname: Any,
+    defaults: Any = None,
+    disable_existing_loggers: bool = True,
+    encoding: str | None = None,
+) -> None:
+    from ._ini import as_dictionary
+
+    config = as_dictionary(fname, defaults, encoding, _named_object)
+    _Setup(config | {"disable_existing_loggers": disable_existing_loggers}).run()

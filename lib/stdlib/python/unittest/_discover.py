@@ -3,8 +3,7 @@
 import os
 import sys
 from fnmatch import fnmatch
-
-from .loader import import_module
+from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

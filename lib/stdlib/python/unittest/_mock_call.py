@@ -59,6 +59,10 @@ def _parts(record: Any) -> tuple[str | None, Any, Any]:
     return path, args, kwargs
 
 
+# A tuple has these, and yet `call().__getitem__(1)` and `call().count()` must describe calls.
+_TUPLE_METHODS = ("count", "index", "__getitem__", "__iter__", "__len__", "__contains__", "__add__")
+
+
 class Call(tuple):  # type: ignore[type-arg]
     """(args, kwargs), or (path, args, kwargs) where the calls of a mock's children count too."""
 
@@ -91,6 +95,9 @@ class Call(tuple):  # type: ignore[type-arg]
 
     def _result(self) -> _CallPath:
         return _CallPath((_parts(self)[0] or "") + "()", self)
+
+    def __getattribute__(self, name: str) -> Any:
+        return self.__getattr__(name) if name in _TUPLE_METHODS else super().__getattribute__(name)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._result(), name)

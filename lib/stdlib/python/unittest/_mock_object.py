@@ -1,5 +1,7 @@
 """The mock classes. Each mock has a class to itself, as special methods are looked up there."""
 
+import sys
+
 from ._mock_call import DEFAULT, Call, CallList, call_text, joined
 
 TYPE_CHECKING = False
@@ -30,6 +32,9 @@ _REFUSED = {"__getattr__", "__setattr__", "__init__", "__new__", "__del__", "__p
 _AWAITED = ("__aenter__", "__aexit__", "__anext__")
 _MISSPELLINGS = ("assert", "assret", "asert", "aseert", "assrt")
 _RECORDS = ("called", "call_count", "call_args", "call_args_list", "mock_calls", "method_calls")
+# What says which function this is comes from the spec, so that `inspect` sees through the mock.
+_IDENTITY = ("__name__", "__qualname__", "__code__", "__defaults__", "__kwdefaults__")
+_IDENTITY += ("__annotations__", "__func__", "__wrapped__")  # type: ignore[assignment]
 _DELETED = object()
 
 
@@ -205,13 +210,14 @@ class NonCallableMock:
         is_special = name.startswith("__") and name.endswith("__")
         if state.allowed is not None and (name not in state.allowed or name in _SPECIAL):
             raise AttributeError(f"Mock object has no attribute {name!r}")
-        if name in ("__name__", "__qualname__") and state.spec is not None:
+        if name in _IDENTITY and state.spec is not None:
             return getattr(state.spec, name)
-        if state.children.get(name) is _DELETED or is_special:
+        if state.children.get(name) is _DELETED or (is_special and state.allowed is None):
             raise AttributeError(name)
         is_misspelt = name.startswith(_MISSPELLINGS) or hasattr(NonCallableMock, "assert_" + name)
         if is_misspelt and not state.is_unsafe and state.allowed is None:
-            raise AttributeError(f"{name!r} is not a valid assertion. Use a spec if it is meant.")
+            advice = f"Use a spec for the mock if {name!r} is meant to be an attribute."
+            raise AttributeError(f"{name!r} is not a valid assertion. {advice}")
         if name not in state.children:
             wraps = None if state.wraps is None else getattr(state.wraps, name)
             state.children[name] = self._new_child(name, wraps)
@@ -257,6 +263,8 @@ class NonCallableMock:
         self._mock.children[name] = _DELETED
 
     def __dir__(self) -> list[str]:
+        if not sys.modules["unittest.mock"].FILTER_DIR:
+            return sorted({*dir(type(self)), *vars(self)})
         children = self._mock.children
         names = {name for name in [*dir(type(self)), *vars(self)] if not name.startswith("_")}
         names.update(children, self._mock.allowed or ())
@@ -274,16 +282,39 @@ class NonCallableMock:
     def _short_name(self) -> str:
         return self._mock.name or self._mock.step.strip("()") or "mock"
 
-    def _canonical(self, record: Any) -> Any:
+    def _signature_at(self, path: str) -> Any:
+        """That of the descendant at `path`, if it has been made and has one."""
+        state = self._mock
+        for step in filter(None, path.replace("()", ".()").split(".")):
+            child = state.result if step == "()" else state.children.get(step)
+            if not is_mock(child):
+                return None
+            state = child._mock  # type: ignore[union-attr]
+        return state.signature or signature_of(state.spec, False)
+
+    def _bound(self, record: Any) -> Any:
         """With a signature, it does not matter which arguments were passed by name."""
-        signature = self._mock.signature or signature_of(self._mock.spec, False)
-        if signature is None or (len(record) == 3 and record[0]):
+        path = record[0] if len(record) == 3 else ""
+        signature = self._signature_at(path)
+        if signature is None:
             return record
+        bound = signature.bind(*record[-2], **record[-1])
+        return Call((path, bound.args, bound.kwargs))
+
+    def _canonical(self, record: Any) -> Any:
         try:
-            bound = signature.bind(*record[-2], **record[-1])
+            return self._bound(record)
         except TypeError:
             return record
-        return Call((bound.args, bound.kwargs))
+
+    def _misfit(self, records: Any) -> TypeError | None:
+        """Why one of the expected calls could never have been made."""
+        try:
+            for record in records:
+                self._bound(record)
+        except TypeError as error:
+            return error
+        return None
 
     def _check_count(self, is_right: bool, wanted: str) -> None:
         if not is_right:
@@ -298,12 +329,13 @@ class NonCallableMock:
             wanted = call_text(name, args, kwargs)
             raise AssertionError(
                 f"expected {noun} not found.\nExpected: {wanted}\n  Actual: {found}"
-            )
+            ) from self._misfit([(args, kwargs)])
 
     def _check_any(self, noun: str, records: Any, args: Any, kwargs: Any) -> None:
         wanted = self._canonical(Call((args, kwargs)))
         if not any(self._canonical(each) == wanted for each in records):
-            raise AssertionError(f"{call_text(self._short_name(), args, kwargs)} {noun} not found")
+            text = call_text(self._short_name(), args, kwargs)
+            raise AssertionError(f"{text} {noun} not found") from self._misfit([wanted])
 
     def _check_run(self, noun: str, records: Any, calls: Any, any_order: bool) -> None:
         left, wanted = CallList(map(self._canonical, records)), list(map(self._canonical, calls))
@@ -315,7 +347,7 @@ class NonCallableMock:
             expected = CallList(calls)
             raise AssertionError(
                 f"{noun} not found.\nExpected: {expected!r}\n  Actual: {records!r}"
-            )
+            ) from self._misfit(wanted)
 
     def assert_called(self) -> None:
         self._check_count(self.call_count > 0, "have been called")

@@ -3,6 +3,8 @@
 import builtins
 import io
 from functools import update_wrapper
+from importlib import import_module
+from types import MethodType
 
 from ._mock_call import DEFAULT
 from ._mock_object import (
@@ -15,7 +17,6 @@ from ._mock_object import (
     is_mock,
     signature_of,
 )
-from .loader import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ __name__ = "unittest.mock"
 
 _ABSENT = object()
 _FUNCTION = type(is_mock)
+# Deleting one of these does not bring back what it was.
+_FUNCTION_PARTS = ("__annotations__", "__defaults__", "__doc__", "__kwdefaults__", "__module__")
 _started: list[Any] = []
 
 
@@ -35,9 +38,11 @@ def _is_callable(spec: Any, as_instance: bool) -> bool:
 
 
 def _specified_child(owner: Any, name: str, spec_set: bool) -> Any:
-    member = getattr(owner, name)
-    if member is None or isinstance(member, property):
-        return MagicMock() if member else NonCallableMagicMock()
+    member = getattr(owner, name, _ABSENT)
+    if member is None:
+        return NonCallableMagicMock()
+    if member is _ABSENT or hasattr(type(member), "__set__"):
+        return MagicMock()  # Nothing says what a descriptor would give.
     child = _autospec(member, spec_set, False, {})
     if isinstance(owner, type) and type(member) is _FUNCTION:
         declared = next(b.__dict__[name] for b in owner.__mro__ if name in b.__dict__)
@@ -58,21 +63,33 @@ def _autospec(spec: Any, spec_set: bool, instance: bool, options: dict[str, Any]
         mock._mock.signature = signature_of(spec.__call__ if is_bound else spec, is_bound)
     if isinstance(spec, type) and not instance:
         mock.return_value = _autospec(spec, spec_set, True, {})
+    if "return_value" in options:
+        mock._mock.result = options.pop("return_value")  # It does not become a child.
     mock.configure_mock(**options)
     return mock
 
 
 def create_autospec(
-    spec: Any, spec_set: bool = False, instance: bool = False, **kwargs: Any
+    spec: Any,
+    spec_set: bool = False,
+    instance: bool = False,
+    *,
+    unsafe: bool = False,
+    **kwargs: Any,
 ) -> Any:
+    if not unsafe:
+        _refuse_misspellings(kwargs)
     mock = _autospec(spec, spec_set, instance, kwargs)
     if type(spec) is _FUNCTION:
         # In a class it has to bind, as the function would.
-        def bind(self: Any, owner: Any, cls: Any = None) -> Any:
-            return self if owner is None else lambda *a, **k: self(owner, *a, **k)
-
-        type(mock).__get__ = bind
+        type(mock).__get__ = lambda self, of, cls=None: self if of is None else MethodType(self, of)
+        vars(mock).update(mock=mock, __signature__=mock._mock.signature)
     return mock
+
+
+def _refuse_misspellings(options: dict[str, Any]) -> None:
+    for name in options.keys() & {"auto_spec", "autospect", "set_spec"}:
+        raise RuntimeError(f"{name!r} might be a typo; use unsafe=True if this is intended")
 
 
 def mock_open(mock: Any = None, read_data: Any = "") -> Any:
@@ -81,6 +98,10 @@ def mock_open(mock: Any = None, read_data: Any = "") -> Any:
     handle.__enter__.return_value = handle
     handle.write.return_value = None
 
+    def next_line(data: Any) -> Any:
+        fixed = handle.readline._mock.result
+        return next(data) if fixed is DEFAULT else fixed
+
     def rewind(*args: Any, **kwargs: Any) -> Any:
         data: Any = (
             io.BytesIO(read_data) if isinstance(read_data, bytes) else io.StringIO(read_data)
@@ -88,7 +109,7 @@ def mock_open(mock: Any = None, read_data: Any = "") -> Any:
         for name in ("read", "readline", "readlines"):
             getattr(handle, name)._mock.wraps = getattr(data, name)
         handle.__iter__.side_effect = lambda: iter(data)
-        handle.__next__.side_effect = lambda: next(data)
+        handle.__next__.side_effect = lambda: next_line(data)
         return DEFAULT
 
     rewind()
@@ -97,7 +118,7 @@ def mock_open(mock: Any = None, read_data: Any = "") -> Any:
 
 
 def _resolve(path: Any) -> Any:
-    if not isinstance(path, str):
+    if type(path) is not str:
         return path
     first, *rest = path.split(".")
     found = import_module(first)
@@ -192,6 +213,8 @@ class _AttributePatch(_Patch):
         **options: Any,
     ) -> None:
         super().__init__()
+        if not unsafe:
+            _refuse_misspellings(options)
         if new_callable is not None and (new is not DEFAULT or autospec is not None):
             raise ValueError("Cannot use 'new' or 'autospec' together with 'new_callable'")
         self.target, self.attribute, self.new, self.create = target, attribute, new, create
@@ -212,12 +235,14 @@ class _AttributePatch(_Patch):
             return self.new
         if self.autospec is not None and self.spec is not None:
             raise TypeError("Can't specify spec and autospec")
+        if len(given) > 1 and self.spec_set is not True:
+            raise TypeError("Can't provide explicit spec_set *and* spec or autospec")
         spec = (original if given[0] is True else given[0]) if given else None
         if spec is _ABSENT:
             raise TypeError("Can't take a spec from an attribute that is being created")
         options: Any = {"name": self.attribute} | self.options
         if self.autospec is not None:
-            return create_autospec(spec, bool(self.spec_set), **options)
+            return create_autospec(spec, bool(self.spec_set), unsafe=True, **options)
         shape: Any = {"spec" if self.spec_set is None else "spec_set": spec} if given else {}
         make = self.new_callable or _mock_class(original if spec is None else spec, bool(given))
         if not (isinstance(make, type) and issubclass(make, NonCallableMock)):
@@ -238,7 +263,9 @@ class _AttributePatch(_Patch):
             raise AttributeError(f"{owner!r} does not have the attribute {name!r}")
 
         def undo() -> None:
-            if own is _ABSENT:
+            if own is _ABSENT and name in _FUNCTION_PARTS and original is not _ABSENT:
+                setattr(owner, name, original)
+            elif own is _ABSENT:
                 delattr(owner, name)
             if own is not _ABSENT or (original is not _ABSENT and not hasattr(owner, name)):
                 setattr(owner, name, original if own is _ABSENT else own)

@@ -105,7 +105,7 @@ def doModuleCleanups() -> None:
 def _warn(message: str, category: type[Warning]) -> None:
     import warnings
 
-    warnings.warn(message, category, stacklevel=3)
+    warnings.warn(message, category, skip_file_prefixes=("<frozen unittest",))
 
 
 class _Run:
@@ -150,7 +150,7 @@ class _Run:
         if hasattr(self.result, method):
             getattr(self.result, method)(test, *details)
             return
-        _warn(f"TestResult has no {method} method", RuntimeWarning)
+        _warn(f"TestResult has no {method} method, so this is not reported as such", RuntimeWarning)
         if method == "addUnexpectedSuccess":
             self.result.addFailure(test, exc_info_of(AssertionError("unexpected success")))
         else:

@@ -1,6 +1,7 @@
 """TestLoader, which makes suites from classes, modules and dotted names."""
 
 import sys
+from importlib import import_module
 
 from .case import FunctionTestCase, SkipTest, TestCase
 from .suite import TestSuite
@@ -31,9 +32,9 @@ def _is_test_class(value: object) -> bool:
     return is_case and value not in (TestCase, FunctionTestCase)
 
 
-def import_module(name: str) -> Any:
-    module = __import__(name)
-    return sys.modules.get(name, module)
+def _needs_import(package: Any, name: str) -> bool:
+    member = getattr(package, name, None)
+    return member is None or (isinstance(member, _MODULE) and member.__name__ not in sys.modules)
 
 
 class TestLoader:
@@ -100,7 +101,7 @@ class TestLoader:
         owner, target = None, module
         for count, part in enumerate(parts, 1):
             is_package = module is None and hasattr(target, "__path__")
-            if target is None or (is_package and not hasattr(target, part)):
+            if target is None or (is_package and _needs_import(target, part)):
                 try:
                     owner, target = target, import_module(".".join(parts[:count]))
                 except ImportError as error:

@@ -1,8 +1,9 @@
 """unittest.main(), and the command line of `-m unittest`."""
 
 import sys
+from importlib import import_module
 
-from .loader import defaultTestLoader, import_module
+from .loader import defaultTestLoader
 from .runner import TextTestRunner
 
 TYPE_CHECKING = False
@@ -92,10 +93,10 @@ class TestProgram:
         arguments = argv[2 if discovers else 1 :]
         if arguments:
             _parser(argv[0], discovers).parse_args(arguments, self)
-        self.testNames = [_as_module_name(name) for name in self.tests] or None
+        self.testNames: Any = [_as_module_name(name) for name in self.tests] or None
         if self.testNames is None and self.defaultTest is not None:
             default = self.defaultTest
-            self.testNames = [default] if isinstance(default, str) else list(default)
+            self.testNames = (default,) if isinstance(default, str) else list(default)
         self.createTests()
 
     def createTests(self) -> None:

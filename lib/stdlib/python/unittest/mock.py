@@ -13,9 +13,12 @@ from ._mock_object import (
 )
 from ._mock_patch import create_autospec, mock_open, patch
 
+FILTER_DIR = True
+
 __all__ = [
     "ANY",
     "DEFAULT",
+    "FILTER_DIR",
     "AsyncMock",
     "InvalidSpecError",
     "MagicMock",

@@ -90,7 +90,8 @@ class TestResult:
             self.stop()
 
     def addDuration(self, test: Any, elapsed: float) -> None:
-        self.collectedDurations.append((str(test), elapsed))
+        if hasattr(self, "collectedDurations"):  # A subclass may not have called __init__().
+            self.collectedDurations.append((str(test), elapsed))
 
     def __repr__(self) -> str:
         counts = f"run={self.testsRun} errors={len(self.errors)} failures={len(self.failures)}"

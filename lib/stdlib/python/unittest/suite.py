@@ -110,16 +110,28 @@ class _Fixtures:
         """Moves on to the fixtures of `cls`, or of None at the end. Can its tests run?"""
         if cls is not self._class:
             if self._class_is_ready:
-                self._class_step("tearDownClass")
+                self._buffered(self._class_step, "tearDownClass")
             module = None if cls is None else cls.__module__
             if module != self._module:
                 if self._module_is_ready:
-                    self._module_step("tearDownModule")
+                    self._buffered(self._module_step, "tearDownModule")
                 self._module = module
-                self._module_is_ready = cls is not None and self._module_step("setUpModule")
+                self._module_is_ready = cls is not None and self._buffered(
+                    self._module_step, "setUpModule"
+                )
             self._class = cls
-            self._class_is_ready = self._module_is_ready and self._class_step("setUpClass")
+            self._class_is_ready = self._module_is_ready and self._buffered(
+                self._class_step, "setUpClass"
+            )
         return self._class_is_ready
+
+    def _buffered(self, step: Any, name: str) -> bool:
+        """A fixture and its cleanups share one buffer for their output."""
+        getattr(self._result, "_capture_output", lambda: None)()
+        try:
+            return bool(step(name))
+        finally:
+            getattr(self._result, "_release_output", lambda: None)()
 
     def _class_step(self, name: str) -> bool:
         cls = self._class
@@ -146,14 +158,11 @@ class _Fixtures:
     def _call(self, function: Any, label: str) -> bool:
         if function is None:
             return True
-        getattr(self._result, "_capture_output", lambda: None)()
         try:
             function()
         except Exception as error:
             self._report(error, label)
             return False
-        finally:
-            getattr(self._result, "_release_output", lambda: None)()
         return True
 
     def _report(self, error: Exception, label: str) -> None:

@@ -1,0 +1,1 @@
+"""Working with URLs. Only `urllib.parse` is here."""
