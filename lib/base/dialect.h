@@ -101,6 +101,16 @@ MPY__CONFLICT(PYTHON, polls_descriptors)              /* poll() gives numbers, a
 MPY__CONFLICT(MICROPYTHON, cmath_never_raises)        /* cmath.log(0) */
 
 MPY__CONFLICT(PYTHON, lists_built_in_modules) /* In sys.modules, where None blocks an import. */
-MPY__CONFLICT(PYTHON, is_named_libmpy)        /* sys.implementation.name */
-MPY__CONFLICT(MICROPYTHON, re_is_lenient)     /* Mixed str and bytes, unknown escapes, and so on. */
+/* Streams and files */
+MPY__CONFLICT(MICROPYTHON, streams_mix_text_and_bytes) /* BytesIO().write("a") */
+MPY__CONFLICT(MICROPYTHON, has_board_stream_protocol)  /* See stdlib/io/adapter.c. */
+MPY__CONFLICT(MICROPYTHON, streams_seek_like_files)    /* StringIO().seek(-1, 2), BytesIO(16) */
+MPY__CONFLICT(MICROPYTHON, opens_only_raw_files)       /* type(open(path, "rb")) is FileIO */
+MPY__CONFLICT(MICROPYTHON, has_whole_file_times)       /* os.stat(path).st_mtime is an int */
+MPY__CONFLICT(MICROPYTHON, lists_loosely)              /* os.listdir(""), and U+FFFD in names */
+
+MPY__CONFLICT(PYTHON, is_python_3_14)             /* sys.version_info */
+MPY__CONFLICT(PYTHON, registers_built_in_modules) /* sys.modules["time"] */
+MPY__CONFLICT(PYTHON, is_named_libmpy)            /* sys.implementation.name */
+MPY__CONFLICT(MICROPYTHON, re_is_lenient) /* Mixed str and bytes, unknown escapes, and so on. */
 MPY__CONFLICT(MICROPYTHON, re_error_is_value_error)

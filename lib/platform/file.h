@@ -21,6 +21,13 @@ typedef enum mpy__whence { MPY__SEEK_SET = 0, MPY__SEEK_CUR = 1, MPY__SEEK_END =
 /* Child processes do not inherit the file. A directory gives EISDIR. */
 mpy__errno mpy__platform_open(const char *path, unsigned flags, mpy__descriptor *file);
 
+/* The same, with the permissions for a file that it creates. */
+mpy__errno mpy__platform_open_with(const char *path, unsigned flags, uint32_t permissions,
+                                   mpy__descriptor *file);
+
+/* Another descriptor for the same open file. The two share a position. */
+mpy__errno mpy__platform_duplicate(mpy__descriptor file, mpy__descriptor *copy);
+
 /* The descriptor is gone even if this fails. */
 mpy__errno mpy__platform_close(mpy__descriptor file);
 
@@ -30,3 +37,10 @@ mpy__errno mpy__platform_write(mpy__descriptor file, mpy__text data, size_t *siz
 
 mpy__errno mpy__platform_seek(mpy__descriptor file, int64_t offset, mpy__whence whence,
                               int64_t *position);
+
+mpy__errno mpy__platform_truncate(mpy__descriptor file, int64_t size);
+
+/* Waits until what was written is on the disk. */
+mpy__errno mpy__platform_sync(mpy__descriptor file);
+
+bool mpy__platform_is_terminal(mpy__descriptor file);

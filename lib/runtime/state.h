@@ -53,7 +53,8 @@ struct mpy_vm {
     uintptr_t stack_floor; /* The C stack must not grow below this. */
     uintptr_t stack_base;
     size_t stack_budget;
-    size_t frame_bytes; /* In the chunks under the current one. */
+    size_t frame_bytes;       /* In the chunks under the current one. */
+    uint32_t recursion_limit; /* What sys.setrecursionlimit() was given, or 0. */
     const struct mpy__printing *printing;
     struct mpy__class_link *classes; /* All of them, weakly. */
     const struct mpy__services *services;

@@ -9,7 +9,7 @@ static int64_t figure(mpy_vm *vm, mpy_gc_stat stat)
     return (int64_t)mpy_gc_get_stat(&vm->heap, stat);
 }
 
-/* Returns the number of allocations that it freed. */
+/* collect(generation=2) collects everything. Returns the number of allocations that it freed. */
 static mpy__obj gc_collect(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED const mpy__obj *argv)
 {
     int64_t before = figure(vm, MPY_GC_STAT_ALLOCATIONS);
@@ -60,7 +60,7 @@ static mpy__obj gc_threshold(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 }
 
 static const mpy__builtin functions[] = {
-    MPY__FUNCTION(MPY_QSTR_collect, gc_collect, 0, 0),
+    MPY__FUNCTION(MPY_QSTR_collect, gc_collect, 0, 1),
     MPY__FUNCTION(MPY_QSTR_enable, gc_enable, 0, 0),
     MPY__FUNCTION(MPY_QSTR_disable, gc_disable, 0, 0),
     MPY__FUNCTION(MPY_QSTR_isenabled, gc_isenabled, 0, 0),

@@ -1,6 +1,7 @@
 /* The register of built-in modules and names. Each VM makes a module when it first imports it. */
 #include "base/dialect.h"
 #include "object/container/dict.h"
+#include "object/container/sequence.h"
 #include "object/text/str.h"
 #include "stdlib/modules.h"
 #include "vm/import/frozen.h"
@@ -78,7 +79,8 @@ static void add_members(mpy_vm *vm, const mpy__module_definition *definition, mp
         definition->add_members(vm, globals);
 }
 
-/* They stay out of sys.modules, where they would hide a file that is put on the path later. */
+/* On a board they stay out of sys.modules, where they would hide a file that is put on the path
+ * later. */
 static mpy__dict *made_modules(mpy_vm *vm)
 {
     mpy__dict *made = mpy__vm_state(vm, extensible_modules, sizeof *made);
@@ -162,6 +164,22 @@ static mpy__obj find_module(mpy_vm *vm, mpy__obj name, bool is_last_resort)
         return module;
     mpy__ignore_heap_lock(vm, make_once, &(wanted_module){ definition, name });
     return mpy__dict_get(vm, made_modules(vm), name);
+}
+
+mpy__obj mpy__library_module_names(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__list *names = mpy__list_new(vm, 1, &(mpy__obj){ MPY_QSTR_builtins });
+    for (const mpy__module_definition *const *row = fixed_modules; *row; row++)
+        mpy__list_append(vm, names, (*row)->name);
+    for (const mpy__module_definition *const *row = extensible_modules; *row; row++)
+        mpy__list_append(vm, names, (*row)->name);
+    const mpy__frozen_table *frozen = &mpy__frozen_modules;
+    for (size_t i = 0; argv[0] == MPY__TRUE && i < frozen->count; i++) {
+        const char *name = frozen->data + frozen->entries[i].name;
+        if (!strchr(name, '.'))
+            mpy__list_append(vm, names, mpy__str_new(vm, mpy__text_of(name)));
+    }
+    return MPY__OBJ(names);
 }
 
 const mpy__library mpy__standard_library = { find_module, find_builtin, &mpy__frozen_modules };

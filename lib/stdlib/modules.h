@@ -7,6 +7,9 @@
 
 extern const mpy__library mpy__standard_library;
 
+/* sys._module_names(with_frozen): a list of the modules that the library has. */
+mpy__obj mpy__library_module_names(mpy_vm *vm, size_t argc, const mpy__obj *argv);
+
 extern const mpy__module_definition mpy__module_abc;
 extern const mpy__module_definition mpy__module_array;
 extern const mpy__module_definition mpy__module_binascii;
@@ -44,7 +47,7 @@ extern const mpy__module_definition mpy__builtins_number;
 extern const mpy__module_definition mpy__builtins_text;
 /* aiter all anext any enumerate filter iter len map max min next reversed sorted sum zip */
 extern const mpy__module_definition mpy__builtins_iteration;
-/* input open print */
+/* breakpoint exit help input open print quit */
 extern const mpy__module_definition mpy__builtins_io;
 /* The types and exceptions, and the functions about objects: getattr, isinstance and so on. */
 extern const mpy__module_definition mpy__builtins_object;

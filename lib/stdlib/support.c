@@ -5,6 +5,7 @@
 #include "object/class/class.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
+#include "object/text/codec/codec.h"
 
 mpy__text mpy__expect_data(mpy_vm *vm, mpy__obj value)
 {
@@ -14,11 +15,30 @@ mpy__text mpy__expect_data(mpy_vm *vm, mpy__obj value)
     return (mpy__text){ (const char *)view.bytes, view.size };
 }
 
+mpy__obj mpy__plain_path(mpy_vm *vm, mpy__obj value)
+{
+    if (mpy__is_str(value) || mpy__is_bytes(value))
+        return value;
+    mpy__obj path = mpy__call_special(vm, value, MPY_QSTR___fspath__, 0, NULL);
+    if (path == MPY__NULL)
+        mpy__raise(vm, &mpy__type_TypeError, "expected str, bytes or os.PathLike object, not %s",
+                   mpy__type_name_of(vm, value));
+    if (!mpy__is_str(path) && !mpy__is_bytes(path))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "expected %s.__fspath__() to return str or bytes, not %s",
+                   mpy__type_name_of(vm, value), mpy__type_name_of(vm, path));
+    return path;
+}
+
 const char *mpy__expect_path(mpy_vm *vm, mpy__obj value)
 {
     mpy__require_grant(vm, MPY_GRANT_FILES);
-    mpy__text text =
-        mpy__is_bytes(value) ? mpy__expect_data(vm, value) : mpy__expect_str(vm, value);
+    value = mpy__plain_path(vm, value);
+    mpy__writer encoded;
+    mpy__writer_start(vm, &encoded);
+    if (mpy__is_str(value))
+        mpy__codec_encode(&(mpy__codec){ MPY__UTF8, MPY_QSTR_surrogateescape }, value, &encoded);
+    mpy__text text = mpy__is_str(value) ? mpy__writer_text(&encoded) : mpy__expect_data(vm, value);
     mpy__charge_bytes(vm, text.size);
     if (mpy__bulk_find(vm, text, 0))
         mpy__raise(vm, &mpy__type_ValueError, "embedded null byte");

@@ -16,7 +16,10 @@ static inline void mpy__bind_keywords(mpy_vm *vm, const mpy__args *args,
 /* The bytes of a str or of anything with a buffer. Otherwise TypeError. */
 mpy__text mpy__expect_data(mpy_vm *vm, mpy__obj value);
 
-/* A str or bytes as a path for the system. It requires MPY_GRANT_FILES. */
+/* os.fspath(): a str or bytes as it is, or what the object's __fspath__ gives. */
+mpy__obj mpy__plain_path(mpy_vm *vm, mpy__obj value);
+
+/* Any of those as a path for the system. It requires MPY_GRANT_FILES. */
 const char *mpy__expect_path(mpy_vm *vm, mpy__obj value);
 
 /* The byte offset of the character `count` after the one at `offset`, or the size of `text`. */

@@ -1,6 +1,7 @@
 /* The sys module. */
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
+#include "object/container/set.h"
 #include "object/number/int.h"
 #include "object/number/number.h"
 #include "stdlib/io/stream.h"
@@ -21,6 +22,8 @@ static const mpy__obj stream_names[] = {
     [MPY__STDOUT] = MPY_QSTR_stdout,
     [MPY__STDERR] = MPY_QSTR_stderr,
 };
+
+enum { DEFAULT_RECURSION_LIMIT = 1000 };
 
 typedef struct sys_state {
     mpy__dict *globals; /* NULL until the module is imported. */
@@ -131,6 +134,51 @@ static mpy__obj sys_intern(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
     return name;
 }
 
+static mpy__obj sys_getrecursionlimit(mpy_vm *vm, MPY__UNUSED size_t argc,
+                                      MPY__UNUSED const mpy__obj *argv)
+{
+    int64_t limit = vm->recursion_limit;
+    return mpy__int_new(vm, limit ? limit : DEFAULT_RECURSION_LIMIT);
+}
+
+static mpy__obj sys_setrecursionlimit(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    int64_t limit = mpy__expect_int(vm, argv[0]);
+    if (limit < 1)
+        mpy__raise(vm, &mpy__type_ValueError, "recursion limit must be greater or equal than 1");
+    if (limit > INT32_MAX)
+        mpy__raise(vm, &mpy__type_OverflowError, "recursion limit is too large");
+    vm->recursion_limit = (uint32_t)limit;
+    return MPY__NONE;
+}
+
+/* The bytes that hold a container's items outside the object, without spare capacity. */
+static size_t size_of_items(mpy_vm *vm, mpy__obj value)
+{
+    enum { DICT_ENTRY_WORDS = 3, SET_ENTRY_WORDS = 2 };
+    if (mpy__is_instance(value, &mpy__type_bytearray) || mpy__is_instance(value, &mpy__type_array))
+        return mpy__expect_view(vm, value).size;
+    if (mpy__is_instance(value, &mpy__type_set) || mpy__is_instance(value, &mpy__type_frozenset))
+        return mpy__length(vm, value) * SET_ENTRY_WORDS * sizeof value;
+    if (mpy__has_layout(value, MPY__LAYOUT_DICT))
+        return mpy__length(vm, value) * DICT_ENTRY_WORDS * sizeof value;
+    return mpy__has_layout(value, MPY__LAYOUT_LIST) ? mpy__length(vm, value) * sizeof value : 0;
+}
+
+/* getsizeof(object, default). Whatever is not in the heap counts as one value. */
+static mpy__obj sys_getsizeof(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__obj own = mpy__call_special(vm, argv[0], MPY_QSTR___sizeof__, 0, NULL);
+    if (own)
+        return mpy__int_new(vm, mpy__expect_int(vm, own));
+    size_t size =
+        mpy__is_pointer(argv[0]) ? mpy_gc_block_size(&vm->heap, mpy__pointer(argv[0])) : 0;
+    if (mpy__is_str(argv[0]))
+        size = MPY__MAX(size, mpy__str_text(vm, argv[0]).size + sizeof(mpy__string));
+    return mpy__int_new(vm,
+                        (int64_t)(MPY__MAX(size, sizeof(mpy__obj)) + size_of_items(vm, argv[0])));
+}
+
 /* Programs choose their MicroPython branch by the name, and .mpy files by `_mpy`. */
 static const mpy__record implementation_record = { MPY_QSTR_implementation,
                                                    4,
@@ -168,14 +216,34 @@ static mpy__obj implementation_new(mpy_vm *vm)
 
 static void add_versions(mpy_vm *vm, mpy__dict *globals)
 {
-    static const mpy__record record = { MPY_QSTR_version_info,
-                                        3,
-                                        { MPY_QSTR_major, MPY_QSTR_minor, MPY_QSTR_micro } };
-    static const mpy__obj language[] = { MPY__SMALL(3), MPY__SMALL(4), MPY__SMALL(0) };
-    mpy__dict_set(vm, globals, MPY_QSTR_version_info, mpy__record_new(vm, &record, language));
-    mpy__dict_set(vm, globals, MPY_QSTR_version,
-                  mpy__str_new(vm, MPY__TEXT("3.4.0; libmpy " MPY__VERSION)));
+    static const mpy__record short_record = { MPY_QSTR_version_info,
+                                              3,
+                                              { MPY_QSTR_major, MPY_QSTR_minor, MPY_QSTR_micro } };
+    static const mpy__record long_record = { MPY_QSTR_version_info,
+                                             5,
+                                             { MPY_QSTR_major, MPY_QSTR_minor, MPY_QSTR_micro,
+                                               MPY_QSTR_releaselevel, MPY_QSTR_serial } };
+    bool is_current = mpy__dialect_is_python_3_14(vm->dialect);
+    int64_t minor = is_current ? 14 : 4;
+    mpy__obj language[] = { MPY__SMALL(3), mpy__small(minor), MPY__SMALL(0), MPY_QSTR_final,
+                            MPY__SMALL(0) };
+    mpy__dict_set(vm, globals, MPY_QSTR_version_info,
+                  mpy__record_new(vm, is_current ? &long_record : &short_record, language));
+    const char *version =
+        is_current ? "3.14.0 (libmpy " MPY__VERSION ")" : "3.4.0; libmpy " MPY__VERSION;
+    mpy__dict_set(vm, globals, MPY_QSTR_version, mpy__str_new(vm, mpy__text_of(version)));
+    mpy__dict_set(vm, globals, MPY_QSTR_hexversion, mpy__small(0x030000F0 | minor << 16));
     mpy__dict_set(vm, globals, MPY_QSTR_implementation, implementation_new(vm));
+}
+
+/* Programs find these two in sys.modules without having imported them. */
+static void register_implicit_modules(mpy_vm *vm)
+{
+    if (!mpy__dict_get(vm, vm->roots.modules, MPY_QSTR___main__))
+        mpy__dict_set(vm, vm->roots.modules, MPY_QSTR___main__,
+                      mpy__import_module(vm, MPY_QSTR___main__));
+    if (mpy__dialect_registers_built_in_modules(vm->dialect))
+        mpy__import_module(vm, MPY_QSTR_builtins);
 }
 
 static void add_members(mpy_vm *vm, mpy__dict *globals)
@@ -188,6 +256,7 @@ static void add_members(mpy_vm *vm, mpy__dict *globals)
     mpy__dict_set(vm, globals, MPY_QSTR_modules, MPY__OBJ(vm->roots.modules));
     mpy__dict_set(vm, globals, MPY_QSTR_maxsize, mpy__int_new(vm, INT64_MAX));
     add_versions(vm, globals);
+    register_implicit_modules(vm);
     for (mpy__channel channel = MPY__STDIN; channel <= MPY__STDERR; channel++) {
         mpy__dict_set(vm, globals, stream_names[channel], original_stream(vm, channel));
         mpy__dict_set(vm, globals, original_names[channel], original_stream(vm, channel));
@@ -233,6 +302,10 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_print_exception, sys_print_exception, 1, 2),
     MPY__FUNCTION(MPY_QSTR_get_asyncgen_hooks, sys_get_asyncgen_hooks, 0, 0),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_set_asyncgen_hooks, sys_set_asyncgen_hooks, 0, 2),
+    MPY__FUNCTION(MPY_QSTR_getrecursionlimit, sys_getrecursionlimit, 0, 0),
+    MPY__FUNCTION(MPY_QSTR_setrecursionlimit, sys_setrecursionlimit, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_getsizeof, sys_getsizeof, 1, 2),
+    MPY__FUNCTION(MPY_QSTR__module_names, mpy__library_module_names, 1, 1),
     MPY__FUNCTION(MPY_QSTR_intern, sys_intern, 1, 1),
     MPY__FUNCTION(MPY_QSTR_get_int_max_str_digits, mpy__get_digit_limit, 0, 0),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_set_int_max_str_digits, mpy__set_digit_limit, 0, 1),

@@ -4,7 +4,8 @@
 enum {
     FIRST_CHUNK_SIZE = 1024,
     LARGEST_CHUNK_SIZE = 64 * 1024,
-    MAX_FRAME_BYTES = 8 * 1024 * 1024, /* Or a quarter of the heap. */
+    DEFAULT_FRAME_BYTES = 8 * 1024 * 1024,
+    BYTES_PER_LEVEL = 1024, /* Enough for a function with about a hundred variables. */
 };
 
 /* The heap does not scan it, since only the part in use should keep anything alive. */
@@ -64,10 +65,17 @@ void mpy__frames_mark(mpy_vm *vm)
     }
 }
 
+/* sys.setrecursionlimit() can raise the limit but not lower it. */
+static uint64_t frame_bytes_limit(const mpy_vm *vm)
+{
+    uint64_t wanted = (uint64_t)vm->recursion_limit * BYTES_PER_LEVEL;
+    return MPY__MIN(MPY__MAX(wanted, (uint64_t)DEFAULT_FRAME_BYTES), vm->heap.limit / 4);
+}
+
 void mpy__frames_grow(mpy_vm *vm, size_t size)
 {
     chunk *current = vm->roots.chunk;
-    if (vm->frame_bytes + current->size > MPY__MIN((size_t)MAX_FRAME_BYTES, vm->heap.limit / 4))
+    if (vm->frame_bytes + current->size > frame_bytes_limit(vm))
         mpy__raise_recursion_error(vm);
     size += sizeof(chunk);
     if (!current->spare || current->spare->size < size)

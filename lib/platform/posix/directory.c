@@ -4,33 +4,108 @@
 #include "platform/posix/result.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 _Static_assert(MPY__MODE_KIND == S_IFMT && MPY__MODE_DIRECTORY == S_IFDIR &&
-                   MPY__MODE_REGULAR == S_IFREG,
+                   MPY__MODE_REGULAR == S_IFREG && MPY__MODE_PIPE == S_IFIFO,
                "modes are passed on as they are");
+
+#ifdef __APPLE__
+#define TIME_OF(file, which) time_from((file)->which##espec)
+#else
+#define TIME_OF(file, which) time_from((file)->which)
+#endif
+
+static mpy__file_time time_from(struct timespec time)
+{
+    return (mpy__file_time){ time.tv_sec, (uint32_t)time.tv_nsec };
+}
+
+/* `result` is that of the call that filled in `file`. */
+static mpy__errno convert_status(int result, const struct stat *file, mpy__file_status *status)
+{
+    if (result != 0)
+        return errno;
+    *status = (mpy__file_status){
+        .mode = file->st_mode,
+        .user = file->st_uid,
+        .group = file->st_gid,
+        .inode = file->st_ino,
+        .device = file->st_dev,
+        .link_count = file->st_nlink,
+        .size = file->st_size,
+        .accessed = TIME_OF(file, st_atim),
+        .modified = TIME_OF(file, st_mtim),
+        .changed = TIME_OF(file, st_ctim),
+    };
+    return 0;
+}
 
 mpy__errno mpy__platform_file_status(const char *path, mpy__file_status *status)
 {
     struct stat file;
-    if (stat(path, &file) != 0)
-        return errno;
-    *status = (mpy__file_status){
-        .mode = file.st_mode,
-        .user = file.st_uid,
-        .group = file.st_gid,
-        .inode = file.st_ino,
-        .device = file.st_dev,
-        .link_count = file.st_nlink,
-        .size = file.st_size,
-        .accessed = file.st_atime,
-        .modified = file.st_mtime,
-        .changed = file.st_ctime,
-    };
-    return 0;
+    return convert_status(stat(path, &file), &file, status);
+}
+
+mpy__errno mpy__platform_link_status(const char *path, mpy__file_status *status)
+{
+    struct stat file;
+    return convert_status(lstat(path, &file), &file, status);
+}
+
+mpy__errno mpy__platform_open_status(mpy__descriptor file, mpy__file_status *status)
+{
+    struct stat found;
+    return convert_status(fstat(file, &found), &found, status);
+}
+
+bool mpy__platform_may_access(const char *path, uint32_t wanted)
+{
+    return access(path,
+                  (wanted & 4 ? R_OK : 0) | (wanted & 2 ? W_OK : 0) | (wanted & 1 ? X_OK : 0)) == 0;
+}
+
+mpy__errno mpy__platform_set_permissions(const char *path, uint32_t permissions)
+{
+    return mpy__errno_of(chmod(path, (mode_t)permissions));
+}
+
+mpy__errno mpy__platform_set_times(const char *path, const mpy__file_time *times)
+{
+    struct timespec both[2] = { 0 };
+    for (size_t i = 0; times && i < MPY__COUNT(both); i++) {
+        both[i].tv_sec = (time_t)times[i].seconds;
+        both[i].tv_nsec = (long)times[i].nanoseconds;
+    }
+    return mpy__errno_of(utimensat(AT_FDCWD, path, times ? both : NULL, 0));
+}
+
+uint32_t mpy__platform_set_creation_mask(uint32_t mask)
+{
+    return umask((mode_t)(mask & 0777));
+}
+
+mpy__errno mpy__platform_make_hard_link(const char *target, const char *path)
+{
+    return mpy__errno_of(link(target, path));
+}
+
+mpy__errno mpy__platform_make_symbolic_link(const char *target, const char *path)
+{
+    return mpy__errno_of(symlink(target, path));
+}
+
+mpy__errno mpy__platform_read_link(const char *path, char target[MPY__PATH_CAPACITY])
+{
+    ssize_t size = readlink(path, target, MPY__PATH_CAPACITY);
+    if (size == MPY__PATH_CAPACITY)
+        return ENAMETOOLONG;
+    target[MPY__MAX(size, 0)] = '\0';
+    return mpy__errno_of(size);
 }
 
 mpy__errno mpy__platform_volume_status(const char *path, mpy__volume_status *status)

@@ -17,7 +17,13 @@ static int system_flags(unsigned flags)
 
 mpy__errno mpy__platform_open(const char *path, unsigned flags, mpy__descriptor *file)
 {
-    int descriptor = open(path, system_flags(flags) | O_CLOEXEC | O_NOCTTY, 0666);
+    return mpy__platform_open_with(path, flags, 0666, file);
+}
+
+mpy__errno mpy__platform_open_with(const char *path, unsigned flags, uint32_t permissions,
+                                   mpy__descriptor *file)
+{
+    int descriptor = open(path, system_flags(flags) | O_CLOEXEC | O_NOCTTY, (mode_t)permissions);
     if (descriptor < 0)
         return errno;
     struct stat status;
@@ -58,4 +64,25 @@ mpy__errno mpy__platform_seek(mpy__descriptor file, int64_t offset, mpy__whence 
     };
     *position = lseek(file, offset, origins[whence]);
     return mpy__errno_of(*position);
+}
+
+mpy__errno mpy__platform_duplicate(mpy__descriptor file, mpy__descriptor *copy)
+{
+    *copy = fcntl(file, F_DUPFD_CLOEXEC, 0);
+    return mpy__errno_of(*copy);
+}
+
+mpy__errno mpy__platform_truncate(mpy__descriptor file, int64_t size)
+{
+    return mpy__errno_of(ftruncate(file, size));
+}
+
+mpy__errno mpy__platform_sync(mpy__descriptor file)
+{
+    return mpy__errno_of(fsync(file));
+}
+
+bool mpy__platform_is_terminal(mpy__descriptor file)
+{
+    return isatty(file);
 }

@@ -1,4 +1,4 @@
-/* print(), input() and open(). */
+/* print() and input(), and the built-ins of an interactive session. */
 #include "stdlib/io/stream.h"
 #include "stdlib/modules.h"
 
@@ -74,6 +74,8 @@ static mpy__obj builtin_print(mpy_vm *vm, const mpy__args *args)
 
     printer out;
     out.stream = file ? mpy__stream_of(vm, file, false) : NULL;
+    if (out.stream && MPY__OBJ(out.stream) == file)
+        mpy__stream_data(vm, out.stream, MPY__EMPTY_STR); /* It must take text. */
     out.can_gather = MPY__OBJ(out.stream) == file;
     mpy__writer_start(vm, &out.pending);
     mpy__charge(vm, args->count);
@@ -103,45 +105,46 @@ static mpy__obj builtin_input(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     mpy__obj file = mpy__sys_stream(vm, MPY__STDIN);
     mpy__text line = mpy__expect_data(vm, mpy__call_method(vm, file, MPY_QSTR_readline, 0, NULL));
     if (line.size == 0)
-        mpy__raise_value(vm, &mpy__type_EOFError, MPY__NULL);
+        mpy__raise_value(vm, &mpy__type_EOFError,
+                         mpy__dialect_prints_exceptions_as_cpython(vm->dialect)
+                             ? mpy__str_new(vm, MPY__TEXT("EOF when reading a line"))
+                             : MPY__NULL);
     line.size -= line.bytes[line.size - 1] == '\n';
     return mpy__str_decode(vm, line);
 }
 
-static void check_encoding(mpy_vm *vm, mpy__obj encoding)
+/* exit(code=None) */
+static mpy__obj builtin_exit(mpy_vm *vm, const mpy__args *args)
 {
-    static const char *const names[] = { "utf-8", "utf8", "UTF-8", "UTF8", "ascii", "ASCII" };
-    mpy__text name = text_or(vm, encoding, MPY__TEXT("utf-8"));
-    for (size_t i = 0; i < MPY__COUNT(names); i++) {
-        if (mpy__text_equal(name, mpy__text_of(names[i])))
-            return;
-    }
-    mpy__raise(vm, &mpy__type_LookupError, "unknown encoding: %.*s", MPY__TEXT_ARGS(name));
+    static const mpy__signature signature = { 0, 0, 1, { MPY_QSTR_code } };
+    mpy__obj code = MPY__NONE;
+    mpy__bind_args(vm, args, &signature, &code);
+    mpy__raise_value(vm, &mpy__type_SystemExit, code);
 }
 
-/* open(file, mode="r", buffering=-1, encoding=None, *, newline=None) */
-mpy__obj mpy__builtin_open(mpy_vm *vm, const mpy__args *args)
+static mpy__obj call_in_sys(mpy_vm *vm, mpy__obj name, const mpy__args *args)
 {
-    enum { PATH, MODE, BUFFERING, ENCODING, NEWLINE };
-    static const mpy__signature signature = { 1,
-                                              1,
-                                              5,
-                                              { MPY_QSTR_file, MPY_QSTR_mode, MPY_QSTR_buffering,
-                                                MPY_QSTR_encoding, MPY_QSTR_newline } };
-    mpy__obj values[] = { MPY__NULL, MPY_QSTR_r, MPY__NONE, MPY__NONE, MPY__NONE };
-    mpy__bind_args(vm, args, &signature, values);
-    check_encoding(vm, values[ENCODING]);
-    mpy__text newline = text_or(vm, values[NEWLINE], MPY__TEXT(""));
-    if (newline.size > 0 && !mpy__text_equal(newline, MPY__TEXT("\n")))
-        mpy__raise(vm, &mpy__type_ValueError, "newline must be None, '' or '\\n'");
-    return mpy__file_open(vm, values[PATH], mpy__expect_str(vm, values[MODE]),
-                          values[NEWLINE] == MPY__NONE);
+    return mpy__call_with(vm, mpy__get_attr(vm, mpy__import_module(vm, MPY_QSTR_sys), name), args);
+}
+
+static mpy__obj builtin_breakpoint(mpy_vm *vm, const mpy__args *args)
+{
+    return call_in_sys(vm, MPY_QSTR_breakpointhook, args);
+}
+
+static mpy__obj builtin_help(mpy_vm *vm, const mpy__args *args)
+{
+    return call_in_sys(vm, MPY_QSTR__help, args);
 }
 
 static const mpy__builtin functions[] = {
     MPY__KEYWORD_FUNCTION(MPY_QSTR_print, builtin_print, 0, MPY__ANY_COUNT),
     MPY__FUNCTION(MPY_QSTR_input, builtin_input, 0, 1),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_open, mpy__builtin_open, 0, MPY__ANY_COUNT),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_exit, builtin_exit, 0, 1),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_quit, builtin_exit, 0, 1),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_breakpoint, builtin_breakpoint, 0, MPY__ANY_COUNT),
+    MPY__KEYWORD_FUNCTION(MPY_QSTR_help, builtin_help, 0, 1),
     { 0 },
 };
 

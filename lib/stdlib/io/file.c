@@ -1,32 +1,35 @@
 /*
- * Files and the standard streams: FileIO, and TextIOWrapper around one.
+ * Binary files, and the host's channels: FileIO, and the buffered kinds that share its code.
  *
  * Reads are buffered. Writes are not: a collector closes a forgotten file late, and a program that
  * drops one must still find its data there.
  */
-#include "stdlib/io/stream.h"
+#include "stdlib/io/file.h"
+
+#include "object/container/dict.h"
+#include "object/number/int.h"
 #include "vm/poll.h"
 
 enum { BUFFER_SIZE = 4096, LARGEST_WRITE = 1024 * 1024, SYSTEM_CALL_STEPS = 16 };
 
+/* The system's descriptors that this VM has opened. A script can name no others. */
+typedef struct descriptor_table {
+    bool *is_open;
+    size_t capacity;
+    mpy__dict *unwrapped; /* The files behind those from os.open(), by number. */
+} descriptor_table;
+
 typedef struct raw_file {
     mpy__stream stream;
     mpy__descriptor descriptor; /* Or the host's channel. */
-    bool has_descriptor;        /* One of the system's, which is open. */
-    bool can_read;
-    bool can_write;
+    descriptor_table *table;    /* Not NULL if it is one of the system's, and is open. */
+    unsigned flags;             /* MPY__OPEN_READ and so on. */
+    bool is_unbuffered;
     mpy__obj name;
     char *buffer;
     size_t start; /* Of the bytes that were read ahead. */
     size_t end;
-    size_t plain_end; /* There is no carriage return from `start` up to here. */
 } raw_file;
-
-typedef struct text_file {
-    mpy__stream stream;
-    raw_file *raw;
-    bool translates_newlines;
-} text_file;
 
 /* After a system call has failed: returns if it was only interrupted, and may be tried again. */
 static void recover(mpy_vm *vm, const raw_file *self, mpy__errno error)
@@ -40,7 +43,7 @@ static void recover(mpy_vm *vm, const raw_file *self, mpy__errno error)
 static size_t read_some(mpy_vm *vm, const raw_file *self, char *bytes, size_t capacity)
 {
     mpy__charge(vm, SYSTEM_CALL_STEPS);
-    if (!self->has_descriptor)
+    if (!self->table)
         return mpy__host_read(vm, bytes, capacity);
     size_t size;
     for (mpy__errno error; (error = mpy__platform_read(self->descriptor, bytes, capacity, &size));)
@@ -48,28 +51,27 @@ static size_t read_some(mpy_vm *vm, const raw_file *self, char *bytes, size_t ca
     return size;
 }
 
-/* Moves what is unread to the front of the buffer, and reads more after it. */
-static void read_ahead(mpy_vm *vm, raw_file *self)
+/* `flag` is MPY__OPEN_READ or MPY__OPEN_WRITE. */
+static void check_access(mpy_vm *vm, const raw_file *self, unsigned flag)
 {
-    if (!self->can_read)
+    if (self->flags & flag)
+        return;
+    if (mpy__dialect_has_bare_os_errors(vm->dialect))
         mpy__raise_os_error(vm, EBADF);
-    if (!self->buffer)
-        self->buffer = mpy__new_bytes(vm, BUFFER_SIZE);
-    size_t kept = self->end - self->start;
-    memmove(self->buffer, self->buffer + self->start, kept);
-    self->start = self->plain_end = 0;
-    self->end = kept;
-    size_t size = read_some(vm, self, self->buffer + kept, BUFFER_SIZE - kept);
-    /* While it waited, other code may have used the file. */
-    self->start = self->plain_end = 0;
-    self->end = kept + size;
+    mpy__raise_unsupported(vm, flag == MPY__OPEN_READ ? "not readable" : "not writable");
 }
 
-static mpy__text raw_peek(mpy_vm *vm, mpy__stream *stream, MPY__UNUSED size_t wanted)
+static mpy__text raw_peek(mpy_vm *vm, mpy__stream *stream, size_t wanted)
 {
     raw_file *self = (raw_file *)stream;
-    if (self->start == self->end)
-        read_ahead(vm, self);
+    if (self->start == self->end) {
+        check_access(vm, self, MPY__OPEN_READ);
+        if (!self->buffer)
+            MPY__STORE(vm, self->buffer, mpy__new_bytes(vm, BUFFER_SIZE));
+        size_t capacity = self->is_unbuffered && wanted < BUFFER_SIZE ? wanted : BUFFER_SIZE;
+        self->end = read_some(vm, self, self->buffer, capacity);
+        self->start = 0;
+    }
     return (mpy__text){ self->buffer + self->start, self->end - self->start };
 }
 
@@ -81,7 +83,7 @@ static void raw_consume(mpy__stream *stream, size_t size)
 static int64_t raw_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)
 {
     raw_file *self = (raw_file *)stream;
-    if (!self->has_descriptor)
+    if (!self->table)
         mpy__raise_os_error(vm, ESPIPE);
     int64_t ahead = whence == MPY__SEEK_CUR ? (int64_t)(self->end - self->start) : 0;
     bool is_tell = whence == MPY__SEEK_CUR && offset == 0;
@@ -106,9 +108,8 @@ static void give_back_unread(raw_file *self)
 static size_t raw_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
 {
     raw_file *self = (raw_file *)stream;
-    if (!self->can_write)
-        mpy__raise_os_error(vm, EBADF);
-    if (!self->has_descriptor) {
+    check_access(vm, self, MPY__OPEN_WRITE);
+    if (!self->table) {
         if (data.size > 0)
             mpy__host_write(vm, (mpy__channel)self->descriptor, data);
         return data.size;
@@ -132,27 +133,51 @@ static size_t raw_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
 static void raw_flush(mpy_vm *vm, mpy__stream *stream)
 {
     const raw_file *self = (raw_file *)stream;
-    if (!self->has_descriptor && self->can_write)
+    if (!self->table && self->flags & MPY__OPEN_WRITE)
         mpy__host_write(vm, (mpy__channel)self->descriptor, MPY__TEXT(""));
 }
 
-static mpy__errno close_descriptor(raw_file *self)
+static void raw_truncate(mpy_vm *vm, mpy__stream *stream, int64_t size)
 {
-    bool was_open = self->has_descriptor;
-    self->has_descriptor = false;
+    raw_file *self = (raw_file *)stream;
+    check_access(vm, self, MPY__OPEN_WRITE);
+    if (!self->table)
+        mpy__raise_os_error(vm, EINVAL);
+    give_back_unread(self);
+    mpy__charge(vm, SYSTEM_CALL_STEPS);
+    mpy__check_errno(vm, mpy__platform_truncate(self->descriptor, size));
+}
+
+static bool raw_is_able(MPY__UNUSED mpy_vm *vm, mpy__stream *stream, mpy__ability ability)
+{
+    const raw_file *self = (raw_file *)stream;
+    if (ability == MPY__READABLE || ability == MPY__WRITABLE)
+        return self->flags & (ability == MPY__READABLE ? MPY__OPEN_READ : MPY__OPEN_WRITE);
+    if (ability == MPY__INTERACTIVE)
+        return self->table && mpy__platform_is_terminal(self->descriptor);
+    return self->table &&
+           mpy__platform_seek(self->descriptor, 0, MPY__SEEK_CUR, &(int64_t){ 0 }) == 0;
+}
+
+static mpy__errno close_descriptor(const mpy_vm *vm, raw_file *self)
+{
+    descriptor_table *table = self->table;
+    self->table = NULL;
     self->stream.is_closed = true;
-    return was_open ? mpy__platform_close(self->descriptor) : 0;
+    if (table && !vm->is_closing)
+        table->is_open[self->descriptor] = false;
+    return table ? mpy__platform_close(self->descriptor) : 0;
 }
 
 static void raw_close(mpy_vm *vm, mpy__stream *stream)
 {
     raw_flush(vm, stream);
-    mpy__check_errno(vm, close_descriptor((raw_file *)stream));
+    mpy__check_errno(vm, close_descriptor(vm, (raw_file *)stream));
 }
 
-static void raw_release(MPY__UNUSED mpy_vm *vm, void *self)
+static void raw_release(mpy_vm *vm, void *self)
 {
-    close_descriptor(self);
+    close_descriptor(vm, self);
 }
 
 static const mpy__stream_operations raw_operations = {
@@ -162,185 +187,275 @@ static const mpy__stream_operations raw_operations = {
     .seek = raw_seek,
     .flush = raw_flush,
     .close = raw_close,
+    .truncate = raw_truncate,
+    .is_able = raw_is_able,
 };
 
-/* Turns the "\r" or "\r\n" that comes next into "\n". */
-static void translate_newline(mpy_vm *vm, raw_file *raw)
+/* Descriptors */
+
+static descriptor_table *table_of(mpy_vm *vm)
 {
-    if (raw->end - raw->start == 1)
-        read_ahead(vm, raw);
-    if (raw->end - raw->start > 1 && raw->buffer[raw->start + 1] == '\n')
-        raw->start++;
-    raw->buffer[raw->start] = '\n';
+    descriptor_table *table = mpy__vm_state(vm, &raw_operations, sizeof *table);
+    if (!table->unwrapped)
+        MPY__STORE(vm, table->unwrapped, mpy__dict_new(vm, 0));
+    return table;
 }
 
-static mpy__text text_peek(mpy_vm *vm, mpy__stream *stream, size_t wanted)
+static void enter_in_table(mpy_vm *vm, void *context)
 {
-    const text_file *self = (text_file *)stream;
-    raw_file *raw = self->raw;
-    mpy__text ready = mpy__stream_peek(vm, &raw->stream, wanted);
-    if (!self->translates_newlines || ready.size == 0)
-        return ready;
-    if (raw->plain_end <= raw->start) {
-        if (ready.bytes[0] == '\r')
-            translate_newline(vm, raw);
-        const char *next = memchr(raw->buffer + raw->start, '\r', raw->end - raw->start);
-        raw->plain_end = next ? (size_t)(next - raw->buffer) : raw->end;
+    raw_file *self = context;
+    descriptor_table *table = table_of(vm);
+    size_t index = (size_t)self->descriptor;
+    if (index >= table->capacity) {
+        size_t capacity = 2 * index + MPY__BLOCK_SIZE;
+        bool *grown = mpy__new_bytes(vm, capacity);
+        if (table->is_open)
+            memcpy(grown, table->is_open, table->capacity);
+        MPY__STORE(vm, table->is_open, grown);
+        table->capacity = capacity;
     }
-    return (mpy__text){ raw->buffer + raw->start, raw->plain_end - raw->start };
+    table->is_open[index] = true;
+    MPY__STORE(vm, self->table, table);
 }
 
-static mpy__stream *inner(mpy__stream *text)
+/* Makes the file the owner of the descriptor that the system has just given it. */
+static void adopt(mpy_vm *vm, raw_file *self)
 {
-    return &((text_file *)text)->raw->stream;
-}
-
-static void text_consume(mpy__stream *stream, size_t size)
-{
-    raw_consume(inner(stream), size);
-}
-
-static size_t text_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
-{
-    return mpy__stream_write(vm, inner(stream), data);
-}
-
-static int64_t text_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)
-{
-    return mpy__stream_seek(vm, inner(stream), offset, whence);
-}
-
-static void text_flush(mpy_vm *vm, mpy__stream *stream)
-{
-    mpy__stream_flush(vm, inner(stream));
-}
-
-static void text_close(mpy_vm *vm, mpy__stream *stream)
-{
-    mpy__stream_close(vm, inner(stream));
-}
-
-static const mpy__stream_operations text_operations = {
-    .peek = text_peek,
-    .consume = text_consume,
-    .write = text_write,
-    .seek = text_seek,
-    .flush = text_flush,
-    .close = text_close,
-    .is_text = true,
-};
-
-static mpy__obj text_file_new(mpy_vm *vm, raw_file *raw, bool translates_newlines)
-{
-    text_file *self = mpy__stream_new(vm, &mpy__type_TextIOWrapper, sizeof *self, &text_operations);
-    self->raw = raw;
-    self->translates_newlines = translates_newlines;
-    return MPY__OBJ(self);
-}
-
-mpy__obj mpy__file_of_channel(mpy_vm *vm, mpy__channel channel)
-{
-    raw_file *raw = mpy__stream_new(vm, &mpy__type_FileIO, sizeof *raw, &raw_operations);
-    raw->descriptor = (int)channel;
-    raw->name = mpy__small(channel);
-    raw->can_read = channel == MPY__STDIN;
-    raw->can_write = !raw->can_read;
-    return text_file_new(vm, raw, false);
-}
-
-/* The MPY__OPEN_ flags. A mode has one of "rwxa", at most one of "bt", and perhaps a "+". */
-static unsigned parse_mode(mpy_vm *vm, mpy__text mode)
-{
-    static const char actions[] = { 'r', 'w', 'x', 'a' };
-    enum { WRITES = MPY__OPEN_WRITE | MPY__OPEN_CREATE };
-    static const unsigned action_flags[] = { MPY__OPEN_READ, WRITES | MPY__OPEN_TRUNCATE,
-                                             WRITES | MPY__OPEN_EXCLUSIVE,
-                                             WRITES | MPY__OPEN_APPEND };
-    const char *action = NULL;
-    size_t kinds = 0;
-    size_t updates = 0;
-    for (size_t i = 0; i < mode.size && i < 3; i++) {
-        kinds += mode.bytes[i] == 'b' || mode.bytes[i] == 't';
-        updates += mode.bytes[i] == '+';
-        action = action ? action : memchr(actions, mode.bytes[i], sizeof actions);
+    mpy__obj exception = mpy__protect(vm, enter_in_table, self);
+    if (exception) {
+        mpy__platform_close(self->descriptor);
+        mpy__throw(vm, exception);
     }
-    if (!action || kinds > 1 || updates > 1 || 1 + kinds + updates != mode.size)
-        mpy__raise(vm, &mpy__type_ValueError, "invalid mode");
-    return action_flags[action - actions] | (updates ? MPY__OPEN_READ | MPY__OPEN_WRITE : 0);
 }
 
-static void open_descriptor(mpy_vm *vm, raw_file *self, const char *path, unsigned flags)
+bool mpy__expect_descriptor(mpy_vm *vm, mpy__obj number, mpy__descriptor *descriptor)
 {
+    uint64_t index = (uint64_t)mpy__expect_clamped_int(vm, number);
+    const descriptor_table *table = table_of(vm);
+    bool is_open = index < table->capacity && table->is_open[index];
+    if (!is_open && index > MPY__STDERR)
+        mpy__raise_os_error(vm, EBADF);
+    *descriptor = (mpy__descriptor)index;
+    return is_open;
+}
+
+static void open_path(mpy_vm *vm, raw_file *self, uint32_t permissions)
+{
+    const char *path = mpy__expect_path(vm, self->name);
     bool has_collected = false;
-    for (mpy__errno error; (error = mpy__platform_open(path, flags, &self->descriptor));) {
+    for (mpy__errno error;
+         (error = mpy__platform_open_with(path, self->flags, permissions, &self->descriptor));) {
         if (error == EMFILE && !has_collected) {
             mpy__gc_collect(&vm->heap); /* Garbage may hold the descriptors. */
             has_collected = true;
+        } else if (error == EINTR) {
+            mpy__poll(vm);
+            close_descriptor(vm, self); /* A callback may have opened it. */
         } else {
-            recover(vm, self, error);
+            mpy__raise_path_error(vm, error, self->name);
         }
     }
-    self->has_descriptor = true;
+    adopt(vm, self);
 }
 
-mpy__obj mpy__file_open(mpy_vm *vm, mpy__obj path, mpy__text mode, bool translates_newlines)
+/* Each descriptor has one owner. A file that cannot become that works on a duplicate. */
+static void open_number(mpy_vm *vm, raw_file *self, mpy__obj number, bool takes_over)
 {
-    const char *system_path = mpy__expect_path(vm, path);
-    unsigned flags = parse_mode(vm, mode);
-    raw_file *raw = mpy__stream_new(vm, &mpy__type_FileIO, sizeof *raw, &raw_operations);
-    raw->name = path;
-    raw->can_read = flags & MPY__OPEN_READ;
-    raw->can_write = flags & MPY__OPEN_WRITE;
-    bool is_binary = memchr(mode.bytes, 'b', mode.size);
-    mpy__obj file = is_binary ? MPY__OBJ(raw) : text_file_new(vm, raw, translates_newlines);
-    open_descriptor(vm, raw, system_path, flags);
+    if (!mpy__expect_descriptor(vm, number, &self->descriptor)) {
+        self->flags &= self->descriptor == MPY__STDIN ? MPY__OPEN_READ : MPY__OPEN_WRITE;
+        return;
+    }
+    mpy__dict *unwrapped = table_of(vm)->unwrapped;
+    mpy__obj owner =
+        takes_over ? mpy__dict_remove(vm, unwrapped, mpy__small(self->descriptor)) : MPY__NULL;
+    if (owner)
+        ((raw_file *)mpy__pointer(owner))->table = NULL;
+    else
+        mpy__check_errno(vm, mpy__platform_duplicate(self->descriptor, &self->descriptor));
+    adopt(vm, self);
+}
+
+/* It counts as closed until it is opened. */
+static mpy__obj raw_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const mpy__args *args)
+{
+    raw_file *self = mpy__stream_new(vm, type, sizeof *self, &raw_operations);
+    self->name = MPY__NONE;
+    self->stream.is_closed = true;
+    return MPY__OBJ(self);
+}
+
+static void open_file(mpy_vm *vm, raw_file *self, const mpy__open_request *request)
+{
+    bool is_number = mpy__is_int(request->file);
+    if (!is_number && !request->closes_descriptor)
+        mpy__raise(vm, &mpy__type_ValueError, "Cannot use closefd=False with file name");
+    mpy__obj name = is_number ? request->file : mpy__plain_path(vm, request->file);
+    mpy__obj number = name;
+    if (!is_number && request->opener != MPY__NONE)
+        number = mpy__call(vm, request->opener, 2,
+                           (mpy__obj[]){ name, mpy__small(mpy__os_flags_of(request->flags)) });
+    if (is_number || request->opener != MPY__NONE)
+        number = mpy__int_new(vm, mpy__expect_clamped_int(vm, number));
+
+    /* No Python code may run from here on, or it could open this same file. */
+    close_descriptor(vm, self);
+    MPY__STORE(vm, self->name, name);
+    self->flags = request->flags;
+    self->is_unbuffered = request->is_unbuffered;
+    self->start = self->end;
+    if (is_number || request->opener != MPY__NONE)
+        open_number(vm, self, number, request->closes_descriptor);
+    else
+        open_path(vm, self, 0666);
+    self->stream.is_closed = false;
+}
+
+static const mpy__type *type_for(const mpy_vm *vm, const mpy__open_request *request)
+{
+    if (request->is_unbuffered || mpy__dialect_opens_only_raw_files(vm->dialect))
+        return &mpy__type_FileIO;
+    if (!(request->flags & MPY__OPEN_WRITE))
+        return &mpy__type_reading_file;
+    return request->flags & MPY__OPEN_READ ? &mpy__type_updating_file : &mpy__type_writing_file;
+}
+
+mpy__obj mpy__file_open(mpy_vm *vm, const mpy__open_request *request)
+{
+    mpy__obj file = raw_make(vm, type_for(vm, request), NULL);
+    open_file(vm, mpy__pointer(file), request);
     return file;
 }
 
-static raw_file *raw_of(mpy_vm *vm, mpy__obj file)
+mpy__obj mpy__binary_channel(mpy_vm *vm, mpy__channel channel)
 {
-    if (mpy__is_exactly(file, &mpy__type_TextIOWrapper))
-        return ((text_file *)mpy__pointer(file))->raw;
-    return mpy__expect(vm, file, &mpy__type_FileIO);
+    static const char *const names[] = { "<stdin>", "<stdout>", "<stderr>" };
+    mpy__open_request request = { .flags =
+                                      channel == MPY__STDIN ? MPY__OPEN_READ : MPY__OPEN_WRITE };
+    mpy__obj name = mpy__str_new(vm, mpy__text_of(names[channel]));
+    raw_file *self = mpy__pointer(raw_make(vm, type_for(vm, &request), NULL));
+    self->descriptor = (int)channel;
+    self->flags = request.flags;
+    self->name = name;
+    self->stream.is_closed = false;
+    return MPY__OBJ(self);
+}
+
+mpy__descriptor mpy__file_descriptor(mpy__obj file)
+{
+    return ((const raw_file *)mpy__pointer(file))->descriptor;
+}
+
+mpy__obj mpy__descriptor_open(mpy_vm *vm, mpy__obj path, unsigned flags, uint32_t permissions)
+{
+    mpy__obj name = mpy__plain_path(vm, path);
+    raw_file *self = mpy__pointer(raw_make(vm, &mpy__type_FileIO, NULL));
+    self->name = name;
+    self->flags = flags;
+    open_path(vm, self, permissions);
+    mpy__dict_set(vm, self->table->unwrapped, mpy__small(self->descriptor), MPY__OBJ(self));
+    return mpy__small(self->descriptor);
+}
+
+void mpy__descriptor_close(mpy_vm *vm, mpy__obj number)
+{
+    mpy__obj file = mpy__dict_remove(vm, table_of(vm)->unwrapped,
+                                     mpy__small(mpy__expect_clamped_int(vm, number)));
+    mpy__check_errno(vm, file ? close_descriptor(vm, mpy__pointer(file)) : EBADF);
+}
+
+/* The types */
+
+/* FileIO(file, mode="r", closefd=True, opener=None) */
+static void raw_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+{
+    enum { PATH, MODE, CLOSEFD, OPENER };
+    static const mpy__signature signature = {
+        1, 0, 4, { MPY_QSTR_file, MPY_QSTR_mode, MPY_QSTR_closefd, MPY_QSTR_opener }
+    };
+    mpy__obj values[] = { MPY__NULL, MPY_QSTR_r, MPY__TRUE, MPY__NONE };
+    mpy__bind_args(vm, args, &signature, values);
+    mpy__open_request request = { values[PATH], values[OPENER], mpy__expect_mode(vm, values[MODE]),
+                                  mpy__is_true(vm, values[CLOSEFD]), true };
+    open_file(vm, mpy__pointer(self), &request);
+}
+
+static raw_file *expect_open(mpy_vm *vm, mpy__obj file)
+{
+    const mpy__stream *stream = mpy__expect(vm, file, &mpy__type_stream);
+    if (stream->operations != &raw_operations)
+        mpy__raise_wrong_type(vm, &mpy__type_FileIO, file);
+    mpy__stream_check_open(vm, stream);
+    return mpy__pointer(file);
 }
 
 static mpy__obj file_fileno(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    const raw_file *raw = raw_of(vm, argv[0]);
-    mpy__stream_check_open(vm, &raw->stream);
-    return mpy__small(raw->descriptor);
+    return mpy__small(expect_open(vm, argv[0])->descriptor);
+}
+
+static mpy__obj file_readall(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__stream_read_all(vm, &expect_open(vm, argv[0])->stream);
+}
+
+static mpy__obj file_peek(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__bytes_new(vm, mpy__stream_peek(vm, &expect_open(vm, argv[0])->stream, 1));
 }
 
 static const mpy__builtin file_methods[] = {
     MPY__METHOD(MPY_QSTR_fileno, file_fileno, 1, 1),
+    MPY__METHOD(MPY_QSTR_readall, file_readall, 1, 1),
+    MPY__METHOD(MPY_QSTR_peek, file_peek, 1, 2),
     { 0 },
 };
 
-static void file_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
+static void file_print(mpy_vm *vm, mpy__obj object, MPY__UNUSED mpy__print_style style,
                        mpy__writer *out)
 {
-    mpy__write_format(out, "<io.%s %d>", mpy__type_name_of(vm, self), raw_of(vm, self)->descriptor);
+    const raw_file *self = mpy__pointer(object);
+    if (mpy__dialect_opens_only_raw_files(vm->dialect)) {
+        mpy__write_format(out, "<io.%s %d>", mpy__type_name_of(vm, object), self->descriptor);
+        return;
+    }
+    mpy__write_format(out, "<_io.%s name=", mpy__type_name_of(vm, object));
+    mpy__print(vm, self->name, MPY__PRINT_REPR, out);
+    mpy__write_byte(out, '>');
 }
 
-static mpy__obj file_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
+static mpy__obj mode_of(mpy_vm *vm, unsigned flags)
 {
-    const raw_file *raw = raw_of(vm, self);
-    if (name == MPY_QSTR_buffer && self != MPY__OBJ(raw))
-        return MPY__OBJ(raw);
-    return name == MPY_QSTR_name ? raw->name : mpy__stream_get_attr(vm, MPY__OBJ(raw), name);
+    char mode[] = "rb+";
+    if (flags & (MPY__OPEN_EXCLUSIVE | MPY__OPEN_APPEND))
+        mode[0] = flags & MPY__OPEN_APPEND ? 'a' : 'x';
+    else if (!(flags & MPY__OPEN_READ))
+        mode[0] = 'w';
+    bool is_update = flags & MPY__OPEN_READ && flags & MPY__OPEN_WRITE;
+    return mpy__str_new(vm, (mpy__text){ mode, is_update ? 3 : 2 });
 }
+
+/* A buffered file is its own raw stream. */
+static mpy__obj file_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const raw_file *self = mpy__pointer(object);
+    if (name == MPY_QSTR_mode)
+        return mode_of(vm, self->flags);
+    if (name == MPY_QSTR_raw && !self->is_unbuffered)
+        return object;
+    return name == MPY_QSTR_name ? self->name : mpy__stream_get_attr(vm, object, name);
+}
+
+#define FILE_TYPE(name)                                                                           \
+    MPY__STREAM_TYPE(name), .methods = file_methods, .release = raw_release, .print = file_print, \
+                            .get_attr = file_get_attr
 
 const mpy__type mpy__type_FileIO = {
-    MPY__STREAM_TYPE(MPY_QSTR_FileIO),
-    .methods = file_methods,
-    .release = raw_release,
-    .print = file_print,
-    .get_attr = file_get_attr,
+    FILE_TYPE(MPY_QSTR_FileIO),
+    .flags = MPY__TYPE_SUBCLASSABLE,
+    .make = raw_make,
+    .init = raw_init,
 };
 
-const mpy__type mpy__type_TextIOWrapper = {
-    MPY__STREAM_TYPE(MPY_QSTR_TextIOWrapper),
-    .methods = file_methods,
-    .print = file_print,
-    .get_attr = file_get_attr,
-};
+const mpy__type mpy__type_reading_file = { FILE_TYPE(MPY_QSTR_BufferedReader) };
+const mpy__type mpy__type_writing_file = { FILE_TYPE(MPY_QSTR_BufferedWriter) };
+const mpy__type mpy__type_updating_file = { FILE_TYPE(MPY_QSTR_BufferedRandom) };

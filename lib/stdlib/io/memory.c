@@ -89,11 +89,8 @@ static size_t bytes_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
     return data.size;
 }
 
-static size_t text_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
+static void write_characters(mpy_vm *vm, memory_stream *self, mpy__text data)
 {
-    memory_stream *self = (memory_stream *)stream;
-    if (data.size == 0)
-        return 0;
     size_t added = count_continuations(vm, data);
     if (mpy__bulk_valid_prefix(vm, data, true) != data.size)
         mpy__raise_value(vm, &mpy__type_UnicodeError, MPY__NULL);
@@ -103,6 +100,17 @@ static size_t text_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
     size_t removed = count_continuations(vm, slice_of(self, self->position, end));
     replace(vm, self, end, data);
     self->continuations += added - removed;
+}
+
+static size_t text_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
+{
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    mpy__text text = data;
+    if (stream->newline != MPY__NEWLINE_LF)
+        text = mpy__expand_newlines(stream->newline, mpy__unify_newlines(stream, data, &out), &out);
+    if (text.size > 0)
+        write_characters(vm, (memory_stream *)stream, text);
     return data.size;
 }
 
@@ -136,6 +144,19 @@ static int64_t memory_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy_
     return offset;
 }
 
+static void memory_truncate(mpy_vm *vm, mpy__stream *stream, int64_t size)
+{
+    memory_stream *self = (memory_stream *)stream;
+    size_t position = tell(vm, self);
+    size_t count = (size_t)size;
+    size_t end = offset_of(vm, self, count);
+    if (end < self->size) {
+        self->size = end;
+        self->continuations = end - count;
+        self->position = position >= count ? position + self->continuations : self->position;
+    }
+}
+
 static void memory_clear(MPY__UNUSED mpy_vm *vm, mpy__stream *stream)
 {
     *(memory_stream *)stream = (memory_stream){ .stream = *stream };
@@ -146,6 +167,7 @@ static const mpy__stream_operations bytes_operations = {
     .consume = memory_consume,
     .write = bytes_write,
     .seek = memory_seek,
+    .truncate = memory_truncate,
     .close = memory_clear,
 };
 
@@ -154,6 +176,7 @@ static const mpy__stream_operations text_operations = {
     .consume = memory_consume,
     .write = text_write,
     .seek = memory_seek,
+    .truncate = memory_truncate,
     .close = memory_clear,
     .is_text = true,
 };
@@ -165,20 +188,39 @@ static mpy__obj memory_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const
                                     is_text ? &text_operations : &bytes_operations));
 }
 
-/* The argument is the first contents, or as an int the bytes to set aside. */
-static void memory_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
+static void fill(mpy_vm *vm, memory_stream *self, mpy__obj contents)
 {
-    memory_stream *self = mpy__pointer(object);
-    mpy__check_args(vm, args, 0, 1);
     memory_clear(vm, &self->stream);
     self->stream.is_closed = false;
-    if (args->count == 0 || args->values[0] == MPY__NONE)
-        return;
-    if (mpy__is_small(args->values[0]))
-        reserve(vm, self, (size_t)MPY__MAX(mpy__small_value(args->values[0]), 0));
-    else
-        mpy__stream_write(vm, &self->stream, mpy__expect_data(vm, args->values[0]));
+    if (mpy__is_small(contents) && mpy__dialect_streams_seek_like_files(vm->dialect))
+        reserve(vm, self, (size_t)MPY__MAX(mpy__small_value(contents), 0));
+    else if (contents != MPY__NONE)
+        mpy__stream_write(vm, &self->stream, mpy__stream_data(vm, &self->stream, contents));
     self->position = 0;
+}
+
+/* BytesIO(initial_bytes=b""). On a board, an int is the number of bytes to set aside. */
+static void bytes_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
+{
+    static const mpy__signature signature = { 0, 0, 1, { MPY_QSTR_initial_bytes } };
+    mpy__obj contents = MPY__NONE;
+    mpy__bind_args(vm, args, &signature, &contents);
+    fill(vm, mpy__pointer(object), contents);
+}
+
+/* StringIO(initial_value="", newline="\n") */
+static void text_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
+{
+    static const mpy__signature signature = {
+        0, 0, 2, { MPY_QSTR_initial_value, MPY_QSTR_newline }
+    };
+    mpy__obj values[] = { MPY__NONE, mpy__str_of_ascii('\n') };
+    mpy__bind_args(vm, args, &signature, values);
+    memory_stream *self = mpy__pointer(object);
+    self->stream.newline = mpy__expect_newline(vm, values[1]);
+    self->stream.endings_seen = 0;
+    self->stream.allows_surrogates = true;
+    fill(vm, self, values[0]);
 }
 
 static memory_stream *expect_open(mpy_vm *vm, mpy__obj value)
@@ -194,33 +236,59 @@ static mpy__obj memory_getvalue(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
 {
     const memory_stream *self = expect_open(vm, argv[0]);
     mpy__text all = slice_of(self, 0, self->size);
-    return self->stream.operations->is_text ? mpy__str_decode(vm, all) : mpy__bytes_new(vm, all);
+    return self->stream.operations->is_text ? mpy__stream_str(vm, &self->stream, all)
+                                            : mpy__bytes_new(vm, all);
 }
 
-/* truncate(size=tell()) */
-static mpy__obj memory_truncate(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+/* The view goes stale, but stays valid, if the stream grows or is closed. */
+static mpy__obj bytes_getbuffer(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    bool is_given = argc > 1 && argv[1] != MPY__NONE;
-    int64_t size = is_given ? mpy__expect_clamped_int(vm, argv[1]) : 0;
-    if (size < 0)
-        mpy__raise(vm, &mpy__type_ValueError, "negative size");
-    memory_stream *self = expect_open(vm, argv[0]);
-    size_t position = tell(vm, self);
-    size_t count = is_given ? (size_t)size : position;
-    size_t end = offset_of(vm, self, count);
-    if (end < self->size) {
-        self->size = end;
-        self->continuations = end - count;
-        self->position = position >= count ? position + self->continuations : self->position;
-    }
-    return mpy__int_new(vm, (int64_t)count);
+    memory_stream *self = mpy__expect(vm, argv[0], &mpy__type_BytesIO);
+    mpy__stream_check_open(vm, &self->stream);
+    reserve(vm, self, 1);
+    return mpy__memoryview_new(
+        vm, &(mpy__view){ (uint8_t *)self->bytes, self->size, self->bytes, 'B', true });
 }
 
-static const mpy__builtin memory_methods[] = {
-    MPY__METHOD(MPY_QSTR_getvalue, memory_getvalue, 1, 1),
-    MPY__METHOD(MPY_QSTR_truncate, memory_truncate, 1, 2),
+static mpy__obj memory_detach(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED const mpy__obj *argv)
+{
+    mpy__raise_unsupported(vm, "detach");
+}
+
+static mpy__obj memory_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    const memory_stream *self = expect_open(vm, argv[0]);
+    memory_stream *copy = mpy__pointer(memory_make(vm, self->stream.type, NULL));
+    bytes_write(vm, &copy->stream, slice_of(self, 0, self->size));
+    copy->position = self->position;
+    copy->continuations = self->continuations;
+    copy->stream.newline = self->stream.newline;
+    copy->stream.allows_surrogates = self->stream.allows_surrogates;
+    return MPY__OBJ(copy);
+}
+
+#define MEMORY_METHODS                                     \
+    MPY__METHOD(MPY_QSTR_getvalue, memory_getvalue, 1, 1), \
+        MPY__METHOD(MPY_QSTR_detach, memory_detach, 1, 1), \
+        MPY__METHOD(MPY_QSTR___copy__, memory_copy, 1, 1), \
+        MPY__METHOD(MPY_QSTR___deepcopy__, memory_copy, 2, 2)
+
+static const mpy__builtin bytes_methods[] = {
+    MEMORY_METHODS,
+    MPY__METHOD(MPY_QSTR_getbuffer, bytes_getbuffer, 1, 1),
     { 0 },
 };
+
+static const mpy__builtin text_methods[] = { MEMORY_METHODS, { 0 } };
+
+static mpy__obj text_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
+{
+    if (name == MPY_QSTR_encoding || name == MPY_QSTR_errors)
+        return MPY__NONE;
+    if (name == MPY_QSTR_newlines)
+        return mpy__stream_newlines(vm, mpy__pointer(self));
+    return name == MPY_QSTR_line_buffering ? MPY__FALSE : mpy__stream_get_attr(vm, self, name);
+}
 
 static void memory_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
                          mpy__writer *out)
@@ -228,12 +296,22 @@ static void memory_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style
     mpy__write_format(out, "<io.%s %p>", mpy__type_name_of(vm, self), mpy__pointer(self));
 }
 
-#define MEMORY_STREAM_TYPE(name)                                                                 \
-    {                                                                                            \
-        MPY__STREAM_TYPE(name), .flags = MPY__TYPE_SUBCLASSABLE, .methods = memory_methods,      \
-                                .make = memory_make, .init = memory_init, .print = memory_print, \
-                                .get_attr = mpy__stream_get_attr,                                \
-    }
+const mpy__type mpy__type_BytesIO = {
+    MPY__STREAM_TYPE(MPY_QSTR_BytesIO),
+    .flags = MPY__TYPE_SUBCLASSABLE,
+    .methods = bytes_methods,
+    .make = memory_make,
+    .init = bytes_init,
+    .print = memory_print,
+    .get_attr = mpy__stream_get_attr,
+};
 
-const mpy__type mpy__type_BytesIO = MEMORY_STREAM_TYPE(MPY_QSTR_BytesIO);
-const mpy__type mpy__type_StringIO = MEMORY_STREAM_TYPE(MPY_QSTR_StringIO);
+const mpy__type mpy__type_StringIO = {
+    MPY__STREAM_TYPE(MPY_QSTR_StringIO),
+    .flags = MPY__TYPE_SUBCLASSABLE,
+    .methods = text_methods,
+    .make = memory_make,
+    .init = text_init,
+    .print = memory_print,
+    .get_attr = text_get_attr,
+};

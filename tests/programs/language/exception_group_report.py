@@ -34,7 +34,7 @@ class Lines(io.IOBase):
     count = 0
 
     def write(self, data):
-        self.count += bytes(data).count(b"\n")
+        self.count += data.count("\n")
         return len(data)
 
 

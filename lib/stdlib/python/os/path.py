@@ -13,19 +13,15 @@ defpath = "/bin:/usr/bin"
 devnull = "/dev/null"
 supports_unicode_filenames = False
 
-_TYPE_BITS, _DIRECTORY, _FILE = 0o170000, 0o040000, 0o100000
+ALLOW_MISSING = object()
 
+_TYPE_BITS, _DIRECTORY, _FILE, _LINK = 0o170000, 0o040000, 0o100000, 0o120000
 
-def _plain(path: Any) -> Any:
-    if hasattr(type(path), "__fspath__"):
-        path = path.__fspath__()
-    if not isinstance(path, (str, bytes)):
-        raise TypeError(f"expected str, bytes or os.PathLike object, not {type(path).__name__}")
-    return path
+_plain: Any = os.fspath
 
 
 def _like(path: Any, text: str) -> Any:
-    return text.encode() if isinstance(path, bytes) else text
+    return text.encode("utf-8", "surrogateescape") if isinstance(path, bytes) else text
 
 
 def _all_plain(paths: Iterable[Any]) -> list[Any]:
@@ -129,16 +125,60 @@ def commonpath(paths: Iterable[Any]) -> Any:
 # With the current directory or the environment
 
 
+def _current_like(path: Any) -> Any:
+    return os.getcwdb() if isinstance(path, bytes) else os.getcwd()
+
+
 def abspath(path: Any) -> Any:
     path = _plain(path)
-    return normpath(path if isabs(path) else join(_like(path, os.getcwd()), path))
+    return normpath(path if isabs(path) else join(_current_like(path), path))
 
 
-def realpath(filename: Any, *, strict: bool = False) -> Any:
-    """As `os` cannot read symbolic links, they are left in the path."""
-    if strict:
-        os.stat(_plain(filename))
-    return abspath(filename)
+def _link_target(path: Any, strict: object, is_last: bool) -> Any:
+    """None for what is not a link. It raises what `strict` does not tolerate."""
+    import errno
+
+    try:
+        kind = os.lstat(path).st_mode & _TYPE_BITS
+        if kind == _LINK:
+            return os.readlink(path)
+        if kind != _DIRECTORY and not is_last:
+            raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), path)
+    except OSError as error:
+        if strict and not (strict is ALLOW_MISSING and error.errno == errno.ENOENT):
+            raise
+    return None
+
+
+def realpath(filename: Any, *, strict: object = False) -> Any:
+    path = _plain(filename)
+    root, parent = _like(path, "/"), _like(path, "..")
+    targets: dict[Any, Any] = {}  # Where each link leads. None while it is being followed.
+
+    def follow(folder: Any, path: Any, is_last: bool) -> Any:
+        here = root if isabs(path) else folder
+        names = _names(path)
+        for count, name in enumerate(names, 1):
+            here = (
+                dirname(here)
+                if name == parent
+                else enter(here, name, is_last and count == len(names) and not path.endswith(root))
+            )
+        return here
+
+    def enter(folder: Any, name: Any, is_last: bool) -> Any:
+        here = join(folder, name)
+        if here not in targets:
+            target = _link_target(here, strict, is_last)
+            if target is None:
+                return here
+            targets[here] = None
+            targets[here] = follow(folder, target, is_last)
+        elif targets[here] is None and strict:
+            os.stat(here)  # A loop, for which the system has the right error.
+        return targets[here] or here
+
+    return follow(root if isabs(path) else _current_like(path), path, True)
 
 
 def relpath(path: Any, start: Any = None) -> Any:
@@ -175,15 +215,41 @@ def expandvars(path: Any) -> Any:
 # With the file system
 
 
-def _file_type(path: Any) -> int | None:
+def _file_type(path: Any, follow_symlinks: bool = True) -> int | None:
     try:
-        return int(os.stat(_plain(path))[0]) & _TYPE_BITS
+        return os.stat(path, follow_symlinks=follow_symlinks).st_mode & _TYPE_BITS
     except (OSError, ValueError):
         return None
 
 
 def exists(path: Any) -> bool:
     return _file_type(path) is not None
+
+
+def lexists(path: Any) -> bool:
+    return _file_type(path, False) is not None
+
+
+def islink(path: Any) -> bool:
+    return _file_type(path, False) == _LINK
+
+
+def isjunction(path: Any) -> bool:
+    _plain(path)
+    return False
+
+
+isdevdrive = isjunction
+
+
+def ismount(path: Any) -> bool:
+    if _file_type(path, False) != _DIRECTORY:
+        return False
+    try:
+        own, above = os.lstat(path), os.lstat(dirname(realpath(path)))
+    except OSError:
+        return False
+    return own.st_dev != above.st_dev or samestat(own, above)
 
 
 def isdir(s: Any) -> bool:
@@ -216,3 +282,7 @@ def samestat(s1: Any, s2: Any) -> bool:
 
 def samefile(f1: Any, f2: Any) -> bool:
     return samestat(os.stat(_plain(f1)), os.stat(_plain(f2)))
+
+
+def sameopenfile(fp1: int, fp2: int) -> bool:
+    return samestat(os.fstat(fp1), os.fstat(fp2))

@@ -1,0 +1,128 @@
+/* os.stat() and its relatives. */
+#include "stdlib/os/status.h"
+
+#include "object/class/class.h"
+#include "object/container/dict.h"
+#include "object/container/sequence.h"
+#include "object/number/float.h"
+#include "object/number/int.h"
+#include "platform/directory.h"
+#include "stdlib/io/file.h"
+
+enum { NANOSECONDS = 1000000000 };
+
+/* The three times follow as items. As attributes they are finer, and belong to the instance. */
+static const mpy__obj fields[] = { MPY_QSTR_st_mode,  MPY_QSTR_st_ino, MPY_QSTR_st_dev,
+                                   MPY_QSTR_st_nlink, MPY_QSTR_st_uid, MPY_QSTR_st_gid,
+                                   MPY_QSTR_st_size };
+
+mpy__obj mpy__os_stat_class(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED const mpy__obj *argv)
+{
+    mpy__obj *class = mpy__vm_state(vm, fields, sizeof *class);
+    if (*class)
+        return *class;
+    mpy__dict *members = mpy__dict_new(vm, MPY__COUNT(fields) + 1);
+    mpy__dict_set(vm, members, MPY_QSTR___module__, MPY_QSTR_os);
+    for (size_t i = 0; i < MPY__COUNT(fields); i++)
+        mpy__dict_set(vm, members, fields[i], mpy__tuple_field_new(vm, i));
+    mpy__obj bases = mpy__tuple_new(vm, 1, &(mpy__obj){ MPY__OBJ(&mpy__type_tuple) });
+    MPY__STORE(vm, *class, MPY__OBJ(mpy__class_new(vm, MPY_QSTR_stat_result, bases, members)));
+    return *class;
+}
+
+static void set_time(mpy_vm *vm, mpy__obj result, mpy__obj name, mpy__obj exact_name,
+                     mpy__file_time time)
+{
+    mpy__obj seconds = mpy__dialect_has_whole_file_times(vm->dialect)
+                           ? mpy__int_new(vm, time.seconds)
+                           : mpy__float_new(vm, (double)time.seconds + time.nanoseconds * 1e-9);
+    mpy__set_attr(vm, result, name, seconds);
+    mpy__set_attr(
+        vm, result, exact_name,
+        mpy__int_from_wide(vm, (mpy__int128)time.seconds * NANOSECONDS + time.nanoseconds));
+}
+
+static mpy__obj result_new(mpy_vm *vm, const mpy__file_status *file)
+{
+    mpy__int128 numbers[] = { file->mode,
+                              file->inode,
+                              file->device,
+                              file->link_count,
+                              file->user,
+                              file->group,
+                              file->size,
+                              file->accessed.seconds,
+                              file->modified.seconds,
+                              file->changed.seconds };
+    mpy__obj items[MPY__COUNT(numbers)];
+    for (size_t i = 0; i < MPY__COUNT(numbers); i++)
+        items[i] = mpy__int_from_wide(vm, numbers[i]);
+    mpy__obj tuple = mpy__tuple_new(vm, MPY__COUNT(items), items);
+    mpy__obj result = mpy__call(vm, mpy__os_stat_class(vm, 0, NULL), 1, &tuple);
+    set_time(vm, result, MPY_QSTR_st_atime, MPY_QSTR_st_atime_ns, file->accessed);
+    set_time(vm, result, MPY_QSTR_st_mtime, MPY_QSTR_st_mtime_ns, file->modified);
+    set_time(vm, result, MPY_QSTR_st_ctime, MPY_QSTR_st_ctime_ns, file->changed);
+    return result;
+}
+
+static mpy__obj status_at(mpy_vm *vm, mpy__obj argument, bool follows_links)
+{
+    mpy__obj path = mpy__plain_path(vm, argument);
+    mpy__file_status file;
+    mpy__errno error = (follows_links ? mpy__platform_file_status : mpy__platform_link_status)(
+        mpy__expect_path(vm, path), &file);
+    if (error)
+        mpy__raise_path_error(vm, error, path);
+    return result_new(vm, &file);
+}
+
+/* stat(path, *, follow_symlinks=True) */
+mpy__obj mpy__os_stat(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = {
+        1, 1, 2, { MPY_QSTR_path, MPY_QSTR_follow_symlinks }
+    };
+    mpy__obj values[] = { MPY__NULL, MPY__TRUE };
+    mpy__bind_args(vm, args, &signature, values);
+    if (mpy__is_int(values[0]))
+        return mpy__os_fstat(vm, 1, values);
+    return status_at(vm, values[0], mpy__is_true(vm, values[1]));
+}
+
+mpy__obj mpy__os_lstat(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return status_at(vm, argv[0], false);
+}
+
+/* One of the host's channels looks like a pipe. */
+mpy__obj mpy__os_fstat(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__file_status file = { .mode = MPY__MODE_PIPE | 0600, .link_count = 1 };
+    mpy__descriptor descriptor;
+    if (mpy__expect_descriptor(vm, argv[0], &descriptor))
+        mpy__check_errno(vm, mpy__platform_open_status(descriptor, &file));
+    return result_new(vm, &file);
+}
+
+mpy__obj mpy__os_statvfs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    static const mpy__record record = { MPY_QSTR_statvfs_result,
+                                        10,
+                                        { MPY_QSTR_f_bsize, MPY_QSTR_f_frsize, MPY_QSTR_f_blocks,
+                                          MPY_QSTR_f_bfree, MPY_QSTR_f_bavail, MPY_QSTR_f_files,
+                                          MPY_QSTR_f_ffree, MPY_QSTR_f_favail, MPY_QSTR_f_flag,
+                                          MPY_QSTR_f_namemax } };
+    mpy__obj path = mpy__plain_path(vm, argv[0]);
+    mpy__volume_status disk;
+    mpy__errno error = mpy__platform_volume_status(mpy__expect_path(vm, path), &disk);
+    if (error)
+        mpy__raise_path_error(vm, error, path);
+    uint64_t numbers[] = { disk.block_size,  disk.fragment_size,    disk.blocks,
+                           disk.free_blocks, disk.available_blocks, disk.files,
+                           disk.free_files,  disk.available_files,  disk.flags,
+                           disk.longest_name };
+    mpy__obj items[MPY__COUNT(numbers)];
+    for (size_t i = 0; i < MPY__COUNT(numbers); i++)
+        items[i] = mpy__int_from_wide(vm, numbers[i]);
+    return mpy__record_new(vm, &record, items);
+}

@@ -1,0 +1,87 @@
+"""What sys tells of how the interpreter was built and started. It is the same on every host."""
+
+import sys
+from collections import namedtuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = [
+    "_xoptions",
+    "abiflags",
+    "base_exec_prefix",
+    "base_prefix",
+    "builtin_module_names",
+    "dont_write_bytecode",
+    "exec_prefix",
+    "executable",
+    "flags",
+    "getdefaultencoding",
+    "getfilesystemencodeerrors",
+    "getfilesystemencoding",
+    "getprofile",
+    "gettrace",
+    "is_finalizing",
+    "prefix",
+    "pycache_prefix",
+    "stdlib_module_names",
+    "warnoptions",
+]
+
+_native: Any = sys
+
+executable = prefix = exec_prefix = base_prefix = base_exec_prefix = abiflags = ""
+dont_write_bytecode = True
+pycache_prefix = None
+warnoptions: list[str] = []
+_xoptions: dict[str, str] = {}
+builtin_module_names = tuple(sorted(_native._module_names(False)))
+stdlib_module_names = frozenset(_native._module_names(True))
+
+_FLAGS = {
+    "debug": 0,
+    "inspect": 0,
+    "interactive": 0,
+    "optimize": __import__("micropython").opt_level(),
+    "dont_write_bytecode": 1,
+    "no_user_site": 1,
+    "no_site": 1,
+    "ignore_environment": 0,
+    "verbose": 0,
+    "bytes_warning": 0,
+    "quiet": 0,
+    "hash_randomization": 0,
+    "isolated": 0,
+    "dev_mode": False,
+    "utf8_mode": 1,
+    "warn_default_encoding": 0,
+    "safe_path": False,
+    "int_max_str_digits": sys.get_int_max_str_digits(),
+}
+flags = namedtuple("flags", _FLAGS)(**_FLAGS)  # type: ignore[misc,call-arg]
+
+
+def getdefaultencoding() -> str:
+    return "utf-8"
+
+
+def getfilesystemencoding() -> str:
+    return "utf-8"
+
+
+def getfilesystemencodeerrors() -> str:
+    return "surrogateescape"
+
+
+def gettrace() -> None:
+    """There is no settrace() to install one."""
+
+
+def getprofile() -> None:
+    """There is no setprofile() to install one."""
+
+
+def is_finalizing() -> bool:
+    """No Python code runs once a VM is being freed."""
+    return False

@@ -1,0 +1,3 @@
+"""The tests of the functions that CPython's posixpath and ntpath share."""
+
+from os.path import *  # noqa: F403
