@@ -186,6 +186,21 @@ static bool exit_has_message(mpy_vm *vm)
     return has_argument && kind != MPY_KIND_INT && kind != MPY_KIND_BOOL;
 }
 
+/* Whether the program has a sys.excepthook of its own, which has now shown the latest exception. */
+static bool run_excepthook(mpy_vm *vm)
+{
+    mpy_value exception = 0, sys = 0, result = 0;
+    bool has_run = mpy_vm_exception(vm, &exception, NULL) == MPY_OK &&
+                   mpy_vm_import(vm, "sys", &sys, NULL) == MPY_OK &&
+                   mpy_value_call_method(vm, sys, "_offer_to_excepthook", &exception, 1, 0, &result,
+                                         NULL) == MPY_OK;
+    bool was_shown = has_run && mpy_value_kind(vm, result) == MPY_KIND_BOOL;
+    mpy_value_release(vm, exception);
+    mpy_value_release(vm, sys);
+    mpy_value_release(vm, result);
+    return was_shown;
+}
+
 int console_report(mpy_vm *vm, mpy_error *error)
 {
     if (!error)
@@ -193,7 +208,8 @@ int console_report(mpy_vm *vm, mpy_error *error)
     (void)fflush(stdout);
     int status = mpy_error_exit_code(error);
     if (mpy_error_status(error) != MPY_ERR_EXIT) {
-        print_error(error);
+        if (!vm || mpy_error_status(error) != MPY_ERR_RAISED || !run_excepthook(vm))
+            print_error(error);
     } else if (status == 1 && exit_has_message(vm)) {
         print_escaped(stderr, mpy_error_message(error));
         (void)fputc('\n', stderr);

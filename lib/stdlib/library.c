@@ -149,6 +149,9 @@ static void make_once(mpy_vm *vm, void *context)
                       : wanted->name == MPY_QSTR_builtins ? make_builtins(vm)
                                                           : make_main(vm);
     mpy__dict_set(vm, made_modules(vm), wanted->name, module);
+    if (mpy__dialect_registers_built_in_modules(vm->dialect) &&
+        !mpy__dict_get(vm, vm->roots.modules, wanted->name))
+        mpy__dict_set(vm, vm->roots.modules, wanted->name, module);
 }
 
 static mpy__obj find_module(mpy_vm *vm, mpy__obj name, bool is_last_resort)

@@ -205,6 +205,10 @@ static mpy__obj builtin_vars(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 /* What the prompt does with the value of an expression. */
 static mpy__obj builtin_repl_print(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
+    mpy__obj hook =
+        vm->roots.sys ? mpy__find_attr(vm, vm->roots.sys, MPY_QSTR_displayhook) : MPY__NULL;
+    if (hook)
+        return mpy__call(vm, hook, 1, argv);
     if (argv[0] == MPY__NONE)
         return MPY__NONE;
     mpy__writer out;

@@ -95,7 +95,7 @@ def _cleanup_for(owner: object, *call: Any) -> Any:
     """It runs once: when it is called, when `owner` is collected, or at exit."""
     import weakref
 
-    cleanup = weakref.finalize(owner, *call)
+    cleanup: Any = weakref.finalize(owner, *call)
     cleanup.atexit = True
     return cleanup
 

@@ -313,6 +313,17 @@ mpy__obj mpy__begin_import_from(mpy_vm *vm, mpy__obj module, mpy__obj name)
     return import_from(vm, mpy__begin_call, module, name);
 }
 
+/* A board has no os.open(), so its programs count on keeping the built-in one. */
+static bool would_hide_open(const mpy_vm *vm, mpy__obj module, mpy__obj name)
+{
+    if (name != MPY_QSTR_open || !mpy__has_layout(module, MPY__LAYOUT_MODULE))
+        return false;
+    const mpy__module_definition *definition =
+        ((const mpy__module_object *)mpy__pointer(module))->definition;
+    return definition && definition->name == MPY_QSTR_os &&
+           mpy__dialect_star_leaves_out_os_open(vm->dialect);
+}
+
 void mpy__import_star(mpy_vm *vm, mpy__obj module)
 {
     mpy__obj listed = mpy__find_attr(vm, module, MPY_QSTR___all__);
@@ -323,7 +334,8 @@ void mpy__import_star(mpy_vm *vm, mpy__obj module)
     for (size_t i = 0; i < all->count; i++) {
         mpy__obj name = mpy__name_of(vm, all->items[i]);
         mpy__text text = mpy__str_text(vm, name);
-        if (!listed && text.size != 0 && text.bytes[0] == '_')
+        if ((!listed && text.size != 0 && text.bytes[0] == '_') ||
+            would_hide_open(vm, module, name))
             continue;
         mpy__obj value = mpy__find_attr(vm, module, name);
         mpy__obj full_name = value ? MPY__NULL : submodule_name(vm, module, name);

@@ -63,7 +63,7 @@ class Path(PurePath):
     def __new__(cls, *args: Any, **keywords: Any) -> Self:
         if cls.parser is not os.path:
             raise UnsupportedOperation(f"cannot instantiate {cls.__name__!r} on your system")
-        return object.__new__(PosixPath if cls is Path else cls)  # type: ignore[arg-type]
+        return object.__new__(PosixPath if cls is Path else cls)  # type: ignore[return-value]
 
     # Other spellings of the path
 

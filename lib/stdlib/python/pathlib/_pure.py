@@ -25,7 +25,7 @@ class PurePath:
     parser: Any = os.path
 
     def __new__(cls, *args: Any, **keywords: Any) -> Self:
-        return object.__new__(PurePosixPath if cls is PurePath else cls)  # type: ignore[arg-type]
+        return object.__new__(PurePosixPath if cls is PurePath else cls)  # type: ignore[return-value]
 
     def __init__(self, *segments: Any) -> None:
         parser = self.parser

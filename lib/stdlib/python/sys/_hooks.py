@@ -11,6 +11,7 @@ __all__ = [
     "__displayhook__",
     "__excepthook__",
     "_help",
+    "_offer_to_excepthook",
     "breakpointhook",
     "displayhook",
     "excepthook",
@@ -28,7 +29,22 @@ def displayhook(value: object, /) -> None:
 
 
 def excepthook(kind: object, value: object, traceback: object, /) -> None:
-    _native.print_exception(value, sys.stderr)
+    if isinstance(value, BaseException):
+        _native.print_exception(value, sys.stderr)
+    else:
+        found = type(value).__name__
+        print(
+            f"TypeError: print_exception(): Exception expected for value, {found} found",
+            file=sys.stderr,
+        )
+
+
+def _offer_to_excepthook(error: BaseException) -> bool | None:
+    """For a host's top level. None if the program has no hook, and the host should report it."""
+    if sys.excepthook is excepthook:
+        return None
+    sys.excepthook(type(error), error, error.__traceback__)
+    return True
 
 
 def breakpointhook(*args: Any, **keywords: Any) -> Any:

@@ -59,7 +59,7 @@ _FLAGS = {
     "safe_path": False,
     "int_max_str_digits": sys.get_int_max_str_digits(),
 }
-flags = namedtuple("flags", _FLAGS)(**_FLAGS)  # type: ignore[misc,call-arg]
+flags = namedtuple("flags", _FLAGS)(**_FLAGS)
 
 
 def getdefaultencoding() -> str:
