@@ -1,4 +1,5 @@
 /* The gc module. Its figures are counted from the heap's tables. */
+#include "object/class/lookup.h"
 #include "object/number/int.h"
 #include "stdlib/modules.h"
 #include "vm/poll.h"
@@ -13,6 +14,9 @@ static int64_t figure(mpy_vm *vm, mpy_gc_stat stat)
 static mpy__obj gc_collect(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED const mpy__obj *argv)
 {
     int64_t before = figure(vm, MPY_GC_STAT_ALLOCATIONS);
+    /* The cache would keep dead classes alive, and with them all that their methods reach. */
+    if (vm->roots.lookups)
+        memset(vm->roots.lookups, 0, sizeof *vm->roots.lookups);
     mpy__gc_collect(&vm->heap);
     int64_t after = figure(vm, MPY_GC_STAT_ALLOCATIONS);
     mpy__charge(vm, (size_t)after);

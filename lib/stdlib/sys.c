@@ -165,18 +165,14 @@ static size_t size_of_items(mpy_vm *vm, mpy__obj value)
     return mpy__has_layout(value, MPY__LAYOUT_LIST) ? mpy__length(vm, value) * sizeof value : 0;
 }
 
-/* getsizeof(object, default). Whatever is not in the heap counts as one value. */
+/* getsizeof(object, default) */
 static mpy__obj sys_getsizeof(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     mpy__obj own = mpy__call_special(vm, argv[0], MPY_QSTR___sizeof__, 0, NULL);
-    if (own)
-        return mpy__int_new(vm, mpy__expect_int(vm, own));
-    size_t size =
-        mpy__is_pointer(argv[0]) ? mpy_gc_block_size(&vm->heap, mpy__pointer(argv[0])) : 0;
-    if (mpy__is_str(argv[0]))
-        size = MPY__MAX(size, mpy__str_text(vm, argv[0]).size + sizeof(mpy__string));
-    return mpy__int_new(vm,
-                        (int64_t)(MPY__MAX(size, sizeof(mpy__obj)) + size_of_items(vm, argv[0])));
+    int64_t size = own ? mpy__expect_clamped_int(vm, own) : 0;
+    if (size < 0)
+        mpy__raise(vm, &mpy__type_ValueError, "__sizeof__() should return >= 0");
+    return mpy__int_new(vm, size + (int64_t)size_of_items(vm, argv[0]));
 }
 
 /* Programs choose their MicroPython branch by the name, and .mpy files by `_mpy`. */

@@ -48,10 +48,15 @@ static void check_open(mpy_vm *vm, mpy__obj self)
         mpy__raise(vm, &mpy__type_ValueError, "I/O operation on closed file.");
 }
 
+mpy__obj mpy__stream_iter(mpy_vm *vm, mpy__obj self)
+{
+    check_open(vm, self);
+    return self;
+}
+
 static mpy__obj base_enter(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    check_open(vm, argv[0]);
-    return argv[0];
+    return mpy__stream_iter(vm, argv[0]);
 }
 
 static mpy__obj base_exit(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -178,6 +183,7 @@ const mpy__type mpy__type_IOBase = {
     .flags = MPY__TYPE_SUBCLASSABLE,
     .methods = base_methods,
     .make = base_make,
+    .iter = mpy__stream_iter,
     .next = mpy__stream_next_line,
     .get_attr = mpy__stream_get_attr,
 };

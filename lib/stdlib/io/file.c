@@ -25,6 +25,7 @@ typedef struct raw_file {
     descriptor_table *table;    /* Not NULL if it is one of the system's, and is open. */
     unsigned flags;             /* MPY__OPEN_READ and so on. */
     bool is_unbuffered;
+    bool closes_descriptor;
     mpy__obj name;
     char *buffer;
     size_t start; /* Of the bytes that were read ahead. */
@@ -296,11 +297,15 @@ static void open_file(mpy_vm *vm, raw_file *self, const mpy__open_request *reque
                            (mpy__obj[]){ name, mpy__small(mpy__os_flags_of(request->flags)) });
     if (is_number || request->opener != MPY__NONE)
         number = mpy__int_new(vm, mpy__expect_clamped_int(vm, number));
+    if (!is_number && mpy__is_small(number) && mpy__small_value(number) < 0)
+        mpy__raise(vm, &mpy__type_ValueError, "opener returned %lld",
+                   (long long)mpy__small_value(number));
 
     /* No Python code may run from here on, or it could open this same file. */
     close_descriptor(vm, self);
     MPY__STORE(vm, self->name, name);
     self->flags = request->flags;
+    self->closes_descriptor = request->closes_descriptor;
     self->is_unbuffered = request->is_unbuffered;
     self->start = self->end;
     if (is_number || request->opener != MPY__NONE)
@@ -440,14 +445,16 @@ static mpy__obj file_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
     const raw_file *self = mpy__pointer(object);
     if (name == MPY_QSTR_mode)
         return mode_of(vm, self->flags);
+    if (name == MPY_QSTR_closefd)
+        return mpy__bool(self->closes_descriptor);
     if (name == MPY_QSTR_raw && !self->is_unbuffered)
         return object;
     return name == MPY_QSTR_name ? self->name : mpy__stream_get_attr(vm, object, name);
 }
 
-#define FILE_TYPE(name)                                                                           \
-    MPY__STREAM_TYPE(name), .methods = file_methods, .release = raw_release, .print = file_print, \
-                            .get_attr = file_get_attr
+#define FILE_TYPE(name)                                                      \
+    MPY__STREAM_TYPE(name), .module = MPY_QSTR__io, .methods = file_methods, \
+                            .release = raw_release, .print = file_print, .get_attr = file_get_attr
 
 const mpy__type mpy__type_FileIO = {
     FILE_TYPE(MPY_QSTR_FileIO),

@@ -298,6 +298,7 @@ static void memory_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style
 
 const mpy__type mpy__type_BytesIO = {
     MPY__STREAM_TYPE(MPY_QSTR_BytesIO),
+    .module = MPY_QSTR__io,
     .flags = MPY__TYPE_SUBCLASSABLE,
     .methods = bytes_methods,
     .make = memory_make,
@@ -308,6 +309,7 @@ const mpy__type mpy__type_BytesIO = {
 
 const mpy__type mpy__type_StringIO = {
     MPY__STREAM_TYPE(MPY_QSTR_StringIO),
+    .module = MPY_QSTR__io,
     .flags = MPY__TYPE_SUBCLASSABLE,
     .methods = text_methods,
     .make = memory_make,

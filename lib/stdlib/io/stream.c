@@ -304,6 +304,14 @@ static mpy__obj stream_readinto(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     return mpy__small((int64_t)filled);
 }
 
+static mpy__obj stream_readinto1(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__stream *stream = expect_stream(vm, argv[0]);
+    size_t wanted = mpy__expect_writable_view(vm, argv[1]).size;
+    size_t ready = wanted > 0 ? mpy__stream_peek(vm, stream, wanted).size : 0;
+    return stream_readinto(vm, 3, (mpy__obj[]){ argv[0], argv[1], mpy__small((int64_t)ready) });
+}
+
 /* write(data), write(data, size) or write(data, offset, size) */
 static mpy__obj stream_write(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
@@ -392,6 +400,7 @@ static const mpy__builtin stream_methods[] = {
     MPY__METHOD(MPY_QSTR_readline, stream_readline, 1, 2),
     MPY__METHOD(MPY_QSTR_read1, stream_read1, 1, 2),
     MPY__METHOD(MPY_QSTR_readinto, stream_readinto, 2, 3),
+    MPY__METHOD(MPY_QSTR_readinto1, stream_readinto1, 2, 2),
     MPY__METHOD(MPY_QSTR_write, stream_write, 2, 4),
     MPY__METHOD(MPY_QSTR_truncate, stream_truncate, 1, 2),
     MPY__METHOD(MPY_QSTR_readable, stream_readable, 1, 1),

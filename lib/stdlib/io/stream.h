@@ -72,8 +72,9 @@ struct mpy__stream {
 /* Types inherit no slots, so every kind of stream starts with these. */
 #define MPY__STREAM_TYPE(type_name)                                          \
     .type = &mpy__type_type, .name = (type_name), .base = &mpy__type_stream, \
-    .module = MPY_QSTR_io, .next = mpy__stream_next_line, .set_attr = mpy__stream_set_attr
+    .iter = mpy__stream_iter, .next = mpy__stream_next_line, .set_attr = mpy__stream_set_attr
 
+mpy__obj mpy__stream_iter(mpy_vm *vm, mpy__obj self);
 mpy__obj mpy__stream_next_line(mpy_vm *vm, mpy__obj self);
 mpy__obj mpy__stream_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name);
 bool mpy__stream_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value);

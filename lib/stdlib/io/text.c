@@ -240,6 +240,7 @@ static void text_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
                                                 MPY_QSTR_write_through } };
     mpy__obj values[] = { MPY__NULL, MPY__NONE, MPY__NONE, MPY__NONE, MPY__FALSE, MPY__FALSE };
     mpy__bind_args(vm, args, &signature, values);
+    ((mpy__stream *)mpy__pointer(self))->is_closed = true;
     mpy__text_options options =
         mpy__text_options_of(vm, values[ENCODING], values[ERRORS], values[NEWLINE]);
     options.is_line_buffered = mpy__is_true(vm, values[LINE_BUFFERING]);
@@ -384,6 +385,7 @@ static void text_print(mpy_vm *vm, mpy__obj object, MPY__UNUSED mpy__print_style
 
 const mpy__type mpy__type_TextIOWrapper = {
     MPY__STREAM_TYPE(MPY_QSTR_TextIOWrapper),
+    .module = MPY_QSTR__io,
     .flags = MPY__TYPE_SUBCLASSABLE,
     .methods = methods,
     .make = text_make,

@@ -34,6 +34,12 @@ def _limit(size: Any) -> int:
     return -1 if size is None else range(size).stop
 
 
+def _checked(position: int) -> int:
+    if position < 0:
+        raise OSError(f"Raw stream returned invalid position {position}")
+    return position
+
+
 def _fill(target: Any, read: Any) -> int | None:
     view = memoryview(target).cast("B")
     if view.readonly:
@@ -69,7 +75,16 @@ class RawIOBase(IOBase, metaclass=ABCMeta):
         raise NotImplementedError
 
 
+def _close_when_collected(self: IOBase) -> None:
+    """Not for raw streams, which might be closed before the layer that must flush to them."""
+    try:
+        self.close()
+    except (AttributeError, ValueError):
+        return  # It was never initialised, or is detached.
+
+
 class BufferedIOBase(IOBase, metaclass=ABCMeta):
+    __del__ = _close_when_collected
     read, read1, write, detach = map(_unsupported, ("read", "read1", "write", "detach"))
 
     def readinto(self, buffer: Any, /) -> int | None:
@@ -80,6 +95,7 @@ class BufferedIOBase(IOBase, metaclass=ABCMeta):
 
 
 class TextIOBase(IOBase, metaclass=ABCMeta):
+    __del__ = _close_when_collected
     encoding = errors = newlines = None
     read, readline, write, detach = map(_unsupported, ("read", "readline", "write", "detach"))
     _takes_str = True  # print() gives other subclasses of IOBase bytes, as a board does.
@@ -92,13 +108,17 @@ class _Layer(BufferedIOBase):
     _raw: Any = None
 
     def __init__(self, raw: Any, buffer_size: int = DEFAULT_BUFFER_SIZE) -> None:
-        if _limit(buffer_size) <= 0:
-            raise ValueError("buffer size must be strictly positive")
-        for ability in self._abilities:
-            # A stream written for a board does not say what it can do.
-            if not getattr(raw, ability)() and isinstance(raw, (RawIOBase, BufferedIOBase)):
-                raise UnsupportedOperation(f"File or stream is not {ability}.")
+        self._raw = None
+        if not 0 < _limit(buffer_size) < 2**31:
+            raise ValueError("buffer size must be strictly positive, and under 2 GB")
+        # A stream written for a board does not say what it can do.
+        if not isinstance(raw, IOBase) or isinstance(raw, (RawIOBase, BufferedIOBase)):
+            for ability in self._abilities:
+                if not getattr(raw, ability)():
+                    raise UnsupportedOperation(f"File or stream is not {ability}.")
         self._size = buffer_size
+        # Nothing flushes at exit, so what is meant for a file is not held back.
+        self._batch_size = 1 if type(raw) is io.FileIO else buffer_size
         self._ahead, self._next = b"", 0
         self._unsent = bytearray()
         self._raw = raw
@@ -109,7 +129,7 @@ class _Layer(BufferedIOBase):
 
     def _attached(self) -> Any:
         if self._raw is None:
-            raise ValueError("raw stream has been detached")
+            raise ValueError("raw stream has been detached or is uninitialized")
         return self._raw
 
     def _open(self, ability: str = "") -> Any:
@@ -152,7 +172,7 @@ class _Layer(BufferedIOBase):
             count = self._raw.readinto(space)
             if count is None:
                 return None
-            if not 0 <= count <= len(space):
+            if not (isinstance(count, int) and 0 <= count <= len(space)):
                 raise OSError(f"raw readinto() returned invalid length {count}")
             self._ahead, self._next = bytes(memoryview(space)[:count]), 0
         return len(self._ahead) - self._next
@@ -212,7 +232,13 @@ class _Layer(BufferedIOBase):
         self._give_back_unread()
         view = memoryview(data)
         self._unsent += view
-        self._send(len(self._unsent) // self._size * self._size)
+        try:
+            self._send(len(self._unsent) // self._batch_size * self._batch_size)
+        except BlockingIOError as error:
+            if (refused := len(self._unsent) - self._size) > 0:
+                del self._unsent[self._size :]
+                error.characters_written = view.nbytes - refused
+                raise
         return view.nbytes
 
     def flush(self) -> None:
@@ -229,7 +255,9 @@ class _Layer(BufferedIOBase):
     # Positions and closing
 
     def tell(self) -> Any:
-        return max(self._open().tell() + len(self._unsent) - len(self._ahead) + self._next, 0)
+        return max(
+            _checked(self._open().tell()) + len(self._unsent) - len(self._ahead) + self._next, 0
+        )
 
     def seek(self, offset: int, whence: int = 0, /) -> Any:
         if whence not in (0, 1, 2):
@@ -238,7 +266,7 @@ class _Layer(BufferedIOBase):
             raise UnsupportedOperation("File or stream is not seekable.")
         self._send(len(self._unsent))
         unread = len(self._ahead) - self._next
-        position = self._raw.seek(offset - unread if whence == 1 else offset, whence)
+        position = _checked(self._raw.seek(offset - unread if whence == 1 else offset, whence))
         self._next += unread
         return position
 
@@ -254,21 +282,20 @@ class _Layer(BufferedIOBase):
             finally:
                 self._raw.close()
 
-    def __del__(self) -> None:
-        if self._raw is not None and self._unsent:
-            self.close()
-
 
 class BufferedReader(_Layer):
+    __module__ = "_io"
     _abilities = ("readable",)
     peek = _Layer._peek
 
 
 class BufferedWriter(_Layer):
+    __module__ = "_io"
     _abilities = ("writable",)
 
 
 class BufferedRandom(_Layer):
+    __module__ = "_io"
     _abilities = ("seekable", "readable", "writable")
     peek = _Layer._peek
 
