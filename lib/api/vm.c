@@ -31,6 +31,7 @@ static void mark_roots(void *context)
 static const mpy__services services = {
     .next_unconsumed = mpy__generator_next_unconsumed,
     .frame_of = mpy__frame_object_of,
+    .function_of_frame = mpy__frame_object_function,
     .super_arguments = mpy__implicit_super_arguments,
     .current_globals = mpy__current_globals,
     .import_module = mpy__import_module,

@@ -20,6 +20,7 @@
 
 MPY__CONFLICT(PYTHON, mangles_names)             /* `self.__x` in class C is `self._C__x`. */
 MPY__CONFLICT(PYTHON, refuses_what_cpython_does) /* See compile/pedantic.h. */
+MPY__CONFLICT(PYTHON, warns_about_syntax)        /* `x is 1` writes a SyntaxWarning. */
 MPY__CONFLICT(PYTHON, keeps_dead_code)           /* `if False: x = 1` makes x a local. */
 MPY__CONFLICT(MICROPYTHON, has_built_in_const)   /* const() and math.pi fold, imported or not. */
 MPY__CONFLICT(MICROPYTHON, counts_to_any_number) /* for i in range(2.5) */
@@ -39,10 +40,12 @@ MPY__CONFLICT(MICROPYTHON, exec_binds_globals)
 MPY__CONFLICT(MICROPYTHON, says_one_were)
 /* `async for` and `async with` take their methods from anywhere, or raise AttributeError. */
 MPY__CONFLICT(MICROPYTHON, finds_protocols_as_attributes)
+MPY__CONFLICT(MICROPYTHON, ignores_own_builtins) /* eval(text, {"__builtins__": {}}) */
 
 /* Classes */
 
 MPY__CONFLICT(MICROPYTHON, ignores_slots)
+MPY__CONFLICT(PYTHON, checks_class_cell)            /* A metaclass must pass __classcell__ on. */
 MPY__CONFLICT(MICROPYTHON, ignores_spare_arguments) /* A class without __init__ takes any. */
 MPY__CONFLICT(MICROPYTHON, lists_qualified_names)   /* __qualname__ is in a class's __dict__. */
 MPY__CONFLICT(PYTHON, prints_objects_as_cpython)    /* <class '__main__.A'> and not <class 'A'> */

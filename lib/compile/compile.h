@@ -26,6 +26,9 @@ typedef struct mpy__compile_request {
     /* Optional. It is told of the work done, in steps. False ends the job with MPY_ERR_NOMEM. */
     bool (*charge)(void *context, size_t steps);
     void *charge_context;
+    /* Optional, and with the same context. It is told of valid source that is probably a mistake.
+     */
+    void (*warn)(void *context, uint32_t line, const char *message);
 } mpy__compile_request;
 
 mpy_status mpy__compile(mpy__text source, const mpy__compile_request *request, mpy_module **module,

@@ -119,6 +119,8 @@ typedef struct mpy__compiler {
     struct mpy__native_state *native; /* For what one native unit leaves to the next. */
     mpy__ending ending;
     uintptr_t stack_floor;
+    uint32_t warning_count;
+    uint32_t last_warned_escape; /* Its offset. The lexer may read a literal twice. */
     size_t unreported_steps;
     mpy_error **error;
     mpy_status status;

@@ -51,6 +51,7 @@ sources += files(
   'walk/type_parameters.c',
   'walk/unparse.c',
   'walk/walk.c',
+  'warning.c',
 )
 compact_sources += files(
   'native/arm.c',

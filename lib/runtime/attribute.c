@@ -30,13 +30,16 @@ void mpy__raise_no_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name)
                          ? mpy__dict_get(vm, module->globals, MPY_QSTR___name__)
                          : MPY__NULL;
     if (title != MPY__NULL && mpy__is_str(title))
-        mpy__raise(vm, &mpy__type_AttributeError, "module '%s' has no attribute '%.*s'",
-                   mpy__str_c_string(vm, title), MPY__TEXT_ARGS(text));
+        mpy__raise_about(vm, &mpy__type_AttributeError, name, object,
+                         "module '%s' has no attribute '%.*s'", mpy__str_c_string(vm, title),
+                         MPY__TEXT_ARGS(text));
     if (mpy__is_type(object))
-        mpy__raise(vm, &mpy__type_AttributeError, "type object '%s' has no attribute '%.*s'",
-                   mpy__type_name(vm, mpy__pointer(object)), MPY__TEXT_ARGS(text));
-    mpy__raise(vm, &mpy__type_AttributeError, "'%s' object has no attribute '%.*s'",
-               mpy__type_name_of(vm, object), MPY__TEXT_ARGS(text));
+        mpy__raise_about(vm, &mpy__type_AttributeError, name, object,
+                         "type object '%s' has no attribute '%.*s'",
+                         mpy__type_name(vm, mpy__pointer(object)), MPY__TEXT_ARGS(text));
+    mpy__raise_about(vm, &mpy__type_AttributeError, name, object,
+                     "'%s' object has no attribute '%.*s'", mpy__type_name_of(vm, object),
+                     MPY__TEXT_ARGS(text));
 }
 
 static mpy__method attribute(mpy__obj value)
@@ -100,8 +103,11 @@ MPY__INLINE mpy__method find_plainly(mpy_vm *vm, mpy__obj object, mpy__obj name)
         return find_in_type_object(vm, object, name);
     if (type->layout == MPY__LAYOUT_MODULE)
         return find_in_module(vm, object, name);
-    if (type == &mpy__type_super && name != MPY_QSTR___class__)
-        return attribute(type->get_attr(vm, object, name));
+    if (MPY__UNLIKELY(type->get_attr == mpy__type_super.get_attr)) {
+        mpy__obj inherited = type->get_attr(vm, object, name);
+        if (inherited != MPY__NULL)
+            return attribute(inherited);
+    }
     mpy__obj found = mpy__type_find(vm, type, name);
     if (mpy__has_own_attributes(type)) {
         mpy__obj own = mpy__own_attribute(vm, object, name);
@@ -196,6 +202,12 @@ MPY__RAISES static void raise_no_dict(mpy_vm *vm, mpy__obj object, mpy__obj name
                mpy__type_name_of(vm, object), mpy__str_c_string(vm, name));
 }
 
+static bool is_built_in_type(mpy__obj value)
+{
+    return mpy__is_type(value) &&
+           !(((const mpy__type *)mpy__pointer(value))->flags & MPY__TYPE_CLASS);
+}
+
 void mpy__store_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value)
 {
     const mpy__type *type = mpy__type_of(object);
@@ -211,7 +223,7 @@ void mpy__store_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value)
         mpy__change_class(vm, object, value);
     else if (name == MPY_QSTR___dict__ && has_dict)
         mpy__replace_own_attributes(vm, object, value);
-    else if (!has_dict && value != MPY__NULL)
+    else if (!has_dict && (value != MPY__NULL || found != MPY__NULL || is_built_in_type(object)))
         raise_no_dict(vm, object, name);
     else if (!has_dict || !mpy__set_own_attribute(vm, object, name, value))
         mpy__raise_no_attribute(vm, object, name);

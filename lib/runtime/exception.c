@@ -1,5 +1,5 @@
 /* Making exceptions, matching them, and linking each to those that led to it. */
-#include "object/class/instance.h"
+#include "object/class/lookup.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
 #include "runtime/os_error.h"
@@ -79,12 +79,22 @@ static void take_keywords(mpy_vm *vm, mpy__obj self, const mpy__args *args)
     }
 }
 
+/* A subclass of OSError with only a __new__ has chosen its arguments there. */
+static bool is_made_by_own_new(mpy_vm *vm, mpy__obj self)
+{
+    const mpy__type *type = mpy__pointer_type(self);
+    return mpy__class_facts(vm, type)->has_new && mpy__is_instance(self, &mpy__type_OSError) &&
+           !mpy__type_find_place(vm, type, MPY_QSTR___init__);
+}
+
 void mpy__exception_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
 {
     mpy__exception *exception = mpy__pointer(self);
+    exception->is_incomplete = false;
+    if (exception->type->flags & MPY__TYPE_CLASS && is_made_by_own_new(vm, self))
+        return;
     if (args->keyword_count != 0)
         take_keywords(vm, self, args);
-    exception->is_incomplete = false;
     bool is_same = exception->args->count == args->count;
     for (size_t i = 0; is_same && i < args->count; i++)
         is_same = exception->args->items[i] == args->values[i];
@@ -103,8 +113,14 @@ mpy__obj mpy__exception_value(mpy__obj exception)
 
 mpy__obj mpy__exception_from(mpy_vm *vm, mpy__obj value)
 {
-    if (mpy__is_exception_class(value))
+    if (mpy__is_exception_class(value)) {
+        const mpy__type *type = mpy__pointer(value);
         value = mpy__call(vm, value, 0, NULL);
+        if (!mpy__is_exception(value) && mpy__dialect_prints_exceptions_as_cpython(vm->dialect))
+            mpy__raise(vm, &mpy__type_TypeError,
+                       "calling %s should have returned an instance of BaseException, not %s",
+                       mpy__type_name(vm, type), mpy__type_name_of(vm, value));
+    }
     if (!mpy__is_exception(value) || mpy__exception_of(value)->is_incomplete)
         mpy__raise(vm, &mpy__type_TypeError, "exceptions must derive from BaseException");
     return value;

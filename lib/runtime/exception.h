@@ -88,6 +88,10 @@ MPY__RAISES void mpy__throw(mpy_vm *vm, mpy__obj exception);
 MPY__RAISES void mpy__raise(mpy_vm *vm, const mpy__type *type, const char *format, ...)
     MPY__PRINTF(3, 4);
 
+/* The same for an error with the attribute `name`, and with `obj` unless that is MPY__NULL. */
+MPY__RAISES void mpy__raise_about(mpy_vm *vm, const mpy__type *type, mpy__obj name, mpy__obj object,
+                                  const char *format, ...) MPY__PRINTF(5, 6);
+
 /* For the few messages that programs for a board, and its tests, match in MicroPython's words. */
 static inline const char *mpy__wording(const mpy_vm *vm, const char *board, const char *cpython)
 {

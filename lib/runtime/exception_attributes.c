@@ -117,7 +117,7 @@ static mpy__obj optional(mpy_vm *vm, mpy__obj name, mpy__obj value, const mpy__t
     if (value == MPY__NULL)
         mpy__raise(vm, &mpy__type_TypeError, "%s may not be deleted", mpy__str_c_string(vm, name));
     if (value != MPY__NONE && !mpy__is_instance(value, type))
-        mpy__raise(vm, &mpy__type_TypeError, "%s must be None or a %s", mpy__str_c_string(vm, name),
+        mpy__raise(vm, &mpy__type_TypeError, "%s must be a %s or None", mpy__str_c_string(vm, name),
                    mpy__type_name(vm, type));
     return value == MPY__NONE ? MPY__NULL : value;
 }

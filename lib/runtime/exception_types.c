@@ -1,7 +1,22 @@
 /* The definitions of the built-in exception classes, and the methods that they all inherit. */
 #include "object/class/instance.h"
+#include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+
+/* __setstate__(attributes or None) */
+static mpy__obj exception_set_state(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__expect(vm, argv[0], &mpy__type_BaseException);
+    if (argv[1] == MPY__NONE)
+        return MPY__NONE;
+    /* A copy, as setting an attribute may change the original. */
+    const mpy__dict *state = mpy__dict_copy(vm, mpy__expect(vm, argv[1], &mpy__type_dict));
+    size_t position = 0;
+    for (const mpy__dict_entry *entry; (entry = mpy__dict_next(state, &position));)
+        mpy__set_attr(vm, argv[0], mpy__name_of(vm, entry->key), entry->value);
+    return MPY__NONE;
+}
 
 static mpy__obj exception_add_note(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
@@ -37,6 +52,7 @@ static mpy__obj exception_reduce(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy_
 }
 
 static const mpy__builtin methods[] = {
+    MPY__METHOD(MPY_QSTR___setstate__, exception_set_state, 2, 2),
     MPY__METHOD(MPY_QSTR_add_note, exception_add_note, 2, 2),
     MPY__METHOD(MPY_QSTR_with_traceback, exception_with_traceback, 2, 2),
     MPY__METHOD(MPY_QSTR___reduce__, exception_reduce, 1, 1),

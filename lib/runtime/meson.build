@@ -16,6 +16,7 @@ sources += files(
   'singleton.c',
   'state.c',
   'traceback.c',
+  'warning.c',
   'weak.c',
   'writer.c',
 )

@@ -101,6 +101,11 @@ void mpy__os_error_init(mpy_vm *vm, mpy__obj self)
     const mpy__tuple *args = error->args;
     if (!has_number_and_text(args) || args->count <= PATH || args->items[PATH] == MPY__NONE)
         return;
+    if (mpy__is_instance(self, &mpy__type_BlockingIOError) && args->count == PATH + 1 &&
+        mpy__is_small(args->items[PATH])) {
+        mpy__set_own_attribute(vm, self, MPY_QSTR_characters_written, args->items[PATH]);
+        return;
+    }
     mpy__set_own_attribute(vm, self, MPY_QSTR_filename, args->items[PATH]);
     if (args->count > SECOND_PATH)
         mpy__set_own_attribute(vm, self, MPY_QSTR_filename2, args->items[SECOND_PATH]);

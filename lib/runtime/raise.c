@@ -1,4 +1,5 @@
 /* Raising and catching in C. */
+#include "object/class/instance.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
 #include "runtime/catch.h"
@@ -47,19 +48,42 @@ static void limit_strings(const char *format, char limited[static FORMAT_MAX])
     limited[size] = '\0';
 }
 
-void mpy__raise(mpy_vm *vm, const mpy__type *type, const char *format, ...)
+MPY__PRINTF(3, 0)
+static mpy__obj format_error(mpy_vm *vm, const mpy__type *type, const char *format,
+                             va_list arguments)
 {
     char message[MESSAGE_MAX];
     char limited[FORMAT_MAX];
     limit_strings(format, limited);
-    va_list arguments;
-    va_start(arguments, format);
     int size = vsnprintf(message, sizeof message, limited, arguments);
-    va_end(arguments);
     /* That leaves "%.*s". The next charge settles this. */
     vm->fuel -= MPY__MAX(size, 0) / 32;
     mpy__text text = { message, MPY__MIN((size_t)MPY__MAX(size, 0), sizeof message - 1) };
-    mpy__throw(vm, mpy__exception_with_message(vm, type, text));
+    return mpy__exception_with_message(vm, type, text);
+}
+
+void mpy__raise(mpy_vm *vm, const mpy__type *type, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    mpy__obj error = format_error(vm, type, format, arguments);
+    va_end(arguments);
+    mpy__throw(vm, error);
+}
+
+void mpy__raise_about(mpy_vm *vm, const mpy__type *type, mpy__obj name, mpy__obj object,
+                      const char *format, ...)
+{
+    bool may_allocate = vm->heap.locks == 0;
+    va_list arguments;
+    va_start(arguments, format);
+    mpy__obj error = format_error(vm, type, format, arguments);
+    va_end(arguments);
+    if (may_allocate)
+        mpy__set_own_attribute(vm, error, MPY_QSTR_name, name);
+    if (may_allocate && object != MPY__NULL)
+        mpy__set_own_attribute(vm, error, MPY_QSTR_obj, object);
+    mpy__throw(vm, error);
 }
 
 void mpy__raise_memory_error(mpy_vm *vm)

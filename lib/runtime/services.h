@@ -25,6 +25,7 @@ typedef struct mpy__services {
     /* From the interpreter. */
     mpy__obj (*next_unconsumed)(mpy_vm *vm, mpy__obj iterator, mpy__consumer *consumer);
     mpy__obj (*frame_of)(mpy_vm *vm, const mpy__traceback *entry); /* Its tb_frame. */
+    const mpy__traced_function *(*function_of_frame)(mpy_vm *vm, mpy__obj frame);
     mpy__dict *(*current_globals)(mpy_vm *vm);
     mpy__obj (*import_module)(mpy_vm *vm, mpy__obj name); /* An absolute name. */
     /* For super() without arguments: the running method's class and first argument. */

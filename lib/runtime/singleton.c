@@ -22,6 +22,17 @@ static bool none_is_true(MPY__UNUSED mpy_vm *vm, MPY__UNUSED mpy__obj self)
     return false;
 }
 
+/* Copying and pickling find them by name. */
+static mpy__obj singleton_reduce(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return mpy__to_str(vm, argv[0], MPY__PRINT_REPR);
+}
+
+static const mpy__builtin named_methods[] = {
+    MPY__METHOD(MPY_QSTR___reduce__, singleton_reduce, 1, 1),
+    { 0 },
+};
+
 const mpy__type mpy__type_none = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_NoneType,
@@ -33,6 +44,7 @@ const mpy__type mpy__type_none = {
 const mpy__type mpy__type_ellipsis = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_ellipsis,
+    .methods = named_methods,
     .make = singleton_make,
     .print = singleton_print,
 };
@@ -40,6 +52,7 @@ const mpy__type mpy__type_ellipsis = {
 const mpy__type mpy__type_not_implemented = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_NotImplementedType,
+    .methods = named_methods,
     .make = singleton_make,
     .print = singleton_print,
 };

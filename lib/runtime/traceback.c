@@ -2,6 +2,7 @@
 #include "runtime/traceback.h"
 
 #include "format/module.h"
+#include "object/number/int.h"
 #include "object/text/str.h"
 
 enum { MAX_ENTRIES = 1000, REPEATS_SHOWN = 3 };
@@ -46,7 +47,7 @@ static void print_entry(mpy_vm *vm, const mpy__traceback *entry, mpy__writer *ou
     mpy__write_string(out, "  File \"");
     mpy__write(out, mpy__str_text(vm, origin->file));
     mpy__write_format(out, "\", line %u", charged_line(vm, entry));
-    if (origin->prelude) {
+    if (origin->name != MPY__EMPTY_STR) {
         mpy__write_string(out, ", in ");
         mpy__write(out, mpy__str_text(vm, origin->name));
     }
@@ -81,7 +82,8 @@ static mpy__obj traceback_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     const mpy__traceback *entry = mpy__pointer(self);
     switch (name) {
     case MPY_QSTR_tb_next:
-        return entry->inner ? MPY__OBJ(entry->inner) : MPY__NONE;
+        /* The place of a syntax error has no frame, and the exception itself tells it. */
+        return entry->inner && entry->inner->function->globals ? MPY__OBJ(entry->inner) : MPY__NONE;
     case MPY_QSTR_tb_lineno:
         return mpy__small(charged_line(vm, entry));
     case MPY_QSTR_tb_lasti:
@@ -111,9 +113,66 @@ static bool traceback_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__ob
     return true;
 }
 
+/* An entry that a script has made. Its origin has no bytecode, so its offset is its line. */
+typedef struct made_entry {
+    mpy__traceback entry;
+    mpy__obj frame;
+    mpy__obj last_instruction;
+} made_entry;
+
+static mpy__obj made_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const made_entry *self = mpy__pointer(object);
+    return name == MPY_QSTR_tb_frame   ? self->frame
+           : name == MPY_QSTR_tb_lasti ? self->last_instruction
+                                       : traceback_get_attr(vm, object, name);
+}
+
+static const mpy__type made_type = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_traceback,
+    .base = &mpy__type_traceback,
+    .shown_as = &mpy__type_traceback,
+    .get_attr = made_get_attr,
+    .set_attr = traceback_set_attr,
+};
+
+static const mpy__traced_function *without_bytecode(mpy_vm *vm,
+                                                    const mpy__traced_function *function)
+{
+    mpy__origin *origin = mpy__new(vm, sizeof *origin);
+    *origin = (mpy__origin){ .file = function->origin->file, .name = function->origin->name };
+    mpy__traced_function *copy = mpy__new(vm, sizeof *copy);
+    *copy = (mpy__traced_function){ .origin = origin, .globals = function->globals };
+    return copy;
+}
+
+/* traceback(tb_next, tb_frame, tb_lasti, tb_lineno) */
+static mpy__obj traceback_make(mpy_vm *vm, MPY__UNUSED const mpy__type *type, const mpy__args *args)
+{
+    enum { NEXT, FRAME, LAST_INSTRUCTION, LINE };
+    static const mpy__signature signature = {
+        4, 0, 4, { MPY_QSTR_tb_next, MPY_QSTR_tb_frame, MPY_QSTR_tb_lasti, MPY_QSTR_tb_lineno }
+    };
+    mpy__obj values[4];
+    mpy__bind_args(vm, args, &signature, values);
+    const mpy__traceback *inner =
+        values[NEXT] == MPY__NONE ? NULL : mpy__expect(vm, values[NEXT], &mpy__type_traceback);
+    const mpy__traced_function *function =
+        without_bytecode(vm, vm->services->function_of_frame(vm, values[FRAME]));
+    mpy__obj last_instruction = mpy__int_new(vm, mpy__expect_int(vm, values[LAST_INSTRUCTION]));
+    uint32_t line = (uint32_t)mpy__expect_int(vm, values[LINE]);
+    made_entry *self = mpy__new(vm, sizeof *self);
+    *self = (made_entry){ { &made_type, inner, function, line, inner ? inner->count + 1 : 1 },
+                          values[FRAME],
+                          last_instruction };
+    return MPY__OBJ(self);
+}
+
 const mpy__type mpy__type_traceback = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_traceback,
+    .make = traceback_make,
     .get_attr = traceback_get_attr,
     .set_attr = traceback_set_attr,
 };

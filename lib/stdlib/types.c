@@ -3,6 +3,7 @@
 #include "object/class/lookup.h"
 #include "object/class/type_hint.h"
 #include "stdlib/modules.h"
+#include "vm/code.h"
 
 /* inherited(cls, name, default): the attribute as the class or an ancestor stores it, unbound. */
 static mpy__obj types_inherited(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -25,9 +26,17 @@ static mpy__obj types_variables_in(mpy_vm *vm, MPY__UNUSED size_t argc, const mp
     return mpy__type_variables_in(vm, argv[0]);
 }
 
+/* make_awaitable(code): `await` is to take the generators of this code. */
+static mpy__obj types_make_awaitable(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    ((mpy__code *)mpy__expect(vm, argv[0], &mpy__type_code))->is_awaitable = true;
+    return MPY__NONE;
+}
+
 static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_hint_repr, types_hint_repr, 1, 1),
     MPY__FUNCTION(MPY_QSTR_inherited, types_inherited, 3, 3),
+    MPY__FUNCTION(MPY_QSTR_make_awaitable, types_make_awaitable, 1, 1),
     MPY__FUNCTION(MPY_QSTR_variables_in, types_variables_in, 1, 1),
     { 0 },
 };

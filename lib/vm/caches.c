@@ -37,7 +37,7 @@ mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction)
     /* Comparing with odd keys can run Python code, so a stamp counts only if it is taken first. */
     uint64_t stamp = stamp_of(vm, first);
     mpy__obj *where = mpy__dict_find(vm, first, name_in(instruction));
-    if (!where && first != globals)
+    if (!where && (first != globals || mpy__own_builtins(vm, globals)))
         return mpy__find_variable(vm, first, globals, name_in(instruction));
     bool is_builtin = !where;
     if (is_builtin)
@@ -45,7 +45,7 @@ mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction)
     mpy__obj constant =
         where || vm->has_all_builtins ? 0 : vm->library->builtin(name_in(instruction));
     if (!where && constant == MPY__NULL)
-        mpy__raise_undefined(vm, name_in(instruction));
+        return mpy__find_variable(vm, NULL, globals, name_in(instruction));
     where = where ? where : &cache->constant;
     *cache = (mpy__name_cache){ stamp, where, stamp_of(vm, vm->roots.builtins), constant };
     mpy__stored(vm, &cache->constant, 1);

@@ -63,10 +63,12 @@ typedef struct mpy__code {
     const mpy__raw_code *raw;
     struct mpy__native_code *native;      /* NULL for bytecode. */
     const struct mpy__tuple *local_names; /* NULL until mpy__code_local_names(). */
+    mpy__obj qualified_name;              /* MPY__NULL until mpy__code_qualified_name(). */
     uint32_t unit_count;
     uint32_t free_count;
     uint32_t cleared_locals; /* All its locals, if it clears them on entry for locals(). Or 0. */
-    bool uses_names; /* As the body of a module or class does. Known once it is translated. */
+    bool uses_names;   /* As the body of a module or class does. Known once it is translated. */
+    bool is_awaitable; /* types.coroutine() has made its generators so. */
 } mpy__code;
 
 mpy__code *mpy__code_new(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_code *raw,
@@ -99,6 +101,7 @@ typedef struct mpy__function_extras {
     mpy__obj annotate;
     mpy__obj annotations;
     mpy__obj type_parameters;
+    mpy__code *code; /* An assigned __code__. See mpy__function_replace_code(). */
 } mpy__function_extras;
 
 typedef struct mpy__function {
@@ -131,3 +134,9 @@ MPY__INLINE bool mpy__takes_directly(mpy__obj callable, size_t count)
 /* `defaults` is NULL, or a tuple and a dict that may each be MPY__NULL. All are checked. */
 mpy__obj mpy__function_new(mpy_vm *vm, mpy__code *code, mpy__dict *globals,
                            const mpy__obj *defaults, const mpy__obj *cells);
+
+/* A function with the same globals, defaults and cells, for `code`, which has as many cells. */
+mpy__function *mpy__function_copy(mpy_vm *vm, const mpy__function *function, mpy__code *code);
+
+/* function.__code__ = code */
+void mpy__function_replace_code(mpy_vm *vm, mpy__function *function, mpy__code *code);

@@ -2,6 +2,7 @@
 #include "vm/poll.h"
 #include "object/class/instance.h"
 #include "object/container/sequence.h"
+#include "runtime/warning.h"
 #include "runtime/weak.h"
 #include "vm/generator/generator.h"
 
@@ -24,6 +25,9 @@ static void run(mpy_vm *vm, void *context)
 static void report(mpy_vm *vm, void *context)
 {
     const pending_call *job = context;
+    if (mpy__call_unraisable_hook(vm, job->exception,
+                                  job->function ? job->function : job->argument))
+        return;
     mpy__writer out;
     mpy__writer_start(vm, &out);
     bool is_printed = job->function != MPY__NULL;

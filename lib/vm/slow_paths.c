@@ -143,6 +143,8 @@ void mpy__unpack_starred(mpy_vm *vm, mpy__obj iterable, uint32_t operand, mpy__o
 mpy__obj mpy__exception_with_cause(mpy_vm *vm, mpy__obj value, mpy__obj cause)
 {
     mpy__obj exception = mpy__exception_from(vm, value);
+    if (cause != MPY__NONE && !mpy__is_exception(cause) && !mpy__is_exception_class(cause))
+        mpy__raise(vm, &mpy__type_TypeError, "exception causes must derive from BaseException");
     mpy__exception_set_cause(vm, exception,
                              cause == MPY__NONE ? MPY__NULL : mpy__exception_from(vm, cause));
     return exception;

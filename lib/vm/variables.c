@@ -31,8 +31,10 @@ mpy__obj mpy__names_mapping(const mpy__dict *names)
 
 void mpy__raise_undefined(mpy_vm *vm, mpy__obj name)
 {
-    mpy__raise(vm, &mpy__type_NameError, "name '%s' %s defined", mpy__str_c_string(vm, name),
-               mpy__wording(vm, "isn't", "is not"));
+    if (name == MPY_QSTR___build_class__)
+        mpy__raise(vm, &mpy__type_NameError, "__build_class__ not found");
+    mpy__raise_about(vm, &mpy__type_NameError, name, MPY__NULL, "name '%s' %s defined",
+                     mpy__str_c_string(vm, name), mpy__wording(vm, "isn't", "is not"));
 }
 
 typedef struct access {
@@ -68,6 +70,45 @@ mpy__obj mpy__find_in_names(mpy_vm *vm, const mpy__dict *names, mpy__obj name)
     return job.value;
 }
 
+mpy__obj mpy__own_builtins(mpy_vm *vm, const mpy__dict *globals)
+{
+    if (mpy__dialect_ignores_own_builtins(vm->dialect))
+        return MPY__NULL;
+    mpy__obj own = mpy__dict_get(vm, globals, MPY_QSTR___builtins__);
+    if (own != MPY__NULL && mpy__has_layout(own, MPY__LAYOUT_MODULE))
+        own = MPY__OBJ(mpy__module_members(vm, own));
+    return own == MPY__OBJ(vm->roots.builtins) ? MPY__NULL : own;
+}
+
+mpy__obj mpy__builtins_of(mpy_vm *vm, const mpy__dict *globals)
+{
+    mpy__obj own = mpy__own_builtins(vm, globals);
+    if (own != MPY__NULL)
+        return own;
+    vm->library->module(vm, MPY_QSTR_builtins, false); /* It fills the dict. */
+    return MPY__OBJ(vm->roots.builtins);
+}
+
+/* Statements such as `assert` load these by name, where CPython needs no name. */
+static bool is_implied(mpy__obj name)
+{
+    return name == MPY_QSTR_AssertionError || name == MPY_QSTR_BaseException ||
+           name == MPY_QSTR_StopAsyncIteration || name == MPY_QSTR___template__ ||
+           name == MPY_QSTR___repl_print__;
+}
+
+mpy__obj mpy__find_builtin_for(mpy_vm *vm, const mpy__dict *globals, mpy__obj name)
+{
+    if (name == MPY_QSTR___builtins__)
+        return globals == vm->roots.main_globals ? vm->library->module(vm, MPY_QSTR_builtins, false)
+                                                 : mpy__builtins_of(vm, globals);
+    access job = { mpy__own_builtins(vm, globals), name, MPY__NULL };
+    if (job.mapping == MPY__NULL || is_implied(name))
+        return mpy__find_builtin(vm, name);
+    mpy__catch(vm, &mpy__type_KeyError, get_item, &job);
+    return job.value;
+}
+
 mpy__obj mpy__find_variable(mpy_vm *vm, const mpy__dict *names, const mpy__dict *globals,
                             mpy__obj name)
 {
@@ -75,7 +116,7 @@ mpy__obj mpy__find_variable(mpy_vm *vm, const mpy__dict *names, const mpy__dict 
     if (value == MPY__NULL)
         value = mpy__dict_get(vm, globals, name);
     if (value == MPY__NULL)
-        value = mpy__find_builtin(vm, name);
+        value = mpy__find_builtin_for(vm, globals, name);
     if (value == MPY__NULL)
         mpy__raise_undefined(vm, name);
     return value;

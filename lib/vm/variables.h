@@ -21,3 +21,12 @@ mpy__obj mpy__find_in_names(mpy_vm *vm, const mpy__dict *names, mpy__obj name);
 
 MPY__RAISES void mpy__raise_undefined(mpy_vm *vm, mpy__obj name);
 MPY__RAISES void mpy__raise_unbound(mpy_vm *vm);
+
+/* The mapping that `__builtins__` in these globals puts in place of the VM's own, or MPY__NULL. */
+mpy__obj mpy__own_builtins(mpy_vm *vm, const mpy__dict *globals);
+
+/* That, or else the dict of the module builtins. */
+mpy__obj mpy__builtins_of(mpy_vm *vm, const mpy__dict *globals);
+
+/* A built-in name as code with these globals sees it, or MPY__NULL. */
+mpy__obj mpy__find_builtin_for(mpy_vm *vm, const mpy__dict *globals, mpy__obj name);

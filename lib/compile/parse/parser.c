@@ -24,7 +24,9 @@ static void blame_print_statement(mpy__parser *parser)
     if (start->kind == MPY__TOKEN_NAME && parser->lexer.previous_end == start->where.end &&
         mpy__text_equal(start->symbol->text, MPY__TEXT("print")))
         mpy__syntax_error(parser->compiler, start->where,
-                          "'print' is a function and needs parentheses");
+                          mpy__is_pedantic(parser->compiler)
+                              ? "Missing parentheses in call to 'print'. Did you mean print(...)?"
+                              : "'print' is a function and needs parentheses");
 }
 
 /* A bracket left open shows as a fault on some later line. Reading on lets the lexer blame it. */

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "compile/literal.h"
 #include "compile/pedantic.h"
+#include "compile/warning.h"
 
 /* The bytes that a piece cannot simply copy. */
 static const bool is_special[256] = {
@@ -154,6 +155,9 @@ static void read_escape(mpy__string_run *run)
     } else {
         if (letter == 'N')
             mpy__require_extension(lexer->compiler, piece_span(run), "\\N in bytes");
+        if (mpy__wants_warnings(lexer->compiler))
+            mpy__warn_of_escape(lexer->compiler, piece_span(run).start,
+                                mpy__lexer_span(lexer, start, start).start);
         keep_escape(run);
     }
 }

@@ -1,5 +1,6 @@
 /* Names, constants, operators and conditions. */
 #include "compile/walk/walk.h"
+#include "compile/warning.h"
 
 void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol *symbol)
 {
@@ -223,11 +224,15 @@ static void walk_expression(mpy__walker *walker, const mpy__node *node)
     case MPY__NODE_CONSTANT:
         return walk_constant(walker, node);
     case MPY__NODE_POSTFIX:
+        if (mpy__wants_warnings(walker->compiler))
+            mpy__warn_of_postfix(walker->compiler, node);
         return mpy__walk_postfix(walker, node, NULL);
     case MPY__NODE_OR:
     case MPY__NODE_AND:
         return walk_logic(walker, node);
     case MPY__NODE_COMPARISON:
+        if (mpy__wants_warnings(walker->compiler))
+            mpy__warn_of_comparison(walker->compiler, node);
         return node->list.count > 2 ? walk_comparisons(walker, node) : walk_chain(walker, node);
     case MPY__NODE_ARITHMETIC:
         return walk_chain(walker, node);

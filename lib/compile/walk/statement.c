@@ -1,5 +1,6 @@
 /* Simple statements and `if`. Loops and blocks have files of their own. */
 #include "compile/walk/walk.h"
+#include "compile/warning.h"
 
 static void print_at_prompt(mpy__walker *walker, const mpy__node *value)
 {
@@ -237,6 +238,8 @@ static void walk_statement(mpy__walker *walker, const mpy__node *node)
     case MPY__NODE_RAISE:
         return walk_raise(walker, node);
     case MPY__NODE_ASSERT:
+        if (mpy__wants_warnings(walker->compiler))
+            mpy__warn_of_assertion(walker->compiler, node->pair.left);
         return walk_assert(walker, node);
     case MPY__NODE_BREAK:
     case MPY__NODE_CONTINUE:

@@ -1,6 +1,7 @@
-/* Bound methods and super objects: an instance paired with a place to start from. */
+/* Bound methods: a function paired with its first argument. */
 #include "object/class/lookup.h"
 #include "object/class/special.h"
+#include "object/container/sequence.h"
 #include "object/text/str.h"
 
 mpy__obj mpy__bound_method_new(mpy_vm *vm, mpy__obj function, mpy__obj self)
@@ -60,110 +61,41 @@ static void bound_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style 
         return;
     }
     mpy__obj name = mpy__find_attr(vm, method_of(self).function, MPY_QSTR___qualname__);
+    name = name ? name : mpy__find_attr(vm, method_of(self).function, MPY_QSTR___name__);
     mpy__write_string(out, "<bound method ");
-    mpy__print(vm, name ? name : mpy__str_of_ascii('?'), MPY__PRINT_STR, out);
+    mpy__print(vm, name && mpy__is_str(name) ? name : mpy__str_of_ascii('?'), MPY__PRINT_STR, out);
     mpy__write_string(out, " of ");
     mpy__print(vm, method_of(self).self, MPY__PRINT_REPR, out);
     mpy__write_byte(out, '>');
 }
 
+/* It shows the attributes of its function too. */
+static mpy__obj bound_dir(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__expect(vm, argv[0], &mpy__type_bound_method);
+    mpy__list *names = mpy__pointer(mpy__dir(vm, argv[0]));
+    mpy__list_append(vm, names, MPY_QSTR___func__);
+    mpy__list_append(vm, names, MPY_QSTR___self__);
+    mpy__obj own = mpy__find_attr(vm, method_of(argv[0]).function, MPY_QSTR___dict__);
+    if (own != MPY__NULL)
+        mpy__list_extend(vm, names, own);
+    return MPY__OBJ(names);
+}
+
+static const mpy__builtin methods[] = {
+    MPY__METHOD(MPY_QSTR___dir__, bound_dir, 1, 1),
+    { 0 },
+};
+
 const mpy__type mpy__type_bound_method = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_bound_method,
     .cpython_name = MPY_QSTR_method,
+    .methods = methods,
     .make = bound_make,
     .print = bound_print,
     .call = bound_call,
     .compare = bound_compare,
     .hash = bound_hash,
     .get_attr = bound_get_attr,
-};
-
-typedef struct super {
-    const mpy__type *type;
-    mpy__obj passed;
-    mpy__obj object;
-} super;
-
-/* The type whose ancestors super(passed, object) searches. */
-static const mpy__type *searched_type(mpy_vm *vm, mpy__obj passed, mpy__obj object)
-{
-    if (!mpy__is_type(passed))
-        mpy__raise(vm, &mpy__type_TypeError, "super() argument 1 must be a type");
-    if (mpy__is_type(object) && mpy__is_subtype(mpy__pointer(object), mpy__pointer(passed)))
-        return mpy__pointer(object);
-    if (mpy__is_instance(object, mpy__pointer(passed)))
-        return mpy__type_of(object);
-    mpy__obj claimed = mpy__find_attr(vm, object, MPY_QSTR___class__); /* As a proxy may. */
-    if (!claimed || !mpy__is_type(claimed) ||
-        !mpy__is_subtype(mpy__pointer(claimed), mpy__pointer(passed)))
-        mpy__raise(vm, &mpy__type_TypeError,
-                   "super(type, obj): obj must be an instance or subtype of type");
-    return mpy__pointer(claimed);
-}
-
-static mpy__method find_in_super(mpy_vm *vm, mpy__obj passed, mpy__obj object, mpy__obj name)
-{
-    const mpy__type *type = searched_type(vm, passed, object);
-    mpy__obj instance = MPY__OBJ(type) == object ? MPY__NULL : object;
-    mpy__obj found = mpy__type_find_after(vm, type, mpy__pointer(passed), name);
-    if (found != MPY__NULL)
-        return mpy__bind(vm, found, instance, type);
-    const mpy__type *own = mpy__type_of(object);
-    return (mpy__method){ instance && own->get_attr ? own->get_attr(vm, object, name) : 0, 0 };
-}
-
-mpy__method mpy__super_method(mpy_vm *vm, mpy__obj passed, mpy__obj object, mpy__obj name)
-{
-    mpy__method method = find_in_super(vm, passed, object, name);
-    if (method.function == MPY__NULL) {
-        super proxy = { &mpy__type_super, passed, object };
-        mpy__raise_no_attribute(vm, MPY__OBJ(&proxy), name);
-    }
-    return method;
-}
-
-static mpy__obj super_make(mpy_vm *vm, const mpy__type *type, const mpy__args *args)
-{
-    mpy__obj implicit[2];
-    const mpy__obj *values = args->count + args->keyword_count == 0 ? implicit : args->values;
-    if (values == implicit)
-        vm->services->super_arguments(vm, implicit);
-    else
-        mpy__check_args(vm, args, 2, 2);
-    searched_type(vm, values[0], values[1]);
-    super *self = mpy__new(vm, sizeof *self);
-    *self = (super){ type, values[0], values[1] };
-    return MPY__OBJ(self);
-}
-
-static mpy__obj super_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
-{
-    const super *proxy = mpy__pointer(self);
-    if (name == MPY_QSTR___thisclass__)
-        return proxy->passed;
-    if (name == MPY_QSTR___self__)
-        return proxy->object;
-    if (name == MPY_QSTR___self_class__)
-        return MPY__OBJ(searched_type(vm, proxy->passed, proxy->object));
-    return mpy__method_object(vm, find_in_super(vm, proxy->passed, proxy->object, name));
-}
-
-static void super_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
-                        mpy__writer *out)
-{
-    const super *proxy = mpy__pointer(self);
-    mpy__write_string(out, "<super: ");
-    mpy__print(vm, proxy->passed, MPY__PRINT_REPR, out);
-    mpy__write_string(out, ", ");
-    mpy__print(vm, proxy->object, MPY__PRINT_REPR, out);
-    mpy__write_byte(out, '>');
-}
-
-const mpy__type mpy__type_super = {
-    .type = &mpy__type_type,
-    .name = MPY_QSTR_super,
-    .make = super_make,
-    .print = super_print,
-    .get_attr = super_get_attr,
 };

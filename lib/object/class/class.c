@@ -5,113 +5,21 @@
 #include "object/container/sequence.h"
 #include "object/container/set.h"
 #include "object/text/str.h"
-#include "runtime/exception_group.h"
-
-/* Both are far above real use, and keep merging and searching fast. */
-enum { MAX_BASES = 255, MAX_ANCESTORS = 4096 };
-
-static const mpy__type *built_in_base(const mpy__type *type)
-{
-    return type->flags & MPY__TYPE_CLASS ? type->base : type;
-}
-
-/* The built-in type whose layout suits all the bases. */
-static const mpy__type *common_layout(mpy_vm *vm, const mpy__tuple *bases)
-{
-    const mpy__type *best = &mpy__type_object;
-    for (size_t i = 0; i < bases->count; i++) {
-        if (!mpy__is_type(bases->items[i]))
-            mpy__raise(vm, &mpy__type_TypeError, "bases must be types");
-        const mpy__type *base = built_in_base(mpy__pointer(bases->items[i]));
-        if (!(base->flags & MPY__TYPE_SUBCLASSABLE))
-            mpy__raise(vm, &mpy__type_TypeError, "type '%s' is not an acceptable base type",
-                       mpy__type_name(vm, base));
-        /* A group has more to it than any other exception. */
-        if (mpy__is_subtype(base, best) ||
-            (best->layout == MPY__LAYOUT_EXCEPTION && best->make != base->make &&
-             mpy__is_subtype(base, &mpy__type_BaseExceptionGroup)))
-            best = base;
-        else if (!mpy__is_subtype(best, base) &&
-                 (best->layout != MPY__LAYOUT_EXCEPTION || base->layout != MPY__LAYOUT_EXCEPTION))
-            mpy__raise(vm, &mpy__type_TypeError, "multiple bases have instance lay-out conflict");
-    }
-    return best;
-}
 
 const mpy__type *mpy__class_metaclass(mpy_vm *vm, const mpy__type *metaclass, mpy__obj bases)
 {
     const mpy__tuple *tuple = mpy__expect(vm, bases, &mpy__type_tuple);
     for (size_t i = 0; i < tuple->count; i++) {
         const mpy__type *other = mpy__type_of(tuple->items[i]);
-        if (!mpy__is_type(tuple->items[i]) || mpy__is_subtype(metaclass, other))
+        /* Under `type`, a base that is no class gets a plainer error later. */
+        bool counts = mpy__is_type(tuple->items[i]) || metaclass->layout != MPY__LAYOUT_TYPE;
+        if (!counts || mpy__is_subtype(metaclass, other))
             continue;
         if (!mpy__is_subtype(other, metaclass))
             mpy__raise(vm, &mpy__type_TypeError, "metaclass conflict");
         metaclass = other;
     }
     return metaclass;
-}
-
-/* C3 linearisation merges the order of each base, and last the bases themselves. */
-typedef struct merge {
-    const mpy__tuple *bases;
-    uint32_t heads[MAX_BASES + 1];
-} merge;
-
-static mpy__obj merge_item(const merge *state, size_t list, size_t position)
-{
-    if (list < state->bases->count)
-        return MPY__OBJ(mpy__type_ancestor(mpy__pointer(state->bases->items[list]), position));
-    return position < state->bases->count ? state->bases->items[position] : MPY__NULL;
-}
-
-static bool is_in_a_tail(mpy_vm *vm, const merge *state, size_t source, mpy__obj candidate)
-{
-    for (size_t list = 0; list <= state->bases->count; list++) {
-        if (list == source && list < state->bases->count)
-            continue;
-        mpy__obj item;
-        for (size_t i = state->heads[list] + 1; (item = merge_item(state, list, i)); i++) {
-            mpy__charge(vm, 1);
-            if (item == candidate)
-                return true;
-        }
-    }
-    return false;
-}
-
-/* MPY__NULL when all are merged. */
-static mpy__obj merge_next(mpy_vm *vm, merge *state)
-{
-    bool is_stuck = false;
-    for (size_t list = 0; list <= state->bases->count; list++) {
-        mpy__obj candidate = merge_item(state, list, state->heads[list]);
-        if (candidate == MPY__NULL)
-            continue;
-        is_stuck = true;
-        if (is_in_a_tail(vm, state, list, candidate))
-            continue;
-        for (size_t other = 0; other <= state->bases->count; other++)
-            state->heads[other] += merge_item(state, other, state->heads[other]) == candidate;
-        return candidate;
-    }
-    if (is_stuck)
-        mpy__raise(vm, &mpy__type_TypeError,
-                   "Cannot create a consistent method resolution order (MRO)");
-    return MPY__NULL;
-}
-
-static const mpy__tuple *linearise(mpy_vm *vm, const mpy__class *self)
-{
-    if (self->bases->count > MAX_BASES)
-        mpy__raise(vm, &mpy__type_TypeError, "more than %d bases", MAX_BASES);
-    merge state = { .bases = self->bases };
-    mpy__list *order = mpy__list_new(vm, 1, (mpy__obj[]){ MPY__OBJ(self) });
-    for (mpy__obj next; (next = merge_next(vm, &state));)
-        mpy__list_append(vm, order, next);
-    if (order->count > MAX_ANCESTORS)
-        mpy__raise(vm, &mpy__type_TypeError, "more than %d ancestors", MAX_ANCESTORS);
-    return mpy__pointer(mpy__tuple_new(vm, order->count, order->items));
 }
 
 /* Only exact strs get in, so that looking a name up never runs Python code. */
@@ -160,13 +68,44 @@ static void inherit_layout(mpy__type *type, const mpy__type *base)
     type->set_attr = base->set_attr;
 }
 
+static bool has_reordered_base(const mpy__class *self)
+{
+    for (size_t i = 0; i < self->bases->count; i++) {
+        const mpy__class *base = mpy__pointer(self->bases->items[i]);
+        if (base->type.flags & MPY__TYPE_CLASS && base->is_reordered)
+            return true;
+    }
+    return false;
+}
+
+/* Methods must find their class through super() before any of them can be called. */
+static void fill_class_cell(mpy_vm *vm, const mpy__class *self, mpy__obj cell)
+{
+    if (cell == MPY__NULL)
+        return;
+    const mpy__type *type = mpy__type_of(cell);
+    if (type->flags & MPY__TYPE_CLASS || type->name != MPY_QSTR_cell)
+        mpy__raise(vm, &mpy__type_TypeError, "__classcell__ must be a nonlocal cell, not %s",
+                   mpy__type_name(vm, type));
+    mpy__set_attr(vm, cell, MPY_QSTR_cell_contents, MPY__OBJ(self));
+}
+
+mpy__obj mpy__class_name_of(mpy_vm *vm, mpy__obj value)
+{
+    mpy__obj name = mpy__name_of(vm, value);
+    mpy__text text = mpy__str_text(vm, name);
+    if (memchr(text.bytes, '\0', text.size))
+        mpy__raise(vm, &mpy__type_ValueError, "type name must not contain null characters");
+    return name;
+}
+
 const mpy__type *mpy__class_make(mpy_vm *vm, const mpy__type *metaclass, mpy__obj name,
                                  mpy__obj bases, mpy__dict *members)
 {
     const mpy__tuple *given = mpy__expect(vm, bases, &mpy__type_tuple);
     mpy__obj only_object = MPY__OBJ(&mpy__type_object);
-    const mpy__type *base = common_layout(vm, given);
-    name = mpy__name_of(vm, name);
+    const mpy__type *base = mpy__common_layout(vm, given);
+    name = mpy__class_name_of(vm, name);
     /* With room for the tail that an instance of a metaclass has. */
     mpy__class *self =
         mpy__object_new(vm, &mpy__type_type, mpy__size_with_tail(sizeof *self, true));
@@ -176,17 +115,17 @@ const mpy__type *mpy__class_make(mpy_vm *vm, const mpy__type *metaclass, mpy__ob
                                             : mpy__tuple_new(vm, 1, &only_object));
     self->members = adopt_members(vm, members);
     take_qualified_name(vm, self);
-    self->mro = linearise(vm, self);
+    self->mro = mpy__linearise(vm, self);
+    self->is_reordered = has_reordered_base(self);
     mpy__class_lay_out_members(vm, self);
     self->empty_shape = mpy__shape_new_empty(vm, !self->lacks_dict);
-    mpy__class_register(vm, self);
+    mpy__class_register(vm, self, self->mro);
     self->type.type = metaclass;
     if (metaclass->flags & MPY__TYPE_CLASS)
         mpy__class_facts(vm, metaclass); /* For the collector to know of its __del__. */
-    /* Methods must find their class through super() before any of them can be called. */
-    mpy__obj cell = mpy__dict_get(vm, members, MPY_QSTR___classcell__);
-    if (cell != MPY__NULL)
-        mpy__set_attr(vm, cell, MPY_QSTR_cell_contents, MPY__OBJ(self));
+    fill_class_cell(vm, self, mpy__dict_get(vm, members, MPY_QSTR___classcell__));
+    if (mpy__type_find_place(vm, metaclass, MPY_QSTR_mro))
+        mpy__class_ask_for_order(vm, self);
     return &self->type;
 }
 

@@ -20,6 +20,9 @@ bool mpy__check_subclass(mpy_vm *vm, mpy__obj type, mpy__obj classes);
 mpy__obj mpy__instancecheck_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 mpy__obj mpy__subclasscheck_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 
+/* `Outer.Name`, for messages. */
+const char *mpy__qualified_type_name(mpy_vm *vm, const mpy__type *type);
+
 /* Writes `module.Outer.Name`, as far as the dialect shows that. */
 void mpy__write_type_name(mpy_vm *vm, const mpy__type *type, mpy__writer *out);
 

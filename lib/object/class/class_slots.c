@@ -85,7 +85,11 @@ static size_t instance_length(mpy_vm *vm, mpy__obj self)
         return method.owner->length(vm, self);
     if (!method.found)
         mpy__raise_no_length(vm, self);
-    int64_t length = mpy__expect_int(vm, call_alone(vm, method, self));
+    mpy__obj result = call_alone(vm, method, self);
+    if (MPY__LIKELY(mpy__is_small(result) && mpy__small_value(result) >= 0))
+        return (size_t)mpy__small_value(result);
+    bool is_negative = mpy__is_int(result) && mpy__compare(vm, MPY__OP_LESS, result, mpy__small(0));
+    int64_t length = is_negative ? -1 : mpy__expect_int(vm, result);
     if (length < 0)
         mpy__raise(vm, &mpy__type_ValueError, "__len__() should return >= 0");
     if (!mpy__fits_small(length))

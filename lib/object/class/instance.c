@@ -189,14 +189,16 @@ void mpy__replace_own_attributes(mpy_vm *vm, mpy__obj object, mpy__obj dict)
     MPY__STORE(vm, *dict_place(vm, object), mpy__pointer(dict));
 }
 
-static bool have_same_layout(const mpy__type *one, const mpy__type *other)
+static bool have_same_layout(mpy_vm *vm, const mpy__type *one, const mpy__type *other)
 {
     if (one->layout == MPY__LAYOUT_MODULE && other->layout == MPY__LAYOUT_MODULE)
         return true;
     const mpy__class *left = (const mpy__class *)one;
     const mpy__class *right = (const mpy__class *)other;
     return one->flags & other->flags & MPY__TYPE_CLASS && one->base == other->base &&
-           left->member_count == right->member_count && left->lacks_dict == right->lacks_dict;
+           left->lacks_dict == right->lacks_dict &&
+           left->lacks_weak_references == right->lacks_weak_references &&
+           mpy__have_same_members(vm, left, right);
 }
 
 void mpy__change_class(mpy_vm *vm, mpy__obj object, mpy__obj type)
@@ -204,7 +206,7 @@ void mpy__change_class(mpy_vm *vm, mpy__obj object, mpy__obj type)
     if (type == MPY__NULL || !mpy__is_type(type))
         mpy__raise(vm, &mpy__type_TypeError, "__class__ must be set to a class");
     const mpy__type *wanted = mpy__pointer(type);
-    if (!have_same_layout(mpy__type_of(object), wanted))
+    if (!have_same_layout(vm, mpy__type_of(object), wanted))
         mpy__raise(vm, &mpy__type_TypeError,
                    "__class__ assignment: '%s' object layout differs from '%s'",
                    mpy__type_name(vm, wanted), mpy__type_name_of(vm, object));

@@ -57,6 +57,8 @@ typedef struct mpy__class {
     uint16_t member_count; /* From __slots__, those of its ancestors included. */
     bool adds_members;
     bool lacks_dict;
+    bool lacks_weak_references;
+    bool is_reordered; /* Its order may not be the usual one. Then neither may a descendant's. */
     /* With a tail: 0 before the first, and SIZE_MAX once two have differed. */
     size_t instance_size;
     mpy__facts facts;
@@ -77,8 +79,22 @@ MPY__INLINE const mpy__facts *mpy__class_facts(mpy_vm *vm, const mpy__type *type
     return &self->facts;
 }
 
-/* Gives a new class its first version. `release` undoes that when it dies. */
-void mpy__class_register(mpy_vm *vm, mpy__class *self);
+/* The built-in type whose layout suits all the bases. */
+const mpy__type *mpy__common_layout(mpy_vm *vm, const struct mpy__tuple *bases);
+
+/* The usual method resolution order for its bases. */
+const struct mpy__tuple *mpy__linearise(mpy_vm *vm, const mpy__class *self);
+
+/* Gives it the order that its metaclass's mro() returns. */
+void mpy__class_ask_for_order(mpy_vm *vm, mpy__class *self);
+void mpy__class_set_bases(mpy_vm *vm, mpy__class *self, mpy__obj value);
+
+/* Checks that `value` can be the __name__ of a class. */
+mpy__obj mpy__class_name_of(mpy_vm *vm, mpy__obj value);
+
+/* Gives a class its order and a new version. `release` undoes that when it dies. */
+void mpy__class_register(mpy_vm *vm, mpy__class *self, const struct mpy__tuple *order);
+void mpy__class_mark_reordered(mpy_vm *vm, mpy__class *self);
 void mpy__class_release(mpy_vm *vm, void *object);
 
 /* Makes caches forget what they know of a class and its descendants, or of every class. */
@@ -90,6 +106,7 @@ mpy__obj mpy__subclasses(mpy_vm *vm, const mpy__type *type);
 
 /* Turns the __slots__ of a class that is being made into members. */
 void mpy__class_lay_out_members(mpy_vm *vm, mpy__class *self);
+bool mpy__have_same_members(mpy_vm *vm, const mpy__class *one, const mpy__class *other);
 
 /* Sets or, with MPY__NULL, deletes an attribute of the class. False if there is none to delete. */
 bool mpy__class_set(mpy_vm *vm, mpy__class *self, mpy__obj name, mpy__obj value);
@@ -155,6 +172,11 @@ mpy__tail *mpy__tail_of(mpy_vm *vm, mpy__obj object);
 static inline bool mpy__lacks_dict(const mpy__type *type)
 {
     return type->flags & MPY__TYPE_CLASS && ((const mpy__class *)type)->lacks_dict;
+}
+
+static inline bool mpy__lacks_weak_references(const mpy__type *type)
+{
+    return type->flags & MPY__TYPE_CLASS && ((const mpy__class *)type)->lacks_weak_references;
 }
 
 /* Can instances have attributes of their own? */

@@ -36,8 +36,9 @@ bool mpy__is_subtype(const mpy__type *type, const mpy__type *ancestor)
     if (type->flags & MPY__TYPE_CLASS && is_in_order) {
         const mpy__tuple *mro = ((const mpy__class *)type)->mro;
         /* An ancestor's own order follows it, which bounds how late it can come. */
-        size_t after =
-            ancestor->flags & MPY__TYPE_CLASS ? ((const mpy__class *)ancestor)->mro->count : 1;
+        bool is_bounded =
+            ancestor->flags & MPY__TYPE_CLASS && !((const mpy__class *)type)->is_reordered;
+        size_t after = is_bounded ? ((const mpy__class *)ancestor)->mro->count : 1;
         for (size_t i = mro->count + 1; i-- > after;)
             if (mro->items[i - after] == MPY__OBJ(ancestor))
                 return true;

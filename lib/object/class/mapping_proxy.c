@@ -5,6 +5,7 @@
  * would be passed to another object's method, a copy goes in its place.
  */
 #include "object/class/class.h"
+#include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 
@@ -121,6 +122,7 @@ static const mpy__builtin methods[] = {
     MPY__METHOD(MPY_QSTR_items, proxy_items, 1, 1),
     MPY__METHOD(MPY_QSTR_copy, proxy_copy, 1, 1),
     MPY__METHOD(MPY_QSTR___reversed__, proxy_reversed, 1, 1),
+    MPY__GENERIC_TYPE_METHOD,
     { 0 },
 };
 

@@ -21,10 +21,12 @@ static void inherit_members(mpy_vm *vm, mpy__class *self)
     self->lacks_dict = self->type.layout != MPY__LAYOUT_EXCEPTION &&
                        self->type.layout != MPY__LAYOUT_TYPE &&
                        self->type.layout != MPY__LAYOUT_MODULE;
+    self->lacks_weak_references = self->type.layout == MPY__LAYOUT_INSTANCE;
     const mpy__class *nearest = NULL;
     for (size_t i = 1; i < self->mro->count; i++) {
         const mpy__class *ancestor = as_class(self->mro->items[i]);
         self->lacks_dict &= !ancestor || ancestor->lacks_dict;
+        self->lacks_weak_references &= !ancestor || ancestor->lacks_weak_references;
         if (!ancestor || !ancestor->adds_members)
             continue;
         mpy__charge(vm, nearest ? nearest->mro->count / 16 : 0);
@@ -53,17 +55,28 @@ static mpy__obj mangle(mpy_vm *vm, mpy__obj class_name, mpy__obj name)
     return mpy__name_of(vm, mpy__writer_str(&out));
 }
 
-static void add_member(mpy_vm *vm, mpy__class *self, mpy__obj name)
+static mpy__obj slot_name(mpy_vm *vm, const mpy__class *self, mpy__obj name)
 {
-    enum { MAX_MEMBERS = UINT16_MAX };
     if (!mpy__is_str(name) || !mpy__is_true(vm, mpy__call_method(vm, mpy__name_of(vm, name),
                                                                  MPY_QSTR_isidentifier, 0, NULL)))
         mpy__raise(vm, &mpy__type_TypeError, "__slots__ must be identifiers");
-    name = mangle(vm, self->type.name, mpy__name_of(vm, name));
-    self->lacks_dict &= name != MPY_QSTR___dict__;
+    return mangle(vm, self->type.name, mpy__name_of(vm, name));
+}
+
+/* __dict__ and __weakref__ name no word of the instance. They lift a restriction. */
+static void allow(mpy_vm *vm, const mpy__class *self, bool *is_lacking, mpy__obj name)
+{
+    if (!*is_lacking && self->type.layout == MPY__LAYOUT_INSTANCE)
+        mpy__raise(vm, &mpy__type_TypeError, "%s slot disallowed: we already got one",
+                   mpy__str_c_string(vm, name));
+    *is_lacking = false;
+}
+
+static void add_member(mpy_vm *vm, mpy__class *self, mpy__obj name)
+{
+    enum { MAX_MEMBERS = UINT16_MAX };
     mpy__obj taken = mpy__dict_get(vm, self->members, name);
-    if (name == MPY_QSTR___dict__ || name == MPY_QSTR___weakref__ ||
-        (taken && mpy__is_exactly(taken, &mpy__type_member)))
+    if (taken && mpy__is_exactly(taken, &mpy__type_member))
         return;
     if (taken)
         mpy__raise(vm, &mpy__type_ValueError, "'%s' in __slots__ conflicts with class variable",
@@ -83,14 +96,47 @@ void mpy__class_lay_out_members(mpy_vm *vm, mpy__class *self)
     inherit_members(vm, self);
     mpy__obj slots = mpy__dict_get(vm, self->members, MPY_QSTR___slots__);
     if (slots == MPY__NULL) {
-        self->lacks_dict = false;
-    } else if (mpy__is_str(slots)) {
-        add_member(vm, self, slots);
-    } else {
-        const mpy__tuple *names = mpy__tuple_from(vm, slots);
-        for (size_t i = 0; i < names->count; i++)
+        self->lacks_dict = self->lacks_weak_references = false;
+        return;
+    }
+    mpy__list *names =
+        mpy__is_str(slots) ? mpy__list_new(vm, 1, &slots) : mpy__list_from(vm, slots);
+    for (size_t i = 0; i < names->count; i++)
+        MPY__STORE(vm, names->items[i], slot_name(vm, self, names->items[i]));
+    /* So that two classes with the same names agree on their words, for __class__ assignment. */
+    mpy__list_sort(vm, names, MPY__NONE, false);
+    for (size_t i = 0; i < names->count; i++) {
+        if (names->items[i] == MPY_QSTR___dict__)
+            allow(vm, self, &self->lacks_dict, MPY_QSTR___dict__);
+        else if (names->items[i] == MPY_QSTR___weakref__)
+            allow(vm, self, &self->lacks_weak_references, MPY_QSTR___weakref__);
+        else
             add_member(vm, self, names->items[i]);
     }
+}
+
+static bool has_member_like(mpy_vm *vm, const mpy__class *self, const mpy__slot_member *member)
+{
+    mpy__obj found = mpy__type_find(vm, &self->type, member->name);
+    return mpy__is_subtype(&self->type, member->owner) ||
+           (found && mpy__is_exactly(found, &mpy__type_member) &&
+            ((const mpy__slot_member *)mpy__pointer(found))->index == member->index);
+}
+
+bool mpy__have_same_members(mpy_vm *vm, const mpy__class *one, const mpy__class *other)
+{
+    for (size_t i = 0; one->member_count != 0 && i < one->mro->count; i++) {
+        const mpy__class *ancestor = as_class(one->mro->items[i]);
+        size_t position = 0;
+        for (const mpy__dict_entry *entry;
+             ancestor && (entry = mpy__dict_next(ancestor->members, &position));) {
+            mpy__charge(vm, 1);
+            if (mpy__is_exactly(entry->value, &mpy__type_member) &&
+                !has_member_like(vm, other, mpy__pointer(entry->value)))
+                return false;
+        }
+    }
+    return one->member_count == other->member_count;
 }
 
 /* The member's word, or NULL if its value is an own attribute. */

@@ -62,8 +62,10 @@ static mpy__obj object_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy
     if (op == MPY__OP_EQUAL && self == other)
         return MPY__TRUE;
     const mpy__type *type = mpy__type_of(self);
-    if (op != MPY__OP_NOT_EQUAL || !type->compare)
+    if (op != MPY__OP_NOT_EQUAL)
         return MPY__NOT_IMPLEMENTED;
+    if (!type->compare)
+        return self == other ? MPY__FALSE : MPY__NOT_IMPLEMENTED;
     mpy__obj equal = type->compare(vm, MPY__OP_EQUAL, self, other);
     return equal == MPY__NOT_IMPLEMENTED ? equal : mpy__bool(!mpy__is_true(vm, equal));
 }

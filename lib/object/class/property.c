@@ -19,11 +19,11 @@ MPY__RAISES static void raise_missing(mpy_vm *vm, const mpy__property *self, mpy
                                       const char *part)
 {
     mpy__obj name = name_of(vm, self);
+    const char *owner = mpy__qualified_type_name(vm, mpy__type_of(instance));
     if (name == MPY__NULL || !mpy__is_str(name))
-        mpy__raise(vm, &mpy__type_AttributeError, "property of '%s' object has no %s",
-                   mpy__type_name_of(vm, instance), part);
+        mpy__raise(vm, &mpy__type_AttributeError, "property of '%s' object has no %s", owner, part);
     mpy__raise(vm, &mpy__type_AttributeError, "property '%s' of '%s' object has no %s",
-               mpy__str_c_string(vm, name), mpy__type_name_of(vm, instance), part);
+               mpy__str_c_string(vm, name), owner, part);
 }
 
 mpy__obj mpy__property_read(mpy_vm *vm, const mpy__property *self, mpy__obj instance)
@@ -115,7 +115,8 @@ static mpy__obj copy_with(mpy_vm *vm, const mpy__obj *argv, size_t part)
     const mpy__property *self = mpy__expect(vm, argv[0], &mpy__type_property);
     mpy__obj parts[] = { or_none(self->getter), or_none(self->setter), or_none(self->deleter),
                          or_none(self->doc) };
-    parts[part] = argv[1];
+    if (argv[1] != MPY__NONE)
+        parts[part] = argv[1];
     return mpy__call(vm, MPY__OBJ(self->type), MPY__COUNT(parts), parts);
 }
 

@@ -156,7 +156,8 @@ static bool is_offered(const mpy__slot_wrapper *special)
     case SLOT_NEXT:
         return type->next;
     case SLOT_UNARY:
-        return type->unary;
+        return type->unary && (special->op != MPY__OP_INVERT ||
+                               (type->name != MPY_QSTR_float && type->name != MPY_QSTR_complex));
     case SLOT_CONTAINS:
         return type->contains;
     case SLOT_GET_ITEM:
@@ -214,6 +215,16 @@ void mpy__special_method_names(mpy_vm *vm, const mpy__type *type, mpy__obj list)
     }
 }
 
+/* object.__new__() lets arguments pass only if they are meant for an __init__. */
+static void check_spare_arguments(mpy_vm *vm, const mpy__type *type)
+{
+    if (mpy__class_facts(vm, type)->has_new)
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "object.__new__() takes exactly one argument (the type to instantiate)");
+    if (!mpy__type_find_place(vm, type, MPY_QSTR___init__))
+        mpy__raise(vm, &mpy__type_TypeError, "%s() takes no arguments", mpy__type_name(vm, type));
+}
+
 static mpy__obj call_new(mpy_vm *vm, const mpy__type *owner, mpy__obj wanted, const mpy__args *args)
 {
     const mpy__type *type = mpy__expect(vm, wanted, &mpy__type_type);
@@ -223,9 +234,8 @@ static mpy__obj call_new(mpy_vm *vm, const mpy__type *owner, mpy__obj wanted, co
                    mpy__type_name(vm, type));
     bool has_arguments = args->count + args->keyword_count != 0;
     if (owner == &mpy__type_object && has_arguments && type->flags & MPY__TYPE_CLASS &&
-        mpy__class_facts(vm, type)->has_new && !mpy__dialect_ignores_spare_arguments(vm->dialect))
-        mpy__raise(vm, &mpy__type_TypeError,
-                   "object.__new__() takes exactly one argument (the type to instantiate)");
+        !mpy__dialect_ignores_spare_arguments(vm->dialect))
+        check_spare_arguments(vm, type);
     return owner->make(vm, type, args);
 }
 

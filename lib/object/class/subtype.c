@@ -10,6 +10,26 @@ static bool is_subtype(mpy_vm *vm, const mpy__type *type, mpy__obj ancestor)
     return mpy__is_subtype(type, mpy__pointer(ancestor));
 }
 
+/* Any object whose __bases__ is a tuple passes for a class. This gives that tuple, or NULL. */
+static const mpy__tuple *claimed_bases(mpy_vm *vm, mpy__obj value)
+{
+    mpy__obj bases = mpy__find_attr(vm, value, MPY_QSTR___bases__);
+    return bases && mpy__is_tuple(bases) ? mpy__pointer(bases) : NULL;
+}
+
+static bool claims_ancestor(mpy_vm *vm, mpy__obj value, mpy__obj ancestor)
+{
+    mpy__check_stack(vm);
+    mpy__charge(vm, 1);
+    if (value == ancestor)
+        return true;
+    const mpy__tuple *bases = claimed_bases(vm, value);
+    for (size_t i = 0; bases && i < bases->count; i++)
+        if (claims_ancestor(vm, bases->items[i], ancestor))
+            return true;
+    return false;
+}
+
 /* A proxy or a mock counts also as the class that its __class__ names. */
 static bool is_instance(mpy_vm *vm, mpy__obj value, mpy__obj ancestor)
 {
@@ -24,9 +44,24 @@ static bool is_instance(mpy_vm *vm, mpy__obj value, mpy__obj ancestor)
 
 static bool is_subclass(mpy_vm *vm, mpy__obj type, mpy__obj ancestor)
 {
-    if (!mpy__is_type(type))
+    if (mpy__is_type(type) && mpy__is_type(ancestor))
+        return is_subtype(vm, mpy__pointer(type), ancestor);
+    if (!claimed_bases(vm, type))
         mpy__raise(vm, &mpy__type_TypeError, "issubclass() arg 1 must be a class");
-    return is_subtype(vm, mpy__pointer(type), ancestor);
+    if (!claimed_bases(vm, ancestor))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "issubclass() arg 2 must be a class, a tuple of classes, or a union");
+    return claims_ancestor(vm, type, ancestor);
+}
+
+/* For an `ancestor` that is no type. */
+static bool claims_to_be(mpy_vm *vm, mpy__obj value, mpy__obj ancestor)
+{
+    if (!claimed_bases(vm, ancestor))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "isinstance() arg 2 must be a type, a tuple of types, or a union");
+    mpy__obj claimed = mpy__find_attr(vm, value, MPY_QSTR___class__);
+    return claimed && claims_ancestor(vm, claimed, ancestor);
 }
 
 mpy__obj mpy__instancecheck_method(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -58,12 +93,10 @@ static bool ask(mpy_vm *vm, check_fn check, mpy__obj hook, mpy__obj value, mpy__
         return false;
     }
     mpy__obj answer = mpy__call_special(vm, classes, hook, 1, &value);
-    if (answer == MPY__NULL)
-        mpy__raise(vm, &mpy__type_TypeError,
-                   check == mpy__check_instance
-                       ? "isinstance() arg 2 must be a type, a tuple of types, or a union"
-                       : "issubclass() arg 2 must be a class, a tuple of classes, or a union");
-    return mpy__is_true(vm, answer);
+    if (answer != MPY__NULL)
+        return mpy__is_true(vm, answer);
+    return check == mpy__check_instance ? claims_to_be(vm, value, classes)
+                                        : is_subclass(vm, value, classes);
 }
 
 bool mpy__check_instance(mpy_vm *vm, mpy__obj value, mpy__obj classes)

@@ -36,6 +36,13 @@ void mpy__write_type_name(mpy_vm *vm, const mpy__type *type, mpy__writer *out)
     mpy__write(out, mpy__str_text(vm, self->qualified_name));
 }
 
+const char *mpy__qualified_type_name(mpy_vm *vm, const mpy__type *type)
+{
+    return type->flags & MPY__TYPE_CLASS
+               ? mpy__str_c_string(vm, ((const mpy__class *)type)->qualified_name)
+               : mpy__type_name(vm, type);
+}
+
 const char *mpy__type_name_of(mpy_vm *vm, mpy__obj value)
 {
     return mpy__type_name(vm, mpy__type_of(value));
@@ -212,7 +219,11 @@ static bool type_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj val
     mpy__class *type = mpy__pointer(self);
     if (!(type->type.flags & MPY__TYPE_CLASS) || name == MPY_QSTR___class__)
         return false;
-    if (name == MPY_QSTR___bases__ || name == MPY_QSTR___mro__ || name == MPY_QSTR___dict__)
+    if (name == MPY_QSTR___bases__) {
+        mpy__class_set_bases(vm, type, value);
+        return true;
+    }
+    if (name == MPY_QSTR___mro__ || name == MPY_QSTR___dict__)
         mpy__raise(vm, &mpy__type_AttributeError, "can't set attribute");
     if (name == MPY_QSTR___annotate__ || name == MPY_QSTR___annotations__)
         return mpy__class_set_annotations(vm, type, name, value);
@@ -221,7 +232,7 @@ static bool type_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj val
     if (value == MPY__NULL)
         mpy__raise(vm, &mpy__type_TypeError, "cannot delete the name of a class");
     MPY__STORE(vm, *(name == MPY_QSTR___name__ ? &type->type.name : &type->qualified_name),
-               mpy__name_of(vm, value));
+               mpy__class_name_of(vm, value));
     return true;
 }
 
@@ -236,7 +247,10 @@ static mpy__obj type_store(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 static mpy__obj type_mro(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     const mpy__type *type = mpy__expect(vm, argv[0], &mpy__type_type);
-    return MPY__OBJ(mpy__list_from(vm, ancestors(vm, type, 0, SIZE_MAX)));
+    mpy__obj order = type->flags & MPY__TYPE_CLASS
+                         ? MPY__OBJ(mpy__linearise(vm, (const mpy__class *)type))
+                         : ancestors(vm, type, 0, SIZE_MAX);
+    return MPY__OBJ(mpy__list_from(vm, order));
 }
 
 static mpy__obj type_subclasses(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)

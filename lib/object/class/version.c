@@ -27,20 +27,52 @@ static void insert(class_link **list, class_link *link, mpy__class *owner)
     *list = link;
 }
 
-/* It has a link for the list of each base, and a last one for the VM's. */
-void mpy__class_register(mpy_vm *vm, mpy__class *self)
+static bool has_base(const mpy__class *self, const mpy__type *base)
 {
-    size_t count = self->bases->count;
-    class_link *links = mpy__new_bytes(vm, (count + 1) * sizeof *links);
+    for (size_t i = 0; i < self->bases->count; i++)
+        if (self->bases->items[i] == MPY__OBJ(base))
+            return true;
+    return false;
+}
+
+static void join_list_of(mpy__obj ancestor, class_link *link, mpy__class *owner)
+{
+    mpy__class *self = mpy__pointer(ancestor);
+    if (self->type.flags & MPY__TYPE_CLASS && self != owner)
+        insert(&self->subclasses, link, owner);
+}
+
+/*
+ * It has a link for the VM's list, and one for that of each base. If it is reordered, its bases may
+ * not lead to all its ancestors, so it joins their lists too.
+ */
+static void link_class(mpy_vm *vm, mpy__class *self, const mpy__tuple *order, bool is_reordered)
+{
+    size_t base_count = self->bases->count, other_count = is_reordered ? order->count : 0;
+    mpy__charge_later(vm, other_count * base_count / 16);
+    class_link *links = mpy__new_bytes(vm, (1 + base_count + other_count) * sizeof *links);
+    mpy__class_release(vm, self);
+    MPY__STORE(vm, self->mro, order);
     MPY__STORE(vm, self->links, links);
-    self->link_count = (uint32_t)count + 1;
-    for (size_t i = 0; i < count; i++) {
-        mpy__class *base = mpy__pointer(self->bases->items[i]);
-        if (base->type.flags & MPY__TYPE_CLASS)
-            insert(&base->subclasses, &links[i], self);
-    }
-    insert(&vm->classes, &links[count], self);
+    self->is_reordered = is_reordered;
+    self->link_count = (uint32_t)(1 + base_count + other_count);
+    insert(&vm->classes, links, self);
+    for (size_t i = 0; i < base_count; i++)
+        join_list_of(self->bases->items[i], &links[1 + i], self);
+    for (size_t i = 0; i < other_count; i++)
+        if (!has_base(self, mpy__pointer(order->items[i])))
+            join_list_of(order->items[i], &links[1 + base_count + i], self);
     renew(vm, self);
+}
+
+void mpy__class_register(mpy_vm *vm, mpy__class *self, const mpy__tuple *order)
+{
+    link_class(vm, self, order, self->is_reordered);
+}
+
+void mpy__class_mark_reordered(mpy_vm *vm, mpy__class *self)
+{
+    link_class(vm, self, self->mro, true);
 }
 
 /* Neighbours that die in the same collection are not swept yet, so their links can be written. */
@@ -83,14 +115,6 @@ void mpy__all_classes_changed(mpy_vm *vm)
         mpy__charge_later(vm, 1);
         renew(vm, link->owner);
     }
-}
-
-static bool has_base(const mpy__class *self, const mpy__type *base)
-{
-    for (size_t i = 0; i < self->bases->count; i++)
-        if (self->bases->items[i] == MPY__OBJ(base))
-            return true;
-    return false;
 }
 
 mpy__obj mpy__subclasses(mpy_vm *vm, const mpy__type *type)

@@ -3,6 +3,7 @@
 
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
+#include "object/text/str.h"
 #include "vm/continuation.h"
 #include "vm/variables.h"
 
@@ -78,6 +79,21 @@ static mpy__dict *prepare(mpy_vm *vm, const definition *self)
                   : mpy__dict_new(vm, 0);
 }
 
+/* type.__new__() fills the cell, if the metaclass has passed it on. */
+static void settle_class_cell(mpy_vm *vm, const definition *self, mpy__cell *cell, mpy__obj type)
+{
+    bool is_checked = mpy__is_type(type) && mpy__dialect_checks_class_cell(vm->dialect);
+    if (is_checked && cell->value == MPY__NULL)
+        mpy__raise(vm, &mpy__type_RuntimeError,
+                   "__class__ not set defining '%s'. Was __classcell__ propagated to type.__new__?",
+                   mpy__str_c_string(vm, self->name));
+    if (is_checked && cell->value != type)
+        mpy__raise(vm, &mpy__type_TypeError, "__class__ set to another class defining '%s'",
+                   mpy__str_c_string(vm, self->name));
+    if (cell->value == MPY__NULL)
+        MPY__STORE(vm, cell->value, type);
+}
+
 /* The body returns the cell of __class__ if a method uses that, and otherwise None. */
 static mpy__obj finish(mpy_vm *vm, const definition *self, mpy__obj cell)
 {
@@ -87,8 +103,8 @@ static mpy__obj finish(mpy_vm *vm, const definition *self, mpy__obj cell)
     if (self->bases != self->given_bases)
         mpy__store_variable(vm, self->names, MPY_QSTR___orig_bases__, self->given_bases);
     mpy__obj type = call_with_parts(vm, self, self->metaclass, mpy__names_mapping(self->names));
-    if (has_cell && ((const mpy__cell *)mpy__pointer(cell))->value == MPY__NULL)
-        MPY__STORE(vm, ((mpy__cell *)mpy__pointer(cell))->value, type);
+    if (has_cell)
+        settle_class_cell(vm, self, mpy__pointer(cell), type);
     return type;
 }
 

@@ -135,37 +135,68 @@ static mpy__code *code_of(mpy_vm *vm, mpy__obj value, mpy__source_kind kind)
     return mpy__load_source_with(vm, source, mpy__str_new(vm, MPY__TEXT("<string>")), &options);
 }
 
-enum { EXEC_CODE, EXEC_GLOBALS, EXEC_NAMES };
+enum { EXEC_FUNCTION, EXEC_NAMES };
 
 /* exec() gives None even for the code of an expression. */
 static mpy__obj continue_exec(mpy_vm *vm, mpy__continuation *self, mpy__outcome outcome,
                               MPY__UNUSED mpy__obj value)
 {
     if (outcome == MPY__STARTING)
-        mpy__begin_code(vm, mpy__pointer(self->state[EXEC_CODE]),
-                        mpy__pointer(self->state[EXEC_GLOBALS]),
-                        mpy__pointer(self->state[EXEC_NAMES]));
+        mpy__begin_call_in(vm, self->state[EXEC_FUNCTION], &(mpy__args){ 0 },
+                           mpy__pointer(self->state[EXEC_NAMES]));
     return MPY__NONE;
 }
 
-/* (source, /, globals=None, locals=None) */
+static mpy__dict *globals_from(mpy_vm *vm, mpy__obj value)
+{
+    if (value != MPY__NONE && !mpy__is_dict(value))
+        mpy__raise(vm, &mpy__type_TypeError, "globals must be a real dict, not %s",
+                   mpy__type_name_of(vm, value));
+    return value == MPY__NONE ? mpy__current_globals(vm) : mpy__pointer(value);
+}
+
+/* New globals get the built-in names of the code that supplies them. */
+static void provide_builtins(mpy_vm *vm, mpy__dict *globals)
+{
+    if (!mpy__dialect_ignores_own_builtins(vm->dialect) &&
+        !mpy__dict_get(vm, globals, MPY_QSTR___builtins__))
+        mpy__dict_set(vm, globals, MPY_QSTR___builtins__,
+                      mpy__builtins_of(vm, mpy__current_globals(vm)));
+}
+
+static mpy__obj function_to_exec(mpy_vm *vm, mpy__code *code, mpy__dict *globals, mpy__obj closure)
+{
+    const mpy__tuple *cells =
+        closure == MPY__NONE ? &mpy__empty_tuple : mpy__expect(vm, closure, &mpy__type_tuple);
+    if (cells->count != code->free_count)
+        mpy__raise(vm, &mpy__type_TypeError, "code object requires a closure of exactly length %u",
+                   code->free_count);
+    return mpy__function_new(vm, code, globals, NULL, cells->items);
+}
+
+/* (source, /, globals=None, locals=None), and for exec() also closure=None */
 static mpy__obj evaluate(mpy_vm *vm, const mpy__args *args, mpy__source_kind kind)
 {
-    enum { SOURCE, GLOBALS, LOCALS };
-    static const mpy__signature signature = { 1, 0, 3, { 0, MPY_QSTR_globals, MPY_QSTR_locals } };
-    mpy__obj values[] = { MPY__NULL, MPY__NONE, MPY__NONE };
-    mpy__bind_args(vm, args, &signature, values);
-    mpy__dict *globals = dict_or(vm, values[GLOBALS], mpy__current_globals(vm));
+    enum { SOURCE, GLOBALS, LOCALS, CLOSURE };
+    static const mpy__signature of_eval = { 1, 0, 3, { 0, MPY_QSTR_globals, MPY_QSTR_locals } };
+    static const mpy__signature of_exec = {
+        1, 1, 4, { 0, MPY_QSTR_globals, MPY_QSTR_locals, MPY_QSTR_closure }
+    };
+    mpy__obj values[] = { MPY__NULL, MPY__NONE, MPY__NONE, MPY__NONE };
+    mpy__bind_args(vm, args, kind == MPY__SOURCE_FILE ? &of_exec : &of_eval, values);
+    mpy__dict *globals = globals_from(vm, values[GLOBALS]);
     mpy__dict *names =
         mpy__names_over(vm, values[LOCALS] == MPY__NONE ? MPY__OBJ(globals) : values[LOCALS]);
+    if (values[GLOBALS] != MPY__NONE)
+        provide_builtins(vm, globals);
     mpy__code *code = code_of(vm, values[SOURCE], kind);
     if (values[GLOBALS] == MPY__NONE && values[LOCALS] == MPY__NONE)
         names = default_names(vm, code, kind);
     if (kind == MPY__SOURCE_EXPRESSION)
         return mpy__begin_code(vm, code, globals, names);
+    mpy__obj function = function_to_exec(vm, code, globals, values[CLOSURE]);
     mpy__continuation *self = mpy__continuation_push(vm, continue_exec);
-    self->state[EXEC_CODE] = MPY__OBJ(code);
-    self->state[EXEC_GLOBALS] = MPY__OBJ(globals);
+    self->state[EXEC_FUNCTION] = function;
     self->state[EXEC_NAMES] = MPY__OBJ(names);
     return MPY__NULL;
 }

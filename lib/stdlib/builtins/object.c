@@ -8,6 +8,7 @@
 #include "object/container/set.h"
 #include "object/number/float.h"
 #include "object/number/int.h"
+#include "object/text/str.h"
 #include "runtime/exception_group.h"
 #include "stdlib/modules.h"
 #include "vm/introspect/introspect.h"
@@ -20,17 +21,26 @@ static mpy__obj builtin_callable(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy_
 
 static mpy__obj builtin_dir(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__obj own = argc == 0 ? mpy__names_mapping(mpy__current_locals(vm))
+    mpy__obj own = argc == 0 ? mpy__call_method(vm, mpy__names_mapping(mpy__current_locals(vm)),
+                                                MPY_QSTR_keys, 0, NULL)
                              : mpy__call_special(vm, argv[0], MPY_QSTR___dir__, 0, NULL);
     mpy__list *names = mpy__list_from(vm, own ? own : mpy__dir(vm, argv[0]));
     mpy__list_sort(vm, names, MPY__NONE, false);
     return MPY__OBJ(names);
 }
 
+static mpy__obj attribute_name(mpy_vm *vm, mpy__obj value)
+{
+    if (!mpy__is_str(value))
+        mpy__raise(vm, &mpy__type_TypeError, "attribute name must be string, not '%s'",
+                   mpy__type_name_of(vm, value));
+    return mpy__name_of(vm, value);
+}
+
 /* getattr(object, name[, default]) */
 static mpy__obj builtin_getattr(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__obj name = mpy__name_of(vm, argv[1]);
+    mpy__obj name = attribute_name(vm, argv[1]);
     if (argc == 2)
         return mpy__get_attr(vm, argv[0], name);
     mpy__obj value = mpy__find_attr(vm, argv[0], name);
@@ -39,13 +49,13 @@ static mpy__obj builtin_getattr(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 static mpy__obj builtin_hasattr(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return mpy__bool(mpy__find_attr(vm, argv[0], mpy__name_of(vm, argv[1])) != MPY__NULL);
+    return mpy__bool(mpy__find_attr(vm, argv[0], attribute_name(vm, argv[1])) != MPY__NULL);
 }
 
 /* setattr(object, name, value) and delattr(object, name) */
 static mpy__obj builtin_setattr(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__set_attr(vm, argv[0], mpy__name_of(vm, argv[1]), argc == 3 ? argv[2] : MPY__NULL);
+    mpy__set_attr(vm, argv[0], attribute_name(vm, argv[1]), argc == 3 ? argv[2] : MPY__NULL);
     return MPY__NONE;
 }
 

@@ -310,6 +310,10 @@ class TracebackException:
         self.exc_type = kind
         self.exc_type_str = _type_name(kind)
         self._text = _describe(error, "exception")
+        if isinstance(error, (AttributeError, NameError)) and isinstance(error.name, str):
+            from _spelling import suggestion_for
+
+            self._text += suggestion_for(error, traceback)
         try:
             self.__notes__ = getattr(error, "__notes__", None)
         except Exception as failure:

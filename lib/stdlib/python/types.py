@@ -2,6 +2,7 @@
 
 from _types import GenericAlias
 from _types import Union as UnionType
+from _types import make_awaitable as _make_awaitable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -208,6 +209,9 @@ def get_original_bases(cls: type, /) -> Any:
     return cls.__dict__.get("__orig_bases__", cls.__bases__)
 
 
+_CO_GENERATOR, _CO_COROUTINE = 0x20, 0x80
+
+
 class _GeneratorWrapper:
     """Makes a generator awaitable."""
 
@@ -218,6 +222,11 @@ class _GeneratorWrapper:
         if name.startswith("cr_"):
             name = "gi_yieldfrom" if name == "cr_await" else "gi_" + name[3:]
         return getattr(self._generator, name)
+
+    def __dir__(self) -> list[str]:
+        parts = ("code", "frame", "running", "suspended")
+        forwarded = [prefix + part for prefix in ("cr_", "gi_") for part in parts]
+        return [*object.__dir__(self), *forwarded, "cr_await", "gi_yieldfrom"]
 
     def __await__(self) -> Any:
         is_real = type(self._generator) is __getattr__("GeneratorType")
@@ -241,17 +250,21 @@ class _GeneratorWrapper:
 def coroutine(func: Any) -> Any:
     if not callable(func):
         raise TypeError("types.coroutine() expects a callable")
+    flags = func.__code__.co_flags if type(func) is FunctionType else 0
+    if flags & _CO_GENERATOR:
+        _make_awaitable(func.__code__)
+    if flags & (_CO_GENERATOR | _CO_COROUTINE):
+        return func
     from collections.abc import Coroutine, Generator
     from functools import wraps
-    from inspect import iscoroutinefunction
-
-    if iscoroutinefunction(func):
-        return func
+    from inspect import isawaitable
 
     @wraps(func)
     def awaitable(*args: Any, **kwargs: Any) -> Any:
         result = func(*args, **kwargs)
-        needs_help = isinstance(result, Generator) and not isinstance(result, Coroutine)
+        needs_help = isinstance(result, Generator) and not (
+            isinstance(result, Coroutine) or isawaitable(result)
+        )
         return _GeneratorWrapper(result) if needs_help else result
 
     return awaitable

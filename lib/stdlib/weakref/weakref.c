@@ -1,5 +1,6 @@
 /* The weakref module, and weakref.ref. The weak containers are in its Python part. */
 #include "stdlib/weakref/weakref.h"
+#include "object/class/instance.h"
 
 #include "object/buffer/bytes.h"
 #include "object/class/type_hint.h"
@@ -35,7 +36,7 @@ void mpy__check_weak_target(mpy_vm *vm, mpy__obj target)
     if (is_allowed && is_plain_data(mpy__pointer_type(target)))
         is_allowed = mpy__dialect_has_board_weak_references(vm->dialect) &&
                      mpy__gc_size(&vm->heap, mpy__pointer(target)) != 0;
-    if (!is_allowed)
+    if (!is_allowed || mpy__lacks_weak_references(mpy__type_of(target)))
         mpy__raise(vm, &mpy__type_TypeError, "cannot create weak reference to '%s' object",
                    mpy__type_name_of(vm, target));
 }

@@ -61,6 +61,11 @@ mpy__obj mpy__frame_object_of_generator(mpy_vm *vm, mpy__generator *generator)
     return object;
 }
 
+const mpy__traced_function *mpy__frame_object_function(mpy_vm *vm, mpy__obj value)
+{
+    return ((const frame_object *)mpy__expect(vm, value, &mpy__type_frame))->function;
+}
+
 /* The frame, if it is on the stack. */
 static mpy__frame *running_frame(mpy_vm *vm, const frame_object *self)
 {
@@ -100,7 +105,7 @@ static mpy__obj frame_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
     case MPY_QSTR_f_globals:
         return MPY__OBJ(function->globals ? function->globals : mpy__dict_new(vm, 0));
     case MPY_QSTR_f_builtins:
-        return MPY__OBJ(vm->roots.builtins);
+        return mpy__builtins_of(vm, function->globals ? function->globals : vm->roots.main_globals);
     case MPY_QSTR_f_lineno:
         return line_of(vm, self);
     case MPY_QSTR_f_lasti:
@@ -152,7 +157,10 @@ static void frame_print(mpy_vm *vm, mpy__obj object, MPY__UNUSED mpy__print_styl
 /* A traceback holds no variables, so there is nothing to let go of. */
 static mpy__obj frame_clear(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    if (live_frame(vm, mpy__expect(vm, argv[0], &mpy__type_frame)))
+    const frame_object *self = mpy__expect(vm, argv[0], &mpy__type_frame);
+    if (self->generator && self->generator->state == MPY__GENERATOR_FRESH)
+        mpy__call_special(vm, MPY__OBJ(self->generator), MPY_QSTR___del__, 0, NULL);
+    else if (live_frame(vm, self))
         mpy__raise(vm, &mpy__type_RuntimeError, "cannot clear an executing frame");
     return MPY__NONE;
 }

@@ -11,3 +11,6 @@ mpy__obj mpy__frame_object_at(mpy_vm *vm, int64_t depth);
 /* The frame of a traceback's entry, or of a generator that has not finished. */
 mpy__obj mpy__frame_object_of(mpy_vm *vm, const mpy__traceback *entry);
 mpy__obj mpy__frame_object_of_generator(mpy_vm *vm, mpy__generator *generator);
+
+/* Raises TypeError unless `value` is a frame object. */
+const mpy__traced_function *mpy__frame_object_function(mpy_vm *vm, mpy__obj value);

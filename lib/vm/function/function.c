@@ -3,6 +3,7 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "vm/continuation.h"
 #include "vm/introspect/introspect.h"
 #include "vm/native/native.h"
 
@@ -24,6 +25,13 @@ mpy__obj mpy__function_new(mpy_vm *vm, mpy__code *code, mpy__dict *globals,
     for (size_t i = 0; i < code->free_count; i++)
         self->cells[i] = MPY__OBJ(mpy__expect(vm, cells[i], &mpy__type_cell));
     return MPY__OBJ(self);
+}
+
+mpy__function *mpy__function_copy(mpy_vm *vm, const mpy__function *function, mpy__code *code)
+{
+    MPY__ASSERT(code->free_count == function->code->free_count);
+    mpy__obj defaults[] = { MPY__OBJ(function->defaults), MPY__OBJ(function->keyword_defaults) };
+    return mpy__pointer(mpy__function_new(vm, code, function->globals, defaults, function->cells));
 }
 
 static const mpy__obj *cells_for(mpy_vm *vm, const mpy__code *code, mpy__obj closure)
@@ -62,9 +70,9 @@ static mpy__obj function_make(mpy_vm *vm, MPY__UNUSED const mpy__type *type, con
 
 static mpy__obj function_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
 {
-    /* The subtype can get here through `function.__call__`. */
-    if (MPY__UNLIKELY(mpy__is_exactly(self, &mpy__type_native_function)))
-        return mpy__native_call(vm, self, args);
+    /* A subtype can get here through `function.__call__`. */
+    if (MPY__UNLIKELY(mpy__pointer_type(self) != &mpy__type_function))
+        return mpy__pointer_type(self)->call(vm, self, args);
     mpy__charge(vm, 1);
     const mpy__function *function = mpy__pointer(self);
     bool is_direct = args->count == function->code->direct_count && args->count < MPY__NOT_DIRECT &&
@@ -114,3 +122,45 @@ const mpy__type mpy__type_native_function = {
     .base = &mpy__type_function,
     .call = mpy__native_call,
 };
+
+/*
+ * Assigning __code__. Running frames and suspended generators find their code through their
+ * function, so that field never changes. The function changes its type instead, which takes it off
+ * the interpreter's fast paths, and each call goes to a copy that has the new code.
+ */
+
+static mpy__obj with_assigned_code(mpy_vm *vm, mpy__obj object)
+{
+    const mpy__function *self = mpy__pointer(object);
+    mpy__function *copy = mpy__function_copy(vm, self, self->extras->code);
+    copy->extras = self->extras;
+    return MPY__OBJ(copy);
+}
+
+static mpy__obj redirected_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+{
+    return mpy__call_with(vm, with_assigned_code(vm, self), args);
+}
+
+static mpy__obj redirected_begin_call(mpy_vm *vm, mpy__obj self, const mpy__args *args)
+{
+    return mpy__begin_call(vm, (mpy__method){ with_assigned_code(vm, self), MPY__NULL }, args);
+}
+
+static const mpy__type redirected_function = {
+    FUNCTION_SLOTS,          .base = &mpy__type_function,         .shown_as = &mpy__type_function,
+    .call = redirected_call, .begin_call = redirected_begin_call,
+};
+
+void mpy__function_replace_code(mpy_vm *vm, mpy__function *function, mpy__code *code)
+{
+    if (code->free_count != function->code->free_count)
+        mpy__raise(vm, &mpy__type_ValueError,
+                   "%s() requires a code object with %u free vars, not %u",
+                   mpy__str_c_string(vm, mpy__function_name(function)), function->code->free_count,
+                   code->free_count);
+    mpy__function_extras *extras = mpy__function_extras_of(vm, function);
+    MPY__STORE(vm, extras->code, code);
+    function->type = &redirected_function;
+    mpy__all_classes_changed(vm); /* A cache may know it for a plain function. */
+}

@@ -4,6 +4,7 @@
 #include "object/class/special.h"
 #include "object/class/type_hint.h"
 #include "object/text/str.h"
+#include "runtime/warning.h"
 #include "vm/debug/frame_object.h"
 #include "vm/introspect/introspect.h"
 #include "vm/native/native.h"
@@ -19,6 +20,14 @@ static const mpy__type *type_for(const mpy_vm *vm, const mpy__code *code)
     return &mpy__type_generator;
 }
 
+/* Does the instruction after the call that makes this coroutine await it? */
+static bool is_awaited_at_once(const mpy__frame *frame)
+{
+    const mpy__frame *caller = frame->caller;
+    return !(frame->exit & MPY__EXIT_TO_C) && !(caller->exit & MPY__EXIT_CONTINUATION) &&
+           caller->pc[caller->pc->units].op == MPY__I_GET_AWAITABLE;
+}
+
 mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame)
 {
     const mpy__code *code = frame->function->code;
@@ -26,7 +35,9 @@ mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame)
     size_t size = sizeof(mpy__generator) + code->frame_size;
     if (type == &mpy__type_async_generator || type == &mpy__type_board_async_generator)
         size += sizeof(mpy__obj); /* For its finalizer hook. */
-    mpy__generator *self = code->blocks ? mpy__new_finalisable(vm, size) : mpy__new(vm, size);
+    bool has_finaliser =
+        code->blocks || (type == &mpy__type_coroutine && !is_awaited_at_once(frame));
+    mpy__generator *self = has_finaliser ? mpy__new_finalisable(vm, size) : mpy__new(vm, size);
     self->type = type;
     self->state = MPY__GENERATOR_FRESH;
     /* Only what is in use: stale words would keep garbage alive for as long as the generator. */
@@ -43,8 +54,15 @@ static bool is_suspended(const mpy__generator *self)
     return self->state == MPY__GENERATOR_SUSPENDED || self->state == MPY__GENERATOR_HANDLING;
 }
 
+static bool was_never_awaited(const mpy__generator *self)
+{
+    return self->type == &mpy__type_coroutine && self->state == MPY__GENERATOR_FRESH;
+}
+
 bool mpy__generator_needs_closing(mpy__generator *self)
 {
+    if (was_never_awaited(self))
+        return true;
     return is_suspended(self) && mpy__frame_site(mpy__generator_frame(self)).block >= 0;
 }
 
@@ -107,6 +125,25 @@ mpy__obj mpy__generator_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
     }
 }
 
+/* Its names are those of its function, so it gets a function of its own to hold new ones. */
+bool mpy__generator_set_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value)
+{
+    if (name != MPY_QSTR___name__ && name != MPY_QSTR___qualname__)
+        return false;
+    mpy__frame *frame = mpy__generator_frame(mpy__pointer(object));
+    const mpy__function *function = frame->function;
+    mpy__function *own = mpy__function_copy(vm, function, function->code);
+    mpy__function_extras *extras = mpy__function_extras_of(vm, own);
+    if (function->extras) {
+        MPY__STORE(vm, extras->name, function->extras->name);
+        MPY__STORE(vm, extras->qualified_name, function->extras->qualified_name);
+    }
+    if (!mpy__function_set_attr(vm, MPY__OBJ(own), name, value))
+        return false;
+    MPY__STORE(vm, frame->function, own);
+    return true;
+}
+
 void mpy__generator_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
                           mpy__writer *out)
 {
@@ -120,12 +157,29 @@ void mpy__generator_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_styl
 
 /* Awaiting */
 
+/* In a module for a board, `await` is `yield from`. */
+static bool may_delegate_to_coroutine(const mpy__code *code)
+{
+    return code->is_awaitable || !code->loaded->module->is_for_libmpy ||
+           mpy__code_flags(code->raw) & (MPY__CODE_COROUTINE | MPY__CODE_ASYNC_GENERATOR);
+}
+
 mpy__obj mpy__delegate_of(mpy_vm *vm, mpy__obj value)
 {
     if (mpy__is_exactly(value, &mpy__type_coroutine_wrapper))
         return ((const mpy__coroutine_wrapper *)mpy__pointer(value))->coroutine;
-    /* Under types.coroutine a generator may delegate to a coroutine. */
-    return mpy__is_exactly(value, &mpy__type_coroutine) ? value : mpy__iter(vm, value);
+    if (!mpy__is_exactly(value, &mpy__type_coroutine))
+        return mpy__iter(vm, value);
+    if (!may_delegate_to_coroutine(vm->frame->function->code))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "cannot 'yield from' a coroutine object in a non-coroutine generator");
+    return value;
+}
+
+static bool is_awaitable_generator(mpy__obj value)
+{
+    return mpy__is_exactly(value, &mpy__type_generator) &&
+           mpy__generator_frame(mpy__pointer(value))->function->code->is_awaitable;
 }
 
 mpy__obj mpy__awaitable_of(mpy_vm *vm, mpy__obj value)
@@ -136,7 +190,7 @@ mpy__obj mpy__awaitable_of(mpy_vm *vm, mpy__obj value)
     if (type == &mpy__type_coroutine || type == &mpy__type_board_coroutine ||
         type == &mpy__type_async_step || type == &mpy__type_native_generator)
         return value;
-    if (mpy__dialect_awaits_by_iterating(vm->dialect))
+    if (mpy__dialect_awaits_by_iterating(vm->dialect) || is_awaitable_generator(value))
         return mpy__iter(vm, value);
     mpy__obj iterator = mpy__call_special(vm, value, MPY_QSTR___await__, 0, NULL);
     if (iterator == MPY__NULL)
@@ -158,6 +212,21 @@ static mpy__obj coroutine_await(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
         mpy__object_new(vm, &mpy__type_coroutine_wrapper, sizeof *wrapper);
     wrapper->coroutine = argv[0];
     return MPY__OBJ(wrapper);
+}
+
+static mpy__obj coroutine_finalise(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    if (mpy__is_exactly(argv[0], &mpy__type_coroutine) &&
+        was_never_awaited(mpy__pointer(argv[0]))) {
+        mpy__writer out;
+        mpy__writer_start(vm, &out);
+        mpy__write_string(&out, "coroutine ");
+        mpy__print(vm, mpy__generator_get_attr(vm, argv[0], MPY_QSTR___qualname__), MPY__PRINT_REPR,
+                   &out);
+        mpy__write_string(&out, " was never awaited");
+        mpy__warn(vm, &mpy__type_RuntimeWarning, mpy__writer_str(&out));
+    }
+    return mpy__close_method(vm, argc, argv);
 }
 
 /* pend_throw(exception or None) -> the one that was pending */
@@ -197,7 +266,7 @@ const mpy__type mpy__type_native_generator = { MPY__BOARD_GENERATOR_SLOTS };
 
 static const mpy__builtin coroutine_methods[] = {
     RESUMING_METHODS,
-    MPY__PUSHING_METHOD(MPY_QSTR___del__, mpy__close_method, 1, 1),
+    MPY__PUSHING_METHOD(MPY_QSTR___del__, coroutine_finalise, 1, 1),
     MPY__METHOD(MPY_QSTR___await__, coroutine_await, 1, 1),
     MPY__GENERIC_TYPE_METHOD,
     { 0 },

@@ -27,7 +27,7 @@ MPY__DECLARE_TYPE(async_step);
 /* A generator with a copy of `frame`. */
 mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame);
 
-/* Is it suspended inside a `try` or `with`, so that dropping it leaves something to run? */
+/* Does dropping it leave a `try` or `with` to finish, or a coroutine to warn of? */
 bool mpy__generator_needs_closing(mpy__generator *self);
 
 /* Is `value` something that mpy__begin_resume() can resume by pushing frames? */
@@ -93,11 +93,12 @@ mpy__obj mpy__thrown_from(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 
 /* The attributes and text of the types with a frame. */
 mpy__obj mpy__generator_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name);
+bool mpy__generator_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value);
 void mpy__generator_print(mpy_vm *vm, mpy__obj self, mpy__print_style style, mpy__writer *out);
 
 #define MPY__GENERATOR_SLOTS(NAME)                                          \
     .type = &mpy__type_type, .name = (NAME), .print = mpy__generator_print, \
-    .get_attr = mpy__generator_get_attr
+    .get_attr = mpy__generator_get_attr, .set_attr = mpy__generator_set_attr
 
 #define MPY__BOARD_GENERATOR_SLOTS                                              \
     MPY__GENERATOR_SLOTS(MPY_QSTR_generator), .base = &mpy__type_generator,     \

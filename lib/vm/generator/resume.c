@@ -92,7 +92,9 @@ static mpy__obj on_return(mpy_vm *vm, const mpy__continuation *self, mpy__obj va
 
 static void check_resumable(mpy_vm *vm, const mpy__generator *generator, mpy__obj sent)
 {
-    const char *kind = mpy__type_name(vm, generator->type);
+    const char *kind = generator->type == &mpy__type_async_generator
+                           ? "async generator"
+                           : mpy__type_name(vm, generator->type);
     if (vm->resume_depth >= MPY__MAX_RESUME_DEPTH)
         mpy__raise_recursion_error(vm);
     if (generator->state == MPY__GENERATOR_RUNNING)
@@ -121,6 +123,8 @@ static void enter(mpy_vm *vm, mpy__generator *generator, mpy__obj sent, mpy__obj
     if (thrown == MPY__NULL) {
         *mpy__register(frame, frame->pc++->a) = sent;
     } else if (frame->pc->op == MPY__I_YIELD_DELEGATED) {
+        if (mpy__is_exception(thrown))
+            mpy__exception_set_context(vm, thrown, handled);
         frame->pc++;
         mpy__begin_resume(vm, *mpy__register(frame, frame->pc->b), MPY__NONE, thrown,
                           mpy__is_generator_exit(thrown) ? MPY__RESUME_TO_EXIT

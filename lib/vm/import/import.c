@@ -199,7 +199,9 @@ static mpy__obj enclosing_package(mpy_vm *vm, const mpy__dict *globals, int64_t 
     for (; level > 0 && text.size != 0; level--)
         text.size = MPY__MAX(last_part(text), 1) - 1;
     if (text.size == 0)
-        mpy__raise(vm, &mpy__type_ImportError, "can't perform relative import");
+        mpy__raise(vm, &mpy__type_ImportError, "%s",
+                   mpy__wording(vm, "can't perform relative import",
+                                "attempted relative import with no known parent package"));
     return name_from(vm, text.bytes, text.size);
 }
 
@@ -244,7 +246,7 @@ typedef mpy__obj (*caller_fn)(mpy_vm *vm, mpy__method callee, const mpy__args *a
 static mpy__obj call_importer(mpy_vm *vm, caller_fn call, mpy__obj name, mpy__obj from_list,
                               mpy__obj level)
 {
-    mpy__obj importer = mpy__find_builtin(vm, MPY_QSTR___import__);
+    mpy__obj importer = mpy__find_builtin_for(vm, mpy__current_globals(vm), MPY_QSTR___import__);
     if (!importer)
         mpy__raise(vm, &mpy__type_ImportError, "__import__ not found");
     mpy__obj arguments[] = { name, MPY__OBJ(mpy__current_globals(vm)), MPY__NONE, from_list,
@@ -299,8 +301,9 @@ static mpy__obj import_from(mpy_vm *vm, caller_fn call, mpy__obj module, mpy__ob
     mpy__obj title = mpy__find_attr(vm, module, MPY_QSTR___name__);
     if (!title || !mpy__is_str(title) || !mpy__dialect_prints_exceptions_as_cpython(vm->dialect))
         mpy__raise(vm, &mpy__type_ImportError, "can't import name %s", mpy__str_c_string(vm, name));
-    mpy__raise(vm, &mpy__type_ImportError, "cannot import name '%s' from '%s'",
-               mpy__str_c_string(vm, name), mpy__str_c_string(vm, title));
+    mpy__raise_about(vm, &mpy__type_ImportError, title, MPY__NULL,
+                     "cannot import name '%s' from '%s'", mpy__str_c_string(vm, name),
+                     mpy__str_c_string(vm, title));
 }
 
 mpy__obj mpy__import_from(mpy_vm *vm, mpy__obj module, mpy__obj name)

@@ -3,7 +3,9 @@
 
 #include "format/reader.h"
 #include "format/target.h"
+#include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "runtime/warning.h"
 #include "vm/continuation.h"
 #include "vm/native/native.h"
 
@@ -122,13 +124,89 @@ mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file)
 typedef struct compile_meter {
     mpy_vm *vm;
     mpy__obj stop;
+    mpy__list *warnings; /* Of (line, message), or NULL for none. */
 } compile_meter;
+
+typedef struct warning {
+    compile_meter *meter;
+    mpy__obj path;
+    uint32_t line;
+    const char *message;
+} warning;
+
+static void append_warning(mpy_vm *vm, void *context)
+{
+    const warning *job = context;
+    mpy__obj pair[] = { mpy__small(job->line), str_of(vm, job->message) };
+    if (!job->meter->warnings)
+        job->meter->warnings = mpy__list_new(vm, 0, NULL);
+    mpy__list_append(vm, job->meter->warnings, mpy__tuple_new(vm, MPY__COUNT(pair), pair));
+}
+
+/* Python code cannot run under the compiler, so a warning waits until that has returned. */
+static void keep_warning(void *context, uint32_t line, const char *message)
+{
+    compile_meter *meter = context;
+    if (meter->stop == MPY__NULL)
+        meter->stop =
+            mpy__protect(meter->vm, append_warning, &(warning){ meter, MPY__NULL, line, message });
+}
+
+static void issue_warning(mpy_vm *vm, void *context)
+{
+    const warning *job = context;
+    mpy__warn_at(vm, &mpy__type_SyntaxWarning, str_of(vm, job->message), job->path, job->line);
+}
+
+/* One that a filter turns into an error is raised as a SyntaxError. */
+static void issue_warnings(mpy_vm *vm, const mpy__list *warnings, mpy__obj path)
+{
+    for (size_t i = 0; i < warnings->count; i++) {
+        const mpy__obj *pair = ((const mpy__tuple *)mpy__pointer(warnings->items[i]))->items;
+        warning job = { NULL, path, (uint32_t)mpy__small_value(pair[0]),
+                        mpy__str_c_string(vm, pair[1]) };
+        if (mpy__catch(vm, &mpy__type_SyntaxWarning, issue_warning, &job) == MPY__NULL)
+            continue;
+        mpy__obj values[] = {
+            pair[1], mpy__tuple_new(vm, 4, (mpy__obj[]){ path, pair[0], mpy__small(1), MPY__NONE })
+        };
+        mpy__throw(vm, mpy__exception_new(vm, &mpy__type_SyntaxError, MPY__COUNT(values), values));
+    }
+}
 
 static bool charge_compiler(void *context, size_t steps)
 {
     compile_meter *meter = context;
-    meter->stop = mpy__try_charge(meter->vm, steps);
+    if (meter->stop == MPY__NULL)
+        meter->stop = mpy__try_charge(meter->vm, steps);
     return meter->stop == MPY__NULL;
+}
+
+static void raise_error(mpy_vm *vm, void *error)
+{
+    mpy__raise_error(vm, error);
+}
+
+/* With its line end. Empty if the source has fewer lines. */
+static mpy__text line_of(mpy__text source, uint32_t number)
+{
+    for (;; number--) {
+        const char *end = memchr(source.bytes, '\n', source.size);
+        size_t size = end ? (size_t)(end - source.bytes) + 1 : source.size;
+        if (number <= 1 || size == 0)
+            return (mpy__text){ source.bytes, size };
+        source = (mpy__text){ source.bytes + size, source.size - size };
+    }
+}
+
+/* A SyntaxError carries the line at fault as its `text`. */
+MPY__RAISES static void raise_with_source(mpy_vm *vm, mpy_error *error, mpy__text source)
+{
+    mpy__text line = line_of(source, mpy_error_line(error));
+    mpy__obj exception = mpy__catch(vm, &mpy__type_SyntaxError, raise_error, error);
+    mpy__charge_bytes(vm, line.size);
+    mpy__set_attr(vm, exception, MPY_QSTR_text, mpy__str_decode_lossy(vm, line));
+    mpy__throw(vm, exception);
 }
 
 mpy__code *mpy__load_source(mpy_vm *vm, mpy__text source, mpy__obj path, mpy__source_kind kind)
@@ -144,7 +222,7 @@ mpy__code *mpy__load_source_with(mpy_vm *vm, mpy__text source, mpy__obj path,
     mpy__check_stack(vm);
     mpy__loaded_module *loaded = loaded_module_new(vm);
     mpy__allocator allocator = mpy__gc_allocator(&vm->heap);
-    compile_meter meter = { vm, MPY__NULL };
+    compile_meter meter = { .vm = vm };
     mpy__compile_request request = {
         .options = {
             .size = sizeof request.options,
@@ -164,6 +242,7 @@ mpy__code *mpy__load_source_with(mpy_vm *vm, mpy__text source, mpy__obj path,
         .stack_budget = ((uintptr_t)__builtin_frame_address(0) - vm->stack_floor) | 1,
         .charge = charge_compiler,
         .charge_context = &meter,
+        .warn = mpy__dialect_warns_about_syntax(vm->dialect) ? keep_warning : NULL,
     };
     mpy_error *error = NULL;
     mpy_status status = mpy__compile(source, &request, &loaded->module, &error);
@@ -172,7 +251,9 @@ mpy__code *mpy__load_source_with(mpy_vm *vm, mpy__text source, mpy__obj path,
         mpy__throw(vm, meter.stop);
     }
     if (status != MPY_OK)
-        mpy__raise_error(vm, error);
+        raise_with_source(vm, error, source);
+    if (meter.warnings)
+        issue_warnings(vm, meter.warnings, path);
     return open_module(vm, loaded);
 }
 

@@ -1,5 +1,7 @@
 /* The attributes of code objects. A board's module gives what its preludes hold. */
+#include "format/instruction.h"
 #include "format/sections/details.h"
+#include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
 #include "vm/introspect/introspect.h"
@@ -13,13 +15,14 @@ enum {
     CO_NESTED = 0x10,
     CO_GENERATOR = 0x20,
     CO_COROUTINE = 0x80,
+    CO_ITERABLE_COROUTINE = 0x100,
     CO_ASYNC_GENERATOR = 0x200,
     CO_FUTURE_ANNOTATIONS = 0x1000000,
     CO_HAS_DOCSTRING = 0x4000000,
     CO_METHOD = 0x8000000,
 };
 
-mpy__obj mpy__code_qualified_name(mpy_vm *vm, const mpy__code *code)
+static mpy__obj qualified_name_of(mpy_vm *vm, const mpy__code *code)
 {
     const mpy_module *module = code->loaded->module;
     size_t size = mpy__qualified_name(module, code->raw, NULL, 0);
@@ -29,6 +32,13 @@ mpy__obj mpy__code_qualified_name(mpy_vm *vm, const mpy__code *code)
     mpy__writer_start(vm, &out);
     mpy__qualified_name(module, code->raw, mpy__writer_extend(&out, size), size);
     return mpy__writer_str(&out);
+}
+
+mpy__obj mpy__code_qualified_name(mpy_vm *vm, const mpy__code *code)
+{
+    if (!code->qualified_name)
+        MPY__STORE(vm, ((mpy__code *)code)->qualified_name, qualified_name_of(vm, code));
+    return code->qualified_name;
 }
 
 static const mpy__tuple *names_from_prelude(mpy_vm *vm, const mpy__code *code)
@@ -96,6 +106,22 @@ static mpy__obj free_names(mpy_vm *vm, const mpy__code *code)
     return mpy__tuple_new(vm, MPY__MIN(names->count, (size_t)code->free_count), names->items);
 }
 
+/* co_names: the globals, attributes and modules that the code mentions, each once. */
+static mpy__obj mentioned_names(mpy_vm *vm, const mpy__code *code)
+{
+    mpy__dict *names = mpy__dict_new(vm, 0);
+    mpy__input input = mpy__input_over(code->raw->prelude.instructions);
+    while (code->raw->kind == MPY_CODE_BYTECODE && mpy__input_left(&input) != 0) {
+        mpy__decoded_instruction next = mpy__decode(&input);
+        mpy__charge(vm, 1);
+        if (mpy__opcodes[mpy__opcode_general(next.opcode)].operand == MPY__OPERAND_QSTR &&
+            next.opcode != MPY__BC_LOAD_CONST_STRING)
+            mpy__dict_set(vm, names, mpy__loaded_name(vm, code->loaded, (size_t)next.operand),
+                          MPY__NONE);
+    }
+    return MPY__OBJ(mpy__tuple_from(vm, MPY__OBJ(names)));
+}
+
 static int64_t flags_of_scope(const mpy__raw_code *raw)
 {
     const mpy__code_details *details = raw->details;
@@ -117,6 +143,7 @@ static int64_t flags_of(const mpy__code *code)
                                            : CO_OPTIMIZED | CO_NEWLOCALS;
     flags |= raw->prelude.flags & MPY__SCOPE_VAR_POSITIONAL ? CO_VARARGS : 0;
     flags |= raw->prelude.flags & MPY__SCOPE_VAR_KEYWORDS ? CO_VARKEYWORDS : 0;
+    flags |= code->is_awaitable ? CO_ITERABLE_COROUTINE : 0;
     flags |= module->futures & MPY__FUTURE_ANNOTATIONS ? CO_FUTURE_ANNOTATIONS : 0;
     if (mpy__code_flags(raw) & MPY__CODE_COROUTINE)
         return flags | CO_COROUTINE;
@@ -151,6 +178,8 @@ mpy__obj mpy__code_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     case MPY_QSTR_co_varnames:
     case MPY_QSTR_co_cellvars:
         return select_names(vm, code, name == MPY_QSTR_co_cellvars);
+    case MPY_QSTR_co_names:
+        return mentioned_names(vm, code);
     case MPY_QSTR_co_freevars:
         return free_names(vm, code);
     case MPY_QSTR_co_flags:

@@ -7,6 +7,7 @@
 #include "object/container/sequence.h"
 #include "object/text/str.h"
 #include "vm/introspect/introspect.h"
+#include "vm/variables.h"
 
 static const mpy__function_extras *extras_or_none(const mpy__function *function)
 {
@@ -93,7 +94,9 @@ mpy__obj mpy__function_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
     case MPY_QSTR___globals__:
         return MPY__OBJ(function->globals);
     case MPY_QSTR___code__:
-        return MPY__OBJ(function->code);
+        return MPY__OBJ(extras->code ? extras->code : function->code);
+    case MPY_QSTR___builtins__:
+        return mpy__builtins_of(vm, function->globals);
     case MPY_QSTR___defaults__:
         return function->defaults->count != 0 ? MPY__OBJ(function->defaults) : MPY__NONE;
     case MPY_QSTR___kwdefaults__:
@@ -200,7 +203,11 @@ bool mpy__function_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj v
     switch (name) {
     case MPY_QSTR___class__:
         return false;
-    case MPY_QSTR___code__: /* Running frames find their code through their function. */
+    case MPY_QSTR___code__:
+        mpy__function_replace_code(vm, function,
+                                   mpy__pointer(required(vm, name, value, &mpy__type_code)));
+        return true;
+    case MPY_QSTR___builtins__:
     case MPY_QSTR___globals__:
     case MPY_QSTR___closure__:
         mpy__raise(vm, &mpy__type_AttributeError, "readonly attribute");

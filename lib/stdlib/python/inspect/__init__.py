@@ -17,9 +17,9 @@ CO_ITERABLE_COROUTINE, CO_ASYNC_GENERATOR = 256, 512
 # The names that each submodule provides.
 _PARTS = {
     "_signature": "BoundArguments Parameter Signature _ParameterKind _empty formatannotation",
-    "_callables": "FullArgSpec getcallargs getfullargspec signature",
-    "_members": "Attribute classify_class_attrs getattr_static getmembers_static",
-    "_source": "findsource getblock getsource getsourcelines",
+    "_callables": "ClosureVars FullArgSpec getcallargs getclosurevars getfullargspec signature",
+    "_members": "Attribute classify_class_attrs getattr_static getclasstree getmembers_static",
+    "_source": "findsource getblock getcomments getsource getsourcelines",
     "_frames": "ArgInfo FrameInfo Traceback formatargvalues getargvalues getframeinfo "
     "getinnerframes getlineno getouterframes stack trace",
 }
@@ -341,6 +341,12 @@ def getfile(object: Any) -> str:
 def getsourcefile(object: Any) -> str | None:
     path = getfile(object)
     return None if path.startswith("<") or path.endswith(".mpy") else path
+
+
+def getabsfile(object: Any) -> str:
+    from os.path import abspath
+
+    return str(abspath(getfile(object)))
 
 
 def getmodulename(path: str) -> str | None:

@@ -226,3 +226,23 @@ def getcallargs(func: Any, /, *positional: Any, **named: Any) -> dict[str, Any]:
         raise TypeError(f"{func.__name__}() {error}") from None
     bound.apply_defaults()
     return bound.arguments
+
+
+ClosureVars = namedtuple("ClosureVars", "nonlocals globals builtins unbound")
+
+
+def getclosurevars(func: Any) -> ClosureVars:
+    function = getattr(func, "__func__", func)
+    if not isinstance(function, types.FunctionType):
+        raise TypeError(f"{func!r} is not a Python function")
+    code, cells = function.__code__, function.__closure__ or ()
+    nonlocals = {name: cells[i].cell_contents for i, name in enumerate(code.co_freevars)}
+    found = ClosureVars(nonlocals, {}, {}, set())
+    for name in code.co_names:
+        if name in function.__globals__:
+            found.globals[name] = function.__globals__[name]
+        elif name in function.__builtins__:
+            found.builtins[name] = function.__builtins__[name]
+        else:
+            found.unbound.add(name)
+    return found

@@ -72,3 +72,23 @@ def classify_class_attrs(cls: type) -> list[Attribute]:
                 names.add(name)
     found = [_classified(cls, name) for name in sorted(names)]
     return [each for each in found if each is not None]
+
+
+def getclasstree(classes: list[type], unique: bool = False) -> list[Any]:
+    below: dict[type, list[type]] = {}
+    for cls in dict.fromkeys(classes):
+        for base in cls.__bases__:
+            below.setdefault(base, []).append(cls)
+            if unique and base in classes:
+                break
+
+    def nested(level: list[type]) -> list[Any]:
+        entries: list[Any] = []
+        for cls in sorted(level, key=lambda each: (each.__module__, each.__name__)):
+            entries.append((cls, cls.__bases__))
+            if cls in below:
+                entries.append(nested(below[cls]))
+        return entries
+
+    placed = {cls for level in below.values() for cls in level}
+    return nested(list({*below, *classes} - placed))

@@ -101,6 +101,21 @@ def findsource(object: Any) -> tuple[list[str], int]:
     return lines, number
 
 
+def getcomments(object: Any) -> str | None:
+    """Those just above a definition, or at the top of a module."""
+    try:
+        lines, number = findsource(object)
+    except (OSError, TypeError):
+        return None
+    nearby = lines[lines[0].startswith("#!") :] if ismodule(object) else lines[:number][::-1]
+    comments = []
+    for line in nearby:
+        if not line.lstrip().startswith("#"):
+            break
+        comments.append(line.lstrip())
+    return "".join(comments if ismodule(object) else comments[::-1]) or None
+
+
 def getsourcelines(object: Any) -> tuple[list[str], int]:
     object = unwrap(object)
     lines, number = findsource(object)
