@@ -2,7 +2,7 @@
 #include "api/host.h"
 #include "object/text/str.h"
 #include "runtime/catch.h"
-#include "vm/frame.h"
+#include "vm/thread.h"
 
 typedef struct entry {
     mpy_vm *vm;
@@ -40,6 +40,7 @@ MPY__INLINE void end_entry(entry *call, uintptr_t outer_floor, mpy__obj exceptio
     vm->stack_floor = outer_floor;
     if (!vm->catch && MPY__UNLIKELY(vm->stop != MPY_OK)) {
         vm->stop = MPY_OK;
+        mpy__threads_abandon(vm);
         vm->roots.stop_traceback = NULL;
     }
 }

@@ -8,6 +8,7 @@
 #include "vm/import/import.h"
 #include "vm/import/load.h"
 #include "vm/slow_paths.h"
+#include "vm/thread.h"
 
 static mpy__obj main_function(mpy_vm *vm, mpy__code *code)
 {
@@ -126,6 +127,7 @@ mpy_status mpy_vm_check_main(mpy_vm *vm, const char *name, mpy_error **error)
 
 static mpy__obj run_at_exit(mpy_vm *vm, MPY__UNUSED const void *unused)
 {
+    mpy__threads_join(vm);
     mpy__obj function = vm->roots.at_exit;
     vm->roots.at_exit = MPY__NULL;
     mpy__run_exit_finalizers(vm);

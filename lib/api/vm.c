@@ -8,6 +8,7 @@
 #include "vm/generator/generator.h"
 #include "vm/introspect/introspect.h"
 #include "vm/poll.h"
+#include "vm/thread.h"
 
 enum {
     DEFAULT_STACK_LIMIT = 192 * 1024,
@@ -23,6 +24,7 @@ static void mark_roots(void *context)
     mpy__gc_mark_range(&host->vm.heap, &host->vm.roots, sizeof host->vm.roots);
     mpy__gc_mark_range(&host->vm.heap, &host->state.roots, sizeof host->state.roots);
     mpy__frames_mark(&host->vm);
+    mpy__threads_mark(&host->vm);
     /* A script at the limit of its heap can make every allocation collect. */
     if (host->vm.frame && !host->vm.heap.is_stressed)
         host->vm.fuel -= (int64_t)(host->vm.heap.live / BYTES_MARKED_PER_STEP);
@@ -61,6 +63,7 @@ static void start(mpy__host *host)
     vm->library = &mpy__standard_library;
     vm->step_limit = UINT64_MAX;
     vm->pause_at = UINT64_MAX;
+    vm->switch_at = UINT64_MAX;
     vm->stack_budget =
         (options->stack_limit ? options->stack_limit : DEFAULT_STACK_LIMIT) - STACK_MARGIN;
     vm->seed = options->hash_seed;

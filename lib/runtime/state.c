@@ -121,7 +121,9 @@ static void heed_signals(mpy_vm *vm)
 {
     if (atomic_load_explicit(&vm->signals, memory_order_relaxed) == 0)
         return;
-    unsigned signals = atomic_exchange(&vm->signals, 0);
+    /* KeyboardInterrupt is for the main thread, which soon has its turn. */
+    unsigned kept = vm->is_in_thread ? MPY__SIGNAL_KEYBOARD : 0;
+    unsigned signals = atomic_fetch_and(&vm->signals, kept) & ~kept;
     if (signals & MPY__SIGNAL_STOP)
         mpy__stop(vm, MPY_ERR_INTERRUPTED);
     if (signals & MPY__SIGNAL_KEYBOARD)
@@ -138,9 +140,10 @@ void mpy__refuel(mpy_vm *vm)
         mpy__stop(vm, MPY_ERR_STEPS);
     heed_signals(vm);
     /* While the interpreter has something to do, it gets no fuel, so that it comes to look. */
-    if ((vm->wants_poll && !vm->is_polling) || used >= vm->pause_at)
+    if ((vm->wants_poll && !vm->is_polling) || used >= vm->pause_at || used >= vm->switch_at)
         return;
-    uint64_t fuel = MPY__MIN(MPY__MIN(vm->step_limit, vm->pause_at) - used, (uint64_t)FUEL_SLICE);
+    uint64_t next_look = MPY__MIN(MPY__MIN(vm->step_limit, vm->pause_at), vm->switch_at);
+    uint64_t fuel = MPY__MIN(next_look - used, (uint64_t)FUEL_SLICE);
     vm->steps_granted += fuel;
     vm->fuel = (int64_t)fuel;
 }

@@ -34,6 +34,7 @@ typedef struct mpy__roots {
     struct mpy__lookup_cache *lookups;
     struct mpy__shared_cache *shared_caches;
     struct mpy__frame_chunk *chunk;
+    struct mpy__threads *threads;
     mpy__dict *files;   /* Those that the host put in memory, by path. */
     mpy__obj diagnosed; /* The exception that `diagnosis` says more about. */
     mpy__obj sys;       /* The module, once it is imported. */
@@ -63,6 +64,7 @@ struct mpy_vm {
     uint64_t steps_granted; /* All the fuel ever given. */
     uint64_t step_limit;    /* These two are totals of steps used, or UINT64_MAX. */
     uint64_t pause_at;
+    uint64_t switch_at;  /* Likewise, for other threads to get a turn. */
     uint64_t last_stamp; /* Counts out the stamps of dicts and the versions of classes. */
     uint64_t seed;       /* For mixing hashes into slots. */
     mpy_status stop;     /* Not MPY_OK while the script is being stopped. */
@@ -75,6 +77,7 @@ struct mpy_vm {
     uint32_t resume_depth; /* Generators that are running. */
     bool wants_poll;
     bool is_polling;
+    bool is_in_thread;       /* One other than the main thread is running. */
     bool is_closing;         /* It is being freed or reset, so no Python code will run. */
     bool has_beyond_unicode; /* Some str may hold a code point above U+10FFFF. */
     bool has_all_builtins;   /* Until the module is imported, they are only in const tables. */

@@ -42,6 +42,7 @@ static const mpy__module_definition *const extensible_modules[] = {
     &mpy__module_socket,
     &mpy__module_struct,
     &mpy__module_templatelib,
+    &mpy__module_thread,
     &mpy__module_time,
     &mpy__module_weakref,
 #if MPY__HAVE_ZLIB

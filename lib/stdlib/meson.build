@@ -15,6 +15,7 @@ sources += files(
   'support.c',
   'sys.c',
   'templatelib.c',
+  'thread.c',
   'time.c',
   'types.c',
   'builtins/async_iteration.c',

@@ -37,6 +37,7 @@ extern const mpy__module_definition mpy__module_socket;
 extern const mpy__module_definition mpy__module_struct;
 extern const mpy__module_definition mpy__module_sys;
 extern const mpy__module_definition mpy__module_templatelib;
+extern const mpy__module_definition mpy__module_thread;
 extern const mpy__module_definition mpy__module_time;
 extern const mpy__module_definition mpy__module_types;
 extern const mpy__module_definition mpy__module_weakref;

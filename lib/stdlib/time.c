@@ -11,7 +11,7 @@
 #include "platform/clock.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
-#include "vm/poll.h"
+#include "vm/thread.h"
 
 #include <math.h>
 
@@ -20,8 +20,6 @@ enum {
     MICROSECOND = 1000,
     MILLISECOND = 1000 * MICROSECOND,
     SECOND = 1000 * MILLISECOND,
-    LONGEST_NAP = 10 * MILLISECOND,
-    SLEEP_PER_STEP = MICROSECOND,
 };
 
 /* Ticks wrap so that they stay small ints. */
@@ -83,15 +81,7 @@ static mpy__obj time_ticks_diff(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
 /* Sleeps in naps, so that it can be interrupted, and pays for each beforehand. */
 static mpy__obj sleep_for(mpy_vm *vm, double nanoseconds)
 {
-    int64_t start = now(vm, MPY__CLOCK_MONOTONIC);
-    mpy__poll(vm);
-    for (double left; (left = nanoseconds - (double)(now(vm, MPY__CLOCK_MONOTONIC) - start)) > 0;) {
-        int64_t nap = (int64_t)ceil(fmin(left, LONGEST_NAP));
-        mpy__charge(vm, 1 + (size_t)nap / SLEEP_PER_STEP);
-        mpy__platform_sleep(nap);
-        mpy__poll(vm);
-    }
-    return MPY__NONE;
+    return mpy__begin_wait(vm, NULL, mpy__deadline_in(vm, nanoseconds));
 }
 
 static mpy__obj time_sleep(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -275,9 +265,9 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_ticks_cpu, time_ticks_cpu, 0, 0),
     MPY__FUNCTION(MPY_QSTR_ticks_add, time_ticks_add, 2, 2),
     MPY__FUNCTION(MPY_QSTR_ticks_diff, time_ticks_diff, 2, 2),
-    MPY__FUNCTION(MPY_QSTR_sleep, time_sleep, 1, 1),
-    MPY__FUNCTION(MPY_QSTR_sleep_ms, time_sleep_ms, 1, 1),
-    MPY__FUNCTION(MPY_QSTR_sleep_us, time_sleep_us, 1, 1),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_sleep, time_sleep, NULL, 1, 1),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_sleep_ms, time_sleep_ms, NULL, 1, 1),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_sleep_us, time_sleep_us, NULL, 1, 1),
     MPY__FUNCTION(MPY_QSTR_gmtime, time_gmtime, 0, 1),
     MPY__FUNCTION(MPY_QSTR_localtime, time_localtime, 0, 1),
     MPY__FUNCTION(MPY_QSTR_mktime, time_mktime, 1, 1),

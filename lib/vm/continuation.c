@@ -64,12 +64,19 @@ mpy__obj mpy__continuation_yield(mpy_vm *vm, mpy__obj value)
     return value;
 }
 
-mpy__obj mpy__continuation_step(mpy_vm *vm, mpy__frame *frame, mpy__outcome outcome)
+mpy__obj mpy__continuation_again(mpy_vm *vm)
+{
+    vm->frame->pc = code.entry + ON_START;
+    return MPY__NULL;
+}
+
+bool mpy__continuation_step(mpy_vm *vm, mpy__frame *frame, mpy__outcome outcome, mpy__obj *result)
 {
     mpy__continuation *self = continuation_of(frame);
     frame->pc = code.entry + WAITING;
     self->catches = false;
-    return self->step(vm, self, outcome, self->value);
+    *result = self->step(vm, self, outcome, self->value);
+    return vm->frame == frame && frame->pc == code.entry + WAITING;
 }
 
 bool mpy__continuation_unwind(mpy_vm *vm, mpy__frame *frame, mpy__obj thrown)

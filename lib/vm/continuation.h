@@ -41,8 +41,11 @@ mpy__obj mpy__continuation_run(mpy_vm *vm);
 /* For a step to return, if the continuation stands in for a generator that yields `value`. */
 mpy__obj mpy__continuation_yield(mpy_vm *vm, mpy__obj value);
 
-/* For the interpreter. */
-mpy__obj mpy__continuation_step(mpy_vm *vm, mpy__frame *frame, mpy__outcome outcome);
+/* For a step to return, to be started again once the interpreter has had a chance to pause. */
+mpy__obj mpy__continuation_again(mpy_vm *vm);
+
+/* For the interpreter. False if the continuation has more to do, and otherwise sets `*result`. */
+bool mpy__continuation_step(mpy_vm *vm, mpy__frame *frame, mpy__outcome outcome, mpy__obj *result);
 
 /* For unwinding: true if the continuation takes `thrown`, and is set to run again. */
 bool mpy__continuation_unwind(mpy_vm *vm, mpy__frame *frame, mpy__obj thrown);

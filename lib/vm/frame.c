@@ -56,13 +56,42 @@ static void clear_dead_registers(mpy_vm *vm)
         memset(vm->frames_top, 0, (size_t)(vm->frames_end - vm->frames_top));
 }
 
+static mpy__frame_stack running_stack(const mpy_vm *vm)
+{
+    return (mpy__frame_stack){ vm->frame,      vm->handling,    vm->roots.chunk,
+                               vm->frames_top, vm->frame_bytes, vm->resume_depth };
+}
+
+void mpy__frame_stack_init(mpy_vm *vm, mpy__frame_stack *stack)
+{
+    chunk *first = chunk_new(vm, FIRST_CHUNK_SIZE);
+    *stack = (mpy__frame_stack){ .chunk = first, .top = (char *)(first + 1) };
+}
+
+void mpy__frame_stack_swap(mpy_vm *vm, mpy__frame_stack *stack)
+{
+    mpy__frame_stack running = running_stack(vm);
+    vm->frame = stack->frame;
+    vm->handling = stack->handling;
+    vm->frame_bytes = stack->frame_bytes;
+    vm->resume_depth = stack->resume_depth;
+    use_chunk(vm, stack->chunk, stack->top);
+    MPY__STORE(vm, *stack, running);
+}
+
+void mpy__frame_stack_mark(mpy_vm *vm, const mpy__frame_stack *stack)
+{
+    for (const chunk *self = stack->chunk; self; self = self->below) {
+        const char *top = self == stack->chunk ? stack->top : self->top;
+        mpy__gc_mark_range(&vm->heap, self, (size_t)(top - (const char *)self));
+    }
+}
+
 void mpy__frames_mark(mpy_vm *vm)
 {
     clear_dead_registers(vm);
-    for (const chunk *self = vm->roots.chunk; self; self = self->below) {
-        const char *top = self == vm->roots.chunk ? vm->frames_top : self->top;
-        mpy__gc_mark_range(&vm->heap, self, (size_t)(top - (const char *)self));
-    }
+    mpy__frame_stack running = running_stack(vm);
+    mpy__frame_stack_mark(vm, &running);
 }
 
 /* sys.setrecursionlimit() can raise the limit but not lower it. */

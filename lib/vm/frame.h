@@ -91,6 +91,22 @@ void mpy__handling_suspend(mpy_vm *vm, mpy__frame *frame);
 
 void mpy__frame_clear(mpy__frame *frame);
 
+/* A stack of frames that is not the running one. */
+typedef struct mpy__frame_stack {
+    mpy__frame *frame;
+    mpy__frame *handling;
+    struct mpy__frame_chunk *chunk;
+    char *top;
+    size_t frame_bytes;
+    uint32_t resume_depth;
+} mpy__frame_stack;
+
+void mpy__frame_stack_init(mpy_vm *vm, mpy__frame_stack *stack);
+
+/* Exchanges it with the running one. */
+void mpy__frame_stack_swap(mpy_vm *vm, mpy__frame_stack *stack);
+void mpy__frame_stack_mark(mpy_vm *vm, const mpy__frame_stack *stack);
+
 /* Makes the first chunk. */
 void mpy__frames_start(mpy_vm *vm);
 

@@ -682,9 +682,10 @@ op_CALL_METHOD_SPREAD : {
     goto called;
 }
 op_CONTINUE:
-    x = mpy__continuation_step(vm, frame, pc->c);
-    if (vm->frame != frame)
+    if (!mpy__continuation_step(vm, frame, pc->c, values))
         goto pushed;
+    x = values[0];
+    values[0] = MPY__NULL; /* The collector would take it for a root. */
     goto leave_specially;
 
 op_RETURN_K:

@@ -12,6 +12,7 @@ sources += files(
   'poll.c',
   'slow_paths.c',
   'spread.c',
+  'thread.c',
   'type_parameters.c',
   'unwind.c',
   'variables.c',

@@ -40,6 +40,31 @@ static void a_stop_says_where(void **state)
     assert_contains(mpy_error_report(f->error), "\"test.py\", line 3");
 }
 
+static void a_stop_ends_every_python_thread(void **state)
+{
+    fixture *f = *state;
+    run(f, "import _thread\nturns = 0\n"
+           "def spin():\n global turns\n while True:\n  try: turns += 1\n  except: pass");
+    assert_ok(mpy_vm_set_steps(f->vm, 100000, NULL));
+    expect(f, "for i in range(3): _thread.start_new_thread(spin, ())\nwhile True: pass",
+           MPY_ERR_STEPS);
+    assert_ok(mpy_vm_set_steps(f->vm, 1000000, NULL));
+    run(f, "before = turns\nfor i in range(50000): pass");
+    assert_eval(f, "before > 0, turns == before", "(True, True)");
+}
+
+static void a_wait_that_cannot_end_raises(void **state)
+{
+    fixture *f = *state;
+    run(f, "import _thread\nlock = _thread.allocate_lock()\nlock.acquire()\nlog = []\n"
+           "def under_a_builtin():\n"
+           " try: sorted([1], key=lambda item: lock.acquire())\n"
+           " except RuntimeError: log.append('raised')");
+    expect_raised(f, "lock.acquire()", "RuntimeError");
+    run(f, "_thread.start_new_thread(under_a_builtin, ())\nwhile not log: pass");
+    expect_raised(f, "_thread.start_new_thread(lock.acquire, ())\nlock.acquire()", "RuntimeError");
+}
+
 static uint64_t steps_of(fixture *f, const char *source)
 {
     uint64_t before = mpy_vm_steps_used(f->vm);
@@ -224,6 +249,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_VM(no_callback_starts_after_an_interrupt),
         WITH_VM(a_stop_says_where),
+        WITH_VM(a_stop_ends_every_python_thread),
+        WITH_VM(a_wait_that_cannot_end_raises),
+        WITH_STRESSED_VM(a_wait_that_cannot_end_raises),
         WITH_VM(code_without_jumps_is_charged),
         WITH_VM(searching_many_ancestors_is_charged),
         WITH_VM(an_errors_text_stays_near_the_heap_limit),

@@ -1,7 +1,8 @@
-"""Queues. A VM runs one thread, so nothing can end a wait: without a timeout it is an error."""
+"""Queues that threads can share."""
 
 from collections import deque
 from heapq import heappop, heappush
+from threading import Condition, Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,23 +24,18 @@ class ShutDown(Exception):
     pass
 
 
-def _wait_until(is_ready: Callable[[], object], block: bool, timeout: float | None) -> bool:
+def _wait(
+    condition: Condition, is_ready: Callable[[], object], block: bool, timeout: float | None
+) -> Any:
     if block and timeout is not None and timeout < 0:
         raise ValueError("'timeout' must be a non-negative number")
-    if is_ready():
-        return True
-    if block and timeout is None:
-        raise RuntimeError("this wait on a queue would never end, as there is no other thread")
-    if block and timeout:
-        from time import sleep
-
-        sleep(timeout)
-    return bool(is_ready())
+    return condition.wait_for(is_ready, timeout if block else 0)
 
 
 class SimpleQueue:
     def __init__(self) -> None:
         self._items: deque[Any] = deque()
+        self._has_items = Condition()
 
     def __class_getitem__(cls, parameters: Any) -> Any:
         from types import GenericAlias
@@ -53,12 +49,15 @@ class SimpleQueue:
         return not self._items
 
     def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
-        self._items.append(item)
+        with self._has_items:
+            self._items.append(item)
+            self._has_items.notify()
 
     def get(self, block: bool = True, timeout: float | None = None) -> Any:
-        if not _wait_until(self.qsize, block, timeout):
-            raise Empty
-        return self._items.popleft()
+        with self._has_items:
+            if not _wait(self._has_items, self.qsize, block, timeout):
+                raise Empty
+            return self._items.popleft()
 
     def put_nowait(self, item: Any) -> None:
         self.put(item, False)
@@ -76,6 +75,10 @@ class Queue:
         self.maxsize = maxsize
         self.unfinished_tasks = 0
         self.is_shutdown = False
+        self.mutex = Lock()
+        self.not_empty = Condition(self.mutex)
+        self.not_full = Condition(self.mutex)
+        self.all_tasks_done = Condition(self.mutex)
         self._init(maxsize)
 
     def _init(self, maxsize: int) -> None:
@@ -90,29 +93,41 @@ class Queue:
     def _get(self) -> Any:
         return self.queue.popleft()
 
+    def _can_put(self) -> bool:
+        return self.is_shutdown or not 0 < self.maxsize <= self._qsize()
+
+    def _can_get(self) -> bool:
+        return self.is_shutdown or self._qsize() > 0
+
     def qsize(self) -> int:
-        return self._qsize()
+        with self.mutex:
+            return self._qsize()
 
     def empty(self) -> bool:
-        return self._qsize() == 0
+        return self.qsize() == 0
 
     def full(self) -> bool:
-        return 0 < self.maxsize <= self._qsize()
+        return 0 < self.maxsize <= self.qsize()
 
     def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
-        if self.is_shutdown:
-            raise ShutDown
-        if self.maxsize > 0 and not _wait_until(lambda: not self.full(), block, timeout):
-            raise Full
-        self._put(item)
-        self.unfinished_tasks += 1
+        with self.mutex:
+            if self.maxsize > 0 and not _wait(self.not_full, self._can_put, block, timeout):
+                raise Full
+            if self.is_shutdown:
+                raise ShutDown
+            self._put(item)
+            self.unfinished_tasks += 1
+            self.not_empty.notify()
 
     def get(self, block: bool = True, timeout: float | None = None) -> Any:
-        if self.is_shutdown and self.empty():
-            raise ShutDown
-        if not _wait_until(self._qsize, block, timeout):
-            raise Empty
-        return self._get()
+        with self.mutex:
+            if not _wait(self.not_empty, self._can_get, block, timeout):
+                raise Empty
+            if self._qsize() == 0:
+                raise ShutDown
+            item = self._get()
+            self.not_full.notify()
+            return item
 
     def put_nowait(self, item: Any) -> None:
         self.put(item, False)
@@ -121,18 +136,25 @@ class Queue:
         return self.get(False)
 
     def task_done(self) -> None:
-        if self.unfinished_tasks <= 0:
-            raise ValueError("task_done() called too many times")
-        self.unfinished_tasks -= 1
+        with self.mutex:
+            if self.unfinished_tasks <= 0:
+                raise ValueError("task_done() called too many times")
+            self.unfinished_tasks -= 1
+            if self.unfinished_tasks == 0:
+                self.all_tasks_done.notify_all()
 
     def join(self) -> None:
-        _wait_until(lambda: self.unfinished_tasks == 0, True, None)
+        with self.mutex:
+            self.all_tasks_done.wait_for(lambda: self.unfinished_tasks == 0)
 
     def shutdown(self, immediate: bool = False) -> None:
-        self.is_shutdown = True
-        while immediate and self._qsize():
-            self._get()
-            self.unfinished_tasks = max(self.unfinished_tasks - 1, 0)
+        with self.mutex:
+            self.is_shutdown = True
+            while immediate and self._qsize():
+                self._get()
+                self.unfinished_tasks = max(self.unfinished_tasks - 1, 0)
+            for condition in (self.not_empty, self.not_full, self.all_tasks_done):
+                condition.notify_all()
 
 
 class LifoQueue(Queue):
