@@ -37,10 +37,8 @@ static void take_step(mpy_vm *vm, void *context)
 {
     step *job = context;
     defaulted *self = job->self;
-    if (!self->iterator) {
-        mpy__obj own = mpy__call_special(vm, self->awaitable, MPY_QSTR___await__, 0, NULL);
-        MPY__STORE(vm, self->iterator, own ? own : self->awaitable);
-    }
+    if (!self->iterator)
+        MPY__STORE(vm, self->iterator, mpy__awaitable_of(vm, self->awaitable));
     job->yielded = mpy__delegate(vm, self->iterator, job->sent, job->thrown, &job->result);
 }
 
@@ -65,9 +63,9 @@ static mpy__obj defaulted_send(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__o
     return mpy__item_or_raise(vm, resume(vm, argv[0], argv[1], MPY__NULL));
 }
 
-static mpy__obj defaulted_throw(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+static mpy__obj defaulted_throw(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__obj thrown = mpy__exception_from(vm, argv[1]);
+    mpy__obj thrown = mpy__thrown_from(vm, argc - 1, argv + 1);
     return mpy__item_or_raise(vm, resume(vm, argv[0], MPY__NONE, thrown));
 }
 
@@ -91,7 +89,7 @@ static const mpy__builtin defaulted_methods[] = {
     MPY__METHOD(MPY_QSTR___await__, defaulted_await, 1, 1),
     MPY__METHOD(MPY_QSTR_close, defaulted_close, 1, 1),
     MPY__METHOD(MPY_QSTR_send, defaulted_send, 2, 2),
-    MPY__METHOD(MPY_QSTR_throw, defaulted_throw, 2, 2),
+    MPY__METHOD(MPY_QSTR_throw, defaulted_throw, 2, 4),
     { 0 },
 };
 

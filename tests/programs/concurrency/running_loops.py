@@ -1,6 +1,7 @@
 # What a run leaves behind is cancelled, closed or reported, and misuse raises.
 # dialect: python
 import asyncio
+import contextvars
 import gc
 
 from checks import show_error
@@ -25,12 +26,27 @@ async def fail():
     raise KeyError("lost")
 
 
+variable = contextvars.ContextVar("variable")
+
+
+async def read_variable():
+    inherited = variable.get()
+    variable.set(inherited * 2)
+    await asyncio.sleep(0)
+    return variable.get()
+
+
 async def main():
     global kept, lingering
     loop = asyncio.get_running_loop()
     loop.set_exception_handler(lambda loop, context: reports.append(context["message"]))
     kept = numbers("at the end")
     await anext(kept)
+    tasks = []
+    for name in "ab":
+        variable.set(name)
+        tasks.append(asyncio.create_task(read_variable()))
+    print(await asyncio.gather(*tasks), variable.get())
     lingering = asyncio.create_task(linger(), name="lingering")
     asyncio.create_task(fail())
     print(await asyncio.to_thread(int, "ff", base=16), await loop.run_in_executor(None, abs, -1))

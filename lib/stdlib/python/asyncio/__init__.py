@@ -36,6 +36,7 @@ _PARTS = {
     "_flag": "ThreadSafeFlag",
     "_waiting": "as_completed shield wait wait_for_ms "
     "ALL_COMPLETED FIRST_COMPLETED FIRST_EXCEPTION",
+    "_policy": "DefaultEventLoopPolicy get_event_loop_policy set_event_loop_policy",
     "_network": "Server open_connection start_server",
     "locks": "Barrier BoundedSemaphore BrokenBarrierError Condition Event Lock Semaphore",
     "queues": "LifoQueue PriorityQueue Queue QueueEmpty QueueFull QueueShutDown",

@@ -84,6 +84,7 @@ async def wait_for(fut: Any, timeout: float | None) -> Any:
     if not future.cancel():
         return future.result()
     await wait([future])
-    if future.cancelled():
-        raise TimeoutError from failure_of(future)
-    return future.result()
+    try:
+        return future.result()
+    except CancelledError as cancellation:
+        raise TimeoutError from cancellation

@@ -158,6 +158,9 @@ async def start_server(
     start_serving: bool = True,
 ) -> Server:
     _refuse_tls(ssl)
+    if IS_BOARD and not start_serving:
+        # Portable programs learn from this that their server cannot be started later.
+        raise TypeError("unexpected keyword argument 'start_serving'")
     if sock is None:
         choices = socket.getaddrinfo(
             host or None, port or 0, family, socket.SOCK_STREAM, 0, socket.AI_PASSIVE

@@ -24,7 +24,7 @@ def get_running_loop() -> Any:
 def inherit_context() -> Any:
     """A copy of the context variables, or None in a program that has none."""
     module = sys.modules.get("contextvars")
-    return module and module.copy_context()
+    return None if module is None else module.copy_context()
 
 
 class Handle:

@@ -34,6 +34,7 @@ class _Permits:
 
     def __init__(self, count: int) -> None:
         self._value = count
+        self._in_transit = 0  # Permits of tasks that have been woken, but have not run yet.
         self._line = Line()
 
     def __repr__(self) -> str:
@@ -46,21 +47,32 @@ class _Permits:
         self.release()
 
     def locked(self) -> bool:
-        return self._value == 0
+        return self._value == 0 or self._in_transit > 0
 
     async def acquire(self) -> bool:
-        if self._value > 0:
+        if self._value > 0 and self._in_transit == 0:
             self._value -= 1
         else:
-            await self._line.wait(self._hand_on)
+            await self._line.wait(self._decline)
+            self._in_transit -= 1
+            self._serve_line()
         return True
 
     def release(self) -> None:
         self._hand_on()
 
     def _hand_on(self) -> None:
-        if not self._line.wake_first():
-            self._value += 1
+        self._value += 1
+        self._serve_line()
+
+    def _decline(self) -> None:
+        self._in_transit -= 1
+        self._hand_on()
+
+    def _serve_line(self) -> None:
+        while self._value > 0 and self._line.wake_first():
+            self._value -= 1
+            self._in_transit += 1
 
 
 class Lock(_Permits):
@@ -167,22 +179,20 @@ class BrokenBarrierError(RuntimeError):
     """The barrier was aborted or reset."""
 
 
-class _Party:
-    """The tasks that will pass a barrier together."""
-
-    def __init__(self) -> None:
-        self.members: list[object] = []
-        self.has_passed = False
-        self.line = Line()
-
-
 class Barrier:
+    """It fills, and then empties. Tasks that come while it empties wait outside."""
+
     def __init__(self, parties: int) -> None:
         if parties < 1:
             raise ValueError("parties must be >= 1")
         self.parties = parties
         self.broken = False
-        self._party = _Party()
+        self._occupants = 0
+        self._departures = 0
+        self._is_emptying = False
+        self._is_evicting = False  # Those inside get BrokenBarrierError.
+        self._inside = Line()
+        self._outside = Line()
 
     async def __aenter__(self) -> int:
         return await self.wait()
@@ -192,35 +202,46 @@ class Barrier:
 
     @property
     def n_waiting(self) -> int:
-        return len(self._party.members)
+        return 0 if self._is_emptying else self._occupants
 
     async def wait(self) -> int:
+        while self._is_emptying and not self.broken:
+            await self._outside.wait()
         if self.broken:
             raise BrokenBarrierError("Barrier aborted")
-        party, ticket = self._party, object()
-        party.members.append(ticket)
-        if len(party.members) == self.parties:
-            party.has_passed = True
-            self._dismiss_party()
-            return self.parties - 1
+        self._occupants += 1
         try:
-            await party.line.wait()
-        except CancelledError:
-            if not party.has_passed:
-                party.members.remove(ticket)
-            raise
-        if not party.has_passed:
-            raise BrokenBarrierError("Abort or reset of barrier")
-        return party.members.index(ticket)
+            if self._occupants == self.parties:
+                self._start_emptying()
+                return self.parties - 1
+            await self._inside.wait()
+            if self._is_evicting:
+                raise BrokenBarrierError("Abort or reset of barrier")
+            self._departures += 1
+            return self._departures - 1
+        finally:
+            self._leave()
 
     async def reset(self) -> None:
         self.broken = False
-        self._dismiss_party()
+        self._evict()
 
     async def abort(self) -> None:
         self.broken = True
-        self._dismiss_party()
+        self._evict()
 
-    def _dismiss_party(self) -> None:
-        self._party.line.wake_all()
-        self._party = _Party()
+    def _evict(self) -> None:
+        if self._occupants:
+            self._is_evicting = True
+            self._start_emptying()
+
+    def _start_emptying(self) -> None:
+        self._is_emptying = True
+        self._inside.wake_all()
+
+    def _leave(self) -> None:
+        self._occupants -= 1
+        if self._occupants == 0:
+            self._is_emptying = self._is_evicting = False
+            self._departures = 0
+            self._outside.wake_all()

@@ -75,6 +75,16 @@ class Task(Future):
     def set_name(self, value: object) -> None:
         self._name = str(value)
 
+    def get_stack(self, *, limit: int | None = None) -> list[Any]:
+        """The frame in which it is suspended, or those of the exception that ended it."""
+        frame = getattr(self.coro, "cr_frame", None) or getattr(self.coro, "gi_frame", None)
+        frames = [] if frame is None else [frame]
+        entry = self._error_traceback
+        while entry is not None:
+            frames.append(entry.tb_frame)
+            entry = entry.tb_next
+        return frames[:limit]
+
     def set_result(self, result: Any) -> None:
         raise RuntimeError("Task does not support set_result operation")
 

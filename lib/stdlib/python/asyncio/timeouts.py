@@ -27,6 +27,13 @@ class Timeout:
         self._has_expired = False
         self._earlier_requests = 0
 
+    def __repr__(self) -> str:
+        if self._is_inside and not self._has_expired:
+            deadline = None if self._deadline is None else round(self._deadline, 3)
+            return f"<Timeout [active] when={deadline}>"
+        ended = "expired" if self._has_expired else "finished"
+        return f"<Timeout [{'created' if self._task is None else ended}]>"
+
     def when(self) -> float | None:
         return self._deadline
 

@@ -39,3 +39,12 @@ __all__ = [
     "skipIf",
     "skipUnless",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Only those who use this class pay for importing asyncio."""
+    if name != "IsolatedAsyncioTestCase":
+        raise AttributeError(f"module 'unittest' has no attribute {name!r}")
+    from .async_case import IsolatedAsyncioTestCase
+
+    return IsolatedAsyncioTestCase
