@@ -12,6 +12,7 @@ unit_tests = [
   'module',
   'native',
   'native_run',
+  'network',
   'qstr',
   'sandbox',
   'slices',

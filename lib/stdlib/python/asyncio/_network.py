@@ -127,7 +127,8 @@ class Server:
             while self.sockets:
                 await readable(listener)
                 try:
-                    stream = _stream_of(*listener.accept(), self._limit)
+                    connection, peer = listener.accept()
+                    stream = _stream_of(connection, peer, self._limit)
                 except OSError:
                     continue  # The client has left already, or descriptors are short for now.
                 self._loop.create_task(self._serve(stream))

@@ -83,7 +83,9 @@ class Future:
         self._followers: list[Any] = []
 
     def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)  # type: ignore[call-overload, unused-ignore]
+        from types import GenericAlias
+
+        return GenericAlias(cls, item)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._describe('')}>"

@@ -58,7 +58,13 @@ class IsolatedAsyncioTestCase(TestCase):
         self._complete(self.asyncSetUp)
 
     def _callTestMethod(self, method: Any) -> None:
-        super()._callTestMethod(lambda: self._complete(method))
+        if self._complete(method) is not None:
+            import warnings
+
+            text = (
+                f"It is deprecated to return a value that is not None from a test case ({method})"
+            )
+            warnings.warn(text, DeprecationWarning, stacklevel=4)
 
     def _callTearDown(self) -> None:
         self._complete(self.asyncTearDown)
