@@ -73,7 +73,7 @@ static void waiting_is_charged(void **state)
 static void *interrupt_soon(void *vm)
 {
     nanosleep(&(struct timespec){ .tv_nsec = 20 * 1000 * 1000 }, NULL);
-    mpy_vm_interrupt(vm);
+    mpy_vm_interrupt(vm, MPY_INTERRUPT_STOP);
     return NULL;
 }
 

@@ -8,6 +8,7 @@
 
 #include "object/container/dict.h"
 #include "object/number/int.h"
+#include "platform/socket.h"
 #include "vm/poll.h"
 
 enum { BUFFER_SIZE = 4096, LARGEST_WRITE = 1024 * 1024, SYSTEM_CALL_STEPS = 16 };
@@ -160,6 +161,19 @@ static bool raw_is_able(MPY__UNUSED mpy_vm *vm, mpy__stream *stream, mpy__abilit
            mpy__platform_seek(self->descriptor, 0, MPY__SEEK_CUR, &(int64_t){ 0 }) == 0;
 }
 
+static bool raw_would_wait(mpy_vm *vm, mpy__stream *stream, bool is_writing)
+{
+    const raw_file *self = (raw_file *)stream;
+    if (!is_writing && self->start != self->end)
+        return false;
+    if (!self->table)
+        return !is_writing && (self->descriptor != MPY__STDIN || !vm->services->is_input_ready(vm));
+    mpy__poll_request request = { self->descriptor, is_writing ? MPY__POLLOUT : MPY__POLLIN, 0 };
+    mpy__charge(vm, SYSTEM_CALL_STEPS);
+    mpy__check_errno(vm, mpy__platform_poll(&request, 1, 0));
+    return request.ready == 0;
+}
+
 static mpy__errno close_descriptor(const mpy_vm *vm, raw_file *self)
 {
     descriptor_table *table = self->table;
@@ -190,6 +204,7 @@ static const mpy__stream_operations raw_operations = {
     .close = raw_close,
     .truncate = raw_truncate,
     .is_able = raw_is_able,
+    .would_wait = raw_would_wait,
 };
 
 /* Descriptors */

@@ -164,6 +164,14 @@ static bool text_is_able(mpy_vm *vm, mpy__stream *stream, mpy__ability ability)
     return mpy__stream_is_able(vm, ((text_file *)stream)->binary, ability);
 }
 
+static bool text_would_wait(mpy_vm *vm, mpy__stream *stream, bool is_writing)
+{
+    const text_file *self = (text_file *)stream;
+    mpy__check_stack(vm);
+    return (is_writing || !self->owes_newline) && self->binary &&
+           mpy__stream_would_wait(vm, self->binary, is_writing);
+}
+
 static const mpy__stream_operations operations = {
     .peek = text_peek,
     .consume = text_consume,
@@ -173,6 +181,7 @@ static const mpy__stream_operations operations = {
     .close = text_close,
     .truncate = text_truncate,
     .is_able = text_is_able,
+    .would_wait = text_would_wait,
     .is_text = true,
 };
 

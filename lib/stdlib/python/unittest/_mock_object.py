@@ -495,6 +495,13 @@ class AsyncMock(_Magic, Mock):
     await_count: int
     await_args_list: CallList
 
+    @property
+    def _is_coroutine_marker(self) -> Any:
+        """Makes inspect.iscoroutinefunction() true."""
+        from inspect import markcoroutinefunction
+
+        return markcoroutinefunction
+
     def _forget_calls(self) -> None:
         super()._forget_calls()
         vars(self).update(await_count=0, await_args=None, await_args_list=CallList())
