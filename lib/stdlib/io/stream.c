@@ -238,7 +238,7 @@ mpy__obj mpy__stream_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
 bool mpy__stream_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value)
 {
     mpy__stream *stream = mpy__pointer(self);
-    if (!mpy__is_plain_stream(self))
+    if (!mpy__is_plain_stream(self) || !stream->type->get_attr)
         return false;
     bool is_own = stream->attributes && mpy__dict_get(vm, stream->attributes, name);
     if (value == MPY__NULL)
