@@ -19,6 +19,7 @@ typedef struct text_file {
     bool owes_newline; /* A lone "\r" has been consumed, and its "\n" has not. */
     bool is_at_crlf;   /* The "\n" that comes next followed a "\r". */
     bool has_read_ahead;
+    bool writes_through; /* As the script asked. It always does. */
 } text_file;
 
 /* Reading may run Python code, which may give the stream another input. */
@@ -240,7 +241,7 @@ static mpy__obj text_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const m
 /* TextIOWrapper(buffer, encoding=None, errors=None, newline=None, line_buffering=False, ...) */
 static void text_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
 {
-    enum { BUFFER, ENCODING, ERRORS, NEWLINE, LINE_BUFFERING };
+    enum { BUFFER, ENCODING, ERRORS, NEWLINE, LINE_BUFFERING, WRITE_THROUGH };
     static const mpy__signature signature = { 1,
                                               0,
                                               6,
@@ -253,6 +254,7 @@ static void text_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
     mpy__text_options options =
         mpy__text_options_of(vm, values[ENCODING], values[ERRORS], values[NEWLINE]);
     options.is_line_buffered = mpy__is_true(vm, values[LINE_BUFFERING]);
+    ((text_file *)mpy__pointer(self))->writes_through = mpy__is_true(vm, values[WRITE_THROUGH]);
     attach(vm, mpy__pointer(self), values[BUFFER], &options);
 }
 
@@ -311,7 +313,7 @@ static mpy__obj errors_of(const text_file *self)
 /* reconfigure(*, encoding, errors, newline, line_buffering, write_through) */
 static mpy__obj text_reconfigure(mpy_vm *vm, const mpy__args *args)
 {
-    enum { SELF, ENCODING, ERRORS, NEWLINE, LINE_BUFFERING };
+    enum { SELF, ENCODING, ERRORS, NEWLINE, LINE_BUFFERING, WRITE_THROUGH };
     static const mpy__signature signature = { 1,
                                               5,
                                               6,
@@ -338,6 +340,8 @@ static mpy__obj text_reconfigure(mpy_vm *vm, const mpy__args *args)
     mpy__stream_flush(vm, self->binary);
     if (changes_reading)
         configure(vm, self, self->binary, &options);
+    if (values[WRITE_THROUGH] != MPY__NONE)
+        self->writes_through = mpy__is_true(vm, values[WRITE_THROUGH]);
     self->options.is_line_buffered = options.is_line_buffered;
     return MPY__NONE;
 }
@@ -361,7 +365,8 @@ static mpy__obj text_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
     if (name == MPY_QSTR_encoding || name == MPY_QSTR_errors)
         return name == MPY_QSTR_errors ? errors_of(self) : encoding_of(vm, self);
     if (name == MPY_QSTR_line_buffering || name == MPY_QSTR_write_through)
-        return mpy__bool(name == MPY_QSTR_write_through || self->options.is_line_buffered);
+        return mpy__bool(name == MPY_QSTR_write_through ? self->writes_through
+                                                        : self->options.is_line_buffered);
     return name == MPY_QSTR_newlines ? mpy__stream_newlines(vm, &self->stream)
                                      : mpy__stream_get_attr(vm, object, name);
 }

@@ -118,7 +118,7 @@ class _Layer(BufferedIOBase):
                     raise UnsupportedOperation(f"File or stream is not {ability}.")
         self._size = buffer_size
         # Nothing flushes at exit, so what is meant for a file is not held back.
-        self._batch_size = 1 if type(raw) is io.FileIO else buffer_size
+        self._most_unsent = 0 if type(raw) is io.FileIO else buffer_size
         self._ahead, self._next = b"", 0
         self._unsent = bytearray()
         self._raw = raw
@@ -205,6 +205,16 @@ class _Layer(BufferedIOBase):
         self._open("readable")
         return self._take(_limit(size)) if size != 0 and self._ready(size) else b""
 
+    def readinto1(self, buffer: Any, /) -> int | None:
+        def read(size: int) -> bytes:
+            """What is buffered, and for a request larger than the buffer one raw read as well."""
+            held = self._take(size)
+            wanted = size - len(held)
+            return held + self.read1(wanted) if wanted > self._size or not held else held
+
+        self._open("readable")
+        return _fill(buffer, read)
+
     def _peek(self, size: int = 0, /) -> bytes:
         self._open("readable")
         self._ready()
@@ -233,7 +243,8 @@ class _Layer(BufferedIOBase):
         view = memoryview(data)
         self._unsent += view
         try:
-            self._send(len(self._unsent) // self._batch_size * self._batch_size)
+            if len(self._unsent) > self._most_unsent:
+                self._send(len(self._unsent))
         except BlockingIOError as error:
             if (refused := len(self._unsent) - self._size) > 0:
                 del self._unsent[self._size :]

@@ -24,6 +24,8 @@ def displayhook(value: object, /) -> None:
     if value is not None:
         import builtins
 
+        if getattr(sys, "stdout", None) is None:
+            raise RuntimeError("lost sys.stdout")
         print(repr(value))
         vars(builtins)["_"] = value
 

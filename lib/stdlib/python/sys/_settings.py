@@ -10,9 +10,11 @@ if TYPE_CHECKING:
 __all__ = [
     "_xoptions",
     "abiflags",
+    "audit",
     "base_exec_prefix",
     "base_prefix",
     "builtin_module_names",
+    "call_tracing",
     "dont_write_bytecode",
     "exec_prefix",
     "executable",
@@ -80,6 +82,16 @@ def gettrace() -> None:
 
 def getprofile() -> None:
     """There is no setprofile() to install one."""
+
+
+def call_tracing(func: Any, args: tuple[Any, ...], /) -> Any:
+    if not isinstance(args, tuple):
+        raise TypeError("call_tracing() argument 2 must be tuple")
+    return func(*args)
+
+
+def audit(event: str, /, *args: object) -> None:
+    """There is no addaudithook() to listen."""
 
 
 def is_finalizing() -> bool:
