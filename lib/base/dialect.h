@@ -60,6 +60,10 @@ MPY__CONFLICT(MICROPYTHON, has_bare_os_errors)            /* `args` is the error
 MPY__CONFLICT(MICROPYTHON, gives_exceptions_a_value)      /* And not only StopIteration. */
 MPY__CONFLICT(MICROPYTHON, refuses_incomplete_exceptions) /* See mpy__exception. */
 
+/* Functions and imports */
+MPY__CONFLICT(MICROPYTHON, has_generator_function_type) /* type(lambda: (yield)) */
+MPY__CONFLICT(MICROPYTHON, relative_import_gives_last)  /* __import__("a.b", level=1) */
+
 /* Numbers */
 MPY__CONFLICT(MICROPYTHON, index_falls_back_on_int)    /* range(x) takes an x with only __int__ */
 MPY__CONFLICT(MICROPYTHON, operators_convert_by_float) /* 1.5 + x, for an x with only __float__ */

@@ -55,7 +55,7 @@ static mpy__obj computed_attribute(mpy_vm *vm, mpy__obj object, mpy__obj name)
     if (value != MPY__NULL)
         return value;
     if (name == MPY_QSTR___class__)
-        return MPY__OBJ(mpy__shown_type(object));
+        return MPY__OBJ(mpy__shown_class(vm, object));
     if (name == MPY_QSTR___dict__ && mpy__has_own_attributes(type) && !mpy__lacks_dict(type))
         return MPY__OBJ(mpy__own_attributes(vm, object));
     return name == MPY_QSTR___doc__ ? MPY__NONE : MPY__NULL;

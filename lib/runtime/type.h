@@ -155,6 +155,9 @@ struct mpy__type {
     mpy__obj (*get_attr)(mpy_vm *vm, mpy__obj self, mpy__obj name);
     bool (*set_attr)(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value);
 
+    /* For objects that share a type for speed: a subtype that scripts see instead, or NULL. */
+    const mpy__type *(*shown_subtype)(mpy_vm *vm, mpy__obj self);
+
     const struct mpy__tuple *match_args; /* The __match_args__ of a built-in type, or NULL. */
 };
 
@@ -214,6 +217,14 @@ MPY__INLINE const mpy__type *mpy__shown_type(mpy__obj value)
 {
     const mpy__type *type = mpy__type_of(value);
     return type->shown_as ? type->shown_as : type;
+}
+
+/* The same for a value that may be a function. */
+static inline const mpy__type *mpy__shown_class(mpy_vm *vm, mpy__obj value)
+{
+    const mpy__type *type = mpy__shown_type(value);
+    const mpy__type *subtype = type->shown_subtype ? type->shown_subtype(vm, value) : NULL;
+    return subtype ? subtype : type;
 }
 
 /* Is `value` an object in memory of exactly this type? */

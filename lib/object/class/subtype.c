@@ -36,6 +36,8 @@ static bool is_instance(mpy_vm *vm, mpy__obj value, mpy__obj ancestor)
     const mpy__type *type = mpy__type_of(value);
     if (is_subtype(vm, type, ancestor))
         return true;
+    if (type->shown_subtype)
+        return MPY__OBJ(type->shown_subtype(vm, value)) == ancestor;
     if (!(type->flags & MPY__TYPE_CLASS) || !mpy__class_facts(vm, type)->may_claim_a_class)
         return false;
     mpy__obj claimed = mpy__find_attr(vm, value, MPY_QSTR___class__);

@@ -114,7 +114,7 @@ static mpy__obj type_make(mpy_vm *vm, const mpy__type *metaclass, const mpy__arg
 {
     const mpy__obj *values = args->values;
     if (args->count == 1 && args->keyword_count == 0 && metaclass == &mpy__type_type)
-        return MPY__OBJ(mpy__shown_type(values[0]));
+        return MPY__OBJ(mpy__shown_class(vm, values[0]));
     if (args->count != 3)
         mpy__raise(vm, &mpy__type_TypeError, "type takes 1 or 3 arguments");
     const mpy__type *derived = mpy__class_metaclass(vm, metaclass, values[1]);

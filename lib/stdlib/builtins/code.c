@@ -7,6 +7,7 @@
 #include "stdlib/builtins/build_class.h"
 #include "stdlib/modules.h"
 #include "vm/continuation.h"
+#include "vm/import/finder.h"
 #include "vm/import/load.h"
 #include "vm/introspect/introspect.h"
 #include "vm/variables.h"
@@ -174,6 +175,14 @@ static mpy__obj function_to_exec(mpy_vm *vm, mpy__code *code, mpy__dict *globals
     return mpy__function_new(vm, code, globals, NULL, cells->items);
 }
 
+static mpy__obj begin_exec(mpy_vm *vm, mpy__obj function, mpy__dict *names)
+{
+    mpy__continuation *self = mpy__continuation_push(vm, continue_exec);
+    self->state[EXEC_FUNCTION] = function;
+    self->state[EXEC_NAMES] = MPY__OBJ(names);
+    return MPY__NULL;
+}
+
 /* (source, /, globals=None, locals=None), and for exec() also closure=None */
 static mpy__obj evaluate(mpy_vm *vm, const mpy__args *args, mpy__source_kind kind)
 {
@@ -194,11 +203,7 @@ static mpy__obj evaluate(mpy_vm *vm, const mpy__args *args, mpy__source_kind kin
         names = default_names(vm, code, kind);
     if (kind == MPY__SOURCE_EXPRESSION)
         return mpy__begin_code(vm, code, globals, names);
-    mpy__obj function = function_to_exec(vm, code, globals, values[CLOSURE]);
-    mpy__continuation *self = mpy__continuation_push(vm, continue_exec);
-    self->state[EXEC_FUNCTION] = function;
-    self->state[EXEC_NAMES] = MPY__OBJ(names);
-    return MPY__NULL;
+    return begin_exec(vm, function_to_exec(vm, code, globals, values[CLOSURE]), names);
 }
 
 static mpy__obj builtin_eval(mpy_vm *vm, const mpy__args *args)
@@ -209,6 +214,19 @@ static mpy__obj builtin_eval(mpy_vm *vm, const mpy__args *args)
 static mpy__obj builtin_exec(mpy_vm *vm, const mpy__args *args)
 {
     return evaluate(vm, args, MPY__SOURCE_FILE);
+}
+
+/* execfile(path, globals=None, locals=None, /) */
+static mpy__obj builtin_execfile(mpy_vm *vm, const mpy__args *args)
+{
+    static const mpy__signature signature = { .required = 1, .count = 3 };
+    mpy__obj values[] = { MPY__NULL, MPY__NONE, MPY__NONE };
+    mpy__bind_args(vm, args, &signature, values);
+    mpy__expect_str(vm, values[0]);
+    mpy__dict *globals = globals_from(vm, values[1]);
+    mpy__dict *names = mpy__names_over(vm, values[2] == MPY__NONE ? MPY__OBJ(globals) : values[2]);
+    mpy__code *code = mpy__load_file(vm, values[0]);
+    return begin_exec(vm, function_to_exec(vm, code, globals, MPY__NONE), names);
 }
 
 static mpy__obj builtin_globals(mpy_vm *vm, MPY__UNUSED size_t argc,
@@ -258,6 +276,7 @@ static const mpy__builtin functions[] = {
     MPY__KEYWORD_FUNCTION(MPY_QSTR_compile, builtin_compile, 0, 6),
     MPY__PUSHING_FUNCTION(MPY_QSTR_eval, NULL, builtin_eval, 1, 3),
     MPY__PUSHING_FUNCTION(MPY_QSTR_exec, NULL, builtin_exec, 1, 3),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_execfile, NULL, builtin_execfile, 1, 3),
     MPY__FUNCTION(MPY_QSTR_globals, builtin_globals, 0, 0),
     MPY__FUNCTION(MPY_QSTR_locals, builtin_locals, 0, 0),
     MPY__FUNCTION(MPY_QSTR_vars, builtin_vars, 0, 1),

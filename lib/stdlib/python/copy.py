@@ -106,7 +106,7 @@ def _deep_tuple(original: tuple[Any, ...], memo: _Memo) -> Any:
 
 def _deep_method(original: Any, memo: _Memo) -> Any:
     function = getattr(original, "__func__", None)
-    if type(function) is not type(_same):
+    if not isinstance(function, type(_same)):
         return original  # That of a built-in type.
     return function.__get__(deepcopy(original.__self__, memo))
 

@@ -106,10 +106,26 @@ static void function_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_sty
     mpy__write_format(out, " at 0x%zx>", (size_t)self);
 }
 
+/* No object has this type in word 0, so that calls need to test for only one. */
+static const mpy__type generator_function_type = {
+    .type = &mpy__type_type,
+    .name = MPY_QSTR_generator,
+    .base = &mpy__type_function,
+};
+
+static const mpy__type *function_shown_subtype(mpy_vm *vm, mpy__obj self)
+{
+    const mpy__function *function = mpy__pointer(self);
+    bool is_generator = function->code->raw->prelude.flags & MPY__SCOPE_GENERATOR;
+    return is_generator && mpy__dialect_has_generator_function_type(vm->dialect)
+               ? &generator_function_type
+               : NULL;
+}
+
 #define FUNCTION_SLOTS                                                                  \
     .type = &mpy__type_type, .name = MPY_QSTR_function, .flags = MPY__TYPE_BINDS,       \
     .make = function_make, .print = function_print, .get_attr = mpy__function_get_attr, \
-    .set_attr = mpy__function_set_attr
+    .set_attr = mpy__function_set_attr, .shown_subtype = function_shown_subtype
 
 const mpy__type mpy__type_function = {
     FUNCTION_SLOTS,

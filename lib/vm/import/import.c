@@ -102,11 +102,12 @@ static mpy__obj find_known(mpy_vm *vm, mpy__obj name, bool is_top)
 typedef struct import {
     mpy__obj name;
     bool wants_last;
-    size_t end;       /* Of the part of `name` that has been reached. */
-    mpy__obj reached; /* That part. */
-    mpy__obj top;
-    mpy__obj parent;  /* Of the module that is next. MPY__NULL at the top. */
-    mpy__obj running; /* The module whose body is running, or MPY__NULL. */
+    size_t end;           /* Of the part of `name` that has been reached. */
+    mpy__obj reached;     /* That part. */
+    size_t written_start; /* In `name`, after the package that a relative import adds. */
+    mpy__obj top;         /* The module for the first part that was written. */
+    mpy__obj parent;      /* Of the module that is next. MPY__NULL at the top. */
+    mpy__obj running;     /* The module whose body is running, or MPY__NULL. */
 } import;
 
 static import *import_of(const mpy__continuation *self)
@@ -134,6 +135,15 @@ static bool start_module(mpy_vm *vm, import *job, mpy__location location)
                                              module->globals, module->globals) != MPY__NULL;
 }
 
+/* Even a built-in module, which takes no other new attributes, gets one for its submodule. */
+static void bind_submodule(mpy_vm *vm, mpy__obj parent, mpy__obj name, mpy__obj module)
+{
+    if (mpy__is_exactly(parent, &mpy__type_module))
+        mpy__dict_set(vm, ((mpy__module_object *)mpy__pointer(parent))->globals, name, module);
+    else
+        mpy__set_attr(vm, parent, name, module);
+}
+
 static mpy__obj finish_module(mpy_vm *vm, import *job)
 {
     /* A module may put something else in its place. */
@@ -143,8 +153,17 @@ static mpy__obj finish_module(mpy_vm *vm, import *job)
     mpy__text text = mpy__str_text(vm, job->reached);
     size_t start = last_part(text);
     if (job->parent)
-        mpy__set_attr(vm, job->parent, name_from(vm, text.bytes + start, text.size - start),
-                      module);
+        bind_submodule(vm, job->parent, name_from(vm, text.bytes + start, text.size - start),
+                       module);
+    return module;
+}
+
+/* micropython-lib adds submodules to a built-in module in a directory that has no __init__. */
+static mpy__obj extend_built_in(mpy_vm *vm, mpy__obj module, mpy__list *directories)
+{
+    if (directories)
+        mpy__dict_set(vm, ((mpy__module_object *)mpy__pointer(module))->globals, MPY_QSTR___path__,
+                      MPY__OBJ(directories));
     return module;
 }
 
@@ -162,7 +181,7 @@ static mpy__obj reach_next(mpy_vm *vm, import *job)
     mpy__location location;
     bool is_found = locate_file(vm, job->parent, job->reached, &location);
     if (!job->parent && !location.file && (module = find_built_in(vm, job->reached, true)))
-        return module;
+        return extend_built_in(vm, module, location.directories);
     if (!location.file)
         is_found |= mpy__locate_frozen(vm, job->parent, job->reached, &location);
     if (!is_found)
@@ -176,7 +195,7 @@ static mpy__obj continue_import(mpy_vm *vm, mpy__continuation *self, mpy__outcom
     import *job = import_of(self);
     mpy__obj module = outcome == MPY__STARTING ? reach_next(vm, job) : finish_module(vm, job);
     for (; module != MPY__NULL; module = reach_next(vm, job)) {
-        if (!job->parent)
+        if (last_part(mpy__str_text(vm, job->reached)) <= job->written_start)
             MPY__STORE(vm, job->top, module);
         if (job->end == mpy__str_text(vm, job->name).size)
             return job->wants_last ? module : job->top;
@@ -211,8 +230,11 @@ mpy__obj mpy__begin_import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, 
     bool is_empty = mpy__expect_str(vm, name).size == 0;
     if (level < 0 || (level == 0 && is_empty))
         mpy__raise_value(vm, &mpy__type_ValueError, MPY__NULL);
+    size_t written_start = 0;
     if (level > 0) {
         mpy__obj package = enclosing_package(vm, globals, level);
+        wants_last |= mpy__dialect_relative_import_gives_last(vm->dialect);
+        written_start = mpy__str_text(vm, package).size + 1;
         name = is_empty ? package : dotted(vm, package, name);
     }
     name = mpy__name_of(vm, name);
@@ -220,7 +242,7 @@ mpy__obj mpy__begin_import(mpy_vm *vm, mpy__obj name, const mpy__dict *globals, 
     if (known != MPY__NULL)
         return known;
     import *job = mpy__new_internal(vm, sizeof *job);
-    *job = (import){ .name = name, .wants_last = wants_last };
+    *job = (import){ .name = name, .wants_last = wants_last, .written_start = written_start };
     mpy__continuation *self = mpy__continuation_push(vm, continue_import);
     self->state[0] = MPY__OBJ(job);
     self->undo = forget_running;

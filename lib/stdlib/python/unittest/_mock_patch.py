@@ -44,9 +44,9 @@ def _specified_child(owner: Any, name: str, spec_set: bool) -> Any:
     if member is _ABSENT or hasattr(type(member), "__set__"):
         return MagicMock()  # Nothing says what a descriptor would give.
     child = _autospec(member, spec_set, False, {})
-    if isinstance(owner, type) and type(member) is _FUNCTION:
+    if isinstance(owner, type) and isinstance(member, _FUNCTION):
         declared = next(b.__dict__[name] for b in owner.__mro__ if name in b.__dict__)
-        child._mock.signature = signature_of(member, type(declared) is _FUNCTION)
+        child._mock.signature = signature_of(member, isinstance(declared, _FUNCTION))
     return child
 
 
@@ -80,7 +80,7 @@ def create_autospec(
     if not unsafe:
         _refuse_misspellings(kwargs)
     mock = _autospec(spec, spec_set, instance, kwargs)
-    if type(spec) is _FUNCTION:
+    if issubclass(type(spec), _FUNCTION):
         # In a class it has to bind, as the function would.
         type(mock).__get__ = lambda self, of, cls=None: self if of is None else MethodType(self, of)
         vars(mock).update(mock=mock, __signature__=mock._mock.signature)
