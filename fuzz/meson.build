@@ -6,6 +6,8 @@ harnesses = {
   'run_source': ['source'],
   'run_module': ['mpy', 'source'],
   'parsers': ['parsers'],
+  'framebuf': ['devices'],
+  'uctypes': ['devices'],
   'qstr_calls': ['calls'],
   'gc_calls': ['calls'],
   'vm_calls': ['calls'],

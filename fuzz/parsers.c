@@ -59,16 +59,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     choices input = { data, size };
     const char *script = scripts[(uint8_t)(take_byte(&input) - '0') % COUNT(scripts)];
-    sandbox box;
-    sandbox_open(&box, false, MPY_DIALECT_MICROPYTHON);
-    mpy_value bytes;
-    mpy_error *error = NULL;
-    mpy_status status = mpy_value_new_bytes(box.vm, input.data, input.size, &bytes, &error);
-    if (status == MPY_OK && (status = mpy_vm_set_global(box.vm, "data", bytes, &error)) == MPY_OK)
-        status = mpy_vm_run(box.vm, script, strlen(script), NULL, &error);
-    if (status == MPY_ERR_SYNTAX || strcmp(mpy_error_kind(error), "AssertionError") == 0)
-        fail_requirement(__FILE__, __LINE__, mpy_error_report(error));
-    settle(status, &error);
-    sandbox_close(&box);
+    sandbox_run_with_data(script, input.data, input.size, false);
     return 0;
 }

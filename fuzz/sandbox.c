@@ -63,3 +63,18 @@ void sandbox_close(sandbox *box)
     mpy_vm_free(box->vm);
     REQUIRE(box->held == 0);
 }
+
+void sandbox_run_with_data(const char *script, const uint8_t *data, size_t size, bool stress)
+{
+    sandbox box;
+    sandbox_open(&box, stress, MPY_DIALECT_MICROPYTHON);
+    mpy_value bytes;
+    mpy_error *error = NULL;
+    mpy_status status = mpy_value_new_bytes(box.vm, data, size, &bytes, &error);
+    if (status == MPY_OK && (status = mpy_vm_set_global(box.vm, "data", bytes, &error)) == MPY_OK)
+        status = mpy_vm_run(box.vm, script, strlen(script), NULL, &error);
+    if (status == MPY_ERR_SYNTAX || strcmp(mpy_error_kind(error), "AssertionError") == 0)
+        fail_requirement(__FILE__, __LINE__, mpy_error_report(error));
+    settle(status, &error);
+    sandbox_close(&box);
+}

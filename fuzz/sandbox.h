@@ -20,3 +20,7 @@ void sandbox_open(sandbox *box, bool stress, mpy_dialect dialect);
  * fuzzer, it first checks that the steps used account for the processor time.
  */
 void sandbox_close(sandbox *box);
+
+/* Runs `script` in a sandbox, with the bytes in `data`. It may raise anything but AssertionError.
+ */
+void sandbox_run_with_data(const char *script, const uint8_t *data, size_t size, bool stress);

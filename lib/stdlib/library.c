@@ -30,6 +30,7 @@ static const mpy__module_definition *const extensible_modules[] = {
     &mpy__module_bisect,
     &mpy__module_collections,
     &mpy__module_errno,
+    &mpy__module_framebuf,
     &mpy__module_functools,
     &mpy__module_heapq,
     &mpy__module_io,
@@ -44,6 +45,7 @@ static const mpy__module_definition *const extensible_modules[] = {
     &mpy__module_templatelib,
     &mpy__module_thread,
     &mpy__module_time,
+    &mpy__module_uctypes,
     &mpy__module_weakref,
 #if MPY__HAVE_ZLIB
     &mpy__module_deflate,
@@ -134,8 +136,10 @@ static const mpy__module_definition *find_definition(mpy_vm *vm, mpy__text name,
         return &mpy__module_sys;
     if (!is_last_resort)
         return find_in(vm, fixed_modules, name);
-    size_t prefix = name.size != 0 && name.bytes[0] == 'u';
-    return find_in(vm, extensible_modules, (mpy__text){ name.bytes + prefix, name.size - prefix });
+    const mpy__module_definition *exact = find_in(vm, extensible_modules, name);
+    if (exact || name.size == 0 || name.bytes[0] != 'u')
+        return exact;
+    return find_in(vm, extensible_modules, (mpy__text){ name.bytes + 1, name.size - 1 });
 }
 
 typedef struct wanted_module {

@@ -19,6 +19,7 @@ extern const mpy__module_definition mpy__module_codecs;
 extern const mpy__module_definition mpy__module_collections;
 extern const mpy__module_definition mpy__module_deflate;
 extern const mpy__module_definition mpy__module_errno;
+extern const mpy__module_definition mpy__module_framebuf;
 extern const mpy__module_definition mpy__module_functools;
 extern const mpy__module_definition mpy__module_gc;
 extern const mpy__module_definition mpy__module_hashlib;
@@ -40,6 +41,7 @@ extern const mpy__module_definition mpy__module_templatelib;
 extern const mpy__module_definition mpy__module_thread;
 extern const mpy__module_definition mpy__module_time;
 extern const mpy__module_definition mpy__module_types;
+extern const mpy__module_definition mpy__module_uctypes;
 extern const mpy__module_definition mpy__module_weakref;
 
 /* abs bin divmod hex oct pow round */
@@ -52,7 +54,7 @@ extern const mpy__module_definition mpy__builtins_iteration;
 extern const mpy__module_definition mpy__builtins_io;
 /* The types and exceptions, and the functions about objects: getattr, isinstance and so on. */
 extern const mpy__module_definition mpy__builtins_object;
-/* __build_class__ __import__ compile eval exec globals locals vars */
+/* __build_class__ __import__ compile eval exec execfile globals locals vars */
 extern const mpy__module_definition mpy__builtins_code;
 /* __template__ */
 extern const mpy__module_definition mpy__builtins_template;

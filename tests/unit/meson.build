@@ -18,6 +18,7 @@ unit_tests = [
   'slices',
   'sections',
   'stdlib',
+  'devices',
   'steps',
   'threads',
   'value',

@@ -38,6 +38,7 @@ void mpy__array_reset(mpy_vm *vm, mpy__array *array, size_t count)
     MPY__STORE(vm, array->bytes, buffer_new(vm, array, count));
     array->count = count;
     array->capacity = count;
+    array->is_borrowed = false;
 }
 
 mpy__array *mpy__array_allocate(mpy_vm *vm, const mpy__type *type, char typecode, size_t count)
@@ -48,6 +49,22 @@ mpy__array *mpy__array_allocate(mpy_vm *vm, const mpy__type *type, char typecode
     if (count != 0)
         mpy__array_reset(vm, array, count);
     return array;
+}
+
+mpy__obj mpy__bytearray_borrow(mpy_vm *vm, const mpy__view *view)
+{
+    struct {
+        mpy__array array;
+        void *owner;
+    } *self = mpy__object_new(vm, &mpy__type_bytearray, sizeof *self);
+    self->array = (mpy__array){ .type = &mpy__type_bytearray,
+                                .bytes = view->bytes,
+                                .count = view->size,
+                                .capacity = view->size,
+                                .is_borrowed = true,
+                                .typecode = 'B' };
+    self->owner = view->owner;
+    return MPY__OBJ(self);
 }
 
 /* A plain bytearray or array with the same kind of elements. */
@@ -64,6 +81,7 @@ static void move_to_buffer(mpy_vm *vm, mpy__array *array, size_t capacity)
     MPY__STORE(vm, array->bytes,
                memcpy(buffer_new(vm, array, capacity), contents.bytes, contents.size));
     array->capacity = capacity;
+    array->is_borrowed = false;
 }
 
 static void reserve(mpy_vm *vm, mpy__array *array, size_t count)
@@ -269,7 +287,7 @@ bool mpy__array_view(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__view *view)
     *view = (mpy__view){
         .bytes = array->bytes,
         .size = contents_of(array).size,
-        .owner = array->bytes,
+        .owner = array->is_borrowed ? mpy__pointer(self) : array->bytes,
         .typecode = (char)array->typecode,
         .writable = true,
     };
@@ -307,6 +325,7 @@ static mpy__obj multiply(mpy_vm *vm, mpy__array *array, mpy__obj other, bool is_
     MPY__STORE(vm, array->bytes, product->bytes);
     array->count = product->count;
     array->capacity = product->capacity;
+    array->is_borrowed = false;
     return MPY__OBJ(array);
 }
 

@@ -26,11 +26,15 @@ typedef struct mpy__array {
     const mpy__type *type;
     uint8_t *bytes; /* Never NULL. */
     size_t count;   /* In elements. */
-    size_t capacity : 56;
+    size_t capacity : 55;
+    size_t is_borrowed : 1; /* `bytes` are another's: see mpy__bytearray_borrow(). */
     size_t typecode : 8;
 } mpy__array;
 
 mpy__obj mpy__bytearray_new(mpy_vm *vm, mpy__text contents);
+
+/* One that shares the bytes of a writable `view` until it outgrows them. */
+mpy__obj mpy__bytearray_borrow(mpy_vm *vm, const mpy__view *view);
 
 mpy__obj mpy__memoryview_new(mpy_vm *vm, const mpy__view *view);
 

@@ -22,6 +22,13 @@ static const mpy__export *export_new(mpy_vm *vm, mpy__export fields)
     return export;
 }
 
+/*
+ * Only uctypes.bytearray_at() makes a buffer with more elements than a view can count. The view
+ * has the first MAX_COUNT, and as on a board a slice of it cannot start beyond MAX_START.
+ */
+#define MAX_COUNT (((size_t)1 << 54) - 1)
+#define MAX_START ((INT64_C(1) << 56) - 1)
+
 MPY__INLINE mpy__obj memoryview_new(mpy_vm *vm, const mpy__type *type, mpy__memoryview fields)
 {
     mpy__memoryview *self = mpy__object_new(vm, type, sizeof *self);
@@ -36,7 +43,7 @@ MPY__INLINE mpy__memoryview fields_of_view(mpy_vm *vm, mpy__obj object, const mp
 {
     return (mpy__memoryview){
         .bytes = view->bytes,
-        .count = mpy__elements_of_view(view).count,
+        .count = MPY__MIN(mpy__elements_of_view(view).count, MAX_COUNT),
         .writable = view->writable,
         .typecode = (uint8_t)view->typecode,
         .export = export_new(vm, (mpy__export){ object, view->owner, 1, shape }),
@@ -128,6 +135,8 @@ MPY__INLINE mpy__elements select_elements(mpy_vm *vm, mpy__obj self, mpy__obj sl
     check_one_dimension(vm, self);
     mpy__slice_indices span = mpy__slice_convert(vm, slice);
     mpy__elements elements = mpy__elements_of(vm, self);
+    if (MPY__UNLIKELY(elements.count == MAX_COUNT) && span.step > 0 && span.start > MAX_START)
+        mpy__raise(vm, &mpy__type_OverflowError, "memoryview offset too large");
     mpy__slice_indices_resolve(&span, elements.count);
     if (span.count != 0)
         elements.bytes = mpy__element_place(&elements, (size_t)span.start);

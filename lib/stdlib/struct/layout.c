@@ -5,6 +5,7 @@
 #include "object/container/sequence.h"
 #include "object/number/number.h"
 #include "stdlib/support.h"
+#include "stdlib/uctypes/memory.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -229,8 +230,10 @@ static void pack_value(mpy_vm *vm, const field *at, mpy__obj value, uint8_t *pla
 
 MPY__INLINE mpy__obj unpack_word(mpy_vm *vm, const field *at, const uint8_t *place)
 {
-    return mpy__typecode_decode(vm, at->code, at->size,
-                                in_order(at, mpy__element_read(place, at->size)));
+    mpy__obj value = mpy__typecode_decode(vm, at->code, at->size,
+                                          in_order(at, mpy__element_read(place, at->size)));
+    bool is_address = at->code == 'S' && mpy__is_small(value);
+    return is_address ? mpy__address_string(vm, (uintptr_t)mpy__small_value(value)) : value;
 }
 
 static mpy__obj unpack_complex(mpy_vm *vm, const field *at, const uint8_t *place)

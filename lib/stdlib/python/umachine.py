@@ -1,0 +1,7 @@
+"""The older name of `machine`."""
+
+import sys
+
+import machine
+
+sys.modules[__name__] = machine
