@@ -32,6 +32,19 @@ foreach name, program : example_programs
   )
 endforeach
 
+test(
+  'example-thermostat',
+  python,
+  args: [
+    files('expect.py', 'examples/thermostat.exp'),
+    mpyrun,
+    '-X',
+    'board',
+    files('../examples/thermostat.py'),
+  ],
+  suite: 'examples',
+)
+
 # Files that the mpyc of release 1.0 wrote. Never compile them again.
 old_files = ['language', 'language.stripped']
 if host_machine.cpu_family() == 'x86_64'

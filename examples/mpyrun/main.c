@@ -27,7 +27,7 @@ static mpy_status make_vm(const command_line *line, mpy_vm **vm, mpy_error **err
 {
     mpy_vm_options options = line->vm;
     options.stack_limit = stack_limit();
-    if (getentropy(&options.hash_seed, sizeof options.hash_seed) != 0)
+    if (!line->has_board && getentropy(&options.hash_seed, sizeof options.hash_seed) != 0)
         options.hash_seed = (uintptr_t)&options;
     if (!line->is_sandboxed)
         options.grants = MPY_GRANT_FILES | MPY_GRANT_CLOCK | MPY_GRANT_ENTROPY |
@@ -93,10 +93,20 @@ static mpy_status fill_argv(mpy_vm *vm, const command_line *line, mpy_error **er
     return status;
 }
 
+static mpy_status start_board(mpy_vm *vm, mpy_error **error)
+{
+    mpy_value module;
+    mpy_status status = mpy_vm_import(vm, "virtualboard", &module, error);
+    mpy_value_release(vm, module);
+    return status;
+}
+
 static mpy_status prepare(mpy_vm *vm, const command_line *line, mpy_error **error)
 {
     const char *search_path = getenv("MICROPYPATH");
     mpy_status status = fill_argv(vm, line, error);
+    if (status == MPY_OK && line->has_board)
+        status = start_board(vm, error);
     if (status == MPY_OK && !line->is_sandboxed)
         status = add_program_directory(vm, line, error);
     if (status == MPY_OK && !line->is_sandboxed)

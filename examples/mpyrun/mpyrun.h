@@ -21,6 +21,7 @@ typedef struct command_line {
     uint64_t steps;
     bool inspects;
     bool is_sandboxed;
+    bool has_board;
     bool only_compiles;
 } command_line;
 

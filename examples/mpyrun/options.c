@@ -7,7 +7,13 @@
 #include <string.h>
 
 enum { DEFAULT_HEAP_LIMIT = 1024 * 1024 * 1024 };
-enum { FLAG_INSPECT = 1, FLAG_SANDBOX = 2, FLAG_COMPILE_ONLY = 4, FLAG_GC_STRESS = 8 };
+enum {
+    FLAG_INSPECT = 1,
+    FLAG_SANDBOX = 2,
+    FLAG_COMPILE_ONLY = 4,
+    FLAG_GC_STRESS = 8,
+    FLAG_BOARD = 16
+};
 
 /* Each of these functions returns what is wrong with the value, or NULL. */
 
@@ -118,6 +124,8 @@ static const option_spec options[] = {
               "or machine code." },
     { 'X', "emit", "KIND", .take = set_emit, .style = OPTION_KEYWORD,
       .help = "Compile what has no decorator to bytecode (the default), native or viper code." },
+    { 'X', "board", .flags = FLAG_BOARD, .style = OPTION_KEYWORD,
+      .help = "Run on a virtual board, with all of machine and a virtual clock." },
     { 'X', "compile-only", .flags = FLAG_COMPILE_ONLY, .style = OPTION_KEYWORD,
       .help = "Compile or verify the program, and run nothing." },
     { 'X', "gcstress", .flags = FLAG_GC_STRESS, .style = OPTION_KEYWORD,
@@ -153,6 +161,7 @@ parse_result parse_command_line(int argc, char **argv, command_line *line)
     const char *inspect = getenv("MICROPYINSPECT");
     line->inspects = (parsed.flags & FLAG_INSPECT) || (inspect && *inspect);
     line->is_sandboxed = parsed.flags & FLAG_SANDBOX;
+    line->has_board = parsed.flags & FLAG_BOARD;
     line->only_compiles = parsed.flags & FLAG_COMPILE_ONLY;
     line->vm.flags = parsed.flags & FLAG_GC_STRESS ? MPY_VM_GC_STRESS : 0;
     if (line->is_sandboxed && line->vm.emit != MPY_CODE_BYTECODE)

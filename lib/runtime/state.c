@@ -139,6 +139,8 @@ void mpy__refuel(mpy_vm *vm)
     if (used > vm->step_limit)
         mpy__stop(vm, MPY_ERR_STEPS);
     heed_signals(vm);
+    if (vm->roots.virtual_clock && used >= vm->spin_at)
+        vm->wants_poll = true;
     /* While the interpreter has something to do, it gets no fuel, so that it comes to look. */
     if ((vm->wants_poll && !vm->is_polling) || used >= vm->pause_at || used >= vm->switch_at)
         return;

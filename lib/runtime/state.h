@@ -35,9 +35,10 @@ typedef struct mpy__roots {
     struct mpy__shared_cache *shared_caches;
     struct mpy__frame_chunk *chunk;
     struct mpy__threads *threads;
-    mpy__dict *files;   /* Those that the host put in memory, by path. */
-    mpy__obj diagnosed; /* The exception that `diagnosis` says more about. */
-    mpy__obj sys;       /* The module, once it is imported. */
+    mpy__dict *files;       /* Those that the host put in memory, by path. */
+    mpy__obj diagnosed;     /* The exception that `diagnosis` says more about. */
+    mpy__obj sys;           /* The module, once it is imported. */
+    mpy__obj virtual_clock; /* See vm/virtual_clock.h. Usually MPY__NULL. */
 } mpy__roots;
 
 struct mpy_vm {
@@ -64,6 +65,7 @@ struct mpy_vm {
     uint64_t steps_granted; /* All the fuel ever given. */
     uint64_t step_limit;    /* These two are totals of steps used, or UINT64_MAX. */
     uint64_t pause_at;
+    uint64_t spin_at;    /* When a virtual clock is next told that the program is running. */
     uint64_t switch_at;  /* Likewise, for other threads to get a turn. */
     uint64_t last_stamp; /* Counts out the stamps of dicts and the versions of classes. */
     uint64_t seed;       /* For mixing hashes into slots. */

@@ -11,7 +11,9 @@
 #include "platform/clock.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
+#include "vm/poll.h"
 #include "vm/thread.h"
+#include "vm/virtual_clock.h"
 
 #include <math.h>
 
@@ -28,6 +30,8 @@ enum {
 
 static int64_t now(mpy_vm *vm, mpy__clock clock)
 {
+    if (vm->roots.virtual_clock)
+        return mpy__virtual_clock_read(vm, clock == MPY__CLOCK_WALL);
     mpy__require_grant(vm, MPY_GRANT_CLOCK);
     int64_t nanoseconds;
     mpy__check_errno(vm, mpy__platform_read_clock(clock, &nanoseconds));
@@ -81,6 +85,11 @@ static mpy__obj time_ticks_diff(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
 /* Sleeps in naps, so that it can be interrupted, and pays for each beforehand. */
 static mpy__obj sleep_for(mpy_vm *vm, double nanoseconds)
 {
+    if (vm->roots.virtual_clock) {
+        mpy__virtual_clock_sleep(vm, nanoseconds);
+        mpy__poll(vm);
+        return MPY__NONE;
+    }
     return mpy__begin_wait(vm, NULL, mpy__deadline_in(vm, nanoseconds));
 }
 
@@ -212,6 +221,8 @@ static mpy__obj time_gmtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 static mpy__obj time_localtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
+    if (vm->roots.virtual_clock)
+        return time_gmtime(vm, argc, argv);
     mpy__require_grant(vm, MPY_GRANT_CLOCK);
     mpy__local_time local;
     if (mpy__platform_local_time(seconds_argument(vm, argc, argv), &local) != 0)
@@ -227,9 +238,19 @@ static int date_field(mpy_vm *vm, const mpy__tuple *date, size_t index)
     return (int)field;
 }
 
+/* As for mktime(), each field may be outside its usual range. */
+static int64_t utc_seconds_of(const mpy__date_time *date)
+{
+    int64_t months = date->year * 12 + date->month - 1;
+    int64_t month = (months % 12 + 12) % 12;
+    int64_t days = mpy__day_number((months - month) / 12, (int)month + 1, 1) + date->day - 1;
+    return ((days * 24 + date->hour) * 60 + date->minute) * 60 + date->second;
+}
+
 static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__require_grant(vm, MPY_GRANT_CLOCK);
+    if (!vm->roots.virtual_clock)
+        mpy__require_grant(vm, MPY_GRANT_CLOCK);
     const mpy__tuple *date = mpy__tuple_from(vm, argv[0]);
     if (date->count != 8 && date->count != 9)
         mpy__raise(vm, &mpy__type_TypeError, "mktime needs a tuple of length 8 or 9");
@@ -243,13 +264,23 @@ static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
     };
     int is_dst = date->count == 9 ? date_field(vm, date, 8) : -1;
     int64_t seconds;
-    if (mpy__platform_seconds_of(&local, is_dst, &seconds) != 0)
+    if (vm->roots.virtual_clock)
+        seconds = utc_seconds_of(&local);
+    else if (mpy__platform_seconds_of(&local, is_dst, &seconds) != 0)
         raise_out_of_range(vm);
     return mpy__dialect_has_board_times(vm->dialect) ? mpy__int_new(vm, seconds)
                                                      : mpy__float_new(vm, (double)seconds);
 }
 
+/* _use_clock(clock) */
+static mpy__obj time_use_clock(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    vm->roots.virtual_clock = argv[0];
+    return MPY__NONE;
+}
+
 static const mpy__builtin functions[] = {
+    MPY__FUNCTION(MPY_QSTR__use_clock, time_use_clock, 1, 1),
     MPY__FUNCTION(MPY_QSTR_time, time_time, 0, 0),
     MPY__FUNCTION(MPY_QSTR_time_ns, time_time_ns, 0, 0),
     MPY__FUNCTION(MPY_QSTR_monotonic, time_monotonic, 0, 0),

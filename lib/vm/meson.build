@@ -16,6 +16,7 @@ sources += files(
   'type_parameters.c',
   'unwind.c',
   'variables.c',
+  'virtual_clock.c',
   'debug/disassemble.c',
   'debug/frame_object.c',
   'function/argument_errors.c',

@@ -6,6 +6,7 @@
 #include "runtime/weak.h"
 #include "vm/generator/generator.h"
 #include "vm/thread.h"
+#include "vm/virtual_clock.h"
 
 typedef struct pending_call {
     mpy__obj function; /* MPY__NULL for the __del__ of `argument`. */
@@ -98,6 +99,8 @@ void mpy__poll(mpy_vm *vm)
         if (exception != MPY__NULL)
             mpy__throw(vm, exception);
         vm->wants_poll = false;
+        if (vm->roots.virtual_clock)
+            mpy__virtual_clock_spin(vm);
     }
     if (mpy__steps_used(vm) >= vm->switch_at && !vm->is_polling && vm->stop == MPY_OK)
         mpy__threads_take_turns(vm);

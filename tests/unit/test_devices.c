@@ -83,6 +83,19 @@ static void long_work_is_stopped(void **state)
     }
 }
 
+static void the_virtual_board_needs_no_grant_and_can_be_stopped(void **state)
+{
+    fixture *f = *state;
+    mpy_value module;
+    assert_int_equal(mpy_vm_import(f->vm, "virtualboard", &module, NULL), MPY_OK);
+    run(f, "import machine, time; time.sleep(7200)");
+    assert_eval(f, "time.ticks_ms(), time.localtime()[3]", "(7200000, 2)");
+    assert_int_equal(mpy_vm_set_steps(f->vm, 200000, NULL), MPY_OK);
+    expect(f, "machine.Timer(period=1, callback=id); time.sleep(1e9)", MPY_ERR_STEPS);
+    assert_int_equal(mpy_vm_reset(f->vm, NULL), MPY_OK);
+    expect_raised(f, "import time; time.ticks_ms()", "OSError");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +104,7 @@ int main(void)
         WITH_STRESSED_VM(a_view_keeps_its_buffer_alive),
         WITH_VM(an_address_does_not_keep_its_buffer_alive),
         WITH_VM(long_work_is_stopped),
+        WITH_VM(the_virtual_board_needs_no_grant_and_can_be_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

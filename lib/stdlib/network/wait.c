@@ -3,6 +3,7 @@
 #include "platform/clock.h"
 #include "stdlib/network/network.h"
 #include "vm/poll.h"
+#include "vm/virtual_clock.h"
 
 #include <math.h>
 
@@ -30,10 +31,15 @@ static int64_t now(mpy_vm *vm)
 void mpy__wait_briefly(mpy_vm *vm, mpy__poll_request *requests, size_t count, int64_t longest,
                        mpy__patience *patience)
 {
+    int64_t length = *patience < 0 ? longest : MPY__MIN(longest, *patience);
+    if (vm->roots.virtual_clock && count == 0) {
+        mpy__virtual_clock_sleep(vm, (double)length);
+        *patience -= *patience > 0 ? length : 0;
+        return;
+    }
     if (!(vm->grants & MPY_GRANT_NETWORK))
         mpy__require_grant(vm, MPY_GRANT_CLOCK);
     int64_t start = now(vm);
-    int64_t length = *patience < 0 ? longest : MPY__MIN(longest, *patience);
     mpy__check_errno(vm, mpy__platform_poll(requests, count, length));
     /* A script does not pay for the system's being late. */
     int64_t waited = MPY__MIN(now(vm) - start, length);

@@ -21,4 +21,4 @@ print(pin.levels, lamp.value())
 
 print(machine.time_pulse_us(Recorded([0, 0, 1, 1, 0]), 1) >= 0)
 show(machine.time_pulse_us, Recorded([0]), 1, 50)
-show(machine.time_pulse_us, Recorded([0, 1]), 1, 50)
+show(machine.time_pulse_us, Recorded([1]), 1, 50)

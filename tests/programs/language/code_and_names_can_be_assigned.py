@@ -17,7 +17,7 @@ running = count()
 print(next(running))
 count.__code__ = other.__code__
 print([next(count()) for _ in range(3)], next(count(limit=1)), list(running))
-print(count.__name__, count.__code__.co_name, type(count) is types.FunctionType)
+print(count.__name__, count.__code__.co_name, isinstance(count, types.FunctionType))
 
 
 class Box:

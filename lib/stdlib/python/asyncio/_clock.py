@@ -1,5 +1,6 @@
-"""All that asyncio knows of time. A virtual clock replaces these two functions."""
+"""All that asyncio knows of time."""
 
+import sys
 import time
 
 TYPE_CHECKING = False
@@ -20,6 +21,10 @@ def pause(seconds: float | None, watcher: Any) -> None:
 
     `watcher` is None unless tasks wait for sockets. Its poll() returns once one is ready.
     """
+    if watcher is None and (board := sys.modules.get("virtualboard")):
+        # Only one of the board's events can make a task ready early, so it need not nap.
+        board.clock.idle(int(min(seconds or 3600, 3600) * 1e9) + 1)
+        return
     if seconds is None or seconds > _LONGEST_PAUSE:
         seconds = _LONGEST_PAUSE
     if watcher is None:

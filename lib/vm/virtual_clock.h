@@ -1,0 +1,14 @@
+/*
+ * A Python object that stands in for the system's clocks, once time._use_clock() has been given it.
+ * It reaches nothing outside the VM, so it needs no grant. See python/virtualboard/_clock.py.
+ */
+#pragma once
+
+#include "runtime/object.h"
+
+/* In nanoseconds. */
+int64_t mpy__virtual_clock_read(mpy_vm *vm, bool is_wall);
+void mpy__virtual_clock_sleep(mpy_vm *vm, double nanoseconds);
+
+/* Lets time pass for a program that waits in a loop without ever looking at the clock. */
+void mpy__virtual_clock_spin(mpy_vm *vm);
