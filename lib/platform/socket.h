@@ -64,7 +64,7 @@ typedef struct mpy__socket_kind {
     int protocol;
 } mpy__socket_kind;
 
-mpy__errno mpy__platform_socket(mpy__socket_kind kind, mpy__descriptor *socket);
+mpy__errno mpy__platform_socket(mpy__socket_kind kind, mpy__descriptor *made);
 mpy__errno mpy__platform_socket_pair(int type, mpy__descriptor sockets[2]);
 mpy__errno mpy__platform_socket_copy(mpy__descriptor socket, mpy__descriptor *copy);
 mpy__errno mpy__platform_bind(mpy__descriptor socket, const mpy__address *address);

@@ -25,26 +25,6 @@ typedef struct watch {
     int ready;
 } watch;
 
-/* What is asked about an object that is none of those is its fileno(). */
-static mpy__obj source_of(mpy_vm *vm, mpy__obj object)
-{
-    if (mpy__is_instance(object, &mpy__type_socket) || mpy__is_plain_stream(object) ||
-        mpy__find_attr(vm, object, MPY_QSTR_ioctl))
-        return object;
-    if (!mpy__is_int(object) && !mpy__find_attr(vm, object, MPY_QSTR_fileno))
-        mpy__raise(vm, &mpy__type_TypeError,
-                   "argument must be an int, or have a fileno() or ioctl() method");
-    int number = mpy__expect_c_int(
-        vm, mpy__is_int(object) ? object : mpy__call_method(vm, object, MPY_QSTR_fileno, 0, NULL));
-    if (number < 0)
-        mpy__raise(vm, &mpy__type_ValueError, "file descriptor cannot be a negative integer (%d)",
-                   number);
-    if (number <= MPY__STDERR)
-        return mpy__sys_stream(vm, (mpy__channel)number);
-    mpy__require_grant(vm, MPY_GRANT_NETWORK);
-    return mpy__small(number);
-}
-
 static mpy__descriptor descriptor_of(mpy__obj source)
 {
     if (mpy__is_small(source))
@@ -54,12 +34,44 @@ static mpy__descriptor descriptor_of(mpy__obj source)
     return socket && socket->is_open ? socket->descriptor : MPY__NO_DESCRIPTOR;
 }
 
+/* An int, or what its fileno() returns. */
+static mpy__descriptor expect_number(mpy_vm *vm, mpy__obj object)
+{
+    if (!mpy__is_int(object) && !mpy__find_attr(vm, object, MPY_QSTR_fileno))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "argument must be an int, or have a fileno() or ioctl() method");
+    int number = mpy__expect_c_int(
+        vm, mpy__is_int(object) ? object : mpy__call_method(vm, object, MPY_QSTR_fileno, 0, NULL));
+    if (number < 0)
+        mpy__raise(vm, &mpy__type_ValueError, "file descriptor cannot be a negative integer (%d)",
+                   number);
+    return number;
+}
+
+/* The first three numbers are the host's channels, whatever the process has open there. */
+static mpy__obj source_of_number(mpy_vm *vm, mpy__descriptor number)
+{
+    if (number <= MPY__STDERR)
+        return mpy__sys_stream(vm, (mpy__channel)number);
+    mpy__require_grant(vm, MPY_GRANT_NETWORK);
+    return mpy__small(number);
+}
+
 static watch *watch_new(mpy_vm *vm, mpy__obj object, int wanted)
 {
-    mpy__obj source = source_of(vm, object);
+    watch item = { object, object, MPY__NO_DESCRIPTOR, wanted, 0 };
+    if (mpy__is_instance(object, &mpy__type_socket)) {
+        item.number = descriptor_of(object);
+    } else if (mpy__is_plain_stream(object)) {
+        if (mpy__dialect_polls_descriptors(vm->dialect) &&
+            !mpy__is_exactly(object, &mpy__type_RingIO))
+            item.number = expect_number(vm, object);
+    } else if (!mpy__find_attr(vm, object, MPY_QSTR_ioctl)) {
+        item.number = expect_number(vm, object);
+        item.source = source_of_number(vm, item.number);
+    }
     watch *self = mpy__new(vm, sizeof *self);
-    *self = (watch){ object, source, descriptor_of(mpy__is_small(object) ? object : source), wanted,
-                     0 };
+    *self = item;
     return self;
 }
 

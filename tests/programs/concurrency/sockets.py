@@ -2,6 +2,7 @@
 # dialect: python
 import select
 import socket
+import sys
 
 from checks import show
 
@@ -46,6 +47,17 @@ with socket.socket(type=socket.SOCK_DGRAM) as udp:
     udp.bind(("127.0.0.1", 0))
     udp.sendto(b"datagram", udp.getsockname())
     print(udp.recvfrom(4) == (b"data", udp.getsockname()))
+
+left, right = socket.socketpair()
+writer = left.makefile("w", encoding="utf-8")
+left.close()
+writer.write("the file\noutlives its socket\n")
+writer.close()
+with right, right.makefile(encoding="utf-8") as reader:
+    print(list(reader))
+
+poller.register(sys.stdout, select.POLLOUT)
+print(poller.poll())
 
 left, right = socket.socketpair()
 right.close()

@@ -1,11 +1,11 @@
 """gather() and wait_for() as CPython has them."""
 
-from . import timeouts
 from ._dialect import IS_BOARD
 from ._waiting import wait
 from .exceptions import CancelledError
 from .futures import Future, current_loop, failure_of
 from .tasks import as_future
+from .timeouts import timeout as time_limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def gather(*aws: Any, return_exceptions: bool = False) -> Any:
 
 async def wait_for(fut: Any, timeout: float | None) -> Any:
     if timeout is None or timeout > 0:
-        async with timeouts.timeout(timeout):
+        async with time_limit(timeout):
             return await fut
     # With no time at all, a coroutine is cancelled before it starts.
     future = as_future(fut, current_loop())
