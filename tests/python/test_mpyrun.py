@@ -157,6 +157,17 @@ class CommandLine(unittest.TestCase):
             self.expect(["-c", source], stdin="line\n")
             self.expect(["-X", "sandbox", "-c", source], "", 1, "Error", stdin="line\n")
 
+    def test_excepthook_shows_an_uncaught_exception(self):
+        source = "import sys; sys.excepthook = lambda kind, *rest: print(kind.__name__); 1 / 0"
+        self.expect(["-c", source], "ZeroDivisionError\n", 1)
+
+    def test_only_pure_paths_work_in_the_sandbox(self):
+        start = "import os, pathlib, tempfile; path = pathlib.Path('a/b.c'); "
+        self.expect(["-X", "sandbox", "-c", start + "print(path.with_suffix('.d'))"], "a/b.d\n")
+        actions = ("path.touch()", "path.resolve()", "os.umask(0)", "os.symlink('a', 'b')")
+        for action in (*actions, "os.lstat('.')", "os.scandir()", "tempfile.mkdtemp(dir='.')"):
+            self.expect(["-X", "sandbox", "-c", start + action], "", 1, "EPERM")
+
     def test_atexit_runs_after_an_exception(self):
         source = "import sys; sys.atexit(lambda: print('bye')); 1 / 0"
         self.expect(["-c", source], "bye\n", 1, "ZeroDivisionError")
