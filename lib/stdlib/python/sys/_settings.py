@@ -23,11 +23,14 @@ __all__ = [
     "getfilesystemencodeerrors",
     "getfilesystemencoding",
     "getprofile",
+    "getswitchinterval",
     "gettrace",
     "is_finalizing",
     "prefix",
     "pycache_prefix",
+    "setswitchinterval",
     "stdlib_module_names",
+    "thread_info",
     "warnoptions",
 ]
 
@@ -62,6 +65,20 @@ _FLAGS = {
     "int_max_str_digits": sys.get_int_max_str_digits(),
 }
 flags = namedtuple("flags", _FLAGS)(**_FLAGS)
+thread_info = namedtuple("thread_info", "name lock version")(None, None, None)  # type: ignore[call-arg]
+_switch_interval = 0.005
+
+
+def getswitchinterval() -> float:
+    return _switch_interval
+
+
+def setswitchinterval(interval: float, /) -> None:
+    """It is only remembered, as the VM does not switch threads by the clock."""
+    global _switch_interval
+    if interval <= 0:
+        raise ValueError("switch interval must be strictly positive")
+    _switch_interval = float(interval)
 
 
 def getdefaultencoding() -> str:
