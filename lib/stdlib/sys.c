@@ -125,7 +125,7 @@ static mpy__obj sys_intern(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
         mpy__raise_wrong_type(vm, &mpy__type_str, argv[0]);
     sys_state *state = state_of(vm);
     if (!state->interned)
-        state->interned = mpy__dict_new(vm, 0);
+        MPY__STORE(vm, state->interned, mpy__dict_new(vm, 0));
     mpy__obj known = mpy__dict_get(vm, state->interned, argv[0]);
     if (known)
         return known;
@@ -257,7 +257,7 @@ static void add_members(mpy_vm *vm, mpy__dict *globals)
         mpy__dict_set(vm, globals, stream_names[channel], original_stream(vm, channel));
         mpy__dict_set(vm, globals, original_names[channel], original_stream(vm, channel));
     }
-    state_of(vm)->globals = globals;
+    MPY__STORE(vm, state_of(vm)->globals, globals);
 }
 
 static mpy__obj sys_get_asyncgen_hooks(mpy_vm *vm, MPY__UNUSED size_t argc,

@@ -74,7 +74,7 @@ MPY__DECLARE_TYPE(pushing_method);
 mpy__obj mpy__begin_call(mpy_vm *vm, mpy__method callee, const mpy__args *args);
 
 /* The same for a function whose *_NAME instructions are to use `names`, such as a class body. */
-mpy__obj mpy__begin_call_in(mpy_vm *vm, mpy__obj function, const mpy__args *args, mpy__dict *names);
+mpy__obj mpy__begin_call_in(mpy_vm *vm, mpy__obj callable, const mpy__args *args, mpy__dict *names);
 
 /* That, run to its end from C. */
-mpy__obj mpy__call_in(mpy_vm *vm, mpy__obj function, const mpy__args *args, mpy__dict *names);
+mpy__obj mpy__call_in(mpy_vm *vm, mpy__obj callable, const mpy__args *args, mpy__dict *names);

@@ -20,7 +20,6 @@ void mpy__delete_variable(mpy_vm *vm, mpy__dict *names, mpy__obj name);
 mpy__obj mpy__find_in_names(mpy_vm *vm, const mpy__dict *names, mpy__obj name);
 
 MPY__RAISES void mpy__raise_undefined(mpy_vm *vm, mpy__obj name);
-MPY__RAISES void mpy__raise_unbound(mpy_vm *vm);
 
 /* The mapping that `__builtins__` in these globals puts in place of the VM's own, or MPY__NULL. */
 mpy__obj mpy__own_builtins(mpy_vm *vm, const mpy__dict *globals);

@@ -92,8 +92,8 @@ mpy__async_hooks *mpy__async_hooks_of(mpy_vm *vm);
 mpy__obj mpy__thrown_from(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 
 /* The attributes and text of the types with a frame. */
-mpy__obj mpy__generator_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name);
-bool mpy__generator_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value);
+mpy__obj mpy__generator_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name);
+bool mpy__generator_set_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj value);
 void mpy__generator_print(mpy_vm *vm, mpy__obj self, mpy__print_style style, mpy__writer *out);
 
 #define MPY__GENERATOR_SLOTS(NAME)                                          \
