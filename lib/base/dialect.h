@@ -44,6 +44,7 @@ MPY__CONFLICT(MICROPYTHON, ignores_own_builtins) /* eval(text, {"__builtins__": 
 
 /* Classes */
 
+MPY__CONFLICT(MICROPYTHON, takes_not_implemented_for_true)
 MPY__CONFLICT(MICROPYTHON, ignores_slots)
 MPY__CONFLICT(PYTHON, checks_class_cell)            /* A metaclass must pass __classcell__ on. */
 MPY__CONFLICT(MICROPYTHON, ignores_spare_arguments) /* A class without __init__ takes any. */

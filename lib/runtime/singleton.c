@@ -22,9 +22,19 @@ static bool none_is_true(MPY__UNUSED mpy_vm *vm, MPY__UNUSED mpy__obj self)
     return false;
 }
 
+static bool not_implemented_is_true(mpy_vm *vm, MPY__UNUSED mpy__obj self)
+{
+    if (!mpy__dialect_takes_not_implemented_for_true(vm->dialect))
+        mpy__raise(vm, &mpy__type_TypeError,
+                   "NotImplemented should not be used in a boolean context");
+    return true;
+}
+
 /* Copying and pickling find them by name. */
 static mpy__obj singleton_reduce(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
+    if (argv[0] != MPY__ELLIPSIS && argv[0] != MPY__NOT_IMPLEMENTED)
+        mpy__raise_wrong_type(vm, &mpy__type_ellipsis, argv[0]);
     return mpy__to_str(vm, argv[0], MPY__PRINT_REPR);
 }
 
@@ -52,6 +62,7 @@ const mpy__type mpy__type_ellipsis = {
 const mpy__type mpy__type_not_implemented = {
     .type = &mpy__type_type,
     .name = MPY_QSTR_NotImplementedType,
+    .is_true = not_implemented_is_true,
     .methods = named_methods,
     .make = singleton_make,
     .print = singleton_print,

@@ -17,7 +17,7 @@ mpy__dict *mpy__names_over(mpy_vm *vm, mpy__obj mapping)
     if (mpy__is_exactly(mapping, &mpy__type_dict))
         return mpy__pointer(mapping);
     if (mpy__is_type(mapping) || !mpy__find_attr(vm, mapping, MPY_QSTR___getitem__))
-        mpy__raise(vm, &mpy__type_TypeError, "a name space must be a mapping, not %s",
+        mpy__raise(vm, &mpy__type_TypeError, "locals must be a mapping, not %s",
                    mpy__type_name_of(vm, mapping));
     stand_in *self = mpy__object_new(vm, &stand_in_type, sizeof *self);
     self->mapping = mapping;

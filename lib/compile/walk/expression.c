@@ -41,7 +41,8 @@ static bool load_directly(mpy__walker *walker, const mpy__node *node)
         mpy__do(walker, MPY__DO_LOAD_TRUE);
     } else if (literal->tag == MPY__CONSTANT_FALSE) {
         mpy__do(walker, MPY__DO_LOAD_FALSE);
-    } else if (literal->tag == MPY__CONSTANT_TUPLE && literal->count == 0) {
+    } else if (literal->tag == MPY__CONSTANT_TUPLE && literal->count == 0 &&
+               !walker->compiler->follows_cpython) {
         mpy__do(walker, MPY__DO_BUILD_TUPLE);
     } else {
         return false;
@@ -93,14 +94,34 @@ void mpy__walk_condition(mpy__walker *walker, const mpy__node *node, bool truth,
 
 /* Operators */
 
+/* Jumps to `end` with the operand's value if it has that truth. `a and b or c` tests a just once.
+ */
+static void walk_deciding_operand(mpy__walker *walker, const mpy__node *node, bool truth,
+                                  uint32_t end)
+{
+    if (node->kind != (truth ? MPY__NODE_AND : MPY__NODE_OR) ||
+        !walker->compiler->follows_cpython) {
+        mpy__walk_expression(walker, node);
+        mpy__do_with(walker, MPY__DO_JUMP_IF_OR_POP, end)->variant = truth;
+        return;
+    }
+    uint32_t undecided = mpy__new_label(walker);
+    const mpy__node *operand = node->list.first;
+    for (; operand->next; operand = operand->next)
+        mpy__walk_condition(walker, operand, !truth, undecided);
+    mpy__walk_expression(walker, operand);
+    mpy__do_with(walker, MPY__DO_JUMP_IF_OR_POP, end)->variant = truth;
+    mpy__place_label(walker, undecided);
+}
+
 static void walk_logic(mpy__walker *walker, const mpy__node *node)
 {
     uint32_t end = mpy__new_label(walker);
-    MPY__EACH (operand, node->list.first) {
-        mpy__walk_expression(walker, operand);
-        if (operand->next)
-            mpy__do_with(walker, MPY__DO_JUMP_IF_OR_POP, end)->variant = node->kind == MPY__NODE_OR;
-    }
+    bool deciding_truth = node->kind == MPY__NODE_OR;
+    const mpy__node *operand = node->list.first;
+    for (; operand->next; operand = operand->next)
+        walk_deciding_operand(walker, operand, deciding_truth, end);
+    mpy__walk_expression(walker, operand);
     mpy__place_label(walker, end);
 }
 

@@ -23,6 +23,9 @@ static const mpy__node *walk_base(mpy__walker *walker, const mpy__node *target, 
     const mpy__node *last = mpy__last_trailer(target);
     if (last->kind == MPY__NODE_CALL)
         refuse_target(walker, target, action);
+    if (last->kind == MPY__NODE_ATTRIBUTE && mpy__is_pedantic(walker->compiler) &&
+        mpy__text_equal(last->symbol->text, MPY__TEXT("__debug__")))
+        mpy__syntax_error(walker->compiler, last->where, "cannot %s __debug__", action);
     mpy__walk_trailers_singly(walker, target, last);
     if (last->kind == MPY__NODE_SUBSCRIPT)
         mpy__walk_expression(walker, last->operand);

@@ -65,6 +65,8 @@ static void super_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
         vm->services->super_arguments(vm, values);
     for (size_t i = 0; i < args->count; i++)
         values[i] = args->values[i];
+    if (args->count == 2 && values[1] == MPY__NONE)
+        values[1] = MPY__NULL;
     check_passed(vm, values[0]);
     if (values[1] != MPY__NULL)
         searched_type(vm, values[0], values[1]);

@@ -162,6 +162,9 @@ static MPY__NOINLINE mpy__obj big_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj
     case MPY__OP_AND:
         return mpy__int_adopt(vm, mpy__bigint_and(context, a, b));
     case MPY__OP_SHIFT_LEFT:
+        if (a.size != 0 && b.size > 1 && !b.is_negative &&
+            !mpy__dialect_overflows_to_infinity(vm->dialect))
+            mpy__raise(vm, &mpy__type_OverflowError, "too many digits in integer");
         return mpy__int_adopt(vm, mpy__bigint_shift_left(context, a, shift_count(vm, b)));
     case MPY__OP_SHIFT_RIGHT:
         return mpy__int_adopt(vm, mpy__bigint_shift_right(context, a, shift_count(vm, b)));

@@ -80,7 +80,7 @@ void mpy__string_view_quote(const mpy__string_view *string, mpy__writer *out)
 
 mpy__obj mpy__to_ascii(mpy_vm *vm, mpy__obj value)
 {
-    mpy__string_view repr = mpy__string_view_of(vm, mpy__to_str(vm, value, MPY__PRINT_REPR));
+    mpy__string_view repr = mpy__string_view_of(vm, mpy__own_text(vm, value, MPY__PRINT_REPR));
     if (!mpy__string_view_is_wide(&repr))
         return repr.object;
     mpy__writer out;

@@ -151,7 +151,8 @@ static mpy__obj continue_exec(mpy_vm *vm, mpy__continuation *self, mpy__outcome 
 static mpy__dict *globals_from(mpy_vm *vm, mpy__obj value)
 {
     if (value != MPY__NONE && !mpy__is_dict(value))
-        mpy__raise(vm, &mpy__type_TypeError, "globals must be a real dict, not %s",
+        mpy__raise(vm, &mpy__type_TypeError, "globals must be a %sdict, not %s",
+                   mpy__type_find(vm, mpy__type_of(value), MPY_QSTR___getitem__) ? "real " : "",
                    mpy__type_name_of(vm, value));
     return value == MPY__NONE ? mpy__current_globals(vm) : mpy__pointer(value);
 }

@@ -119,7 +119,10 @@ static const mpy__member members[] = {
     { MPY_QSTR_super, MPY__OBJ(&mpy__type_super) },
     { MPY_QSTR_tuple, MPY__OBJ(&mpy__type_tuple) },
     { MPY_QSTR_type, MPY__OBJ(&mpy__type_type) },
-    { MPY_QSTR___doc__, MPY__NONE }, /* For a module that has no docstring. */
+    { MPY_QSTR___doc__, MPY__NONE }, /* These four are for a module that lacks its own. */
+    { MPY_QSTR___loader__, MPY__NONE },
+    { MPY_QSTR___package__, MPY__NONE },
+    { MPY_QSTR___spec__, MPY__NONE },
     { MPY_QSTR_Ellipsis, MPY__ELLIPSIS },
     { MPY_QSTR_NotImplemented, MPY__NOT_IMPLEMENTED },
     { MPY_QSTR_EnvironmentError, MPY__OBJ(&mpy__type_OSError) },

@@ -123,12 +123,21 @@ static void forget_running(mpy_vm *vm, void *context)
         mpy__dict_remove(vm, vm->roots.modules, job->reached);
 }
 
+static mpy__obj package_of(mpy_vm *vm, mpy__obj name, mpy__location location)
+{
+    mpy__text text = mpy__str_text(vm, name);
+    return location.directories ? name : name_from(vm, text.bytes, last_part(text) - 1);
+}
+
 /* False if it has pushed the frame of the module's body. */
 static bool start_module(mpy_vm *vm, import *job, mpy__location location)
 {
     mpy__module_object *module = mpy__module_object_new(vm, job->reached);
     if (location.directories)
         mpy__dict_set(vm, module->globals, MPY_QSTR___path__, MPY__OBJ(location.directories));
+    if (location.directories || job->parent)
+        mpy__dict_set(vm, module->globals, MPY_QSTR___package__,
+                      package_of(vm, job->reached, location));
     MPY__STORE(vm, job->running, MPY__OBJ(module));
     mpy__dict_set(vm, vm->roots.modules, job->reached, job->running);
     return !location.file || mpy__begin_code(vm, load_into(vm, location.file, module->globals),

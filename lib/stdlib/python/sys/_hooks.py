@@ -10,14 +10,14 @@ __all__ = [
     "__breakpointhook__",
     "__displayhook__",
     "__excepthook__",
+    "__unraisablehook__",
     "_help",
     "_offer_to_excepthook",
     "breakpointhook",
     "displayhook",
     "excepthook",
+    "unraisablehook",
 ]
-
-_native: Any = sys
 
 
 def displayhook(value: object, /) -> None:
@@ -30,15 +30,23 @@ def displayhook(value: object, /) -> None:
         vars(builtins)["_"] = value
 
 
-def excepthook(kind: object, value: object, traceback: object, /) -> None:
-    if isinstance(value, BaseException):
-        _native.print_exception(value, sys.stderr)
-    else:
+def excepthook(kind: Any, value: Any, traceback: Any, /) -> None:
+    if not isinstance(value, BaseException):
         found = type(value).__name__
         print(
             f"TypeError: print_exception(): Exception expected for value, {found} found",
             file=sys.stderr,
         )
+        return
+    import traceback as report
+
+    report.print_exception(kind, value, value.__traceback__ or traceback, file=sys.stderr)
+
+
+def unraisablehook(unraisable: Any, /) -> None:
+    title = unraisable.err_msg or "Exception ignored in"
+    print(f"{title}: {unraisable.object!r}", file=sys.stderr)
+    excepthook(unraisable.exc_type, unraisable.exc_value, unraisable.exc_traceback)
 
 
 def _offer_to_excepthook(error: BaseException) -> bool | None:
@@ -69,6 +77,7 @@ def breakpointhook(*args: Any, **keywords: Any) -> Any:
 
 
 __breakpointhook__, __displayhook__, __excepthook__ = breakpointhook, displayhook, excepthook
+__unraisablehook__ = unraisablehook
 
 
 def _describe(name: str, value: Any, margin: str) -> None:
