@@ -28,6 +28,25 @@ void mpy__wait_briefly(mpy_vm *vm, mpy__poll_request *requests, size_t count, in
 /* The most for `longest` that lets an interrupt act in time. */
 enum { MPY__LONGEST_WAIT = 10 * 1000 * 1000 };
 
+/*
+ * A thread cannot be set aside inside a built-in. So while there are threads, a call that may wait
+ * is a series of attempts that do not, between which the others run.
+ */
+typedef struct mpy__retry {
+    /* The result, or MPY__NULL for another attempt. The last one has to give a result or raise. */
+    mpy__obj (*attempt)(mpy_vm *vm, const struct mpy__retry *self, size_t argc,
+                        const mpy__obj *argv, bool is_last);
+} mpy__retry;
+
+/* As mpy__begin_call(). `retry` must be static. */
+mpy__obj mpy__begin_retrying(mpy_vm *vm, const mpy__retry *retry, size_t argc, const mpy__obj *argv,
+                             mpy__patience patience);
+
+static inline bool mpy__has_threads(const mpy_vm *vm)
+{
+    return vm->switch_at != UINT64_MAX;
+}
+
 /* Sockets */
 
 /* The system's socket never blocks. One that seems to, waits with mpy__wait_briefly(). */

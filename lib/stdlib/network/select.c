@@ -12,6 +12,7 @@
 #include "stdlib/io/stream.h"
 #include "stdlib/modules.h"
 #include "stdlib/network/network.h"
+#include "vm/continuation.h"
 #include "vm/poll.h"
 
 enum { MILLISECOND = 1000 * 1000, SECOND = 1000 * MILLISECOND, IOCTL_POLL = 3, ONE_SHOT = 1 };
@@ -150,13 +151,38 @@ static bool ask_all(mpy_vm *vm, survey *self)
     return is_any_ready;
 }
 
-static void wait_for_any(mpy_vm *vm, survey *self, mpy__patience patience)
+/* Returns whether any is ready. */
+static bool wait_for_any(mpy_vm *vm, survey *self, mpy__patience patience)
 {
     mpy__poll(vm);
-    while (!ask_all(vm, self) && patience != 0) {
+    while (!ask_all(vm, self)) {
+        if (patience == 0)
+            return false;
         int64_t longest = self->request_count < self->count ? MILLISECOND : MPY__LONGEST_WAIT;
         mpy__wait_briefly(vm, self->requests, self->request_count, longest, &patience);
     }
+    return true;
+}
+
+/* select(), poll() or ipoll(). Unless `is_last`, `run` gives MPY__NULL if nothing is ready. */
+typedef struct waiting_call {
+    mpy__retry retry;
+    mpy__obj (*run)(mpy_vm *vm, size_t argc, const mpy__obj *argv, mpy__patience patience,
+                    bool is_last);
+} waiting_call;
+
+static mpy__obj run_at_once(mpy_vm *vm, const mpy__retry *retry, size_t argc, const mpy__obj *argv,
+                            bool is_last)
+{
+    return ((const waiting_call *)retry)->run(vm, argc, argv, 0, is_last);
+}
+
+static mpy__obj begin_waiting(mpy_vm *vm, const waiting_call *call, size_t argc,
+                              const mpy__obj *argv, mpy__patience patience)
+{
+    if (patience == 0 || !mpy__has_threads(vm))
+        return call->run(vm, argc, argv, patience, true);
+    return mpy__begin_retrying(vm, &call->retry, argc, argv, patience);
 }
 
 /* select() */
@@ -174,25 +200,37 @@ static mpy__obj ready_objects(mpy_vm *vm, watch *const *items, size_t count)
     return MPY__OBJ(list);
 }
 
-/* select(readers, writers, others[, timeout]) */
-static mpy__obj select_select(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static mpy__obj run_select(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv,
+                           mpy__patience patience, bool is_last)
 {
     static const int events[] = { MPY__POLLIN, MPY__POLLOUT, MPY__POLLPRI };
-    mpy__obj timeout = argc > 3 ? argv[3] : MPY__NONE;
-    mpy__patience patience = mpy__expect_patience(vm, timeout, SECOND);
-    if (patience < 0 && timeout != MPY__NONE && mpy__dialect_polls_descriptors(vm->dialect))
-        mpy__raise(vm, &mpy__type_ValueError, "timeout must be non-negative");
     const mpy__tuple *groups[] = { mpy__tuple_from(vm, argv[0]), mpy__tuple_from(vm, argv[1]),
                                    mpy__tuple_from(vm, argv[2]) };
     survey all = survey_start(vm, groups[0]->count + groups[1]->count + groups[2]->count);
     for (size_t group = 0; group < 3; group++)
         for (size_t i = 0; i < groups[group]->count; i++)
             survey_add(vm, &all, watch_new(vm, groups[group]->items[i], events[group]));
-    wait_for_any(vm, &all, patience);
+    if (!wait_for_any(vm, &all, patience) && !is_last)
+        return MPY__NULL;
     mpy__obj lists[3];
     for (size_t group = 0, first = 0; group < 3; first += groups[group++]->count)
         lists[group] = ready_objects(vm, all.items + first, groups[group]->count);
     return mpy__tuple_new(vm, 3, lists);
+}
+
+/* select(readers, writers, others[, timeout]) */
+static mpy__obj select_select(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    static const waiting_call call = { { run_at_once }, run_select };
+    mpy__obj timeout = argc > 3 ? argv[3] : MPY__NONE;
+    mpy__patience patience = mpy__expect_patience(vm, timeout, SECOND);
+    if (patience < 0 && timeout != MPY__NONE && mpy__dialect_polls_descriptors(vm->dialect))
+        mpy__raise(vm, &mpy__type_ValueError, "timeout must be non-negative");
+    /* An iterator could be read by the first attempt only. */
+    mpy__obj groups[3];
+    for (size_t i = 0; i < 3; i++)
+        groups[i] = MPY__OBJ(mpy__tuple_from(vm, argv[i]));
+    return begin_waiting(vm, &call, 3, groups, patience);
 }
 
 /* Pollers */
@@ -259,22 +297,22 @@ static mpy__obj poller_unregister(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy
     return MPY__NONE;
 }
 
-/* For the arguments (self, milliseconds=-1). */
-static survey run_poller(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static survey survey_of(mpy_vm *vm, mpy__obj object)
 {
-    const poller *self = mpy__expect(vm, argv[0], &poller_type);
-    mpy__patience patience = mpy__expect_patience(vm, argc > 1 ? argv[1] : MPY__NONE, MILLISECOND);
+    const poller *self = mpy__expect(vm, object, &poller_type);
     survey all = survey_start(vm, self->watches->count);
     size_t position = 0;
     for (const mpy__dict_entry *entry; (entry = mpy__dict_next(self->watches, &position));)
         survey_add(vm, &all, mpy__pointer(entry->value));
-    wait_for_any(vm, &all, patience);
     return all;
 }
 
-static mpy__obj poller_poll(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static mpy__obj run_poll(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv,
+                         mpy__patience patience, bool is_last)
 {
-    survey all = run_poller(vm, argc, argv);
+    survey all = survey_of(vm, argv[0]);
+    if (!wait_for_any(vm, &all, patience) && !is_last)
+        return MPY__NULL;
     mpy__list *pairs = mpy__list_new(vm, 0, NULL);
     for (size_t i = 0; i < all.count; i++) {
         const watch *item = all.items[i];
@@ -317,23 +355,44 @@ static const mpy__type event_iterator_type = {
     .next = next_event,
 };
 
-/* ipoll(milliseconds=-1, flags=0) */
-static mpy__obj poller_ipoll(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+static mpy__obj run_ipoll(mpy_vm *vm, size_t argc, const mpy__obj *argv, mpy__patience patience,
+                          bool is_last)
 {
     bool is_one_shot = argc > 2 && mpy__expect_int(vm, argv[2]) & ONE_SHOT;
-    survey all = run_poller(vm, argc, argv);
+    survey all = survey_of(vm, argv[0]);
+    if (!wait_for_any(vm, &all, patience) && !is_last)
+        return MPY__NULL;
     mpy__tuple *pair = mpy__pointer(mpy__tuple2(vm, MPY__NONE, MPY__NONE));
     event_iterator *events = mpy__object_new(vm, &event_iterator_type, sizeof *events);
     *events = (event_iterator){ &event_iterator_type, all, 0, pair, is_one_shot };
     return MPY__OBJ(events);
 }
 
+static mpy__patience milliseconds_in(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    return mpy__expect_patience(vm, argc > 1 ? argv[1] : MPY__NONE, MILLISECOND);
+}
+
+/* poll(milliseconds=-1) */
+static mpy__obj poller_poll(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    static const waiting_call call = { { run_at_once }, run_poll };
+    return begin_waiting(vm, &call, argc, argv, milliseconds_in(vm, argc, argv));
+}
+
+/* ipoll(milliseconds=-1, flags=0) */
+static mpy__obj poller_ipoll(mpy_vm *vm, size_t argc, const mpy__obj *argv)
+{
+    static const waiting_call call = { { run_at_once }, run_ipoll };
+    return begin_waiting(vm, &call, argc, argv, milliseconds_in(vm, argc, argv));
+}
+
 static const mpy__builtin poller_methods[] = {
     MPY__METHOD(MPY_QSTR_register, poller_register, 2, 3),
     MPY__METHOD(MPY_QSTR_modify, poller_modify, 3, 3),
     MPY__METHOD(MPY_QSTR_unregister, poller_unregister, 2, 2),
-    MPY__METHOD(MPY_QSTR_poll, poller_poll, 1, 2),
-    MPY__METHOD(MPY_QSTR_ipoll, poller_ipoll, 1, 3),
+    MPY__PUSHING_METHOD(MPY_QSTR_poll, poller_poll, 1, 2),
+    MPY__PUSHING_METHOD(MPY_QSTR_ipoll, poller_ipoll, 1, 3),
     { 0 },
 };
 
@@ -367,7 +426,7 @@ static void add_members(mpy_vm *vm, mpy__dict *globals)
 
 static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_poll, select_poll, 0, 0),
-    MPY__FUNCTION(MPY_QSTR_select, select_select, 3, 4),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_select, select_select, NULL, 3, 4),
     { 0 },
 };
 

@@ -4,6 +4,7 @@
 #include "object/number/float.h"
 #include "object/number/int.h"
 #include "stdlib/network/network.h"
+#include "vm/continuation.h"
 
 enum { SECOND = 1000 * 1000 * 1000, DEFAULT_BACKLOG = 128, LARGEST_OPTION = 256 };
 
@@ -20,14 +21,19 @@ mpy__descriptor mpy__socket_descriptor(mpy_vm *vm, const mpy__socket *self)
     return self->descriptor;
 }
 
+static MPY__RAISES void raise_timeout(mpy_vm *vm)
+{
+    if (mpy__dialect_has_bare_os_errors(vm->dialect))
+        mpy__raise_os_error(vm, ETIMEDOUT);
+    mpy__raise(vm, &mpy__type_TimeoutError, "timed out");
+}
+
 static void wait_for(mpy_vm *vm, const mpy__socket *self, int event, mpy__patience *patience)
 {
     mpy__poll_request request = { .wanted = (int16_t)event };
     while (!request.ready) {
-        if (*patience == 0 && mpy__dialect_has_bare_os_errors(vm->dialect))
-            mpy__raise_os_error(vm, ETIMEDOUT);
         if (*patience == 0)
-            mpy__raise(vm, &mpy__type_TimeoutError, "timed out");
+            raise_timeout(vm);
         request.descriptor = mpy__socket_descriptor(vm, self);
         mpy__wait_briefly(vm, &request, 1, MPY__LONGEST_WAIT, patience);
     }
@@ -309,10 +315,62 @@ static void socket_print(MPY__UNUSED mpy_vm *vm, mpy__obj object,
                       self->kind.type, self->kind.protocol);
 }
 
+/* Among threads, a method that may block is called only once its socket is ready. */
+
+typedef struct blocking_method {
+    mpy__retry retry;
+    mpy__function_fn function;
+    int16_t event;
+    uint8_t flags_index; /* Of its MSG_ flags among the arguments, or 0 if it takes none. */
+} blocking_method;
+
+static mpy__obj call_if_ready(mpy_vm *vm, const mpy__retry *retry, size_t argc,
+                              const mpy__obj *argv, bool is_last)
+{
+    const blocking_method *method = (const blocking_method *)retry;
+    mpy__poll_request request = { mpy__socket_descriptor(vm, self_of(vm, argv)), method->event, 0 };
+    mpy__check_errno(vm, mpy__platform_poll(&request, 1, 0));
+    if (!request.ready && is_last)
+        raise_timeout(vm);
+    return request.ready ? method->function(vm, argc, argv) : MPY__NULL;
+}
+
+static mpy__obj begin_blocking(mpy_vm *vm, const blocking_method *method, size_t argc,
+                               const mpy__obj *argv)
+{
+    mpy__patience timeout = self_of(vm, argv)->timeout;
+    size_t index = method->flags_index;
+    bool has_flags = index != 0 && index < argc && mpy__is_small(argv[index]);
+    bool wants_nothing = argc > 1 && argv[1] == mpy__small(0);
+    if (!mpy__has_threads(vm) || timeout == 0 || wants_nothing ||
+        (has_flags && mpy__small_value(argv[index]) & MPY__MSG_DONTWAIT))
+        return method->function(vm, argc, argv);
+    return mpy__begin_retrying(vm, &method->retry, argc, argv, timeout);
+}
+
+#define BLOCKING(name, function, event, flags_index)                                               \
+    static mpy__obj name(mpy_vm *vm, size_t argc, const mpy__obj *argv)                            \
+    {                                                                                              \
+        static const blocking_method method = { { call_if_ready }, function, event, flags_index }; \
+        return begin_blocking(vm, &method, argc, argv);                                            \
+    }
+
+BLOCKING(accept_in_turn, socket_accept, MPY__POLLIN, 0)
+BLOCKING(read_in_turn, mpy__socket_read, MPY__POLLIN, 0)
+BLOCKING(readinto_in_turn, mpy__socket_readinto, MPY__POLLIN, 0)
+BLOCKING(readline_in_turn, mpy__socket_readline, MPY__POLLIN, 0)
+BLOCKING(recv_in_turn, mpy__socket_recv, MPY__POLLIN, 2)
+BLOCKING(recv_into_in_turn, mpy__socket_recv_into, MPY__POLLIN, 3)
+BLOCKING(recvfrom_in_turn, mpy__socket_recvfrom, MPY__POLLIN, 2)
+BLOCKING(recvfrom_into_in_turn, mpy__socket_recvfrom_into, MPY__POLLIN, 3)
+BLOCKING(send_in_turn, mpy__socket_send, MPY__POLLOUT, 2)
+BLOCKING(sendall_in_turn, mpy__socket_sendall, MPY__POLLOUT, 2)
+BLOCKING(write_in_turn, mpy__socket_write, MPY__POLLOUT, 0)
+
 static const mpy__builtin methods[] = {
     MPY__METHOD(MPY_QSTR___enter__, socket_enter, 1, 1),
     MPY__METHOD(MPY_QSTR___exit__, socket_close, 4, 4),
-    MPY__METHOD(MPY_QSTR_accept, socket_accept, 1, 1),
+    MPY__PUSHING_METHOD(MPY_QSTR_accept, accept_in_turn, 1, 1),
     MPY__METHOD(MPY_QSTR_bind, socket_bind, 2, 2),
     MPY__METHOD(MPY_QSTR_close, socket_close, 1, 1),
     MPY__METHOD(MPY_QSTR_connect, socket_connect, 2, 2),
@@ -326,21 +384,21 @@ static const mpy__builtin methods[] = {
     MPY__METHOD(MPY_QSTR_gettimeout, socket_gettimeout, 1, 1),
     MPY__METHOD(MPY_QSTR_listen, socket_listen, 1, 2),
     MPY__KEYWORD_METHOD(MPY_QSTR_makefile, socket_makefile, 1, 3),
-    MPY__METHOD(MPY_QSTR_read, mpy__socket_read, 1, 2),
-    MPY__METHOD(MPY_QSTR_readinto, mpy__socket_readinto, 2, 3),
-    MPY__METHOD(MPY_QSTR_readline, mpy__socket_readline, 1, 2),
-    MPY__METHOD(MPY_QSTR_recv, mpy__socket_recv, 2, 3),
-    MPY__METHOD(MPY_QSTR_recv_into, mpy__socket_recv_into, 2, 4),
-    MPY__METHOD(MPY_QSTR_recvfrom, mpy__socket_recvfrom, 2, 3),
-    MPY__METHOD(MPY_QSTR_recvfrom_into, mpy__socket_recvfrom_into, 2, 4),
-    MPY__METHOD(MPY_QSTR_send, mpy__socket_send, 2, 3),
-    MPY__METHOD(MPY_QSTR_sendall, mpy__socket_sendall, 2, 3),
+    MPY__PUSHING_METHOD(MPY_QSTR_read, read_in_turn, 1, 2),
+    MPY__PUSHING_METHOD(MPY_QSTR_readinto, readinto_in_turn, 2, 3),
+    MPY__PUSHING_METHOD(MPY_QSTR_readline, readline_in_turn, 1, 2),
+    MPY__PUSHING_METHOD(MPY_QSTR_recv, recv_in_turn, 2, 3),
+    MPY__PUSHING_METHOD(MPY_QSTR_recv_into, recv_into_in_turn, 2, 4),
+    MPY__PUSHING_METHOD(MPY_QSTR_recvfrom, recvfrom_in_turn, 2, 3),
+    MPY__PUSHING_METHOD(MPY_QSTR_recvfrom_into, recvfrom_into_in_turn, 2, 4),
+    MPY__PUSHING_METHOD(MPY_QSTR_send, send_in_turn, 2, 3),
+    MPY__PUSHING_METHOD(MPY_QSTR_sendall, sendall_in_turn, 2, 3),
     MPY__METHOD(MPY_QSTR_sendto, mpy__socket_sendto, 3, 4),
     MPY__METHOD(MPY_QSTR_setblocking, socket_setblocking, 2, 2),
     MPY__METHOD(MPY_QSTR_setsockopt, socket_setsockopt, 4, 4),
     MPY__METHOD(MPY_QSTR_settimeout, socket_settimeout, 2, 2),
     MPY__METHOD(MPY_QSTR_shutdown, socket_shutdown, 2, 2),
-    MPY__METHOD(MPY_QSTR_write, mpy__socket_write, 2, 4),
+    MPY__PUSHING_METHOD(MPY_QSTR_write, write_in_turn, 2, 4),
     { 0 },
 };
 

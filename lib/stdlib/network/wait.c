@@ -1,13 +1,15 @@
 /* Waiting for descriptors in short stretches, between which a script can be stopped. */
+#include "object/container/sequence.h"
 #include "object/number/float.h"
 #include "platform/clock.h"
 #include "stdlib/network/network.h"
 #include "vm/poll.h"
+#include "vm/thread.h"
 #include "vm/virtual_clock.h"
 
 #include <math.h>
 
-enum { NANOSECONDS_PER_STEP = 1000 };
+enum { NANOSECONDS_PER_STEP = 1000, RETRY_INTERVAL = 1000 * 1000 };
 
 mpy__patience mpy__expect_patience(mpy_vm *vm, mpy__obj number, double unit)
 {
@@ -28,6 +30,12 @@ static int64_t now(mpy_vm *vm)
     return nanoseconds;
 }
 
+static void require_grant_to_wait(mpy_vm *vm)
+{
+    if (!(vm->grants & MPY_GRANT_NETWORK))
+        mpy__require_grant(vm, MPY_GRANT_CLOCK);
+}
+
 void mpy__wait_briefly(mpy_vm *vm, mpy__poll_request *requests, size_t count, int64_t longest,
                        mpy__patience *patience)
 {
@@ -37,8 +45,7 @@ void mpy__wait_briefly(mpy_vm *vm, mpy__poll_request *requests, size_t count, in
         *patience -= *patience > 0 ? length : 0;
         return;
     }
-    if (!(vm->grants & MPY_GRANT_NETWORK))
-        mpy__require_grant(vm, MPY_GRANT_CLOCK);
+    require_grant_to_wait(vm);
     int64_t start = now(vm);
     mpy__check_errno(vm, mpy__platform_poll(requests, count, length));
     /* A script does not pay for the system's being late. */
@@ -47,4 +54,33 @@ void mpy__wait_briefly(mpy_vm *vm, mpy__poll_request *requests, size_t count, in
     mpy__poll(vm);
     if (*patience > 0)
         *patience = MPY__MAX(*patience - (now(vm) - start), (int64_t)0);
+}
+
+enum { RETRY, ARGUMENTS, DEADLINE };
+
+static mpy__obj try_again(mpy_vm *vm, mpy__continuation *self, MPY__UNUSED mpy__outcome outcome,
+                          MPY__UNUSED mpy__obj value)
+{
+    const mpy__retry *retry = mpy__pointer(self->state[RETRY]);
+    const mpy__tuple *arguments = mpy__pointer(self->state[ARGUMENTS]);
+    int64_t deadline = (int64_t)self->state[DEADLINE];
+    mpy__obj result =
+        retry->attempt(vm, retry, arguments->count, arguments->items, now(vm) >= deadline);
+    if (result != MPY__NULL)
+        return result;
+    require_grant_to_wait(vm);
+    return mpy__begin_wait(vm, NULL, MPY__MIN(now(vm) + RETRY_INTERVAL, deadline));
+}
+
+mpy__obj mpy__begin_retrying(mpy_vm *vm, const mpy__retry *retry, size_t argc, const mpy__obj *argv,
+                             mpy__patience patience)
+{
+    mpy__obj arguments = mpy__tuple_new(vm, argc, argv);
+    int64_t start = now(vm);
+    bool is_endless = patience < 0 || patience >= MPY__NO_DEADLINE - start;
+    mpy__continuation *self = mpy__continuation_push(vm, try_again);
+    self->state[RETRY] = MPY__OBJ(retry);
+    self->state[ARGUMENTS] = arguments;
+    self->state[DEADLINE] = (mpy__obj)(is_endless ? MPY__NO_DEADLINE : start + patience);
+    return MPY__NULL;
 }

@@ -1,6 +1,7 @@
-"""Variables that have a value of their own in each asyncio task."""
+"""Variables that have a value of their own in each asyncio task and each thread."""
 
 from collections.abc import Mapping
+from threading import local
 from types import GenericAlias
 
 TYPE_CHECKING = False
@@ -36,23 +37,27 @@ class Context(Mapping):  # type: ignore[type-arg]
         return twin
 
     def run(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        global _current
         if self._is_entered:
             raise RuntimeError(f"cannot enter context: {self!r} is already entered")
-        outer, _current = _current, self
+        outer, _thread.context = _thread.context, self
         self._is_entered = True
         try:
             return function(*args, **kwargs)
         finally:
             self._is_entered = False
-            _current = outer
+            _thread.context = outer
 
 
-_current = Context()
+class _Thread(local):
+    def __init__(self) -> None:
+        self.context = Context()
+
+
+_thread = _Thread()
 
 
 def copy_context() -> Context:
-    return _current.copy()
+    return _thread.context.copy()
 
 
 class _Missing:
@@ -65,8 +70,8 @@ class Token:
 
     def __init__(self, variable: ContextVar) -> None:
         self.var = variable
-        self.old_value = _current._values.get(variable, self.MISSING)
-        self._context: Context | None = _current  # None once it is used.
+        self.old_value = _thread.context._values.get(variable, self.MISSING)
+        self._context: Context | None = _thread.context  # None once it is used.
 
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
@@ -102,14 +107,14 @@ class ContextVar:
         return self._name
 
     def get(self, default: Any = _ABSENT, /) -> Any:
-        value = _current._values.get(self, self._default if default is _ABSENT else default)
+        value = _thread.context._values.get(self, self._default if default is _ABSENT else default)
         if value is _ABSENT:
             raise LookupError(self)
         return value
 
     def set(self, value: Any, /) -> Token:
         token = Token(self)
-        _current._values = _current._values | {self: value}
+        _thread.context._values = _thread.context._values | {self: value}
         return token
 
     def reset(self, token: Token, /) -> None:
@@ -119,9 +124,9 @@ class ContextVar:
             raise RuntimeError(f"{token!r} has already been used once")
         if token.var is not self:
             raise ValueError(f"{token!r} was created by a different ContextVar")
-        if token._context is not _current:
+        if token._context is not _thread.context:
             raise ValueError(f"{token!r} was created in a different Context")
         token._context = None
-        _current._values = _current._values | {self: token.old_value}
+        _thread.context._values = _thread.context._values | {self: token.old_value}
         if token.old_value is Token.MISSING:
-            del _current._values[self]
+            del _thread.context._values[self]

@@ -11,7 +11,7 @@ from . import _clock
 from ._dialect import IS_BOARD
 from ._timers import Timers
 from .events import Handle, TimerHandle, loops
-from .futures import Future
+from .futures import Future, wake
 from .tasks import Task, as_future
 
 TYPE_CHECKING = False
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _POLLIN = 1
 _POLLOUT = 4
+_WORKER_PAUSE = 0.0005  # How soon an idle loop notices that a thread has its result.
 
 
 class Loop:
@@ -35,6 +36,7 @@ class Loop:
 
     def _forget_jobs(self) -> None:
         self._is_stopping = False
+        self._workers = 0  # The calls of run_in_executor() that have no result yet.
         self._ready.clear()
         self._timers = Timers()
         self._watcher: Any = None  # Made when a stream is first waited for.
@@ -109,6 +111,8 @@ class Loop:
         when = self._timers.earliest()
         if not self._ready and not self._is_stopping:
             delay = None if when is None else when - self.time()
+            if self._workers and (delay is None or delay > _WORKER_PAUSE):
+                delay = _WORKER_PAUSE if self.time() else 0  # Without a clock it can only spin.
             if delay is None or delay > 0:
                 _clock.pause(delay, watcher if watcher and watcher.has_sockets() else None)
         if when is not None:
@@ -180,13 +184,34 @@ class Loop:
         return handle
 
     def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Future:
-        """Calls the function in the next round. Nothing else runs meanwhile."""
+        """On a board the loop itself makes the call: programs there expect no thread to intrude."""
         future = self.create_future()
-        self.call_soon(_fulfil, future, func, args)
+        if IS_BOARD:
+            self.call_soon(self._work, future, func, args)
+        else:
+            from threading import Thread
+
+            Thread(target=self._work, args=(future, func, args)).start()
+        self._workers += 1
         return future
 
+    def _work(self, future: Future, function: Any, args: Any) -> None:
+        try:
+            outcome = future.set_result, None if future.cancelled() else function(*args)
+        except BaseException as error:
+            outcome = future.set_exception, error
+        self._ready.append(Handle(self._deliver, (future, *outcome), self))
+
+    def _deliver(self, future: Future, setter: Any, value: Any) -> None:
+        self._workers -= 1
+        if not future.done():
+            setter(value)
+
     async def shutdown_default_executor(self, timeout: float | None = None) -> None:
-        """There is no thread to wait for."""
+        while self._workers:
+            finished = self.create_future()
+            self.call_later(_WORKER_PAUSE if self.time() else 0, wake, finished)
+            await finished
 
     # Tasks
 
@@ -288,14 +313,3 @@ class Loop:
                 self.default_exception_handler(
                     {"message": message, "exception": error, "context": context}
                 )
-
-
-def _fulfil(future: Future, function: Any, args: Any) -> None:
-    if future.cancelled():
-        return
-    try:
-        result = function(*args)
-    except Exception as error:
-        future.set_exception(error)
-    else:
-        future.set_result(result)

@@ -1,6 +1,9 @@
 """Which loop is running, and the callbacks that a loop holds."""
 
 import sys
+from _thread import get_ident
+
+from ._dialect import IS_BOARD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +15,26 @@ class _Loops:
     default: Any = None  # What get_event_loop() gives while none runs.
 
 
-loops = _Loops()
+class _LoopsByThread:
+    """As in CPython, each thread may run a loop of its own."""
+
+    default: Any = None
+
+    def __init__(self) -> None:
+        self._running: dict[int, Any] = {}
+
+    @property
+    def running(self) -> Any:
+        return self._running.get(get_ident())
+
+    @running.setter
+    def running(self, loop: Any) -> None:
+        self._running[get_ident()] = loop
+        if loop is None:
+            del self._running[get_ident()]
+
+
+loops: Any = _Loops() if IS_BOARD else _LoopsByThread()
 
 
 def get_running_loop() -> Any:

@@ -5,7 +5,7 @@ A board has one loop, which lasts: tasks may be made before it runs, and outlive
 
 from ._dialect import IS_BOARD
 from ._loop import Loop as Loop
-from .events import get_running_loop, loops
+from .events import get_running_loop, inherit_context, loops
 from .futures import Future
 from .tasks import as_future, iscoroutine
 
@@ -63,6 +63,8 @@ def all_tasks(loop: Any = None) -> set[Any]:
 
 
 async def to_thread(func: Any, /, *args: Any, **kwargs: Any) -> Any:
+    if (context := inherit_context()) is not None:
+        func, args = context.run, (func, *args)
     return await get_running_loop().run_in_executor(None, lambda: func(*args, **kwargs))
 
 
@@ -141,3 +143,4 @@ async def _wind_down(loop: Any, cancelled: list[Any]) -> None:
                 message = "unhandled exception during asyncio.run() shutdown"
                 loop.call_exception_handler({"message": message, "exception": error, "task": task})
     await loop.shutdown_asyncgens()
+    await loop.shutdown_default_executor()
