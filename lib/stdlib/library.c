@@ -49,6 +49,7 @@ static const mpy__module_definition *const extensible_modules[] = {
     &mpy__module_weakref,
 #if MPY__HAVE_ZLIB
     &mpy__module_deflate,
+    &mpy__module_zlib_core,
 #endif
 #if MPY__HAVE_LIBMD
     &mpy__module_hashlib,

@@ -82,8 +82,10 @@ sources += files(
 )
 if zlib.found()
   sources += files(
+    'deflate/codec.c',
     'deflate/deflate.c',
     'deflate/wrapper.c',
+    'deflate/zlib.c',
   )
 endif
 if pcre2.found()

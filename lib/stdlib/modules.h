@@ -18,6 +18,7 @@ extern const mpy__module_definition mpy__module_cmath;
 extern const mpy__module_definition mpy__module_codecs;
 extern const mpy__module_definition mpy__module_collections;
 extern const mpy__module_definition mpy__module_deflate;
+extern const mpy__module_definition mpy__module_zlib_core;
 extern const mpy__module_definition mpy__module_errno;
 extern const mpy__module_definition mpy__module_framebuf;
 extern const mpy__module_definition mpy__module_functools;

@@ -1,16 +1,13 @@
 /*
  * The deflate module: DeflateIO, a stream that inflates what it reads and deflates what it writes.
  *
- * zlib's memory is ordinary heap memory that its `codec` points at, so nothing needs ending. The
- * wrapped stream can run Python code that uses this one again; so zlib's pointers are set just
+ * The wrapped stream can run Python code that uses this one again; so zlib's pointers are set just
  * before each call, and a codec is never freed or reset under a caller.
  */
 #include "object/number/int.h"
+#include "stdlib/deflate/codec.h"
 #include "stdlib/deflate/wrapper.h"
 #include "stdlib/modules.h"
-
-#define ZLIB_CONST
-#include <zlib.h>
 
 enum {
     MIN_WINDOW_BITS = 5,
@@ -21,52 +18,21 @@ enum {
     PIECE_SIZE = 4096,
 };
 
-typedef struct codec {
-    z_stream zlib;
-    mpy_gc *heap;
-    size_t block_count;
-    void *blocks[8]; /* Deflating takes five, and inflating two. */
-} codec;
-
 typedef struct deflate_stream {
     mpy__stream stream;
     mpy__stream *inner;
     mpy__deflate_format format;
     int window_bits; /* 0 for the default. */
     bool closes_inner;
-    codec *deflater;
-    codec *inflater;
-    codec *witness;               /* See check_distances(). */
+    mpy__zlib_codec *deflater;
+    mpy__zlib_codec *inflater;
+    mpy__zlib_codec *witness;     /* See check_distances(). */
     int status;                   /* Of the inflater: Z_OK until it ends or fails. */
     mpy__deflate_wrapper wrapper; /* With the window that is in use. */
     Bytef *inflated;
     size_t start; /* Of what is unread in `inflated`. */
     size_t end;
 } deflate_stream;
-
-static void *codec_allocate(void *opaque, uInt count, uInt size)
-{
-    codec *self = opaque;
-    if (self->block_count == MPY__COUNT(self->blocks))
-        return NULL;
-    void *block = mpy__gc_allocate(self->heap, (size_t)count * size, MPY_GC_NO_POINTERS);
-    if (block)
-        self->blocks[self->block_count++] = block;
-    mpy__gc_barrier(self->heap, self->blocks, sizeof self->blocks);
-    return block;
-}
-
-static void codec_forget(MPY__UNUSED void *opaque, MPY__UNUSED void *block)
-{
-}
-
-static codec *codec_new(mpy_vm *vm)
-{
-    codec *self = mpy__new(vm, sizeof *self);
-    self->heap = &vm->heap;
-    self->zlib = (z_stream){ .zalloc = codec_allocate, .zfree = codec_forget, .opaque = self };
-    return self;
-}
 
 static void check_status(mpy_vm *vm, int status)
 {
@@ -76,23 +42,11 @@ static void check_status(mpy_vm *vm, int status)
         mpy__raise_os_error(vm, EINVAL);
 }
 
-/* One call of inflate() or deflate(). Having nothing to do is no error. */
-static int codec_run(codec *self, int (*step)(z_stream *, int), int flush, mpy__text input,
-                     Bytef *output, size_t room)
-{
-    self->zlib.next_in = (const Bytef *)input.bytes;
-    self->zlib.avail_in = (uInt)input.size;
-    self->zlib.next_out = output;
-    self->zlib.avail_out = (uInt)room;
-    int status = step(&self->zlib, flush);
-    return status == Z_BUF_ERROR ? Z_OK : status;
-}
-
 /* Reading */
 
-static codec *inflater_new(mpy_vm *vm, int window_bits)
+static mpy__zlib_codec *inflater_new(mpy_vm *vm, int window_bits)
 {
-    codec *inflater = codec_new(vm);
+    mpy__zlib_codec *inflater = mpy__zlib_codec_new(vm);
     check_status(vm, inflateInit2(&inflater->zlib, -MPY__MAX(window_bits, MIN_INFLATE_BITS)));
     return inflater;
 }
@@ -124,7 +78,7 @@ static void finish_inflating(mpy_vm *vm, deflate_stream *self)
 static int check_distances(const deflate_stream *self, mpy__text input, size_t room)
 {
     Bytef bytes[1 << MIN_INFLATE_BITS];
-    int status = codec_run(self->witness, inflate, Z_NO_FLUSH, input, bytes, room);
+    int status = mpy__zlib_codec_run(self->witness, inflate, Z_NO_FLUSH, input, bytes, room);
     if (status != Z_OK && status != Z_STREAM_END)
         return status;
     if (memcmp(bytes, self->inflated, room - self->witness->zlib.avail_out) != 0)
@@ -147,7 +101,8 @@ static void inflate_piece(mpy_vm *vm, deflate_stream *self, mpy__text input, siz
     size_t window = (size_t)1 << self->wrapper.window_bits;
     size_t room = MPY__MIN(wanted, MPY__MIN(window, PIECE_SIZE));
     input.size = MPY__MIN(input.size, room);
-    self->status = codec_run(self->inflater, inflate, Z_NO_FLUSH, input, self->inflated, room);
+    self->status =
+        mpy__zlib_codec_run(self->inflater, inflate, Z_NO_FLUSH, input, self->inflated, room);
     if (self->witness && (self->status == Z_OK || self->status == Z_STREAM_END))
         self->status = check_distances(self, input, room);
     check_status(vm, self->status);
@@ -189,7 +144,7 @@ static void deflate_consume(mpy__stream *stream, size_t size)
 /* Writing */
 
 /* With a window of 512 bytes zlib looks back at most 250. Runs alone suit any smaller window. */
-static codec *deflater_new(mpy_vm *vm, const deflate_stream *self)
+static mpy__zlib_codec *deflater_new(mpy_vm *vm, const deflate_stream *self)
 {
     int wanted_bits = self->window_bits ? self->window_bits : DEFAULT_WINDOW_BITS;
     int bits = MPY__MAX(wanted_bits, MIN_DEFLATE_BITS);
@@ -201,7 +156,7 @@ static codec *deflater_new(mpy_vm *vm, const deflate_stream *self)
     };
     int memory_level = MPY__MAX(bits - 7, 4);
     int strategy = wanted_bits < DEFAULT_WINDOW_BITS ? Z_RLE : Z_DEFAULT_STRATEGY;
-    codec *deflater = codec_new(vm);
+    mpy__zlib_codec *deflater = mpy__zlib_codec_new(vm);
     check_status(vm, deflateInit2(&deflater->zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
                                   parameters[self->format], memory_level, strategy));
     return deflater;
@@ -212,7 +167,8 @@ static void deflate_piece(mpy_vm *vm, const deflate_stream *self, mpy__text inpu
     for (bool has_more = true; has_more;) {
         Bytef output[PIECE_SIZE / 4];
         const z_stream *zlib = &self->deflater->zlib;
-        int status = codec_run(self->deflater, deflate, flush, input, output, sizeof output);
+        int status =
+            mpy__zlib_codec_run(self->deflater, deflate, flush, input, output, sizeof output);
         check_status(vm, status);
         has_more = zlib->avail_out == 0 && status != Z_STREAM_END;
         input = (mpy__text){ (const char *)zlib->next_in, zlib->avail_in };

@@ -325,7 +325,7 @@ class NonCallableMock:
     def _check_last(self, noun: str, actual: Any, args: Any, kwargs: Any) -> None:
         if actual is None or self._canonical(actual) != self._canonical(Call((args, kwargs))):
             name = self._short_name()
-            found = f"not {noun}ed." if actual is None else call_text(name, *actual)
+            found = "not called." if actual is None else call_text(name, *actual)
             wanted = call_text(name, args, kwargs)
             raise AssertionError(
                 f"expected {noun} not found.\nExpected: {wanted}\n  Actual: {found}"
@@ -495,12 +495,11 @@ class AsyncMock(_Magic, Mock):
     await_count: int
     await_args_list: CallList
 
-    @property
-    def _is_coroutine_marker(self) -> Any:
-        """Makes inspect.iscoroutinefunction() true."""
+    def __init__(self, /, *args: Any, **kwargs: Any) -> None:
         from inspect import markcoroutinefunction
 
-        return markcoroutinefunction
+        super().__init__(*args, **kwargs)
+        markcoroutinefunction(type(self))
 
     def _forget_calls(self) -> None:
         super()._forget_calls()
@@ -537,6 +536,9 @@ class AsyncMock(_Magic, Mock):
         self._check_awaits(self.await_count == 0, "not have been awaited")
 
     def assert_awaited_with(self, /, *args: Any, **kwargs: Any) -> None:
+        if self.await_args is None:
+            wanted = call_text(self._short_name(), args, kwargs)
+            raise AssertionError(f"Expected await: {wanted}\nNot awaited")
         self._check_last("await", self.await_args, args, kwargs)
 
     def assert_awaited_once_with(self, /, *args: Any, **kwargs: Any) -> None:

@@ -79,6 +79,10 @@ def create_autospec(
 ) -> Any:
     if not unsafe:
         _refuse_misspellings(kwargs)
+    if instance and is_async(spec):
+        raise RuntimeError(
+            "Instance can not be True when create_autospec is mocking an async function"
+        )
     mock = _autospec(spec, spec_set, instance, kwargs)
     if issubclass(type(spec), _FUNCTION):
         # In a class it has to bind, as the function would.

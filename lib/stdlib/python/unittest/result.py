@@ -30,6 +30,7 @@ class TestResult:
     # While output is buffered: the buffers, and whether it is to be shown after all.
     _buffers: Any = None
     _shows_output = False
+    failfast = False
 
     def __init__(self, stream: Any = None, descriptions: Any = None, verbosity: Any = None) -> None:
         self.errors: list[tuple[Any, str]] = []

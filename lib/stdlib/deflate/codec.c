@@ -1,0 +1,37 @@
+/* Giving zlib its memory from the heap, and its input and output. */
+#include "stdlib/deflate/codec.h"
+
+static void *codec_allocate(void *opaque, uInt count, uInt size)
+{
+    mpy__zlib_codec *self = opaque;
+    if (self->block_count == MPY__COUNT(self->blocks))
+        return NULL;
+    void *block = mpy__gc_allocate(self->heap, (size_t)count * size, MPY_GC_NO_POINTERS);
+    if (block)
+        self->blocks[self->block_count++] = block;
+    mpy__gc_barrier(self->heap, self->blocks, sizeof self->blocks);
+    return block;
+}
+
+static void codec_forget(MPY__UNUSED void *opaque, MPY__UNUSED void *block)
+{
+}
+
+mpy__zlib_codec *mpy__zlib_codec_new(mpy_vm *vm)
+{
+    mpy__zlib_codec *self = mpy__new(vm, sizeof *self);
+    self->heap = &vm->heap;
+    self->zlib = (z_stream){ .zalloc = codec_allocate, .zfree = codec_forget, .opaque = self };
+    return self;
+}
+
+int mpy__zlib_codec_run(mpy__zlib_codec *self, int (*step)(z_stream *, int), int flush,
+                        mpy__text input, Bytef *output, size_t room)
+{
+    self->zlib.next_in = (const Bytef *)input.bytes;
+    self->zlib.avail_in = (uInt)input.size;
+    self->zlib.next_out = output;
+    self->zlib.avail_out = (uInt)room;
+    int status = step(&self->zlib, flush);
+    return status == Z_BUF_ERROR ? Z_OK : status;
+}
