@@ -97,3 +97,13 @@ bool mpy__key_compare_slowly(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy__
             return ((int64_t)a->items[i] < (int64_t)b->items[i]) == (op == MPY__OP_LESS);
     return compare_any(vm, op, left, right);
 }
+
+int64_t mpy__hash_for_use(mpy_vm *vm, mpy__obj key, const char *use)
+{
+    if (MPY__UNLIKELY(mpy__type_of(key)->flags & MPY__TYPE_UNHASHABLE) && use) {
+        const char *name = mpy__type_name_of(vm, key);
+        mpy__raise(vm, &mpy__type_TypeError, "cannot use '%s' as %s (unhashable type: '%s')", name,
+                   use, name);
+    }
+    return mpy__hash(vm, key);
+}

@@ -18,14 +18,28 @@ MPY__INLINE uint32_t mpy__scramble(uint64_t bits)
 
 int64_t mpy__tuple_hash(mpy_vm *vm, mpy__obj tuple);
 
-/* As mpy__hash(). */
-MPY__INLINE int64_t mpy__key_hash(mpy_vm *vm, mpy__obj key)
+/* As mpy__hash(), but the error for a mutable container says what it was to be used as. */
+int64_t mpy__hash_for_use(mpy_vm *vm, mpy__obj key, const char *use);
+
+/* The same, with the common kinds of key inline. `use` may be NULL. */
+MPY__INLINE int64_t mpy__key_hash(mpy_vm *vm, mpy__obj key, const char *use)
 {
     if (mpy__is_small(key))
         return mpy__small_hash(mpy__small_value(key));
     if (mpy__is_exact_str(key))
         return mpy__str_hash(vm, key);
-    return mpy__is_exactly(key, &mpy__type_tuple) ? mpy__tuple_hash(vm, key) : mpy__hash(vm, key);
+    return mpy__is_exactly(key, &mpy__type_tuple) ? mpy__tuple_hash(vm, key)
+                                                  : mpy__hash_for_use(vm, key, use);
+}
+
+MPY__INLINE int64_t mpy__dict_key_hash(mpy_vm *vm, mpy__obj key)
+{
+    return mpy__key_hash(vm, key, "a dict key");
+}
+
+MPY__INLINE int64_t mpy__set_element_hash(mpy_vm *vm, mpy__obj key)
+{
+    return mpy__key_hash(vm, key, "a set element");
 }
 
 /* Whether two keys are equal in a way that takes no Python code to see. False proves nothing. */

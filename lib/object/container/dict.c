@@ -209,12 +209,12 @@ MPY__INLINE entry *find_hashed(mpy_vm *vm, const mpy__dict *dict, mpy__obj key, 
 
 static entry *find(mpy_vm *vm, const mpy__dict *dict, mpy__obj key)
 {
-    return find_hashed(vm, dict, key, mpy__key_hash(vm, key));
+    return find_hashed(vm, dict, key, mpy__dict_key_hash(vm, key));
 }
 
 mpy__obj *mpy__dict_find(mpy_vm *vm, const mpy__dict *dict, mpy__obj key)
 {
-    entry *found = find_hashed(vm, dict, key, mpy__key_hash(vm, key));
+    entry *found = find_hashed(vm, dict, key, mpy__dict_key_hash(vm, key));
     return found ? &found->value : NULL;
 }
 
@@ -371,7 +371,7 @@ MPY__INLINE void set_hashed(mpy_vm *vm, mpy__dict *dict, entry wanted)
 void mpy__dict_set(mpy_vm *vm, mpy__dict *dict, mpy__obj key, mpy__obj value)
 {
     check_writable(vm, dict);
-    set_hashed(vm, dict, (entry){ key, value, mpy__key_hash(vm, key) });
+    set_hashed(vm, dict, (entry){ key, value, mpy__dict_key_hash(vm, key) });
 }
 
 void mpy__dict_set_hashed(mpy_vm *vm, mpy__dict *dict, mpy__dict_entry wanted)
@@ -383,7 +383,7 @@ void mpy__dict_set_hashed(mpy_vm *vm, mpy__dict *dict, mpy__dict_entry wanted)
 mpy__obj mpy__dict_set_default(mpy_vm *vm, mpy__dict *dict, mpy__obj key, mpy__obj value)
 {
     check_writable(vm, dict);
-    int64_t hash = mpy__key_hash(vm, key);
+    int64_t hash = mpy__dict_key_hash(vm, key);
     const entry *found = find_hashed(vm, dict, key, hash);
     if (found)
         return found->value;

@@ -54,7 +54,7 @@ MPY__INLINE mpy__set_entry search_key(mpy_vm *vm, mpy__obj key)
                       mpy__pointer_type(key)->flags & (MPY__TYPE_UNHASHABLE | MPY__TYPE_CLASS)) &&
         is_unhashable_set(vm, key))
         return (mpy__set_entry){ key, hash_contents(vm, mpy__pointer(key)) };
-    return (mpy__set_entry){ key, mpy__key_hash(vm, key) };
+    return (mpy__set_entry){ key, mpy__set_element_hash(vm, key) };
 }
 
 /* Construction */
@@ -62,7 +62,7 @@ MPY__INLINE mpy__set_entry search_key(mpy_vm *vm, mpy__obj key)
 void mpy__set_add(mpy_vm *vm, mpy__obj set, mpy__obj item)
 {
     mpy__set *self = expect_set(vm, set);
-    mpy__set_insert(vm, self, (mpy__set_entry){ item, mpy__key_hash(vm, item) });
+    mpy__set_insert(vm, self, (mpy__set_entry){ item, mpy__set_element_hash(vm, item) });
 }
 
 /* Is it a number, a str, or a tuple that starts with an int? */
@@ -88,7 +88,7 @@ mpy__obj mpy__set_new(mpy_vm *vm, size_t count, const mpy__obj *items)
     if (are_constants)
         mpy__set_fill_as_copy(vm, set, count, items);
     for (size_t i = 0; !are_constants && i < count; i++)
-        mpy__set_insert(vm, set, (mpy__set_entry){ items[i], mpy__key_hash(vm, items[i]) });
+        mpy__set_insert(vm, set, (mpy__set_entry){ items[i], mpy__set_element_hash(vm, items[i]) });
     return MPY__OBJ(set);
 }
 
@@ -247,7 +247,7 @@ static mpy__obj set_isdisjoint(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__o
     const mpy__set *set = expect_any_set(vm, argv[0]);
     mpy__cursor cursor = mpy__cursor_start(vm, argv[1]);
     for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));) {
-        if (mpy__set_has(vm, set, (mpy__set_entry){ item, mpy__key_hash(vm, item) }))
+        if (mpy__set_has(vm, set, (mpy__set_entry){ item, mpy__set_element_hash(vm, item) }))
             return MPY__FALSE;
     }
     return MPY__TRUE;

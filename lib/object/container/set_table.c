@@ -273,7 +273,7 @@ MPY__INLINE entry next_key(mpy_vm *vm, key_source *source)
 {
     if (!source->set && !source->dict) {
         mpy__obj key = mpy__cursor_step(vm, &source->cursor);
-        return (entry){ key, key ? mpy__key_hash(vm, key) : 0 };
+        return (entry){ key, key ? mpy__set_element_hash(vm, key) : 0 };
     }
     size_t before = source->position;
     entry found = { 0 };
@@ -326,7 +326,7 @@ void mpy__set_fill_as_copy(mpy_vm *vm, mpy__set *set, size_t count, const mpy__o
     entry second[4 * MIN_CAPACITY] = { 0 };
     mpy__set original = { .type = &mpy__type_set, .entries = first, .capacity = MIN_CAPACITY };
     for (size_t i = 0; i < count; i++) {
-        entry wanted = { items[i], mpy__key_hash(vm, items[i]) };
+        entry wanted = { items[i], mpy__set_element_hash(vm, items[i]) };
         if (original.entries != first || can_hold(MIN_CAPACITY, original.count + 1)) {
             mpy__set_insert(vm, &original, wanted);
         } else if (!find(vm, &original, wanted)) {

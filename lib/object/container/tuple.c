@@ -91,7 +91,7 @@ static MPY__NOINLINE int64_t hash_from(mpy_vm *vm, const mpy__tuple *self, size_
     mpy__check_stack(vm);
     mpy__charge(vm, self->count);
     for (size_t i = first; i < self->count; i++)
-        hash = mix_in(hash, mpy__key_hash(vm, self->items[i]));
+        hash = mix_in(hash, mpy__key_hash(vm, self->items[i], NULL));
     return finish_hash(hash, self->count);
 }
 

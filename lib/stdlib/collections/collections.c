@@ -16,7 +16,7 @@ static mpy__obj plus_one(mpy_vm *vm, mpy__obj count)
 
 static void count_in_dict(mpy_vm *vm, mpy__dict *counts, mpy__obj key)
 {
-    int64_t hash = mpy__key_hash(vm, key);
+    int64_t hash = mpy__dict_key_hash(vm, key);
     mpy__dict_entry *entry = mpy__dict_find_hashed(vm, counts, key, hash);
     if (entry && !counts->table->is_read_only &&
         mpy__fast_add(entry->value, MPY__SMALL(1), &entry->value))

@@ -193,7 +193,7 @@ static mpy__obj ordered_move_to_end(mpy_vm *vm, const mpy__args *args)
     mpy__dict *dict = expect_ordered(vm, values[0]);
     bool last = mpy__is_true(vm, values[2]);
     const mpy__dict_entry *found =
-        mpy__dict_find_hashed(vm, dict, values[1], mpy__key_hash(vm, values[1]));
+        mpy__dict_find_hashed(vm, dict, values[1], mpy__dict_key_hash(vm, values[1]));
     if (!found)
         mpy__raise_value(vm, &mpy__type_KeyError, values[1]);
     mpy__dict_move_to_end(vm, dict, found, last);

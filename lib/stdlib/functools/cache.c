@@ -85,7 +85,7 @@ MPY__INLINE mpy__obj recall(mpy_vm *vm, cached_function *self, const mpy__args *
     const mpy__dict_entry *known = NULL;
     if (self->max_count != 0) {
         miss->key = key_of(vm, self, args);
-        miss->hash = mpy__key_hash(vm, miss->key);
+        miss->hash = mpy__key_hash(vm, miss->key, NULL);
         known = mpy__dict_find_hashed(vm, self->results, miss->key, miss->hash);
     }
     if (!known) {
