@@ -148,7 +148,7 @@ class GzipFile(io.BufferedIOBase):
         fileobj: Any = None,
         mtime: float | None = None,
     ) -> None:
-        mode = mode or getattr(fileobj, "mode", READ)
+        mode = mode or str(getattr(fileobj, "mode", READ))
         if "t" in mode or mode[0] not in "rwax":
             raise ValueError(f"Invalid mode: {mode!r}")
         self.mode, self._owns_file = READ if mode[0] == "r" else WRITE, fileobj is None

@@ -137,13 +137,13 @@ static const mpy__builtin proxy_methods[] = {
     { 0 },
 };
 
-#define PROXY_SLOTS                                                                   \
-    .type = &mpy__type_type, .flags = MPY__TYPE_UNHASHABLE, .operators = UINT64_MAX,  \
-    .methods = proxy_methods, .print = proxy_print, .is_true = proxy_is_true,         \
-    .unary = proxy_unary, .compare = proxy_binary, .binary = proxy_binary,            \
-    .reflected = proxy_reflected, .length = proxy_length, .contains = proxy_contains, \
-    .get_item = proxy_get_item, .set_item = proxy_set_item, .iter = proxy_iter,       \
-    .next = proxy_next, .get_attr = proxy_get_attr, .set_attr = proxy_set_attr
+#define PROXY_SLOTS                                                                     \
+    .type = &mpy__type_type, .module = MPY_QSTR_weakref, .flags = MPY__TYPE_UNHASHABLE, \
+    .operators = UINT64_MAX, .methods = proxy_methods, .print = proxy_print,            \
+    .is_true = proxy_is_true, .unary = proxy_unary, .compare = proxy_binary,            \
+    .binary = proxy_binary, .reflected = proxy_reflected, .length = proxy_length,       \
+    .contains = proxy_contains, .get_item = proxy_get_item, .set_item = proxy_set_item, \
+    .iter = proxy_iter, .next = proxy_next, .get_attr = proxy_get_attr, .set_attr = proxy_set_attr
 
 const mpy__type mpy__type_weak_proxy = { PROXY_SLOTS, .name = MPY_QSTR_ProxyType };
 

@@ -133,6 +133,7 @@ const mpy__type mpy__type_weak_reference = {
     .type = &mpy__type_type,
     .methods = reference_methods,
     .name = MPY_QSTR_ReferenceType,
+    .module = MPY_QSTR_weakref,
     .flags = MPY__TYPE_SUBCLASSABLE,
     .make = reference_make,
     .init = reference_init,

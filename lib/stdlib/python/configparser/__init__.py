@@ -292,7 +292,7 @@ class RawConfigParser(MutableMapping):  # type: ignore[type-arg]
         for section, options in reading.sections.items():
             stored = self._section_made(section)
             for name, lines in options.items():
-                text = None if lines is None else "\n".join(lines).rstrip()
+                text: Any = None if lines is None else "\n".join(lines).rstrip()
                 stored[name] = self._interpolation.before_read(self, section, name, text)
         if reading.complaints.errors:
             raise reading.complaints
@@ -379,7 +379,7 @@ class SectionProxy(MutableMapping):  # type: ignore[type-arg]
     def _ask(self, getter: Any, option: str, fallback: Any = None, **options: Any) -> Any:
         return getter(self.name, option, fallback=fallback, **options)
 
-    def get(self, option: str, fallback: Any = None, **options: Any) -> Any:  # type: ignore[override]
+    def get(self, option: str, fallback: Any = None, **options: Any) -> Any:
         return self._ask(self.parser.get, option, fallback, **options)
 
     def __getattr__(self, name: str) -> Any:

@@ -357,7 +357,8 @@ def _chosen_handlers(options: dict[str, Any]) -> Any:
         return options["handlers"]
     if not options.get("filename"):
         return [StreamHandler(options.get("stream"))]
-    mode, errors = options.get("filemode", "a"), options.get("errors")
+    mode, errors = options.get("filemode", "a"), options.get("errors", "backslashreplace")
+    errors = None if "b" in mode else errors
     return [FileHandler(options["filename"], mode, options.get("encoding"), errors=errors)]
 
 

@@ -1,6 +1,7 @@
 """Filters, and the handlers that write to streams and files."""
 
 import sys
+from threading import RLock
 from weakref import ref
 
 from ._format import PLAIN
@@ -78,18 +79,6 @@ class Filterer:
         return record
 
 
-class _Unshared:
-    """The lock of a handler. With one thread, taking it always succeeds."""
-
-    def acquire(self, *args: object) -> bool:
-        return True
-
-    def release(self, *args: object) -> None:
-        pass
-
-    __enter__, __exit__ = acquire, release
-
-
 class Handler(Filterer):
     def __init__(self, level: int | str = NOTSET) -> None:
         super().__init__()
@@ -114,7 +103,7 @@ class Handler(Filterer):
         self.name = name
 
     def createLock(self) -> None:
-        self.lock: Any = _Unshared()
+        self.lock: Any = RLock()
 
     def acquire(self) -> None:
         if self.lock:
@@ -139,8 +128,11 @@ class Handler(Filterer):
     def handle(self, record: LogRecord) -> Any:
         verdict = self.filter(record)
         if verdict:
-            with self.lock or _Unshared():
+            self.acquire()
+            try:
                 self.emit(verdict if isinstance(verdict, LogRecord) else record)
+            finally:
+                self.release()
         return verdict
 
     def flush(self) -> None:

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from threading import current_thread, get_ident
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,8 +80,8 @@ class LogRecord:
         self.created, self.msecs = now / 1e9, float(now // 1_000_000 % 1000)
         self.relativeCreated = (now - _START) / 1e6
         switches = sys.modules["logging"]
-        self.thread = 0 if switches.logThreads else None
-        self.threadName = "MainThread" if switches.logThreads else None
+        self.thread = get_ident() if switches.logThreads else None
+        self.threadName = current_thread().name if switches.logThreads else None
         self.process = 0 if switches.logProcesses else None
         self.processName = "MainProcess" if switches.logMultiprocessing else None
         self.taskName = None

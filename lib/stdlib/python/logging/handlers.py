@@ -1,12 +1,13 @@
 """Handlers that rotate files, or that pass records on through memory or a queue."""
 
+import atexit
 import os
 import time
-from logging import ERROR, FileHandler, Handler, LogRecord
+from logging import ERROR, FileHandler, Handler, LogRecord, shutdown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Self
 
 _DAY = 24 * 60 * 60
 _WEEK = 7 * _DAY
@@ -19,6 +20,35 @@ _PERIODS = {
     "MIDNIGHT": (_DAY, "%Y-%m-%d"),
     **{f"W{weekday}": (_WEEK, "%Y-%m-%d") for weekday in range(7)},
 }
+
+# The handlers of `logging` itself hold nothing back, but some of these do.
+atexit.register(shutdown)
+
+
+class WatchedFileHandler(FileHandler):
+    """Opens the file again when another program has moved or removed it."""
+
+    _opened: tuple[int, ...] | None = None
+
+    def _identity(self) -> tuple[int, ...] | None:
+        try:
+            return os.stat(self.baseFilename)[1:3]  # The inode and the device.
+        except FileNotFoundError:
+            return None
+
+    def _open(self) -> Any:
+        stream = super()._open()
+        self._opened = self._identity()
+        return stream
+
+    def reopenIfNeeded(self) -> None:
+        if self.stream is not None and (self._opened is None or self._opened != self._identity()):
+            self.stream.close()
+            self.stream = self._open()
+
+    def emit(self, record: LogRecord) -> None:
+        self.reopenIfNeeded()
+        super().emit(record)
 
 
 class BaseRotatingHandler(FileHandler):
@@ -181,6 +211,8 @@ class BufferingHandler(Handler):
 
 
 class MemoryHandler(BufferingHandler):
+    lock: Any
+
     def __init__(
         self, capacity: int, flushLevel: int = ERROR, target: Any = None, flushOnClose: bool = True
     ) -> None:
@@ -190,14 +222,16 @@ class MemoryHandler(BufferingHandler):
         self.flushOnClose = flushOnClose
 
     def setTarget(self, target: Any) -> None:
-        self.target = target
+        with self.lock:
+            self.target = target
 
     def shouldFlush(self, record: LogRecord) -> bool:
         return super().shouldFlush(record) or record.levelno >= self.flushLevel
 
     def flush(self) -> None:
-        while self.target and self.buffer:
-            self.target.handle(self.buffer.pop(0))
+        with self.lock:
+            while self.target and self.buffer:
+                self.target.handle(self.buffer.pop(0))
 
     def close(self) -> None:
         super().close()
@@ -226,3 +260,57 @@ class QueueHandler(Handler):
             self.enqueue(self.prepare(record))
         except Exception:
             self.handleError(record)
+
+
+class QueueListener:
+    """A thread that hands the records in a queue to handlers."""
+
+    _sentinel = None
+
+    def __init__(self, queue: Any, *handlers: Handler, respect_handler_level: bool = False) -> None:
+        self.queue, self.handlers = queue, handlers
+        self.respect_handler_level = respect_handler_level
+        self._worker: Any = None
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.stop()
+
+    def start(self) -> None:
+        from threading import Thread
+
+        if self._worker is not None:
+            raise RuntimeError("Listener already started")
+        self._worker = Thread(target=self._serve, daemon=True)
+        self._worker.start()
+
+    def stop(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker is not None:
+            self.enqueue_sentinel()
+            worker.join()
+
+    def enqueue_sentinel(self) -> None:
+        self.queue.put_nowait(self._sentinel)
+
+    def dequeue(self, block: bool) -> Any:
+        return self.queue.get(block)
+
+    def prepare(self, record: LogRecord) -> Any:
+        return record
+
+    def handle(self, record: LogRecord) -> None:
+        record = self.prepare(record)
+        for handler in self.handlers:
+            if record.levelno >= handler.level or not self.respect_handler_level:
+                handler.handle(record)
+
+    def _serve(self) -> None:
+        acknowledge = getattr(self.queue, "task_done", lambda: None)
+        while (record := self.dequeue(True)) is not self._sentinel:
+            self.handle(record)
+            acknowledge()
+        acknowledge()

@@ -43,7 +43,7 @@ class _Parser(Scanner):
         child = table[name]
         return child, self.origins.get(id(child)) if isinstance(child, (dict, list)) else None
 
-    def header(self, table: Table) -> Table:
+    def header(self, table: Table) -> Any:
         is_repeated = self.accept("[")
         key = self.key()
         for name in key[:-1]:

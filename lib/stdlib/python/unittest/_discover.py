@@ -63,7 +63,7 @@ class _Discovery:
 def _directories_of_package(name: str) -> tuple[str, str]:
     """The directory of the package with this dotted name, and the one that it is imported from."""
     try:
-        start = top = os.path.dirname(os.path.abspath(import_module(name).__file__))
+        start = top = os.path.dirname(os.path.abspath(import_module(name).__file__ or ""))
     except ImportError:
         raise ImportError(f"Start directory is not importable: {name!r}") from None
     except AttributeError:

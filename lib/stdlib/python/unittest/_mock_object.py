@@ -499,7 +499,8 @@ class AsyncMock(_Magic, Mock):
         from inspect import markcoroutinefunction
 
         super().__init__(*args, **kwargs)
-        markcoroutinefunction(type(self))
+        # Marking the mock itself would mark the function that is its spec.
+        vars(self).update(vars(markcoroutinefunction(lambda: None)))
 
     def _forget_calls(self) -> None:
         super()._forget_calls()
