@@ -85,7 +85,7 @@ static mpy__obj time_ticks_diff(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
 /* Sleeps in naps, so that it can be interrupted, and pays for each beforehand. */
 static mpy__obj sleep_for(mpy_vm *vm, double nanoseconds)
 {
-    if (vm->roots.virtual_clock) {
+    if (vm->roots.virtual_clock && !vm->roots.threads) {
         mpy__virtual_clock_sleep(vm, nanoseconds);
         mpy__poll(vm);
         return MPY__NONE;
@@ -275,7 +275,7 @@ static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
 /* _use_clock(clock) */
 static mpy__obj time_use_clock(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    vm->roots.virtual_clock = argv[0];
+    mpy__virtual_clock_use(vm, argv[0]);
     return MPY__NONE;
 }
 

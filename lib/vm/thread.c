@@ -7,6 +7,7 @@
 #include "runtime/catch.h"
 #include "vm/poll.h"
 #include "vm/slow_paths.h"
+#include "vm/virtual_clock.h"
 
 #include <math.h>
 
@@ -116,8 +117,10 @@ int64_t mpy__thread_start(mpy_vm *vm, mpy__obj function, mpy__obj arguments, mpy
 
 /* Taking turns */
 
-static int64_t now(void)
+static int64_t now(mpy_vm *vm)
 {
+    if (vm->roots.virtual_clock)
+        return mpy__virtual_clock_latest(vm);
     int64_t nanoseconds = 0;
     mpy__platform_read_clock(MPY__CLOCK_MONOTONIC, &nanoseconds);
     return nanoseconds;
@@ -125,19 +128,22 @@ static int64_t now(void)
 
 int64_t mpy__deadline_in(mpy_vm *vm, double nanoseconds)
 {
-    mpy__require_grant(vm, MPY_GRANT_CLOCK);
-    return now() + (int64_t)ceil(fmin(fmax(nanoseconds, 0), (double)(MPY__NO_DEADLINE / 2)));
+    if (vm->roots.virtual_clock)
+        mpy__virtual_clock_sleep(vm, 0); /* This brings now() up to date. */
+    else
+        mpy__require_grant(vm, MPY_GRANT_CLOCK);
+    return now(vm) + (int64_t)ceil(fmin(fmax(nanoseconds, 0), (double)(MPY__NO_DEADLINE / 2)));
 }
 
-static bool has_passed(int64_t deadline)
+static bool has_passed(mpy_vm *vm, int64_t deadline)
 {
-    return deadline != MPY__NO_DEADLINE && now() >= deadline;
+    return deadline != MPY__NO_DEADLINE && now(vm) >= deadline;
 }
 
-static bool is_ready(const thread *self)
+static bool is_ready(mpy_vm *vm, const thread *self)
 {
     return !self->base && (!self->is_waiting || (self->lock && !self->lock->is_locked) ||
-                           has_passed(self->deadline));
+                           has_passed(vm, self->deadline));
 }
 
 static void swap_with(mpy_vm *vm, thread *self)
@@ -192,7 +198,7 @@ static bool run_round(mpy_vm *vm)
     mpy__check_stack(vm);
     for (thread *each = all ? all->first : NULL; each; each = each->next) {
         mpy__charge_later(vm, STEPS_PER_SWITCH);
-        if (is_ready(each) && each->stack.frame) {
+        if (is_ready(vm, each) && each->stack.frame) {
             give_turn(vm, each);
             has_run = true;
         }
@@ -236,7 +242,11 @@ static void nap(mpy_vm *vm, int64_t deadline)
                    all && all->running
                        ? "a thread cannot wait for the main thread inside a built-in's callback"
                        : "deadlock: every thread is waiting for a lock");
-    int64_t length = MPY__MAX(MPY__MIN(deadline - now(), (int64_t)LONGEST_NAP), 0);
+    if (vm->roots.virtual_clock) {
+        mpy__virtual_clock_idle(vm, MPY__MAX(deadline, now(vm)) - now(vm));
+        return;
+    }
+    int64_t length = MPY__MAX(MPY__MIN(deadline - now(vm), (int64_t)LONGEST_NAP), 0);
     mpy__charge(vm, 1 + (size_t)length / NAP_PER_STEP);
     mpy__platform_sleep(length);
 }
@@ -254,7 +264,7 @@ static mpy__obj keep_waiting(mpy_vm *vm, mpy__continuation *self, MPY__UNUSED mp
         return MPY__TRUE;
     }
     /* Even sleep(0) lets the others run. */
-    if (self->state[HAS_YIELDED] && has_passed(deadline))
+    if (self->state[HAS_YIELDED] && has_passed(vm, deadline))
         return lock ? MPY__FALSE : MPY__NONE;
     self->state[HAS_YIELDED] = true;
     if (can_pause(vm)) {

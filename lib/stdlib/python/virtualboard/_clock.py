@@ -24,7 +24,7 @@ class TimeIsUp(BaseException):
 
 
 class Clock:
-    """time.c calls read() and sleep(), the interpreter spin(), and asyncio idle()."""
+    """vm/virtual_clock.c reads `now`, and calls read(), sleep(), idle() and spin()."""
 
     def __init__(self) -> None:
         self.reset()
@@ -118,10 +118,13 @@ class Clock:
         self.poll()
         return moment
 
-    def spin(self) -> None:
+    def spin(self, has_threads: bool) -> None:
         """Called every so many steps. A loop that takes no time must be waiting for an event."""
-        if self.now == self._last_spin and (self._events or self.deadline is not None):
-            self.idle(_LONGEST_SPIN)
+        if self.now == self._last_spin:
+            if has_threads:  # One may be asleep, and its time to wake is not among the events.
+                self.idle(MILLISECOND)
+            elif self._events or self.deadline is not None:
+                self.idle(_LONGEST_SPIN)
         self._last_spin = self.now
 
     # Interrupts

@@ -47,8 +47,9 @@ class Timer:
 
 def _moment_of(date: Sequence[int]) -> int:
     """From (year, month, day[, hour[, minute[, second[, microsecond]]]])."""
-    fields = (*date[:7], 0, 0, 0, 0)
-    return int(time.mktime((*fields[:6], 0, 0, 0))) * SECOND + fields[6] * MICROSECOND
+    year, month, day, hour, minute, second, microsecond = (*date, 0, 0, 0, 0)[:7]
+    seconds = time.mktime((year, month, day, hour, minute, second, 0, 0, 0))
+    return int(seconds) * SECOND + microsecond * MICROSECOND
 
 
 class _RealTimeClock:
