@@ -38,6 +38,8 @@ static void polling_an_object_needs_a_grant_only_to_wait(void **state)
 static void asyncio_needs_a_grant_only_to_sleep(void **state)
 {
     fixture *f = *state;
+    /* Unoptimised and with a sanitizer, loading a part of asyncio outgrows the default stack. */
+    reopen(f, (mpy_vm_options){ .stack_limit = (size_t)1024 * 1024 });
     if (attempt(f, "import asyncio") != MPY_OK)
         skip(); /* The frozen modules were left out of the build. */
     run(f, "async def both():\n"

@@ -196,6 +196,7 @@ class Loop:
         return future
 
     def _work(self, future: Future, function: Any, args: Any) -> None:
+        outcome: tuple[Any, Any]
         try:
             outcome = future.set_result, None if future.cancelled() else function(*args)
         except BaseException as error:
