@@ -117,7 +117,7 @@ int64_t mpy__thread_start(mpy_vm *vm, mpy__obj function, mpy__obj arguments, mpy
 
 /* Taking turns */
 
-static int64_t now(mpy_vm *vm)
+int64_t mpy__scheduler_time(mpy_vm *vm)
 {
     if (vm->roots.virtual_clock)
         return mpy__virtual_clock_latest(vm);
@@ -129,15 +129,16 @@ static int64_t now(mpy_vm *vm)
 int64_t mpy__deadline_in(mpy_vm *vm, double nanoseconds)
 {
     if (vm->roots.virtual_clock)
-        mpy__virtual_clock_sleep(vm, 0); /* This brings now() up to date. */
+        mpy__virtual_clock_sleep(vm, 0); /* This brings the time up to date. */
     else
         mpy__require_grant(vm, MPY_GRANT_CLOCK);
-    return now(vm) + (int64_t)ceil(fmin(fmax(nanoseconds, 0), (double)(MPY__NO_DEADLINE / 2)));
+    return mpy__scheduler_time(vm) +
+           (int64_t)ceil(fmin(fmax(nanoseconds, 0), (double)(MPY__NO_DEADLINE / 2)));
 }
 
 static bool has_passed(mpy_vm *vm, int64_t deadline)
 {
-    return deadline != MPY__NO_DEADLINE && now(vm) >= deadline;
+    return deadline != MPY__NO_DEADLINE && mpy__scheduler_time(vm) >= deadline;
 }
 
 static bool is_ready(mpy_vm *vm, const thread *self)
@@ -243,10 +244,12 @@ static void nap(mpy_vm *vm, int64_t deadline)
                        ? "a thread cannot wait for the main thread inside a built-in's callback"
                        : "deadlock: every thread is waiting for a lock");
     if (vm->roots.virtual_clock) {
-        mpy__virtual_clock_idle(vm, MPY__MAX(deadline, now(vm)) - now(vm));
+        int64_t now = mpy__scheduler_time(vm);
+        mpy__virtual_clock_idle(vm, MPY__MAX(deadline, now) - now);
         return;
     }
-    int64_t length = MPY__MAX(MPY__MIN(deadline - now(vm), (int64_t)LONGEST_NAP), 0);
+    int64_t length =
+        MPY__MAX(MPY__MIN(deadline - mpy__scheduler_time(vm), (int64_t)LONGEST_NAP), 0);
     mpy__charge(vm, 1 + (size_t)length / NAP_PER_STEP);
     mpy__platform_sleep(length);
 }

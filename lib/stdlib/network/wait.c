@@ -64,19 +64,19 @@ static mpy__obj try_again(mpy_vm *vm, mpy__continuation *self, MPY__UNUSED mpy__
     const mpy__retry *retry = mpy__pointer(self->state[RETRY]);
     const mpy__tuple *arguments = mpy__pointer(self->state[ARGUMENTS]);
     int64_t deadline = (int64_t)self->state[DEADLINE];
-    mpy__obj result =
-        retry->attempt(vm, retry, arguments->count, arguments->items, now(vm) >= deadline);
+    mpy__obj result = retry->attempt(vm, retry, arguments->count, arguments->items,
+                                     mpy__scheduler_time(vm) >= deadline);
     if (result != MPY__NULL)
         return result;
     require_grant_to_wait(vm);
-    return mpy__begin_wait(vm, NULL, MPY__MIN(now(vm) + RETRY_INTERVAL, deadline));
+    return mpy__begin_wait(vm, NULL, MPY__MIN(mpy__scheduler_time(vm) + RETRY_INTERVAL, deadline));
 }
 
 mpy__obj mpy__begin_retrying(mpy_vm *vm, const mpy__retry *retry, size_t argc, const mpy__obj *argv,
                              mpy__patience patience)
 {
     mpy__obj arguments = mpy__tuple_new(vm, argc, argv);
-    int64_t start = now(vm);
+    int64_t start = mpy__scheduler_time(vm);
     bool is_endless = patience < 0 || patience >= MPY__NO_DEADLINE - start;
     mpy__continuation *self = mpy__continuation_push(vm, try_again);
     self->state[RETRY] = MPY__OBJ(retry);

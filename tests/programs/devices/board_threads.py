@@ -2,6 +2,7 @@
 import virtualboard
 
 import _thread
+import select
 import time
 
 seen = []
@@ -18,3 +19,7 @@ for _ in range(3):
     time.sleep(1000)
     seen.append(("first", time.ticks_ms()))
 print(seen)
+
+_thread.start_new_thread(second_core, ())
+select.poll().poll(50)
+print(time.ticks_ms())
