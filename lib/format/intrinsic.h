@@ -3,7 +3,7 @@
  * has no instruction for, through an ordinary call and without a name that a script could rebind.
  *
  * The numbers are stored in files: add rows at the end, and never reuse or change one. The
- * functions are in vm/intrinsics.c, and doc/format.md has the same list.
+ * functions are in vm/intrinsic/intrinsics.c, and doc/format.md has the same list.
  */
 #pragma once
 

@@ -1,6 +1,6 @@
 # This comes last, because it reads the sources that the chosen features put into the library.
 qstr_names = custom_target(
-  input: sources + files('../runtime/exception_types.h'),
+  input: sources + files('../runtime/exception/types.h'),
   output: 'qstr_names.txt',
   command: [python, files('collect.py'), '@OUTPUT@', '@INPUT@'],
 )

@@ -1,7 +1,7 @@
 /* The chain of protected calls, for the code that sets one up itself. Others use mpy__protect(). */
 #pragma once
 
-#include "runtime/exception.h"
+#include "runtime/exception/exception.h"
 
 #include <setjmp.h>
 

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "runtime/exception.h"
+#include "runtime/exception/exception.h"
 #include "runtime/services.h"
 #include "runtime/writer.h"
 

@@ -1,7 +1,7 @@
 /* What the runtime and its objects need from the layers that are built on them. */
 #pragma once
 
-#include "runtime/traceback.h"
+#include "runtime/exception/traceback.h"
 
 #include <libmpy/vm.h>
 

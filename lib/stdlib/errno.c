@@ -1,7 +1,7 @@
 /* The errno module. The numbers are the host system's. */
 #include "object/container/dict.h"
 #include "object/text/str.h"
-#include "runtime/os_error.h"
+#include "runtime/exception/os_error.h"
 #include "stdlib/modules.h"
 
 typedef struct error_name {

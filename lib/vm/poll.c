@@ -2,7 +2,7 @@
 #include "vm/poll.h"
 #include "object/class/instance.h"
 #include "object/container/sequence.h"
-#include "runtime/warning.h"
+#include "runtime/exception/warning.h"
 #include "runtime/weak.h"
 #include "vm/generator/generator.h"
 #include "vm/thread.h"

@@ -1,6 +1,8 @@
 /* mpy_source_is_complete(), as a prompt uses it. */
 #include "vm_fixture.h"
 
+#include <stdio.h>
+
 typedef enum verdict { COMPLETE, INCOMPLETE, INVALID } verdict;
 
 static verdict judge(const char *source, size_t size)

@@ -1,5 +1,5 @@
 /*
- * try with `except*` clauses. vm/except_star.c decides what each clause gets. In effect:
+ * try with `except*` clauses. vm/intrinsic/except_star.c decides what each clause gets. In effect:
  *
  *     try:
  *         BODY

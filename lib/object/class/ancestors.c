@@ -7,7 +7,7 @@
  */
 #include "object/class/lookup.h"
 #include "object/container/sequence.h"
-#include "runtime/exception_group.h"
+#include "runtime/exception/group.h"
 
 /* Both are far above real use, and keep merging and searching fast. */
 enum { MAX_BASES = 255, MAX_ANCESTORS = 4096 };

@@ -4,7 +4,7 @@
 #include "object/class/special.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
-#include "runtime/exception_group.h"
+#include "runtime/exception/group.h"
 
 typedef struct found {
     const mpy__obj *place;

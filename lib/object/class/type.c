@@ -6,7 +6,7 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
-#include "runtime/exception_group.h"
+#include "runtime/exception/group.h"
 
 mpy__obj mpy__type_name_object(const mpy_vm *vm, const mpy__type *type)
 {

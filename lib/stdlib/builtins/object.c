@@ -9,7 +9,7 @@
 #include "object/number/float.h"
 #include "object/number/int.h"
 #include "object/text/str.h"
-#include "runtime/exception_group.h"
+#include "runtime/exception/group.h"
 #include "stdlib/modules.h"
 #include "vm/introspect/introspect.h"
 #include "vm/variables.h"

@@ -10,7 +10,7 @@
 #include "platform/directory.h"
 #include "platform/entropy.h"
 #include "platform/environment.h"
-#include "runtime/os_error.h"
+#include "runtime/exception/os_error.h"
 #include "stdlib/io/file.h"
 #include "stdlib/modules.h"
 #include "stdlib/os/status.h"

@@ -4,7 +4,7 @@
 #include "object/class/special.h"
 #include "object/class/type_hint.h"
 #include "object/text/str.h"
-#include "runtime/warning.h"
+#include "runtime/exception/warning.h"
 #include "vm/debug/frame_object.h"
 #include "vm/introspect/introspect.h"
 #include "vm/native/native.h"

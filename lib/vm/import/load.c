@@ -5,7 +5,7 @@
 #include "format/target.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
-#include "runtime/warning.h"
+#include "runtime/exception/warning.h"
 #include "vm/continuation.h"
 #include "vm/native/native.h"
 

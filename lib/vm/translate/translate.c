@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "format/opcode.h"
 #include "vm/import/load.h"
-#include "vm/intrinsics.h"
+#include "vm/intrinsic/intrinsics.h"
 #include "vm/introspect/introspect.h"
 #include "vm/translate/translator.h"
 

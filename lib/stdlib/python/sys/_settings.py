@@ -65,7 +65,8 @@ _FLAGS = {
     "int_max_str_digits": sys.get_int_max_str_digits(),
 }
 flags = namedtuple("flags", _FLAGS)(**_FLAGS)
-thread_info = namedtuple("thread_info", "name lock version")(None, None, None)  # type: ignore[call-arg]
+_THREADS = dict.fromkeys(("name", "lock", "version"))
+thread_info = namedtuple("thread_info", _THREADS)(**_THREADS)
 _switch_interval = 0.005
 
 

@@ -8,8 +8,8 @@
 #include "object/class/instance.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
-#include "runtime/exception_group.h"
-#include "runtime/os_error.h"
+#include "runtime/exception/group.h"
+#include "runtime/exception/os_error.h"
 
 static mpy__obj or_none(mpy__obj value)
 {

@@ -2,7 +2,7 @@
 #include "object/class/lookup.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
-#include "runtime/os_error.h"
+#include "runtime/exception/os_error.h"
 
 /* A board keeps a buffer for exceptions, so they can be raised while the heap is locked. */
 static MPY__NOINLINE mpy__obj allocate_in_locked_heap(mpy_vm *vm, const mpy__type *type,

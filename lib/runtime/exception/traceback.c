@@ -1,5 +1,5 @@
 /* Recording tracebacks, printing them, and the traceback object. */
-#include "runtime/traceback.h"
+#include "runtime/exception/traceback.h"
 
 #include "format/module.h"
 #include "object/number/int.h"

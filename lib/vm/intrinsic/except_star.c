@@ -2,11 +2,11 @@
  * Shares one exception out among the `except*` clauses of a statement, and puts together what is
  * raised after the last: the new exceptions of the clauses, and whatever was not handled.
  */
-#include "vm/except_star.h"
+#include "vm/intrinsic/except_star.h"
 
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
-#include "runtime/exception_group.h"
+#include "runtime/exception/group.h"
 
 typedef struct progress {
     const mpy__type *type;

@@ -2,17 +2,17 @@
  * The functions behind LOAD_INTRINSIC. The verifier does not know what a module passes them, so
  * each checks its arguments as any built-in does.
  */
-#include "vm/intrinsics.h"
+#include "vm/intrinsic/intrinsics.h"
 
 #include "object/class/lookup.h"
 #include "object/container/dict.h"
 #include "object/number/int.h"
 #include "object/text/format.h"
 #include "object/text/str.h"
-#include "vm/except_star.h"
+#include "vm/intrinsic/except_star.h"
+#include "vm/intrinsic/match.h"
+#include "vm/intrinsic/type_parameters.h"
 #include "vm/introspect/introspect.h"
-#include "vm/match.h"
-#include "vm/type_parameters.h"
 
 static mpy__obj as_index(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {

@@ -1,5 +1,5 @@
 /* Warnings and exceptions that nobody can catch. Python code decides what becomes of both. */
-#include "runtime/warning.h"
+#include "runtime/exception/warning.h"
 
 #include "object/class/module.h"
 #include "object/container/dict.h"

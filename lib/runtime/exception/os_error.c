@@ -1,5 +1,5 @@
 /* OSError. MicroPython's carries an error number alone, and CPython's also a text and paths. */
-#include "runtime/os_error.h"
+#include "runtime/exception/os_error.h"
 
 #include "object/class/instance.h"
 #include "object/container/sequence.h"

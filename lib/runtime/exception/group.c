@@ -1,5 +1,5 @@
 /* Making exception groups, and dividing them while keeping their shape. */
-#include "runtime/exception_group.h"
+#include "runtime/exception/group.h"
 
 #include "object/class/lookup.h"
 #include "object/class/type_hint.h"

@@ -1,5 +1,5 @@
 /* What sequence, mapping and class patterns do at run time. */
-#include "vm/match.h"
+#include "vm/intrinsic/match.h"
 
 #include "object/buffer/array.h"
 #include "object/buffer/bytes.h"

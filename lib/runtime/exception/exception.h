@@ -5,8 +5,8 @@
 #pragma once
 
 #include "platform/platform.h"
-#include "runtime/exception_types.h"
-#include "runtime/traceback.h"
+#include "runtime/exception/traceback.h"
+#include "runtime/exception/types.h"
 
 MPY__INLINE bool mpy__is_exception(mpy__obj value)
 {

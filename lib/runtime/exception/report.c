@@ -2,7 +2,7 @@
 #include "object/class/instance.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
-#include "runtime/exception_group.h"
+#include "runtime/exception/group.h"
 
 /* Older links of a longer chain are left out. */
 enum { MAX_CHAIN = 64 };

@@ -1,5 +1,5 @@
 /* Type parameters and aliases are objects of the `typing` module, which these import and ask. */
-#include "vm/type_parameters.h"
+#include "vm/intrinsic/type_parameters.h"
 #include "vm/continuation.h"
 
 #include "object/container/dict.h"
