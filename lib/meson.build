@@ -31,6 +31,7 @@ private_include = include_directories('.')
 
 sources = []
 compact_sources = [] # Optimised for size. They use no static qstrs.
+cold_sources = [] # The same for the VM: code that runs seldom, or mostly waits for another's.
 subdir('base')
 subdir('format')
 subdir('compile')
@@ -50,12 +51,30 @@ library_args = ['-D_GNU_SOURCE', '-fno-math-errno', '-ffp-contract=off', '-fno-s
 library_args += '-fno-optimize-sibling-calls'
 # -O3 and the usual padding make the library much larger, and no faster.
 if optimization == '3'
-  library_args += ['-O2'] + cc.get_supported_arguments('-falign-functions=8', '-falign-jumps=1', '-fno-tree-slp-vectorize')
+  library_args += ['-O2'] + cc.get_supported_arguments(
+    '-falign-functions=8',
+    '-falign-jumps=1',
+    '-fno-tree-slp-vectorize',
+    '-fno-reorder-blocks-and-partition',
+    '-ffunction-sections',
+    '-fdata-sections',
+  )
 endif
 
 compact = static_library(
   'compact',
   compact_sources,
+  c_args: library_args + (optimization == '3' ? ['-Os'] : []),
+  dependencies: library_dependencies,
+  include_directories: [public_include, private_include],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+cold = static_library(
+  'cold',
+  cold_sources,
+  static_qstrs[0],
   c_args: library_args + (optimization == '3' ? ['-Os'] : []),
   dependencies: library_dependencies,
   include_directories: [public_include, private_include],
@@ -79,6 +98,7 @@ endif
 
 version_script = meson.current_source_dir() / 'libmpy.map'
 link_args = ['-Wl,--version-script=' + version_script]
+link_args += cc.get_supported_link_arguments('-Wl,--gc-sections')
 if get_option('packed_relocations')
   # The linker takes this option whether or not the C library can load the result.
   if not cc.compiles('#include <features.h>\n#if !__GLIBC_PREREQ(2, 36)\n#error\n#endif')
@@ -91,7 +111,11 @@ is_static_by_default = get_option('default_library') == 'static'
 libmpy = both_libraries(
   'mpy',
   sources,
-  objects: [compiler.extract_all_objects(recursive: false), compact.extract_all_objects(recursive: false)],
+  objects: [
+    compiler.extract_all_objects(recursive: false),
+    compact.extract_all_objects(recursive: false),
+    cold.extract_all_objects(recursive: false),
+  ],
   c_args: library_args,
   dependencies: linked_dependencies,
   include_directories: [public_include, private_include],

@@ -1,10 +1,12 @@
 sources += files(
   'entry.c',
-  'extend.c',
   'handles.c',
   'operations.c',
-  'report.c',
   'run.c',
   'values.c',
   'vm.c',
+)
+cold_sources += files(
+  'extend.c',
+  'report.c',
 )

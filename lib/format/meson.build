@@ -8,7 +8,6 @@ sources += files(
   'read.c',
   'read_version6.c',
   'reader.c',
-  'target.c',
   'write.c',
   'sections/details.c',
   'sections/read.c',
@@ -21,7 +20,6 @@ sources += files(
   'verify/verify.c',
 )
 compact_sources += files(
-  'read_version5.c',
   'inspect/accessors.c',
   'inspect/describe.c',
   'inspect/file_map.c',
@@ -30,4 +28,6 @@ compact_sources += files(
   'inspect/listing_json.c',
   'inspect/listing_text.c',
   'inspect/walk.c',
+  'read_version5.c',
+  'target.c',
 )

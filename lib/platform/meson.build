@@ -1,4 +1,4 @@
-sources += files(
+compact_sources += files(
   'posix/clock.c',
   'posix/code_memory.c',
   'posix/directory.c',
@@ -6,6 +6,5 @@ sources += files(
   'posix/environment.c',
   'posix/file.c',
   'posix/socket.c',
+  'posix/stack.c',
 )
-# The compiler needs this one, also where it is linked alone to freeze modules.
-compact_sources += files('posix/stack.c')

@@ -1,6 +1,6 @@
 # This comes last, because it reads the sources that the chosen features put into the library.
 qstr_names = custom_target(
-  input: sources + files('../runtime/exception/types.h'),
+  input: sources + cold_sources + files('../runtime/exception/types.h'),
   output: 'qstr_names.txt',
   command: [python, files('collect.py'), '@OUTPUT@', '@INPUT@'],
 )
@@ -15,8 +15,9 @@ qstr_generator = executable(
 )
 
 sources += files('pool.c')
-sources += custom_target(
+static_qstrs = custom_target(
   input: qstr_names,
   output: ['static_qstrs.h', 'static_qstrs.c'],
   command: [qstr_generator, '@INPUT@', '@OUTPUT@'],
 )
+sources += static_qstrs

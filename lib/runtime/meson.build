@@ -10,13 +10,15 @@ sources += files(
   'state.c',
   'weak.c',
   'writer.c',
-  'exception/attributes.c',
   'exception/exception.c',
-  'exception/group.c',
-  'exception/os_error.c',
   'exception/raise.c',
-  'exception/report.c',
   'exception/traceback.c',
   'exception/types.c',
+)
+cold_sources += files(
+  'exception/attributes.c',
+  'exception/group.c',
+  'exception/os_error.c',
+  'exception/report.c',
   'exception/warning.c',
 )

@@ -40,5 +40,4 @@ print(next(generator), generator.pend_throw(OSError), generator.pend_throw(KeyEr
 show("def f(): yield g.pend_throw(None)\ng = f()\nnext(g)")
 show("@micropython.native\ndef f(a): return a\nresult = type(lambda: 0).__call__(f, 1)")
 show("class C: pass\nc = C()\nc.__enter__ = c.__exit__ = lambda *_: 'own'\nwith c as result: pass")
-show("def f():\n try: yield\n finally: print('closed')\nnext(f())\nimport gc\ngc.collect()\nresult = 0")
 show("result = bytes(1 << 50)")

@@ -238,7 +238,7 @@ def getclosurevars(func: Any) -> ClosureVars:
     code, cells = function.__code__, function.__closure__ or ()
     nonlocals = {name: cells[i].cell_contents for i, name in enumerate(code.co_freevars)}
     found = ClosureVars(nonlocals, {}, {}, set())
-    builtins = function.__builtins__  # type: ignore[attr-defined]
+    builtins = function.__builtins__
     for name in code.co_names:
         if name in function.__globals__:
             found.globals[name] = function.__globals__[name]
