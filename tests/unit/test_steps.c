@@ -38,6 +38,16 @@ static void big_ints_cost_steps(void **state)
     CHECK_PRICES(*state, jobs);
 }
 
+static void remainders_of_far_apart_floats_cost_steps(void **state)
+{
+    static const priced_job jobs[] = {
+        { "", "x = 1e308", "for i in range(100): x % 7e-300", 5000 },
+        { "import math", "x = 1e308", "for i in range(100): math.fmod(x, 7e-300)", 5000 },
+        { "import math", "x = 1e308", "for i in range(100): math.remainder(x, 7e-300)", 5000 },
+    };
+    CHECK_PRICES(*state, jobs);
+}
+
 static void text_costs_steps(void **state)
 {
     static const priced_job jobs[] = {
@@ -47,6 +57,10 @@ static void text_costs_steps(void **state)
         { "", "s = '\\xe9' * 100000", "s[::2]", 40000 },
         { "", "s = '\\xe9' * 100000", "s[-1]", 1000 },
         { "", "s = 'a' * 100000", "s.count('aa')", 6000 },
+        { "from json import JSONDecoder",
+          "s = '[' + ' ' * 640000 + '1]'\nd = JSONDecoder(parse_int=abs)",
+          "try: d.raw_decode(s)\nexcept TypeError: pass", 9000 },
+        { "import hashlib", "h = hashlib.sha3_256()", "for i in range(100): h.digest()", 800 },
     };
     CHECK_PRICES(*state, jobs);
 }
@@ -118,6 +132,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_VM(big_ints_cost_steps),
+        WITH_VM(remainders_of_far_apart_floats_cost_steps),
         WITH_VM(text_costs_steps),
         WITH_VM(streams_cost_steps),
         WITH_VM(regular_expressions_cost_steps),

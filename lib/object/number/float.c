@@ -180,8 +180,15 @@ static mpy__obj float_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy_
                : result;
 }
 
-/* fmod(), which takes time for each bit of the quotient, in all but the sign of a zero. */
-static double truncated_remainder(double left, double right)
+void mpy__charge_for_remainder(mpy_vm *vm, double left, double right)
+{
+    enum { QUOTIENT_BITS_PER_STEP = 32 };
+    if (isfinite(left) && right != 0 && fabs(left) > fabs(right))
+        mpy__charge(vm, (size_t)(ilogb(left) - ilogb(right)) / QUOTIENT_BITS_PER_STEP);
+}
+
+/* fmod() in all but the sign of a zero, and faster where the quotient is small. */
+static double truncated_remainder(mpy_vm *vm, double left, double right)
 {
     double ratio = left / right;
     if (fabs(ratio) < 0x1p53) {
@@ -191,6 +198,7 @@ static double truncated_remainder(double left, double right)
         if (left < 0 ? remainder <= 0 : remainder >= 0)
             return remainder;
     }
+    mpy__charge_for_remainder(vm, left, right);
     return fmod(left, right);
 }
 
@@ -201,7 +209,7 @@ static mpy__obj divide(mpy_vm *vm, mpy__binary_op op, double left, double right)
         mpy__raise_zero_division(vm);
     if (op == MPY__OP_TRUE_DIVIDE)
         return mpy__float_new(vm, left / right);
-    double truncated = truncated_remainder(left, right);
+    double truncated = truncated_remainder(vm, left, right);
     bool overshot = truncated != 0 && (truncated < 0) != (right < 0);
     mpy__obj remainder =
         mpy__float_new(vm, copysign(overshot ? truncated + right : truncated, right));

@@ -40,6 +40,9 @@ MPY__INLINE double mpy__expect_float(mpy_vm *vm, mpy__obj value)
                                                        : mpy__expect_float_slowly(vm, value);
 }
 
+/* The C library's fmod() and remainder() take time for each bit of the quotient. */
+void mpy__charge_for_remainder(mpy_vm *vm, double left, double right);
+
 /* As float(text) and complex(text): they raise ValueError. */
 mpy__obj mpy__float_parse(mpy_vm *vm, mpy__text text);
 mpy__obj mpy__complex_parse(mpy_vm *vm, mpy__text text);

@@ -101,8 +101,9 @@ static mpy__obj hash_copy(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *a
 }
 
 /* The digest of what it has been given so far. It can be given more. */
-static mpy__text digest_so_far(const hash *self, uint8_t digest[static MAX_DIGEST_SIZE])
+static mpy__text digest_so_far(mpy_vm *vm, const hash *self, uint8_t digest[static MAX_DIGEST_SIZE])
 {
+    mpy__charge(vm, self->algorithm->is_from_libmd ? 1 : OWN_COST); /* The last block. */
     hash_state state = self->state;
     self->algorithm->finish(&state, digest);
     return (mpy__text){ (const char *)digest, self->algorithm->digest_size };
@@ -112,7 +113,7 @@ static mpy__obj hash_digest(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
 {
     hash *self = expect_unfinished(vm, argv[0]);
     uint8_t digest[MAX_DIGEST_SIZE];
-    mpy__obj result = mpy__bytes_new(vm, digest_so_far(self, digest));
+    mpy__obj result = mpy__bytes_new(vm, digest_so_far(vm, self, digest));
     self->is_finished =
         self->algorithm->is_from_libmd && mpy__dialect_digest_finishes_hash(vm->dialect);
     return result;
@@ -124,7 +125,7 @@ static mpy__obj hash_hexdigest(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__o
     uint8_t digest[MAX_DIGEST_SIZE];
     mpy__writer out;
     mpy__writer_start(vm, &out);
-    mpy__write_hex(&out, digest_so_far(expect_unfinished(vm, argv[0]), digest));
+    mpy__write_hex(&out, digest_so_far(vm, expect_unfinished(vm, argv[0]), digest));
     return mpy__writer_str(&out);
 }
 
@@ -227,6 +228,7 @@ static mpy__obj shake_digest(mpy_vm *vm, const mpy__args *args)
     if (self->algorithm->digest_size != 0)
         mpy__raise(vm, &mpy__type_TypeError, "this hash has a fixed length");
     mpy__keccak state = self->state.keccak;
+    mpy__charge(vm, OWN_COST);
     mpy__keccak_finish(&state);
     mpy__string *digest = mpy__bytes_allocate(vm, (size_t)length);
     for (size_t done = 0; done < digest->size; done += PIECE_SIZE) {
@@ -345,7 +347,7 @@ static keyed_hash keyed_hash_of(mpy_vm *vm, hash empty, mpy__text key)
     uint8_t short_key[MAX_DIGEST_SIZE];
     if (key.size > empty.algorithm->block_size) {
         absorb(vm, &empty, key);
-        key = digest_so_far(&empty, short_key);
+        key = digest_so_far(vm, &empty, short_key);
     }
     return (keyed_hash){ start_padded(vm, empty.algorithm, key, 0x36),
                          start_padded(vm, empty.algorithm, key, 0x5C) };
@@ -357,8 +359,8 @@ static mpy__text authenticate(mpy_vm *vm, keyed_hash keyed, mpy__text message,
 {
     mpy__charge(vm, keyed.inner.algorithm->is_from_libmd ? 4 : 4 * OWN_COST);
     absorb(vm, &keyed.inner, message);
-    absorb(vm, &keyed.outer, digest_so_far(&keyed.inner, code));
-    return digest_so_far(&keyed.outer, code);
+    absorb(vm, &keyed.outer, digest_so_far(vm, &keyed.inner, code));
+    return digest_so_far(vm, &keyed.outer, code);
 }
 
 /* _pbkdf2_block(empty_hash, password, salt_and_index, iterations): the function F of RFC 8018. */

@@ -49,10 +49,12 @@ static bool accept(decoder *self, char expected)
     return is_there;
 }
 
-/* For a loop that moves on a byte at a time. The whole text is paid for as one. */
+/* For a loop that moves on a byte at a time. It pays as it goes, since what follows may raise. */
 static void pace(const decoder *self, const char *place)
 {
-    mpy__pace(self->vm, (size_t)(place - self->start));
+    enum { BYTES_PER_STEP = 64 };
+    if (MPY__UNLIKELY((size_t)(place - self->start) % BYTES_PER_STEP == BYTES_PER_STEP - 1))
+        mpy__charge(self->vm, 1);
 }
 
 static void skip_space(decoder *self)

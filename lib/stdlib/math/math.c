@@ -89,6 +89,15 @@ static double unit_in_last_place(double x)
         return mpy__float_new(vm, checked(vm, name(x, y), x, y, cause));                   \
     }
 
+#define DEFINE_REMAINDER(name)                                                             \
+    static mpy__obj math_##name(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv) \
+    {                                                                                      \
+        double x = mpy__expect_float(vm, argv[0]);                                         \
+        double y = mpy__expect_float(vm, argv[1]);                                         \
+        mpy__charge_for_remainder(vm, x, y);                                               \
+        return mpy__float_new(vm, checked(vm, name(x, y), x, y, POLE));                    \
+    }
+
 #define DEFINE_TEST(name)                                                                  \
     static mpy__obj math_##name(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv) \
     {                                                                                      \
@@ -121,9 +130,9 @@ DEFINE_PARTIAL(tan, "a finite input")
 DEFINE_UNARY(tanh, POLE)
 DEFINE_BINARY(atan2, POLE)
 DEFINE_BINARY(copysign, POLE)
-DEFINE_BINARY(fmod, POLE)
+DEFINE_REMAINDER(fmod)
 DEFINE_BINARY(pow, x == 0 ? POLE : OVERFLOW)
-DEFINE_BINARY(remainder, POLE)
+DEFINE_REMAINDER(remainder)
 DEFINE_TEST(isfinite)
 DEFINE_TEST(isinf)
 DEFINE_TEST(isnan)
