@@ -61,6 +61,8 @@ MPY__INLINE bool mpy__order_satisfies(mpy__binary_op op, int order)
 /* As in CPython, whose rule classes such as Fraction copy in order to hash like an equal int. */
 MPY__INLINE int64_t mpy__small_hash(int64_t number)
 {
+    if (MPY__LIKELY((uint64_t)number < MPY__HASH_MODULUS))
+        return number;
     if (MPY__UNLIKELY(number <= -MPY__HASH_MODULUS || number >= MPY__HASH_MODULUS))
         number %= MPY__HASH_MODULUS;
     return number - (number == -1);

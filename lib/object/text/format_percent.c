@@ -257,13 +257,17 @@ static void render(formatter *self, mpy__writer *out)
     mpy__charge_bytes(self->vm, template.size);
     for (;;) {
         size_t end = self->offset;
-        while (end < template.size && template.bytes[end] != '%') {
-            mpy__pace(self->vm, end);
+        size_t piece_end = MPY__MIN(template.size, end + MPY__PIECE_SIZE);
+        while (end < piece_end && template.bytes[end] != '%')
             end++;
-        }
         mpy__write_short(out, mpy__text_part(template, self->offset, end));
         if (end == template.size)
             return;
+        if (MPY__UNLIKELY(end == piece_end)) {
+            self->offset = end;
+            mpy__refuel(self->vm);
+            continue;
+        }
         mpy__charge(self->vm, 1);
         self->offset = end + 1;
         if (take(self, '%'))
