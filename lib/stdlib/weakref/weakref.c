@@ -20,7 +20,7 @@ static bool is_plain_data(const mpy__type *type)
     if (type->layout == MPY__LAYOUT_INT || type->layout == MPY__LAYOUT_TUPLE ||
         type->layout == MPY__LAYOUT_BYTES)
         return true;
-    const mpy__type *const plain[] = {
+    static const mpy__type *const plain[] = {
         &mpy__type_object, &mpy__type_float, &mpy__type_str,       &mpy__type_list,
         &mpy__type_dict,   &mpy__type_range, &mpy__type_bytearray, &mpy__type_slice,
     };
