@@ -15,6 +15,8 @@ from pathlib import Path
 
 def write_one_command_per_file(build: Path, folder: Path) -> None:
     commands = json.loads((build / "compile_commands.json").read_text())
+    for command in commands:  # Clang ignores GCC's other tuning flags, but refuses this one.
+        command["command"] = command["command"].replace(" -fno-reorder-blocks-and-partition", "")
     unique = {command["file"]: command for command in commands}
     (folder / "compile_commands.json").write_text(json.dumps(list(unique.values())))
 
