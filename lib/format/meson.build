@@ -20,6 +20,7 @@ sources += files(
   'verify/verify.c',
 )
 compact_sources += files(
+  'image/romfs.c',
   'inspect/accessors.c',
   'inspect/describe.c',
   'inspect/file_map.c',
