@@ -8,6 +8,7 @@ harnesses = {
   'parsers': ['parsers'],
   'framebuf': ['devices'],
   'uctypes': ['devices'],
+  'transfer': ['cbor'],
   'qstr_calls': ['calls'],
   'gc_calls': ['calls'],
   'vm_calls': ['calls'],

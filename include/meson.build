@@ -9,6 +9,7 @@ public_headers = files(
   'libmpy/libmpy.h',
   'libmpy/module.h',
   'libmpy/qstr.h',
+  'libmpy/transfer.h',
   'libmpy/value.h',
   'libmpy/vm.h',
 )

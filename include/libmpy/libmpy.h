@@ -12,6 +12,7 @@
 #include <libmpy/inspect.h>
 #include <libmpy/module.h>
 #include <libmpy/qstr.h>
+#include <libmpy/transfer.h>
 #include <libmpy/value.h>
 #include <libmpy/vm.h>
 

@@ -21,6 +21,7 @@ unit_tests = [
   'devices',
   'steps',
   'threads',
+  'transfer',
   'value',
   'verify',
   'vm',
