@@ -33,6 +33,26 @@ static void check_compile(const uint8_t *data, size_t size, mpy_compile_options 
     REQUIRE(held == 0);
 }
 
+static bool mentions(const uint8_t *data, size_t size, const char *word)
+{
+    for (size_t i = 0, length = strlen(word); i + length <= size; i++)
+        if (memcmp(data + i, word, length) == 0)
+            return true;
+    return false;
+}
+
+/* Inline assembler gets far only on the instruction set that it is written for. */
+static void check_assemblers(const uint8_t *data, size_t size, mpy_compile_options options)
+{
+    static const mpy_arch arches[] = { MPY_ARCH_ARMV7EMSP, MPY_ARCH_XTENSA, MPY_ARCH_RV32IMC };
+    for (size_t i = 0; i < COUNT(arches); i++) {
+        options.arch = arches[i];
+        options.arch_flags =
+            arches[i] == MPY_ARCH_RV32IMC ? MPY_ARCH_FLAG_ZBA | MPY_ARCH_FLAG_ZCMP : 0;
+        check_compile(data, size, options);
+    }
+}
+
 /* The size chooses the other options, so that an input stays plain source. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -57,5 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_compile(data, size, (mpy_compile_options){ 0 });
     check_compile(data, size, varied);
     check_compile(data, size, for_libmpy);
+    if (mentions(data, size, ".asm_"))
+        check_assemblers(data, size, size % 4 ? varied : for_libmpy);
     return 0;
 }

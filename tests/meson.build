@@ -79,6 +79,7 @@ test(
 
 foreach script, suite : {
   'python/test_mpyc.py': 'programs',
+  'reference/test_assembler.py': 'reference',
   'reference/test_compiler.py': 'reference',
 }
   test(

@@ -88,8 +88,11 @@ mpy_code_kind mpy__usable_code_kind(mpy__compiler *compiler, mpy_code_kind kind,
     if (kind == MPY_CODE_BYTECODE ||
         (kind == MPY_CODE_NATIVE && compiler->request->native_as_bytecode))
         return MPY_CODE_BYTECODE;
-    if (kind == MPY_CODE_ASM)
-        mpy__syntax_error(compiler, where, "inline assembler is not supported");
+    if (kind == MPY_CODE_ASM && !mpy__has_inline_assembler(compiler->options->arch))
+        mpy__syntax_error(compiler, where, "invalid arch: inline assembler %s",
+                          compiler->request->for_this_vm
+                              ? "cannot run here"
+                              : "needs -march for ARM, Xtensa or rv32imc");
     if (!has_emitter(compiler->options->arch))
         mpy__syntax_error(compiler, where, "invalid arch: %s",
                           compiler->request->for_this_vm ? "machine code is not allowed here"
@@ -133,21 +136,30 @@ static void settle_code_kind(mpy__compiler *compiler, mpy__unit *unit)
         unit->code_kind = MPY_CODE_BYTECODE;
 }
 
+static void emit_operations(mpy__compiler *compiler, mpy__assembler *assembler, mpy__unit *unit)
+{
+    mpy__resolve_variables(unit);
+    if (unit->code_kind == MPY_CODE_BYTECODE)
+        mpy__emit_bytecode(assembler, unit);
+    else
+        mpy__emit_native(compiler, unit);
+}
+
 static void emit_unit(mpy__compiler *compiler, mpy__assembler *assembler, mpy__unit *unit)
 {
     mpy__compile_charge(compiler, STEPS_PER_UNIT);
     if (compiler->follows_cpython)
         settle_code_kind(compiler, unit);
     prepare_children(compiler, unit);
-    mpy__resolve_variables(unit);
-    if (unit->code_kind == MPY_CODE_BYTECODE) {
-        mpy__emit_bytecode(assembler, unit);
-    } else {
-        mpy__emit_native(compiler, unit);
+    if (unit->code_kind == MPY_CODE_ASM)
+        mpy__emit_assembly(compiler, unit);
+    else
+        emit_operations(compiler, assembler, unit);
+    if (unit->code_kind != MPY_CODE_BYTECODE) {
         compiler->module->arch = compiler->options->arch;
         compiler->module->sub_version = MPY__FORMAT_SUB_VERSION;
     }
-    if (unit->code_kind != MPY_CODE_VIPER &&
+    if (mpy__code_has_prelude(unit->code) &&
         mpy__prelude_decode(&compiler->module->arena, unit->code) != MPY_OK)
         mpy__compile_out_of_memory(compiler);
 }

@@ -72,9 +72,9 @@ static void describe(namer *names, const mpy__unit *unit)
         .first_line = MPY__MAX(unit->first_line, 1U),
         .docstring = unit->docstring,
     };
-    if (!compiler->follows_cpython || unit->code_kind == MPY_CODE_VIPER)
+    if (!compiler->follows_cpython || !mpy__code_has_prelude(unit->code))
         details->flags &= MPY__CODE_GLOBAL;
-    if (unit->code_kind != MPY_CODE_VIPER)
+    if (mpy__code_has_prelude(unit->code))
         name_locals(names, unit, details);
     unit->code->details = details;
 }

@@ -245,5 +245,9 @@ void mpy__emit_bytecode(mpy__assembler *assembler, const mpy__unit *unit);
  */
 void mpy__emit_native(mpy__compiler *compiler, const mpy__unit *unit);
 
+/* The back end for inline assembler. It sets `bytes` and `linkage` in `unit->code`. */
+void mpy__emit_assembly(mpy__compiler *compiler, const mpy__unit *unit);
+bool mpy__has_inline_assembler(mpy_arch arch);
+
 /* Whether the unit does something that native code refuses, or gets wrong in every MicroPython. */
 bool mpy__native_would_misbehave(const mpy__unit *unit);

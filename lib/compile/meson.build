@@ -25,6 +25,11 @@ sources += files(
 )
 compact_sources += files(
   'arithmetic.c',
+  'assembler/function.c',
+  'assembler/operand.c',
+  'assembler/rv32.c',
+  'assembler/thumb.c',
+  'assembler/xtensa.c',
   'completeness.c',
   'diagnostic.c',
   'float_spelling.c',

@@ -1,5 +1,6 @@
 # Each test_NAME.c is one cmocka program on the public API.
 unit_tests = [
+  'assembler',
   'extend',
   'compile',
   'compile_stack',

@@ -29,7 +29,7 @@ typedef struct mpy__annotator {
 static bool keeps_annotations(const mpy__compiler *compiler, const mpy__unit *unit)
 {
     return compiler->follows_cpython && !(compiler->options->flags & MPY_COMPILE_NO_ANNOTATIONS) &&
-           unit->code_kind != MPY_CODE_VIPER;
+           unit->code_kind != MPY_CODE_VIPER && unit->code_kind != MPY_CODE_ASM;
 }
 
 static bool keeps_only_text(const mpy__compiler *compiler)

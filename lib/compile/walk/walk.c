@@ -209,7 +209,8 @@ mpy__unit *mpy__walk(mpy__compiler *compiler, const mpy__node *tree)
                            .node = tree };
     mpy__walker walker = { .compiler = compiler, .last_unit = module };
     for (mpy__unit *unit = module; unit; unit = unit->next)
-        walk_unit(&walker, unit);
+        if (unit->code_kind != MPY_CODE_ASM) /* Its back end reads the tree. */
+            walk_unit(&walker, unit);
     for (const mpy__unit *unit = module; compiler->follows_cpython && unit; unit = unit->next)
         if (unit->kind == MPY__UNIT_ANNOTATOR)
             mpy__settle_annotator(unit);

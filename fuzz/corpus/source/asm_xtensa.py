@@ -1,0 +1,15 @@
+@micropython.asm_xtensa
+def total(a2, a3) -> bool:
+    align(4)
+    label(again)
+    movi(a4, -70000)
+    beqz(a3, done)
+    l32i_n(a5, a2, 4)
+    addi_n(a3, a3, -1)
+    slli(a4, a4, 3)
+    bbci(a4, 17, again)
+    bne(a3, a4, again)
+    l32r(a6, again)
+    call0(again)
+    data(12, -1)
+    label(done)
