@@ -8,7 +8,7 @@ harnesses = {
   'parsers': ['parsers'],
   'framebuf': ['devices'],
   'uctypes': ['devices'],
-  'transfer': ['cbor'],
+  'transfer': ['values'],
   'qstr_calls': ['calls'],
   'gc_calls': ['calls'],
   'vm_calls': ['calls'],

@@ -7,8 +7,7 @@ sources += files(
   'vm.c',
 )
 cold_sources += files(
-  'cbor_decode.c',
-  'cbor_encode.c',
   'extend.c',
   'report.c',
 )
+subdir('transfer')

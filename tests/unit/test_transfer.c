@@ -1,4 +1,4 @@
-/* Moving values in bulk, as CBOR. */
+/* Moving values in bulk, as CBOR and as pickle. */
 #include "vm_fixture.h"
 
 typedef struct encoding {
@@ -7,6 +7,10 @@ typedef struct encoding {
 } encoding;
 
 static encoding written;
+static mpy_transfer_format format; /* That of the test which is running. */
+
+#define OPTIONS(...) \
+    (&(mpy_transfer_options){ sizeof(mpy_transfer_options), .format = format, __VA_ARGS__ })
 
 static mpy_status collect(void *userdata, const char *bytes, size_t size)
 {
@@ -20,12 +24,13 @@ static mpy_status collect(void *userdata, const char *bytes, size_t size)
 static mpy_status encode(fixture *f, mpy_value value, uint32_t flags)
 {
     written.size = 0;
-    return mpy_value_encode(f->vm, value, flags, collect, NULL, next_error(f));
+    return mpy_value_encode(f->vm, value, OPTIONS(.flags = flags), collect, NULL, next_error(f));
 }
 
 static mpy_status decode(fixture *f, uint32_t flags, mpy_value *value)
 {
-    return mpy_value_decode(f->vm, written.bytes, written.size, flags, value, next_error(f));
+    return mpy_value_decode(f->vm, written.bytes, written.size, OPTIONS(.flags = flags), value,
+                            next_error(f));
 }
 
 /* Spaces in `hex` are for the reader. */
@@ -109,6 +114,15 @@ static void what_other_encoders_write_is_read(void **state)
     assert_decodes(f, "d9a7f8 82 01 f93e00", "(1+1.5j)");
 }
 
+static void assert_damaged(fixture *f, const char *hex, const char *fault)
+{
+    mpy_value value = 1;
+    written = from_hex(hex);
+    assert_int_equal(decode(f, 0, &value), MPY_ERR_DAMAGED);
+    assert_contains(mpy_error_message(f->error), fault);
+    assert_int_equal(value, 0);
+}
+
 static void a_fault_is_named_with_its_offset(void **state)
 {
     static const char *const pairs[][2] = {
@@ -140,14 +154,68 @@ static void a_fault_is_named_with_its_offset(void **state)
         { "d9a7f8 82 01 60", "offset 3: a complex number" },
         { "da6d707968 01", "offset 0: a handle needs" },
     };
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
+        assert_damaged(*state, pairs[i][0], pairs[i][1]);
+}
+
+#define BUILTINS "8c08 6275696c74696e73 "
+
+static void what_a_pickler_writes_is_read(void **state)
+{
     fixture *f = *state;
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
-        mpy_value value = 1;
-        written = from_hex(pairs[i][0]);
-        assert_int_equal(decode(f, 0, &value), MPY_ERR_DAMAGED);
-        assert_contains(mpy_error_message(f->error), pairs[i][1]);
-        assert_int_equal(value, 0);
-    }
+    assert_decodes(f, "8004 95 0900000000000000 8a06 0000000000ff 2e", "-1099511627776");
+    assert_decodes(f, "4bff 4d0001 4afeffffff 87 2e", "(255, 256, -2)");
+    assert_decodes(f, "5d 7d 4e 29 73 61 28 88 89 85 65 2e", "[{None: ()}, True, (False,)]");
+    assert_decodes(f, "7d 28 4b01 4e 75 28 4b02 4e 75 2e", "{1: None, 2: None}");
+    assert_decodes(f, BUILTINS "8c04 6c697374 93 5d 85 52 2e", "[]");
+}
+
+static void a_fault_in_a_pickle_is_named_with_its_offset(void **state)
+{
+    static const char *const pairs[][2] = {
+        { "4e", "offset 1: it ends too soon" },
+        { "58 ffffffff 2e", "offset 6: it ends too soon" },
+        { "4e 2e 2e", "offset 2: bytes follow" },
+        { "2e", "offset 0: it does not end with one value" },
+        { "28 2e", "offset 1: it does not end with one value" },
+        { "4e 4e 2e", "offset 2: it does not end with one value" },
+        { "5d 94 2e", "offset 1: the instruction is unknown" },
+        { "4e 28 85 2e", "offset 2: too few values" },
+        { "28 4e 65 2e", "offset 2: too few values" },
+        { "5d 65 2e", "offset 1: there is no mark" },
+        { "7d 4e 61 2e", "offset 2: the wrong type" },
+        { "5d 7100 2e", "offset 1: the wrong type" },
+        { "8c00 7100 6801 2e", "offset 4: the memo has nothing" },
+        { "7d 28 4e 75 2e", "offset 3: a key has no value" },
+        { "28 5d 91 2e", "offset 2: a key cannot be hashed" },
+        { "8c03 eda080 2e", "offset 2: the text is not UTF-8" },
+        { "8c02 6f73 8c00 93 2e", "offset 6: only builtins" },
+        { BUILTINS "8c04 6576616c 93 8c01 31 85 52 2e", "offset 21: this call is not allowed" },
+        { BUILTINS "8c05 6279746573 93 4b09 85 52 2e", "offset 21: this call is not allowed" },
+        { BUILTINS "8c02 6964 93 4b01 85 52 2e", "offset 18: a handle needs" },
+    };
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
+        assert_damaged(*state, pairs[i][0], pairs[i][1]);
+}
+
+static void the_limits_are_exact(void **state)
+{
+    fixture *f = *state;
+    mpy_value value = eval(f, "[{'key': (b'12345',)}, []]");
+    enum { SIZE = 6 * 8 + 3 + 5, DEPTH = 3 };
+    written.size = 0;
+    assert_ok(mpy_value_encode(f->vm, value, OPTIONS(.size_limit = SIZE, .depth_limit = DEPTH),
+                               collect, NULL, NULL));
+    assert_int_equal(mpy_value_encode(f->vm, value, OPTIONS(.size_limit = SIZE - 1), collect, NULL,
+                                      next_error(f)),
+                     MPY_ERR_RANGE);
+    assert_string_equal(mpy_error_message(f->error),
+                        "a copy of the value would be larger than 55 bytes");
+    assert_int_equal(mpy_value_encode(f->vm, value, OPTIONS(.depth_limit = DEPTH - 1), collect,
+                                      NULL, next_error(f)),
+                     MPY_ERR_RANGE);
+    assert_string_equal(mpy_error_message(f->error),
+                        "the value is cyclic, or nested more than 2 deep");
 }
 
 static void plain_encoding_has_no_tags(void **state)
@@ -181,7 +249,8 @@ static void other_objects_pass_only_as_handles(void **state)
     assert_eval(f, "[a is b for a, b in zip(copy, original)]", "[True, False, True, False]");
     copy_original(f, MPY_TRANSFER_HANDLES | MPY_TRANSFER_NO_BYTEARRAYS);
     assert_eval(f, "[a is b for a, b in zip(copy, original)]", "[True, False, False, True]");
-    written = from_hex("da6d707968 01");
+    written = from_hex(format == MPY_TRANSFER_CBOR ? "da6d707968 01"
+                                                   : BUILTINS "8c02 6964 93 4b01 85 52 2e");
     assert_int_equal(decode(f, MPY_TRANSFER_HANDLES, &(mpy_value){ 0 }), MPY_ERR_HANDLE);
 }
 
@@ -245,11 +314,11 @@ static void both_directions_are_charged(void **state)
     run(f, "huge = []\nfor _ in range(100): huge = [huge, huge]");
     mpy_value huge = eval(f, "huge");
     assert_int_equal(encode(f, huge, 0), MPY_ERR_RANGE);
-    assert_ok(encode(f, eval(f, "[0] * 50000"), 0));
+    assert_ok(encode(f, eval(f, "[None] * 50000"), 0));
     assert_ok(mpy_vm_set_steps(f->vm, 20000, NULL));
     assert_int_equal(decode(f, 0, &(mpy_value){ 0 }), MPY_ERR_STEPS);
     assert_ok(mpy_vm_set_steps(f->vm, 20000, NULL));
-    assert_int_equal(mpy_value_encode(f->vm, huge, 0, count_bytes, &(size_t){ 0 }, NULL),
+    assert_int_equal(mpy_value_encode(f->vm, huge, OPTIONS(), count_bytes, &(size_t){ 0 }, NULL),
                      MPY_ERR_STEPS);
 }
 
@@ -259,7 +328,7 @@ static void the_encoding_may_be_larger_than_the_heap(void **state)
     size_t total = 0;
     reopen(f, (mpy_vm_options){ .heap_limit = MIB });
     assert_ok(
-        mpy_value_encode(f->vm, eval(f, "[bytes(600000)] * 10"), 0, count_bytes, &total, NULL));
+        mpy_value_encode(f->vm, eval(f, "[bytes(600000)] * 10"), NULL, count_bytes, &total, NULL));
     assert_int_equal(total, 1 + 10 * (5 + 600000));
 }
 
@@ -278,8 +347,9 @@ static void a_container_that_write_empties_is_an_error(void **state)
     for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
         mpy_error *error;
         run(f, sources[i]);
-        assert_int_equal(mpy_value_encode(f->vm, eval(f, "victim"), 0, clear_victim, f, &error),
-                         MPY_ERR_RAISED);
+        assert_int_equal(
+            mpy_value_encode(f->vm, eval(f, "victim"), OPTIONS(), clear_victim, f, &error),
+            MPY_ERR_RAISED);
         assert_contains(mpy_error_message(error), "changed size");
         mpy_error_free(error);
     }
@@ -289,14 +359,19 @@ static void misuse_is_refused(void **state)
 {
     fixture *f = *state;
     mpy_value value = eval(f, "1");
+    const mpy_transfer_options unknown = { sizeof unknown, .format = 2 };
+    const mpy_transfer_options unsuitable = { sizeof unsuitable, .format = MPY_TRANSFER_PICKLE,
+                                              .flags = MPY_TRANSFER_SHARING };
+    assert_int_equal(mpy_value_encode(f->vm, value, &unsuitable, collect, NULL, NULL),
+                     MPY_ERR_INVALID);
     assert_int_equal(encode(f, 0, 0), MPY_ERR_HANDLE);
     assert_int_equal(encode(f, value, 1U << 31), MPY_ERR_INVALID);
-    assert_int_equal(mpy_value_encode(f->vm, value, 0, NULL, NULL, NULL), MPY_ERR_INVALID);
-    assert_int_equal(mpy_value_encode(NULL, value, 0, collect, NULL, NULL), MPY_ERR_INVALID);
-    assert_int_equal(mpy_value_decode(f->vm, "\1", 1, 1U << 31, &value, NULL), MPY_ERR_INVALID);
-    assert_int_equal(mpy_value_decode(f->vm, NULL, 1, 0, &value, NULL), MPY_ERR_INVALID);
-    assert_int_equal(mpy_value_decode(f->vm, "\1", 1, 0, NULL, NULL), MPY_ERR_INVALID);
-    assert_int_equal(mpy_value_decode(NULL, "\1", 1, 0, &value, NULL), MPY_ERR_INVALID);
+    assert_int_equal(mpy_value_encode(f->vm, value, NULL, NULL, NULL, NULL), MPY_ERR_INVALID);
+    assert_int_equal(mpy_value_encode(NULL, value, NULL, collect, NULL, NULL), MPY_ERR_INVALID);
+    assert_int_equal(mpy_value_decode(f->vm, "\1", 1, &unknown, &value, NULL), MPY_ERR_INVALID);
+    assert_int_equal(mpy_value_decode(f->vm, NULL, 1, NULL, &value, NULL), MPY_ERR_INVALID);
+    assert_int_equal(mpy_value_decode(f->vm, "\1", 1, NULL, NULL, NULL), MPY_ERR_INVALID);
+    assert_int_equal(mpy_value_decode(NULL, "\1", 1, NULL, &value, NULL), MPY_ERR_INVALID);
 }
 
 static const char generator[] =
@@ -323,12 +398,17 @@ static const char generator[] =
     "    if type(x) in (list, tuple): return type(x).__name__, [exact(y) for y in x]\n"
     "    return repr(x)\n";
 
+static uint32_t sharing_if_possible(void)
+{
+    return format == MPY_TRANSFER_CBOR ? MPY_TRANSFER_SHARING : 0;
+}
+
 static void check_round_trips(fixture *f, int count)
 {
     run(f, generator);
     for (int i = 0; i < count; i++) {
         run(f, "original = value(3)");
-        copy_original(f, i % 2 ? MPY_TRANSFER_SHARING : 0);
+        copy_original(f, i % 2 ? sharing_if_possible() : 0);
         run(f, "assert exact(copy) == exact(original), original");
     }
 }
@@ -350,7 +430,7 @@ static const char rich_value[] =
 static void no_part_of_an_encoding_is_taken_for_the_whole(void **state)
 {
     fixture *f = *state;
-    const uint32_t flags = MPY_TRANSFER_HANDLES | MPY_TRANSFER_SHARING;
+    const uint32_t flags = MPY_TRANSFER_HANDLES | sharing_if_possible();
     run(f, rich_value);
     assert_ok(encode(f, eval(f, "original[:5]"), flags));
     while (written.size-- > 0)
@@ -359,7 +439,7 @@ static void no_part_of_an_encoding_is_taken_for_the_whole(void **state)
 
 static mpy_status try_round_trip(fixture *f, mpy_value original, mpy_value *copy)
 {
-    const uint32_t flags = MPY_TRANSFER_HANDLES | MPY_TRANSFER_SHARING;
+    const uint32_t flags = MPY_TRANSFER_HANDLES | sharing_if_possible();
     mpy_status status = encode(f, original, flags);
     status = status == MPY_OK ? decode(f, flags, copy) : status;
     if (status != MPY_OK)
@@ -403,7 +483,7 @@ static void the_allocator_may_fail_anywhere(void **state)
     size_t request = 1;
     for (; copy == 0; request++) {
         reopen(f, (mpy_vm_options){ 0 });
-        run(f, "original = [[len] * 2000, [[]] * 9, [{n: str(n)} for n in range(2000)]]");
+        run(f, "original = [[len] * 500, [[]] * 9, [{n: str(n)} for n in range(2000)]]");
         mpy_value original = eval(f, "original");
         f->book.fail_from = f->book.requests + request;
         try_round_trip(f, original, &copy);
@@ -416,25 +496,36 @@ static void the_allocator_may_fail_anywhere(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
+    const struct CMUnitTest for_cbor[] = {
         WITH_STRESSED_VM(each_type_has_its_shortest_encoding),
         WITH_STRESSED_VM(what_other_encoders_write_is_read),
         WITH_VM(a_fault_is_named_with_its_offset),
         WITH_VM(plain_encoding_has_no_tags),
         WITH_VM(a_subclass_passes_as_its_base_and_runs_no_code),
-        WITH_STRESSED_VM(other_objects_pass_only_as_handles),
         WITH_STRESSED_VM(a_failure_releases_the_handles_that_were_written),
         WITH_STRESSED_VM(sharing_keeps_identity_and_cycles),
         WITH_VM(depth_is_bounded),
-        WITH_VM(both_directions_are_charged),
         WITH_VM(the_encoding_may_be_larger_than_the_heap),
-        WITH_VM(a_container_that_write_empties_is_an_error),
         WITH_VM(misuse_is_refused),
+    };
+    const struct CMUnitTest for_pickle[] = {
+        WITH_STRESSED_VM(what_a_pickler_writes_is_read),
+        WITH_VM(a_fault_in_a_pickle_is_named_with_its_offset),
+    };
+    const struct CMUnitTest for_both[] = {
+        WITH_STRESSED_VM(other_objects_pass_only_as_handles),
+        WITH_VM(the_limits_are_exact),
+        WITH_VM(both_directions_are_charged),
+        WITH_VM(a_container_that_write_empties_is_an_error),
         WITH_VM(random_values_come_back_the_same),
         WITH_STRESSED_VM(they_do_with_a_collection_at_every_allocation),
         WITH_VM(no_part_of_an_encoding_is_taken_for_the_whole),
         WITH_VM(the_heap_may_fill_anywhere),
         WITH_VM(the_allocator_may_fail_anywhere),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(for_cbor, NULL, NULL);
+    failures += cmocka_run_group_tests(for_both, NULL, NULL);
+    format = MPY_TRANSFER_PICKLE;
+    failures += cmocka_run_group_tests(for_pickle, NULL, NULL);
+    return failures + cmocka_run_group_tests(for_both, NULL, NULL);
 }

@@ -4,7 +4,8 @@
  * Time and memory stay in proportion to the input: a container gets room only for items that the
  * remaining bytes could hold, and nothing that is hashed has shared parts.
  */
-#include "api/cbor.h"
+#include "api/transfer/cbor.h"
+#include "api/transfer/input.h"
 #include "object/buffer/bytes.h"
 #include "object/container/dict.h"
 #include "object/container/set_table.h"
@@ -13,18 +14,12 @@
 
 #include <math.h>
 
-enum { KEY_CACHE_SIZE = 64, LONGEST_CACHED_KEY = 64 };
-
 typedef struct decoder {
     mpy_vm *vm;
-    const uint8_t *start;
-    const uint8_t *next;
-    const uint8_t *end;
-    uint32_t flags;
+    mpy__input *in;
     size_t owed;      /* Items that the open containers have promised, and that have not begun. */
     size_t key_depth; /* Not 0 inside a key or an item of a set. */
-    mpy__list *shareables;         /* One that cannot be referred to yet is MPY__NOT_IMPLEMENTED. */
-    mpy__obj keys[KEY_CACHE_SIZE]; /* Records repeat their keys, so share them and their hashes. */
+    mpy__list *shareables; /* One that cannot be referred to yet is MPY__NOT_IMPLEMENTED. */
 } decoder;
 
 typedef struct head {
@@ -39,29 +34,6 @@ static mpy__obj decode_value(decoder *self);
 
 /* Heads */
 
-MPY__RAISES MPY__NOINLINE static void refuse_at(const decoder *self, const uint8_t *place,
-                                                const char *fault)
-{
-    mpy__writer message;
-    mpy__writer_start(self->vm, &message);
-    mpy__write_format(&message, "bad CBOR at offset %zu: %s%c", (size_t)(place - self->start),
-                      fault, '\0');
-    mpy__refuse(self->vm, MPY_ERR_DAMAGED, message.bytes);
-}
-
-static size_t remaining(const decoder *self)
-{
-    return (size_t)(self->end - self->next);
-}
-
-static const uint8_t *take(decoder *self, uint64_t size)
-{
-    if (size > remaining(self))
-        refuse_at(self, self->end, "it ends too soon");
-    self->next += size;
-    return self->next - size;
-}
-
 static bool is_indefinite(const head *item)
 {
     return item->detail == MPY__CBOR_INDEFINITE;
@@ -70,19 +42,20 @@ static bool is_indefinite(const head *item)
 static void read_head(decoder *self, head *item)
 {
     mpy__charge(self->vm, 1);
-    const uint8_t *first = take(self, 1);
+    const uint8_t *first = mpy__input_take(self->in, 1);
     *item = (head){ .place = first,
                     .major = *first >> MPY__CBOR_MAJOR_SHIFT,
                     .detail = *first & MPY__CBOR_INDEFINITE };
     if (item->detail < MPY__CBOR_8_BITS) {
         item->argument = item->detail;
     } else if (item->detail <= MPY__CBOR_64_BITS) {
-        for (const uint8_t *byte = take(self, 1U << (item->detail - MPY__CBOR_8_BITS));
-             byte < self->next; byte++)
+        for (const uint8_t *byte =
+                 mpy__input_take(self->in, 1U << (item->detail - MPY__CBOR_8_BITS));
+             byte < self->in->next; byte++)
             item->argument = item->argument << 8 | *byte;
     } else if (!is_indefinite(item) || item->major < MPY__CBOR_BYTES ||
                item->major > MPY__CBOR_MAP) {
-        refuse_at(self, first, "no item starts with this byte");
+        mpy__input_refuse(self->in, first, "no item starts with this byte");
     }
 }
 
@@ -91,30 +64,18 @@ static head expect_head(decoder *self, mpy__cbor_major major)
     head item;
     read_head(self, &item);
     if (item.major != major)
-        refuse_at(self, item.place, "this type of item cannot come here");
+        mpy__input_refuse(self->in, item.place, "this type of item cannot come here");
     return item;
 }
 
 static bool accept_break(decoder *self)
 {
-    bool is_break = self->next < self->end && *self->next == MPY__CBOR_BREAK;
-    self->next += is_break;
+    bool is_break = self->in->next < self->in->end && *self->in->next == MPY__CBOR_BREAK;
+    self->in->next += is_break;
     return is_break;
 }
 
 /* Strings */
-
-static mpy__text take_text(decoder *self, uint64_t size)
-{
-    return (mpy__text){ (const char *)take(self, size), (size_t)size };
-}
-
-static void check_utf8(const decoder *self, mpy__text text)
-{
-    size_t valid = mpy__bulk_valid_prefix(self->vm, text, false);
-    if (valid != text.size)
-        refuse_at(self, (const uint8_t *)text.bytes + valid, "the text is not UTF-8");
-}
 
 /* A string of indefinite length is a series of definite ones. */
 MPY__NOINLINE static mpy__text join_chunks(decoder *self, mpy__cbor_major major)
@@ -124,10 +85,10 @@ MPY__NOINLINE static mpy__text join_chunks(decoder *self, mpy__cbor_major major)
     while (!accept_break(self)) {
         head chunk = expect_head(self, major);
         if (is_indefinite(&chunk))
-            refuse_at(self, chunk.place, "a chunk has no length");
-        mpy__text contents = take_text(self, chunk.argument);
+            mpy__input_refuse(self->in, chunk.place, "a chunk has no length");
+        mpy__text contents = mpy__input_text(self->in, chunk.argument);
         if (major == MPY__CBOR_TEXT)
-            check_utf8(self, contents);
+            mpy__input_check_utf8(self->in, contents);
         mpy__write(&joined, contents);
     }
     return mpy__string_text(mpy__pointer(mpy__writer_bytes(&joined)));
@@ -136,26 +97,15 @@ MPY__NOINLINE static mpy__text join_chunks(decoder *self, mpy__cbor_major major)
 static mpy__text read_bytes(decoder *self, const head *item)
 {
     return is_indefinite(item) ? join_chunks(self, MPY__CBOR_BYTES)
-                               : take_text(self, item->argument);
-}
-
-static mpy__obj checked_str(const decoder *self, mpy__text text)
-{
-    check_utf8(self, text);
-    return mpy__str_new(self->vm, text);
+                               : mpy__input_text(self->in, item->argument);
 }
 
 static mpy__obj decode_str(decoder *self, const head *item)
 {
     if (is_indefinite(item))
         return mpy__str_new(self->vm, join_chunks(self, MPY__CBOR_TEXT));
-    mpy__text text = take_text(self, item->argument);
-    if (self->key_depth == 0 || text.size > LONGEST_CACHED_KEY)
-        return checked_str(self, text);
-    mpy__obj *key = &self->keys[mpy__text_hash(text) % KEY_CACHE_SIZE];
-    if (*key == MPY__NULL || !mpy__text_equal(mpy__str_text(self->vm, *key), text))
-        *key = checked_str(self, text);
-    return *key;
+    mpy__text text = mpy__input_text(self->in, item->argument);
+    return self->key_depth == 0 ? mpy__input_str(self->in, text) : mpy__input_key(self->in, text);
 }
 
 /* Numbers */
@@ -191,7 +141,7 @@ static double half_float(uint64_t bits)
 static double float_value(const decoder *self, const head *item)
 {
     if (item->detail < MPY__CBOR_16_BITS)
-        refuse_at(self, item->place, "this simple value cannot come here");
+        mpy__input_refuse(self->in, item->place, "this simple value cannot come here");
     if (item->detail == MPY__CBOR_16_BITS)
         return half_float(item->argument);
     if (item->detail == MPY__CBOR_32_BITS) {
@@ -218,9 +168,9 @@ static mpy__obj decode_simple(const decoder *self, const head *item)
 /* Checks that there is a byte for each of the items promised so far. Returns the count. */
 static size_t promise(decoder *self, const head *container)
 {
-    size_t spare = remaining(self) - MPY__MIN(self->owed, remaining(self));
-    if (container->argument > spare)
-        refuse_at(self, container->place, "there are too few bytes for so many items");
+    size_t remaining = mpy__input_remaining(self->in);
+    if (container->argument > remaining - MPY__MIN(self->owed, remaining))
+        mpy__input_refuse(self->in, container->place, "there are too few bytes for so many items");
     self->owed += (size_t)container->argument;
     return (size_t)container->argument;
 }
@@ -270,7 +220,7 @@ static mpy__obj decode_tuple(decoder *self, head item)
 static void check_not_key(const decoder *self, const head *item)
 {
     if (self->key_depth != 0)
-        refuse_at(self, item->place, "this cannot be in a key or a set");
+        mpy__input_refuse(self->in, item->place, "this cannot be in a key or a set");
 }
 
 static mpy__obj decode_dict(decoder *self, head *item)
@@ -309,7 +259,7 @@ static mpy__obj decode_complex(decoder *self)
         /* JavaScript's encoders write a whole float as an int. */
         if (parts->count != 2 ||
             !(mpy__is_float(parts->items[i]) || mpy__is_small(parts->items[i])))
-            refuse_at(self, pair.place, "a complex number needs two floats");
+            mpy__input_refuse(self->in, pair.place, "a complex number needs two floats");
         numbers[i] = mpy__expect_float(self->vm, parts->items[i]);
     }
     return mpy__complex_new(self->vm, (mpy__complex){ numbers[0], numbers[1] });
@@ -321,7 +271,7 @@ static mpy__obj decode_shared(decoder *self)
     const mpy__list *known = self->shareables;
     if (!known || number.argument >= known->count ||
         known->items[number.argument] == MPY__NOT_IMPLEMENTED)
-        refuse_at(self, number.place, "no finished item has this number");
+        mpy__input_refuse(self->in, number.place, "no finished item has this number");
     return known->items[number.argument];
 }
 
@@ -372,11 +322,10 @@ static mpy__obj decode_tagged(decoder *self, const head *tag)
     case MPY_TAG_TUPLE:
         return decode_tuple(self, expect_head(self, MPY__CBOR_ARRAY));
     case MPY_TAG_HANDLE:
-        if (!(self->flags & MPY_TRANSFER_HANDLES))
-            refuse_at(self, tag->place, "a handle needs MPY_TRANSFER_HANDLES");
-        return mpy__handle_object(self->vm, expect_head(self, MPY__CBOR_UNSIGNED).argument);
+        return mpy__input_handle(self->in, tag->place,
+                                 expect_head(self, MPY__CBOR_UNSIGNED).argument);
     default:
-        refuse_at(self, tag->place, "the tag is unknown");
+        mpy__input_refuse(self->in, tag->place, "the tag is unknown");
     }
 }
 
@@ -411,28 +360,7 @@ static mpy__obj decode_value(decoder *self)
     return decode_item(self, &item);
 }
 
-typedef struct decoding {
-    const void *bytes;
-    size_t size;
-    uint32_t flags;
-} decoding;
-
-static mpy__obj decode_root(mpy_vm *vm, const void *arguments)
+mpy__obj mpy__read_cbor(mpy__input *in)
 {
-    const decoding *job = arguments;
-    mpy__check_transfer_flags(vm, job->flags);
-    const uint8_t *start = (const uint8_t *)mpy__host_text(vm, job->bytes, job->size).bytes;
-    decoder self = {
-        .vm = vm, .start = start, .next = start, .end = start + job->size, .flags = job->flags
-    };
-    mpy__obj value = decode_value(&self);
-    if (self.next != self.end)
-        refuse_at(&self, self.next, "bytes follow the item");
-    return value;
-}
-
-mpy_status mpy_value_decode(mpy_vm *vm, const void *bytes, size_t size, uint32_t flags,
-                            mpy_value *value, mpy_error **error)
-{
-    return mpy__produce(vm, decode_root, &(decoding){ bytes, size, flags }, value, error);
+    return decode_value(&(decoder){ .vm = in->vm, .in = in });
 }

@@ -1,9 +1,7 @@
-/* What the encoder and the decoder of CBOR (RFC 8949) share. */
+/* What the reader and the writer of CBOR (RFC 8949) share. */
 #pragma once
 
 #include <libmpy/transfer.h>
-
-#include "api/host.h"
 
 /*
  * Each item starts with a head: a byte with the major type in its top three bits, and an argument
@@ -20,7 +18,7 @@ typedef enum mpy__cbor_major {
     MPY__CBOR_SIMPLE,
 } mpy__cbor_major;
 
-enum { MPY__CBOR_MAJOR_SHIFT = 5, MPY__CBOR_LONGEST_HEAD = 9 };
+enum { MPY__CBOR_MAJOR_SHIFT = 5 };
 
 /* Values of those five bits. The first four have a meaning for MPY__CBOR_SIMPLE. */
 enum {
@@ -39,11 +37,3 @@ enum { MPY__CBOR_BREAK = 0xFF };
 
 /* Tags, besides the public ones. The last only says that what follows is CBOR. */
 enum { MPY__CBOR_BIG_UNSIGNED = 2, MPY__CBOR_BIG_NEGATIVE = 3, MPY__CBOR_SELF_DESCRIBED = 55799 };
-
-static inline void mpy__check_transfer_flags(mpy_vm *vm, uint32_t flags)
-{
-    const uint32_t known = MPY_TRANSFER_HANDLES | MPY_TRANSFER_SHARING | MPY_TRANSFER_PLAIN |
-                           MPY_TRANSFER_NO_SETS | MPY_TRANSFER_NO_BYTEARRAYS;
-    if (flags & ~known)
-        mpy__refuse(vm, MPY_ERR_INVALID, "a flag is unknown");
-}
