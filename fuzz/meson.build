@@ -3,6 +3,7 @@ harnesses = {
   'compile': ['source'],
   'read': ['mpy'],
   'disassemble': ['mpy', 'source'],
+  'image': ['images'],
   'run_source': ['source'],
   'run_module': ['mpy', 'source'],
   'parsers': ['parsers'],

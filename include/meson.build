@@ -5,6 +5,7 @@ public_headers = files(
   'libmpy/core.h',
   'libmpy/extend.h',
   'libmpy/gc.h',
+  'libmpy/image.h',
   'libmpy/inspect.h',
   'libmpy/libmpy.h',
   'libmpy/module.h',

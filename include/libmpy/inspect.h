@@ -157,6 +157,8 @@ typedef struct mpy_import {
     size_t member_size;
     uint32_t level; /**< The number of leading dots. */
     uint32_t line;
+    /** 1 in the body or an `except` clause of a `try` that has one, else 0. @since 1.1 */
+    uint32_t is_guarded;
 } mpy_import;
 
 /** `imported` lasts for the call. Any status but MPY_OK ends the walk. */

@@ -9,6 +9,7 @@
 #include <libmpy/core.h>
 #include <libmpy/extend.h>
 #include <libmpy/gc.h>
+#include <libmpy/image.h>
 #include <libmpy/inspect.h>
 #include <libmpy/module.h>
 #include <libmpy/qstr.h>

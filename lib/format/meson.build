@@ -20,6 +20,8 @@ sources += files(
   'verify/verify.c',
 )
 compact_sources += files(
+  'image/builder.c',
+  'image/entries.c',
   'image/romfs.c',
   'inspect/accessors.c',
   'inspect/describe.c',

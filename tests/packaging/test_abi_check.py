@@ -40,6 +40,11 @@ class Changes(unittest.TestCase):
         self.insert_field(self.options, len(self.options))
         self.assertTrue(self.is_accepted())
 
+    def test_a_struct_that_the_library_lends_may_grow(self):
+        struct = self.abi.find(".//class-decl[@name='mpy_import']")
+        self.insert_field(struct, len(struct))
+        self.assertTrue(self.is_accepted())
+
     def test_an_option_may_not_be_inserted(self):
         self.insert_field(self.options, len(self.options) - 2)
         self.assertFalse(self.is_accepted())

@@ -7,6 +7,7 @@ unit_tests = [
   'completeness',
   'gc',
   'gc_model',
+  'image',
   'inspect',
   'limits',
   'longevity',

@@ -21,6 +21,12 @@ static mpy__romfs_result damage_at(mpy__romfs *romfs, const char *start, mpy__ro
     return result;
 }
 
+static mpy__romfs_result hide_from(mpy__romfs *romfs, const char *start)
+{
+    romfs->has_hidden_records = true;
+    return damage_at(romfs, start, MPY__ROMFS_ABSENT);
+}
+
 static uint32_t read_vuint(mpy__romfs *romfs, mpy__input *input)
 {
     const uint8_t *start = input->next;
@@ -39,7 +45,7 @@ static mpy__romfs_result take_record(mpy__romfs *romfs, mpy__text *records, uint
     *kind = read_vuint(romfs, &input);
     if (!input.fault && *kind == MPY__ROMFS_INVALID) {
         records->size = 0;
-        return MPY__ROMFS_ABSENT;
+        return hide_from(romfs, records->bytes);
     }
     *payload = mpy__input_text(&input, read_vuint(romfs, &input));
     if (input.fault)
@@ -84,6 +90,8 @@ static mpy__romfs_result find_contents(mpy__romfs *romfs, mpy__text records, mpy
         const char *start = records.bytes;
         uint32_t kind;
         mpy__romfs_result result = take_record(romfs, &records, &kind, contents);
+        if (result == MPY__ROMFS_ABSENT)
+            return hide_from(romfs, start);
         if (result != MPY__ROMFS_OK || kind == MPY__ROMFS_DATA)
             return result;
         if (kind == MPY__ROMFS_REFERENCE)

@@ -39,12 +39,14 @@ static inline bool mpy__romfs_is_damage(mpy__romfs_result result)
     return result > MPY__ROMFS_ABSENT;
 }
 
-/* Reading changes the last two fields, so each thread needs its own copy. */
+/* Reading changes the last three fields, so each thread needs its own copy. */
 typedef struct mpy__romfs {
     mpy__text image; /* Without whatever follows it in the buffer. */
     mpy__text root;  /* The records of the root directory. */
     size_t offset;   /* After damage, where in the image the record at fault starts. */
     size_t work;     /* Bytes of headers and names read so far, for a caller that meters time. */
+    /* A listing ended early, at `offset`. A board takes that for its end, and so is not told. */
+    bool has_hidden_records;
 } mpy__romfs;
 
 typedef struct mpy__romfs_entry {

@@ -69,6 +69,7 @@ typedef struct import_finder {
     mpy_import found;
     uint32_t last_small_int;
     uint32_t last_opcode;
+    int64_t guarded_until; /* An offset in the code that is being walked. */
 } import_finder;
 
 static mpy_status report_import(import_finder *finder, const mpy_instruction *instruction)
@@ -77,6 +78,7 @@ static mpy_status report_import(import_finder *finder, const mpy_instruction *in
     size_t index = (size_t)instruction->operand;
     if (instruction->opcode == MPY__BC_IMPORT_NAME) {
         *found = (mpy_import){ found->code, .level = finder->last_small_int, instruction->line };
+        found->is_guarded = (int64_t)instruction->offset < finder->guarded_until;
         found->name = mpy_module_qstr(finder->module, index, &found->name_size);
         if (finder->last_opcode != MPY__BC_LOAD_CONST_NONE)
             return MPY_OK;
@@ -96,6 +98,9 @@ static mpy_status find_import(void *userdata, const mpy_instruction *instruction
     mpy_status status = MPY_OK;
     if (opcode == MPY__BC_LOAD_CONST_SMALL_INT)
         finder->last_small_int = (uint32_t)instruction->operand;
+    /* The first goes past the body of a `try`, and the second from there past its handlers. */
+    if (opcode == MPY__BC_SETUP_EXCEPT || opcode == MPY__BC_POP_EXCEPT_JUMP)
+        finder->guarded_until = MPY__MAX(finder->guarded_until, instruction->operand);
     if (opcode == MPY__BC_IMPORT_NAME || opcode == MPY__BC_IMPORT_FROM ||
         opcode == MPY__BC_IMPORT_STAR)
         status = report_import(finder, instruction);
@@ -106,6 +111,7 @@ static mpy_status find_import(void *userdata, const mpy_instruction *instruction
 static mpy_status find_imports(import_finder *finder, const mpy_code *code)
 {
     finder->found = (mpy_import){ .code = code };
+    finder->guarded_until = 0;
     mpy_status status = mpy_code_each_instruction(finder->module, code, find_import, finder);
     for (size_t i = 0; status == MPY_OK && mpy_code_child(code, i); i++)
         status = find_imports(finder, mpy_code_child(code, i));
