@@ -3,6 +3,7 @@ public_include = include_directories('.')
 public_headers = files(
   'libmpy/compile.h',
   'libmpy/core.h',
+  'libmpy/debug.h',
   'libmpy/extend.h',
   'libmpy/gc.h',
   'libmpy/image.h',
@@ -11,6 +12,7 @@ public_headers = files(
   'libmpy/module.h',
   'libmpy/qstr.h',
   'libmpy/transfer.h',
+  'libmpy/task.h',
   'libmpy/value.h',
   'libmpy/vm.h',
 )

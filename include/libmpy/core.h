@@ -28,6 +28,12 @@
 extern "C" {
 #endif
 
+/** The version of these headers. The library in use may be a later one. @since 1.1 */
+#define MPY_VERSION_MAJOR 1
+#define MPY_VERSION_MINOR 1
+#define MPY_VERSION_PATCH 0
+#define MPY_VERSION_NUMBER (MPY_VERSION_MAJOR * 10000 + MPY_VERSION_MINOR * 100 + MPY_VERSION_PATCH)
+
 /** The version of the library in use, such as "1.0.0". Never freed. @since 1.0 */
 MPY_API const char *mpy_version(void);
 
@@ -52,7 +58,8 @@ enum {
     MPY_ERR_HANDLE = 12,      /**< A value handle is zero, released, or another VM's. */
     MPY_ERR_STEPS = 13,       /**< The step budget ran out. */
     MPY_ERR_INTERRUPTED = 14, /**< mpy_vm_interrupt() stopped the script. */
-    MPY_ERR_EXIT = 15         /**< The script raised SystemExit. */
+    MPY_ERR_EXIT = 15,        /**< The script raised SystemExit. */
+    MPY_ERR_CANNOT_WAIT = 16  /**< No task can be set aside from here. @since 1.1 */
 };
 
 /** A short description of `status`, for any number. Never freed. @since 1.0 */

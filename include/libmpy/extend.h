@@ -78,6 +78,30 @@ MPY_API mpy_status mpy_vm_define_class(mpy_vm *vm, mpy_value owner, const char *
                                        mpy_value base, mpy_value *new_class, mpy_error **error);
 
 /**
+ * Gives a class a property.
+ *
+ * @param get  It gets the instance.
+ * @param set  It gets the instance and the value. NULL makes the property read-only.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_vm_define_property(mpy_vm *vm, mpy_value owner, const char *name,
+                                          mpy_function_fn get, mpy_function_fn set, void *userdata,
+                                          mpy_error **error);
+
+/** Bits for mpy_vm_seal_class(). */
+enum {
+    MPY_SEAL_INSTANCES = 1, /**< Its instances take no attributes of their own. */
+    MPY_SEAL_SUBCLASSES = 2 /**< No further class derives from it. */
+};
+
+/**
+ * From now on nothing can set or delete the attributes of a class, change its properties, or move
+ * an instance into or out of it. Seal its bases too. @since 1.1
+ */
+MPY_API mpy_status mpy_vm_seal_class(mpy_vm *vm, mpy_value sealed, uint32_t flags,
+                                     mpy_error **error);
+
+/**
  * Attaches user data to an instance, once.
  *
  * @param tag  Any address that stands for the C type of `userdata`, so that a script cannot pass
@@ -93,6 +117,22 @@ MPY_API mpy_status mpy_value_set_userdata(mpy_vm *vm, mpy_value instance, const 
 /** Reads it back. @return Also MPY_ERR_TYPE unless it has user data with this tag. @since 1.0 */
 MPY_API mpy_status mpy_value_get_userdata(mpy_vm *vm, mpy_value instance, const void *tag,
                                           void **userdata, mpy_error **error);
+
+/**
+ * Has an instance that can hold user data keep a value for the host, where scripts cannot see it.
+ * Unlike a handle in the user data, this lets the collector free an object whose callback refers
+ * back to it.
+ *
+ * @param key  Any number.
+ * @param value  0 removes the reference.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_value_set_reference(mpy_vm *vm, mpy_value instance, int64_t key,
+                                           mpy_value value, mpy_error **error);
+
+/** Reads it back. @param[out] value  0 if there is none. @since 1.1 */
+MPY_API mpy_status mpy_value_get_reference(mpy_vm *vm, mpy_value instance, int64_t key,
+                                           mpy_value *value, mpy_error **error);
 
 /**
  * Prepares an exception. Return the result from your callback.

@@ -7,12 +7,14 @@
 
 #include <libmpy/compile.h>
 #include <libmpy/core.h>
+#include <libmpy/debug.h>
 #include <libmpy/extend.h>
 #include <libmpy/gc.h>
 #include <libmpy/image.h>
 #include <libmpy/inspect.h>
 #include <libmpy/module.h>
 #include <libmpy/qstr.h>
+#include <libmpy/task.h>
 #include <libmpy/transfer.h>
 #include <libmpy/value.h>
 #include <libmpy/vm.h>

@@ -17,6 +17,22 @@ MPY_API mpy_status mpy_value_release(mpy_vm *vm, mpy_value value);
 /** Another handle to the same object, such as a callback needs to keep an argument. @since 1.0 */
 MPY_API mpy_status mpy_value_keep(mpy_vm *vm, mpy_value value, mpy_value *kept, mpy_error **error);
 
+/**
+ * Gives up `count` handles, of which any may be 0.
+ *
+ * @return MPY_OK; MPY_ERR_HANDLE if some were bad, the others being released; or MPY_ERR_INVALID.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_value_release_all(mpy_vm *vm, const mpy_value *values, size_t count);
+
+/** A handle that does not keep the object alive. It serves only the next function. @since 1.1 */
+MPY_API mpy_status mpy_value_new_weak(mpy_vm *vm, mpy_value value, mpy_value *weak,
+                                      mpy_error **error);
+
+/** @param[out] value  The object, or 0 once it has been collected. @since 1.1 */
+MPY_API mpy_status mpy_value_from_weak(mpy_vm *vm, mpy_value weak, mpy_value *value,
+                                       mpy_error **error);
+
 /** The built-in type that a value is an instance of. Take one that you do not know as OTHER. */
 typedef uint32_t mpy_kind;
 enum {
@@ -79,6 +95,16 @@ MPY_API mpy_status mpy_value_new_tuple(mpy_vm *vm, const mpy_value *items, size_
 /** An empty dict. @since 1.0 */
 MPY_API mpy_status mpy_value_new_dict(mpy_vm *vm, mpy_value *value, mpy_error **error);
 
+/**
+ * An exception, not yet raised.
+ *
+ * @param kind  The name of a built-in exception class, such as "ValueError".
+ * @param message  Optional.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_value_new_exception(mpy_vm *vm, const char *kind, const char *message,
+                                           mpy_value *value, mpy_error **error);
+
 /* Reading values. One of the wrong type gives MPY_ERR_TYPE. */
 
 /** bool(value), as 0 or 1. It accepts any type. @since 1.0 */
@@ -132,6 +158,51 @@ MPY_API mpy_status mpy_value_length(mpy_vm *vm, mpy_value value, size_t *length,
 MPY_API mpy_status mpy_value_is_instance(mpy_vm *vm, mpy_value value, mpy_value type,
                                          int32_t *truth, mpy_error **error);
 
+/** hash(value). @since 1.1 */
+MPY_API mpy_status mpy_value_hash(mpy_vm *vm, mpy_value value, int64_t *hash, mpy_error **error);
+
+/** What mpy_value_compare() tests. */
+typedef uint32_t mpy_comparison;
+enum {
+    MPY_COMPARE_LESS = 0,
+    MPY_COMPARE_GREATER = 1,
+    MPY_COMPARE_EQUAL = 2,
+    MPY_COMPARE_LESS_EQUAL = 3,
+    MPY_COMPARE_GREATER_EQUAL = 4,
+    MPY_COMPARE_NOT_EQUAL = 5,
+    MPY_COMPARE_IN = 6 /**< left in right */
+};
+
+/** The truth of a comparison, as 0 or 1. @since 1.1 */
+MPY_API mpy_status mpy_value_compare(mpy_vm *vm, mpy_value left, mpy_comparison comparison,
+                                     mpy_value right, int32_t *truth, mpy_error **error);
+
+/** What mpy_value_operate() works out. The last four have one operand. */
+typedef uint32_t mpy_operator;
+enum {
+    MPY_OPERATOR_ADD = 0,
+    MPY_OPERATOR_SUBTRACT = 1,
+    MPY_OPERATOR_MULTIPLY = 2,
+    MPY_OPERATOR_MATRIX_MULTIPLY = 3,
+    MPY_OPERATOR_DIVIDE = 4,
+    MPY_OPERATOR_FLOOR_DIVIDE = 5,
+    MPY_OPERATOR_MODULO = 6,
+    MPY_OPERATOR_POWER = 7,
+    MPY_OPERATOR_AND = 8,
+    MPY_OPERATOR_OR = 9,
+    MPY_OPERATOR_XOR = 10,
+    MPY_OPERATOR_SHIFT_LEFT = 11,
+    MPY_OPERATOR_SHIFT_RIGHT = 12,
+    MPY_OPERATOR_NEGATIVE = 13,
+    MPY_OPERATOR_POSITIVE = 14,
+    MPY_OPERATOR_INVERT = 15,
+    MPY_OPERATOR_ABSOLUTE = 16
+};
+
+/** @param right  0 for an operator with one operand. @since 1.1 */
+MPY_API mpy_status mpy_value_operate(mpy_vm *vm, mpy_value left, mpy_operator kind, mpy_value right,
+                                     mpy_value *result, mpy_error **error);
+
 /** object.name @since 1.0 */
 MPY_API mpy_status mpy_value_get_attr(mpy_vm *vm, mpy_value object, const char *name,
                                       mpy_value *value, mpy_error **error);
@@ -159,6 +230,16 @@ MPY_API mpy_status mpy_value_iter(mpy_vm *vm, mpy_value iterable, mpy_value *ite
 /** next(iterator). At the end it succeeds, and `*item` is 0. @since 1.0 */
 MPY_API mpy_status mpy_value_next(mpy_vm *vm, mpy_value iterator, mpy_value *item,
                                   mpy_error **error);
+
+/**
+ * The next key and value of a dict, in order. At the end it succeeds, and both are 0. A dict that
+ * changes meanwhile may repeat or skip pairs.
+ *
+ * @param[in,out] position  0 at first.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_value_next_pair(mpy_vm *vm, mpy_value dict, size_t *position, mpy_value *key,
+                                       mpy_value *value, mpy_error **error);
 
 /**
  * callable(*arguments, **keywords)

@@ -102,6 +102,12 @@ MPY_API void mpy_vm_free(mpy_vm *vm);
  */
 MPY_API mpy_status mpy_vm_reset(mpy_vm *vm, mpy_error **error);
 
+/** Keeps a pointer for the host, through resets too. Accepts NULL. @since 1.1 */
+MPY_API void mpy_vm_set_userdata(mpy_vm *vm, void *userdata);
+
+/** That pointer, or NULL. @since 1.1 */
+MPY_API void *mpy_vm_get_userdata(const mpy_vm *vm);
+
 /* Running code. Its globals are those of the module __main__. */
 
 /**
@@ -177,7 +183,36 @@ MPY_API mpy_status mpy_vm_set_global(mpy_vm *vm, const char *name, mpy_value val
  */
 MPY_API mpy_status mpy_vm_exception(mpy_vm *vm, mpy_value *exception, mpy_error **error);
 
+/* Name spaces. Each is a module or a dict, and takes the place of the globals of __main__. */
+
+/** Makes an empty module that scripts cannot import, as for one plug-in. @since 1.1 */
+MPY_API mpy_status mpy_vm_new_namespace(mpy_vm *vm, const char *name, mpy_value *module,
+                                        mpy_error **error);
+
+/**
+ * Runs source in a name space.
+ *
+ * @param[out] result  Optional. What the function of mpy_vm_compile() would return.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_vm_run_in(mpy_vm *vm, mpy_value name_space, const char *source, size_t size,
+                                 const char *path, mpy_source_kind kind, mpy_value *result,
+                                 mpy_error **error);
+
+/**
+ * A copy of a function from mpy_vm_compile() or mpy_vm_load() that runs in a name space. It is for
+ * compiling once and running in many, and for tasks. @since 1.1
+ */
+MPY_API mpy_status mpy_vm_bind(mpy_vm *vm, mpy_value function, mpy_value name_space,
+                               mpy_value *bound, mpy_error **error);
+
 /* Imports */
+
+/**
+ * Finds an imported module anew, and runs it in the globals that it has, as importlib.reload()
+ * does. If it no longer compiles, nothing changes. @since 1.1
+ */
+MPY_API mpy_status mpy_vm_reload(mpy_vm *vm, mpy_value module, mpy_error **error);
 
 /** Imports a module by its full name, such as "os" or "package.part". @since 1.0 */
 MPY_API mpy_status mpy_vm_import(mpy_vm *vm, const char *name, mpy_value *module,
@@ -231,7 +266,8 @@ MPY_API void mpy_vm_interrupt(mpy_vm *vm, mpy_interrupt request);
 
 /**
  * Prepares to call `function`, without arguments, in slices. Nothing runs until mpy_vm_resume().
- * A VM has one such call at a time, and this abandons the last. Not from a callback. @since 1.0
+ * A VM has one such call at a time, and this abandons the last. Not from a callback. task.h has the
+ * general form. @since 1.0
  */
 MPY_API mpy_status mpy_vm_start(mpy_vm *vm, mpy_value function, mpy_error **error);
 

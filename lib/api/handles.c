@@ -1,5 +1,7 @@
 /* The table of handles. */
 #include "api/host.h"
+#include "object/container/dict.h"
+#include "runtime/weak.h"
 
 enum { FIRST_SLOT_COUNT = 16 };
 
@@ -39,6 +41,35 @@ void mpy__refuse_handle(mpy_vm *vm)
     mpy__refuse(vm, MPY_ERR_HANDLE, "the handle is zero, released, or another VM's");
 }
 
+void *mpy__handle_typed(mpy_vm *vm, mpy_value handle, const mpy__type *type)
+{
+    mpy__obj object = mpy__handle_object(vm, handle);
+    if (MPY__LIKELY(mpy__is_exactly(object, type)))
+        return mpy__pointer(object);
+    mpy__writer message;
+    mpy__writer_start(vm, &message);
+    mpy__write_format(&message, "the object is no %s%c", mpy__type_name(vm, type), '\0');
+    mpy__refuse(vm, MPY_ERR_TYPE, message.bytes);
+}
+
+const mpy__dict *mpy__handle_keywords(mpy_vm *vm, mpy_value handle)
+{
+    mpy__obj keywords = handle ? mpy__handle_object(vm, handle) : MPY__NULL;
+    if (keywords && !mpy__is_dict(keywords))
+        mpy__refuse(vm, MPY_ERR_TYPE, "the keywords must be a dict");
+    return mpy__pointer(keywords);
+}
+
+mpy_status mpy_value_release_all(mpy_vm *vm, const mpy_value *values, size_t count)
+{
+    if (!vm || (count != 0 && !values))
+        return MPY_ERR_INVALID;
+    bool is_all_good = true;
+    for (size_t i = 0; i < count; i++)
+        is_all_good &= mpy__handle_release(vm, values[i]) || values[i] == 0;
+    return is_all_good ? MPY_OK : MPY_ERR_HANDLE;
+}
+
 mpy_status mpy_value_release(mpy_vm *vm, mpy_value value)
 {
     if (!vm)
@@ -54,4 +85,40 @@ static mpy__obj same_object(mpy_vm *vm, const void *value)
 mpy_status mpy_value_keep(mpy_vm *vm, mpy_value value, mpy_value *kept, mpy_error **error)
 {
     return mpy__produce(vm, same_object, &value, kept, error);
+}
+
+/* Weak handles */
+
+typedef struct weak_handle {
+    mpy__weak_ref weak;
+    mpy__obj word; /* A value that is not in the heap, and so never dies. */
+} weak_handle;
+
+static const mpy__type weak_handle_type = { .type = &mpy__type_type, .name = MPY_QSTR_weak_handle };
+
+static mpy__obj make_weak(mpy_vm *vm, const void *value)
+{
+    mpy__obj target = same_object(vm, value);
+    weak_handle *self = mpy__object_new(vm, &weak_handle_type, sizeof *self);
+    if (mpy__is_pointer(target))
+        mpy__weak_attach(vm, &self->weak, target);
+    else
+        self->word = target;
+    return MPY__OBJ(self);
+}
+
+mpy_status mpy_value_new_weak(mpy_vm *vm, mpy_value value, mpy_value *weak, mpy_error **error)
+{
+    return mpy__produce(vm, make_weak, &value, weak, error);
+}
+
+static mpy__obj target_of(mpy_vm *vm, const void *weak)
+{
+    const weak_handle *self = mpy__handle_typed(vm, *(const mpy_value *)weak, &weak_handle_type);
+    return self->word ? self->word : mpy__weak_target(&self->weak);
+}
+
+mpy_status mpy_value_from_weak(mpy_vm *vm, mpy_value weak, mpy_value *value, mpy_error **error)
+{
+    return mpy__produce(vm, target_of, &weak, value, error);
 }

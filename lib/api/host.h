@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include <libmpy/extend.h>
+#include <libmpy/debug.h>
 
 #include "base/error.h"
 #include "gc/home.h"
@@ -37,9 +37,13 @@ typedef struct mpy__host_state {
     struct mpy__frame *paused;
     struct mpy__frame *paused_handling; /* Its `vm->handling`. */
     mpy_status exception_status;
-    mpy_status chosen_status; /* If not MPY_OK, for the exception that is being raised. */
-    uintptr_t callback_stack; /* Where the stack was when the host was last called. */
+    mpy_status chosen_status;           /* If not MPY_OK, for the exception that is being raised. */
+    uintptr_t callback_stack;           /* Where the stack was when the host was last called. */
+    struct mpy__invocation *invocation; /* Of the innermost host function that is running. */
+    mpy_hook_fn hook;
+    void *hook_userdata;
     bool is_started;
+    bool is_in_slice;       /* Of mpy_vm_resume(). */
     uint8_t recovery_calls; /* Those still to end in a collection, after the heap was full. */
 } mpy__host_state;
 
@@ -48,6 +52,7 @@ typedef struct mpy__host {
     mpy__host_state state;
     mpy__heap_home home;
     mpy_vm_options options;
+    void *userdata;
     uint32_t resets;
 } mpy__host;
 
@@ -81,6 +86,30 @@ void mpy__call_host(mpy_vm *vm, void (*callback)(void *context), void *context);
 void mpy__write_to_host(mpy_vm *vm, mpy__channel channel, mpy__text text);
 size_t mpy__read_from_host(mpy_vm *vm, char *bytes, size_t capacity);
 bool mpy__is_host_input_ready(mpy_vm *vm);
+void mpy__call_hook(mpy_vm *vm, uint32_t event, mpy__obj frame, mpy__obj value);
+
+/* Raises what a callback that returned `status` has prepared, or else describes the status. */
+MPY__RAISES void mpy__raise_for_callback(mpy_vm *vm, const char *name, mpy_status status);
+
+/* The start of each kind of object that holds user data, and its `release` slot. */
+typedef struct mpy__holder {
+    const mpy__type *type;
+    void *userdata;
+    mpy_finalise_fn finalise;
+} mpy__holder;
+
+void mpy__holder_release(mpy_vm *vm, void *self);
+
+/* `given` is an mpy_function_options. */
+mpy__obj mpy__host_function_new(mpy_vm *vm, const void *given);
+
+typedef struct mpy__source_text {
+    mpy__text text;
+    const char *path;
+    mpy_source_kind kind;
+} mpy__source_text;
+
+struct mpy__code *mpy__compile_for_host(mpy_vm *vm, const mpy__source_text *job);
 
 MPY__INLINE bool mpy__has_interrupt(mpy_vm *vm)
 {
@@ -126,6 +155,12 @@ MPY__INLINE mpy__obj mpy__handle_object(mpy_vm *vm, mpy_value handle)
         mpy__refuse_handle(vm);
     return slot->value;
 }
+
+/* The same, but it refuses any object that is not exactly of this built-in type. */
+void *mpy__handle_typed(mpy_vm *vm, mpy_value handle, const mpy__type *type);
+
+/* The keywords of a call: a dict, or NULL for 0. */
+const mpy__dict *mpy__handle_keywords(mpy_vm *vm, mpy_value handle);
 
 void mpy__handle_objects(mpy_vm *vm, const mpy_value *handles, size_t count, mpy__obj *objects);
 

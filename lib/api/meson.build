@@ -1,13 +1,19 @@
 sources += files(
   'entry.c',
+  'function.c',
   'handles.c',
   'operations.c',
   'run.c',
+  'task.c',
   'values.c',
   'vm.c',
 )
 cold_sources += files(
+  'debug.c',
   'extend.c',
+  'frame.c',
+  'namespace.c',
+  'operators.c',
   'report.c',
 )
 subdir('transfer')

@@ -150,6 +150,43 @@ mpy_status mpy_value_next(mpy_vm *vm, mpy_value iterator, mpy_value *item, mpy_e
     return mpy__produce(vm, next, &iterator, item, error);
 }
 
+typedef struct pair_walk {
+    mpy_value dict;
+    size_t position;
+    mpy_value key;
+    mpy_value value;
+} pair_walk;
+
+static void next_pair(mpy_vm *vm, void *context)
+{
+    pair_walk *job = context;
+    mpy__obj dict = mpy__handle_object(vm, job->dict);
+    if (!mpy__is_dict(dict))
+        mpy__refuse(vm, MPY_ERR_TYPE, "the object is no dict");
+    mpy__handles_reserve(vm, 2);
+    const mpy__dict_entry *entry = mpy__dict_next(mpy__pointer(dict), &job->position);
+    if (entry) {
+        job->key = mpy__handle_new(vm, entry->key);
+        job->value = mpy__handle_new(vm, entry->value);
+    }
+}
+
+mpy_status mpy_value_next_pair(mpy_vm *vm, mpy_value dict, size_t *position, mpy_value *key,
+                               mpy_value *value, mpy_error **error)
+{
+    pair_walk job = { dict, position ? *position : 0, 0, 0 };
+    mpy_status status = position && key && value
+                            ? mpy__enter(vm, next_pair, &job, error)
+                            : mpy__fail_invalid(error, "position, key or value is NULL");
+    if (position)
+        *position = job.position;
+    if (key)
+        *key = job.key;
+    if (value)
+        *value = job.value;
+    return status;
+}
+
 typedef struct host_call {
     mpy_value callee;
     const char *method; /* Of `callee`, for a call of a method. */
@@ -173,10 +210,7 @@ static const mpy__obj *split_keywords(mpy_vm *vm, const mpy__dict *keywords, mpy
 
 static mpy__obj call_with_handles(mpy_vm *vm, mpy__method callee, const host_call *job)
 {
-    const mpy__dict *keywords =
-        job->keywords ? mpy__pointer(mpy__handle_object(vm, job->keywords)) : NULL;
-    if (keywords && !mpy__is_dict(MPY__OBJ(keywords)))
-        mpy__refuse(vm, MPY_ERR_TYPE, "the keywords must be a dict");
+    const mpy__dict *keywords = mpy__handle_keywords(vm, job->keywords);
     mpy__args args = { .count = job->count, .keyword_count = keywords ? keywords->count : 0 };
     mpy__obj few[8];
     size_t size = mpy__array_size(args.keyword_count * sizeof *few, args.count, sizeof *few);

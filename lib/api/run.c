@@ -15,15 +15,10 @@ static mpy__obj main_function(mpy_vm *vm, mpy__code *code)
     return mpy__function_new(vm, code, vm->roots.main_globals, NULL, NULL);
 }
 
-typedef struct source_text {
-    mpy__text text;
-    const char *path;
-    mpy_source_kind kind;
-} source_text;
+typedef mpy__source_text source_text;
 
-static mpy__obj compile(mpy_vm *vm, const void *arguments)
+mpy__code *mpy__compile_for_host(mpy_vm *vm, const source_text *job)
 {
-    const source_text *job = arguments;
     static const mpy__source_kind kinds[] = {
         [MPY_SOURCE_FILE] = MPY__SOURCE_FILE,
         [MPY_SOURCE_EXPRESSION] = MPY__SOURCE_EXPRESSION,
@@ -39,7 +34,12 @@ static mpy__obj compile(mpy_vm *vm, const void *arguments)
         .opt_level = vm->opt_level,
         .allows_await = job->kind == MPY_SOURCE_ASYNC_FILE,
     };
-    return main_function(vm, mpy__load_source_with(vm, source, path, &options));
+    return mpy__load_source_with(vm, source, path, &options);
+}
+
+static mpy__obj compile(mpy_vm *vm, const void *source)
+{
+    return main_function(vm, mpy__compile_for_host(vm, source));
 }
 
 static mpy__obj load(mpy_vm *vm, const void *arguments)
@@ -297,6 +297,7 @@ static mpy__obj resume(mpy_vm *vm, const void *arguments)
     vm->frame = state->paused;
     vm->handling = state->paused_handling;
     state->paused = NULL;
+    state->is_in_slice = true;
     result = mpy__run(vm, MPY__NULL, true);
     state->paused = vm->frame;
     state->paused_handling = vm->handling;
@@ -308,7 +309,9 @@ static mpy__obj resume(mpy_vm *vm, const void *arguments)
 mpy_status mpy_vm_resume(mpy_vm *vm, uint64_t steps, mpy_value *result, mpy_error **error)
 {
     mpy_status status = mpy__produce(vm, resume, &steps, result, error);
-    if (vm && !vm->heap.segments)
+    if (vm && !vm->heap.segments) {
         vm->pause_at = UINT64_MAX;
+        mpy__host_of(vm)->state.is_in_slice = false;
+    }
     return status;
 }

@@ -21,10 +21,9 @@ enum {
 static void mark_roots(void *context)
 {
     mpy__host *host = context;
+    mpy__frames_tidy(&host->vm);
     mpy__gc_mark_range(&host->vm.heap, &host->vm.roots, sizeof host->vm.roots);
     mpy__gc_mark_range(&host->vm.heap, &host->state.roots, sizeof host->state.roots);
-    mpy__frames_mark(&host->vm);
-    mpy__threads_mark(&host->vm);
     /* A script at the limit of its heap can make every allocation collect. */
     if (host->vm.frame && !host->vm.heap.is_stressed)
         host->vm.fuel -= (int64_t)(host->vm.heap.live / BYTES_MARKED_PER_STEP);
@@ -40,6 +39,7 @@ static const mpy__services services = {
     .write = mpy__write_to_host,
     .read = mpy__read_from_host,
     .is_input_ready = mpy__is_host_input_ready,
+    .call_hook = mpy__call_hook,
 };
 
 /* All that cannot fail. The heap is filled on the first entry. */
@@ -164,6 +164,17 @@ mpy_status mpy_vm_reset(mpy_vm *vm, mpy_error **error)
     start(mpy__host_of(vm));
     mpy__gc_adopt_area(&vm->heap, first);
     return mpy__enter(vm, do_nothing, NULL, error);
+}
+
+void mpy_vm_set_userdata(mpy_vm *vm, void *userdata)
+{
+    if (vm)
+        mpy__host_of(vm)->userdata = userdata;
+}
+
+void *mpy_vm_get_userdata(const mpy_vm *vm)
+{
+    return vm ? mpy__host_of(vm)->userdata : NULL;
 }
 
 mpy_status mpy_vm_set_steps(mpy_vm *vm, uint64_t steps, mpy_error **error)

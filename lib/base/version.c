@@ -1,6 +1,10 @@
 /* The library's version, and the names of its statuses. */
 #include "base/base.h"
 
+_Static_assert(MPY_VERSION_MAJOR == MPY__VERSION_MAJOR && MPY_VERSION_MINOR == MPY__VERSION_MINOR &&
+                   MPY_VERSION_PATCH == MPY__VERSION_PATCH,
+               "core.h and meson.build name the same version");
+
 const char *mpy_version(void)
 {
     return MPY__VERSION;
@@ -8,7 +12,7 @@ const char *mpy_version(void)
 
 uint32_t mpy_version_number(void)
 {
-    return MPY__VERSION_MAJOR * 10000 + MPY__VERSION_MINOR * 100 + MPY__VERSION_PATCH;
+    return MPY_VERSION_NUMBER;
 }
 
 const char *mpy_status_text(mpy_status status)
@@ -30,6 +34,7 @@ const char *mpy_status_text(mpy_status status)
         [MPY_ERR_STEPS] = "step budget exhausted",
         [MPY_ERR_INTERRUPTED] = "interrupted",
         [MPY_ERR_EXIT] = "script exited",
+        [MPY_ERR_CANNOT_WAIT] = "cannot wait here",
     };
     return (uint32_t)status < MPY__COUNT(texts) ? texts[status] : "unknown status";
 }

@@ -321,10 +321,10 @@ static void mark(mpy_gc *gc, const void *stack_top)
     m.has_grey = false;
     m.depth = 0;
     gc->marker = &m;
-    for (const mpy__stack_segment *segment = gc->segments; segment; segment = segment->outer)
-        mark_stack(&m, (word_range){ segment->top ? segment->top : stack_top, segment->base });
     if (gc->hooks.mark_roots)
         gc->hooks.mark_roots(gc->hooks.context);
+    for (const mpy__stack_segment *segment = gc->segments; segment; segment = segment->outer)
+        mark_stack(&m, (word_range){ segment->top ? segment->top : stack_top, segment->base });
     mark_pinned(&m);
     clear_weak(gc, false);
     size_t queued = gc->queued;

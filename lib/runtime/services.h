@@ -35,6 +35,7 @@ typedef struct mpy__services {
     void (*write)(mpy_vm *vm, mpy__channel channel, mpy__text text);
     size_t (*read)(mpy_vm *vm, char *bytes, size_t capacity);
     bool (*is_input_ready)(mpy_vm *vm); /* Would `read` return at once? */
+    void (*call_hook)(mpy_vm *vm, uint32_t event, mpy__obj frame, mpy__obj value);
 } mpy__services;
 
 /* As mpy__next(), but a generator goes on until it yields an item that `consumer` does not take. */

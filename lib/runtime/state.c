@@ -132,6 +132,13 @@ static void heed_signals(mpy_vm *vm)
 
 void mpy__refuel(mpy_vm *vm)
 {
+    /* Left to itself, a built-in could take all the fuel there is and never let a tick happen. */
+    vm->wants_poll |= vm->is_ticking;
+    mpy__refuel_after_poll(vm);
+}
+
+void mpy__refuel_after_poll(mpy_vm *vm)
+{
     mpy__drain_fuel(vm);
     uint64_t used = vm->steps_granted;
     if (vm->stop != MPY_OK)
@@ -142,7 +149,8 @@ void mpy__refuel(mpy_vm *vm)
     if (vm->roots.virtual_clock && used >= vm->spin_at)
         vm->wants_poll = true;
     /* While the interpreter has something to do, it gets no fuel, so that it comes to look. */
-    if ((vm->wants_poll && !vm->is_polling) || used >= vm->pause_at || used >= vm->switch_at)
+    if ((vm->wants_poll && !vm->is_polling) || used >= vm->pause_at || used >= vm->switch_at ||
+        vm->is_tracing)
         return;
     uint64_t next_look = MPY__MIN(MPY__MIN(vm->step_limit, vm->pause_at), vm->switch_at);
     uint64_t fuel = MPY__MIN(next_look - used, (uint64_t)FUEL_SLICE);

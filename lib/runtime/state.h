@@ -34,7 +34,11 @@ typedef struct mpy__roots {
     struct mpy__lookup_cache *lookups;
     struct mpy__shared_cache *shared_caches;
     struct mpy__frame_chunk *chunk;
+    struct mpy__frame_chunk *free_chunk; /* For the next task that needs one. */
     struct mpy__threads *threads;
+    struct mpy__task *task;        /* The one that is running, or NULL. */
+    struct mpy__task *ready_tasks; /* See mpy__task_next_ready(). */
+    struct mpy__tracer *tracer;
     mpy__dict *files;       /* Those that the host put in memory, by path. */
     mpy__obj diagnosed;     /* The exception that `diagnosis` says more about. */
     mpy__obj sys;           /* The module, once it is imported. */
@@ -79,6 +83,8 @@ struct mpy_vm {
     uint32_t resume_depth; /* Generators that are running. */
     bool wants_poll;
     bool is_polling;
+    bool is_tracing; /* These two follow `roots.tracer`. See vm/debug/tracer.h. */
+    bool is_ticking;
     bool is_in_thread;       /* One other than the main thread is running. */
     bool is_closing;         /* It is being freed or reset, so no Python code will run. */
     bool has_beyond_unicode; /* Some str may hold a code point above U+10FFFF. */
@@ -174,6 +180,7 @@ void mpy__drain_fuel(mpy_vm *vm);
 
 /* Takes more fuel, or stops the script by raising. It runs no Python code. */
 void mpy__refuel(mpy_vm *vm);
+void mpy__refuel_after_poll(mpy_vm *vm);
 
 /*
  * Every loop whose length a script controls charges for its work, so that it can be stopped: one

@@ -18,8 +18,9 @@ static const mpy__module_definition *const builtins[] = {
 };
 
 static const mpy__module_definition *const fixed_modules[] = {
-    &mpy__module_sys,   &mpy__module_gc,  &mpy__module_micropython, &mpy__module_math,
-    &mpy__module_cmath, &mpy__module_abc, &mpy__module_types,       NULL,
+    &mpy__module_sys,   &mpy__module_gc,    &mpy__module_micropython,
+    &mpy__module_math,  &mpy__module_cmath, &mpy__module_abc,
+    &mpy__module_types, &mpy__module_task,  NULL,
 };
 
 /* A file of the same name takes their place. It can reach them with a `u` in front. */

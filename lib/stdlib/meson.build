@@ -68,6 +68,7 @@ cold_sources += files(
   'network/select.c',
   'network/socket.c',
   'network/transfer.c',
+  'task.c',
   'network/wait.c',
   'os/os.c',
   'os/status.c',

@@ -38,6 +38,7 @@ extern const mpy__module_definition mpy__module_select;
 extern const mpy__module_definition mpy__module_socket;
 extern const mpy__module_definition mpy__module_struct;
 extern const mpy__module_definition mpy__module_sys;
+extern const mpy__module_definition mpy__module_task;
 extern const mpy__module_definition mpy__module_templatelib;
 extern const mpy__module_definition mpy__module_thread;
 extern const mpy__module_definition mpy__module_time;

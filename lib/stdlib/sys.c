@@ -7,7 +7,7 @@
 #include "stdlib/io/stream.h"
 #include "stdlib/modules.h"
 #include "vm/debug/disassemble.h"
-#include "vm/debug/frame_object.h"
+#include "vm/debug/tracer.h"
 #include "vm/generator/generator.h"
 #include "vm/import/load.h"
 
@@ -100,6 +100,36 @@ static mpy__obj sys_getframe(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     if (frame == MPY__NONE)
         mpy__raise(vm, &mpy__type_ValueError, "call stack is not deep enough");
     return frame;
+}
+
+static mpy__obj install(mpy_vm *vm, mpy__obj *place, mpy__obj function)
+{
+    MPY__STORE(vm, *place, function == MPY__NONE ? MPY__NULL : function);
+    mpy__tracer_update(vm);
+    return mpy__begin_return(vm, MPY__NONE);
+}
+
+static mpy__obj sys_settrace(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return install(vm, &mpy__tracer_of(vm)->trace, argv[0]);
+}
+
+static mpy__obj sys_setprofile(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    return install(vm, &mpy__tracer_of(vm)->profile, argv[0]);
+}
+
+static mpy__obj sys_gettrace(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED const mpy__obj *argv)
+{
+    const mpy__tracer *tracer = vm->roots.tracer;
+    return tracer && tracer->trace ? tracer->trace : MPY__NONE;
+}
+
+static mpy__obj sys_getprofile(mpy_vm *vm, MPY__UNUSED size_t argc,
+                               MPY__UNUSED const mpy__obj *argv)
+{
+    const mpy__tracer *tracer = vm->roots.tracer;
+    return tracer && tracer->profile ? tracer->profile : MPY__NONE;
 }
 
 /* print_exception(exception, file=sys.stdout) */
@@ -295,6 +325,10 @@ static const mpy__builtin functions[] = {
     MPY__FUNCTION(MPY_QSTR_exc_info, sys_exc_info, 0, 0),
     MPY__FUNCTION(MPY_QSTR__disassemble, sys_disassemble, 1, 1),
     MPY__FUNCTION(MPY_QSTR__getframe, sys_getframe, 0, 1),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_settrace, sys_settrace, NULL, 1, 1),
+    MPY__PUSHING_FUNCTION(MPY_QSTR_setprofile, sys_setprofile, NULL, 1, 1),
+    MPY__FUNCTION(MPY_QSTR_gettrace, sys_gettrace, 0, 0),
+    MPY__FUNCTION(MPY_QSTR_getprofile, sys_getprofile, 0, 0),
     MPY__FUNCTION(MPY_QSTR_print_exception, sys_print_exception, 1, 2),
     MPY__FUNCTION(MPY_QSTR_get_asyncgen_hooks, sys_get_asyncgen_hooks, 0, 0),
     MPY__KEYWORD_FUNCTION(MPY_QSTR_set_asyncgen_hooks, sys_set_asyncgen_hooks, 0, 2),

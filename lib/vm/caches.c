@@ -198,6 +198,9 @@ mpy__obj mpy__execute_get_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__o
         }
         if (found != MPY__NULL)
             specialise_for_member(vm, instruction, object, found);
+        const mpy__attribute_cache *cache = mpy__payload(instruction);
+        if (instruction->op == MPY__I_GET_PROPERTY && cache->version == type->version)
+            return mpy__begin_call(vm, (mpy__method){ cache->function, object }, &(mpy__args){ 0 });
     } else if (type == &mpy__type_module) {
         specialise_for_module(vm, instruction, MPY__I_GET_MODULE_VALUE, object);
     }
@@ -304,7 +307,7 @@ static void specialise_store(mpy_vm *vm, mpy__instruction *instruction, mpy__obj
         return;
     const mpy__property *property = mpy__pointer(found);
     if (found && mpy__is_exactly(found, &mpy__type_property) && property->setter &&
-        mpy__takes_directly(property->setter, 2))
+        mpy__will_take_directly(vm, property->setter, 2))
         MPY__STORE(vm, specialise(vm, instruction, MPY__I_SET_PROPERTY, type, NULL)->function,
                    property->setter);
     if (found && mpy__is_exactly(found, &mpy__type_member))
@@ -319,12 +322,21 @@ static void specialise_store(mpy_vm *vm, mpy__instruction *instruction, mpy__obj
         MPY__STORE(vm, specialise(vm, instruction, MPY__I_ADD_SLOT, type, shape)->next_shape, next);
 }
 
-void mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object,
+bool mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object,
                            mpy__obj value)
 {
-    if (shape_of(object) && value != MPY__NULL)
+    if (shape_of(object) && value != MPY__NULL) {
         specialise_store(vm, instruction, object);
+        const mpy__attribute_cache *cache = mpy__payload(instruction);
+        if (instruction->op == MPY__I_SET_PROPERTY &&
+            cache->version == mpy__pointer_type(object)->version) {
+            mpy__frame_push_with(vm, mpy__pointer(cache->function), object, &value, 1)->exit |=
+                MPY__EXIT_STORE;
+            return true;
+        }
+    }
     mpy__set_attr(vm, object, name_in(instruction), value);
+    return false;
 }
 
 void mpy__specialise_call(mpy__instruction *instruction, mpy__obj builtin, size_t count)

@@ -66,6 +66,16 @@ mpy__obj mpy__begin_call(mpy_vm *vm, mpy__method callee, const mpy__args *args)
     return begin(vm, &to, args);
 }
 
+mpy__obj mpy__begin_spread_call(mpy_vm *vm, mpy__obj callable, mpy__obj arguments,
+                                const mpy__dict *keywords)
+{
+    /* The slots of f(*arguments, **keywords), as the bytecode lays them out. */
+    mpy__obj slots[] = { arguments, keywords ? MPY__NULL : mpy__small(1), MPY__OBJ(keywords),
+                         mpy__small(1) };
+    mpy__args args = mpy__spread_arguments(vm, slots, keywords ? 1 | 1 << 8 : 1);
+    return mpy__begin_call(vm, (mpy__method){ callable, MPY__NULL }, &args);
+}
+
 mpy__obj mpy__execute_call(mpy_vm *vm, mpy__obj callable, const uint32_t *registers, size_t count,
                            mpy__keyword_call keywords)
 {
@@ -86,7 +96,7 @@ MPY__INLINE bool begin_special(mpy_vm *vm, mpy__obj name, mpy__obj self, const m
                                size_t count, uintptr_t exit)
 {
     mpy__obj found = mpy__type_find(vm, mpy__pointer_type(self), name);
-    if (!found || !mpy__takes_directly(found, 1 + count))
+    if (!found || !mpy__will_take_directly(vm, found, 1 + count))
         return false;
     mpy__frame_push_with(vm, mpy__pointer(found), self, values, count)->exit |= exit;
     return true;

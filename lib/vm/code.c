@@ -117,6 +117,13 @@ mpy__code *mpy__code_new(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_
     return code;
 }
 
+mpy__code_extras *mpy__code_extras_of(mpy_vm *vm, const mpy__code *code)
+{
+    if (!code->extras)
+        MPY__STORE(vm, ((mpy__code *)code)->extras, mpy__new_internal(vm, sizeof *code->extras));
+    return code->extras;
+}
+
 void mpy__code_name_parameters(mpy_vm *vm, mpy__code *code)
 {
     const mpy__prelude *prelude = &code->raw->prelude;

@@ -41,11 +41,21 @@ typedef struct mpy__try_block {
 /* Where one unit of register code came from. */
 typedef struct mpy__site {
     uint32_t offset;
-    int32_t block; /* The innermost one that is open, or -1. */
+    int32_t block; /* The innermost one that is open, or else negative. */
     uint32_t dead; /* The registers from this one on hold nothing that is needed. */
 } mpy__site;
 
+/* The `block` of the instructions that set a frame up, before any of the bytecode's. */
+enum { MPY__PROLOGUE = -2 };
+
 enum { MPY__NOT_DIRECT = UINT16_MAX };
+
+/* What is worked out only for code that somebody looks at. Each is zero until then. */
+typedef struct mpy__code_extras {
+    const struct mpy__tuple *local_names;
+    mpy__obj qualified_name;
+    const uint32_t *lines;
+} mpy__code_extras;
 
 /* A frame holds the parameters, the other locals, the free variables, block states, the stack. */
 typedef struct mpy__code {
@@ -61,9 +71,9 @@ typedef struct mpy__code {
 
     mpy__loaded_module *loaded;
     const mpy__raw_code *raw;
-    struct mpy__native_code *native;      /* NULL for bytecode. */
-    const struct mpy__tuple *local_names; /* NULL until mpy__code_local_names(). */
-    mpy__obj qualified_name;              /* MPY__NULL until mpy__code_qualified_name(). */
+    struct mpy__native_code *native; /* NULL for bytecode. */
+    mpy__code_extras *extras;
+    uint32_t local_count;
     uint32_t unit_count;
     uint32_t free_count;
     uint32_t cleared_locals; /* All its locals, if it clears them on entry for locals(). Or 0. */
@@ -73,6 +83,9 @@ typedef struct mpy__code {
 
 mpy__code *mpy__code_new(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_code *raw,
                          uint32_t free_count);
+
+/* Made at first use. */
+mpy__code_extras *mpy__code_extras_of(mpy_vm *vm, const mpy__code *code);
 
 /* Sets `parameter_names` and `direct_count`. Nothing may raise between this and setting `entry`. */
 void mpy__code_name_parameters(mpy_vm *vm, mpy__code *code);
@@ -129,6 +142,18 @@ MPY__INLINE bool mpy__takes_directly(mpy__obj callable, size_t count)
            MPY__LIKELY(mpy__pointer_type(callable) == &mpy__type_function) &&
            MPY__LIKELY(((const mpy__function *)mpy__pointer(callable))->code->direct_count ==
                        count);
+}
+
+/* The same, once it is translated, which this sees to. */
+MPY__INLINE bool mpy__will_take_directly(mpy_vm *vm, mpy__obj callable, size_t count)
+{
+    if (MPY__LIKELY(mpy__takes_directly(callable, count)))
+        return true;
+    const mpy__function *function = mpy__pointer(callable);
+    if (!mpy__is_exactly(callable, &mpy__type_function) || function->code->entry)
+        return false;
+    mpy__translate(vm, function->code);
+    return mpy__takes_directly(callable, count);
 }
 
 /* `defaults` is NULL, or a tuple and a dict that may each be MPY__NULL. All are checked. */

@@ -70,6 +70,18 @@ mpy__obj mpy__continuation_again(mpy_vm *vm)
     return MPY__NULL;
 }
 
+static mpy__obj give_result(MPY__UNUSED mpy_vm *vm, mpy__continuation *self,
+                            MPY__UNUSED mpy__outcome outcome, MPY__UNUSED mpy__obj value)
+{
+    return self->state[0];
+}
+
+mpy__obj mpy__begin_return(mpy_vm *vm, mpy__obj result)
+{
+    mpy__continuation_push(vm, give_result)->state[0] = result;
+    return MPY__NULL;
+}
+
 bool mpy__continuation_step(mpy_vm *vm, mpy__frame *frame, mpy__outcome outcome, mpy__obj *result)
 {
     mpy__continuation *self = continuation_of(frame);

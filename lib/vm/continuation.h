@@ -44,6 +44,12 @@ mpy__obj mpy__continuation_yield(mpy_vm *vm, mpy__obj value);
 /* For a step to return, to be started again once the interpreter has had a chance to pause. */
 mpy__obj mpy__continuation_again(mpy_vm *vm);
 
+/*
+ * As mpy__begin_call(), for a result that is already known. Going through a frame costs a step, at
+ * which the interpreter can pause or start to trace.
+ */
+mpy__obj mpy__begin_return(mpy_vm *vm, mpy__obj result);
+
 /* For the interpreter. False if the continuation has more to do, and otherwise sets `*result`. */
 bool mpy__continuation_step(mpy_vm *vm, mpy__frame *frame, mpy__outcome outcome, mpy__obj *result);
 
@@ -72,6 +78,10 @@ MPY__DECLARE_TYPE(pushing_method);
  * will hand its result to the running instruction or continuation.
  */
 mpy__obj mpy__begin_call(mpy_vm *vm, mpy__method callee, const mpy__args *args);
+
+/* The same for callable(*arguments, **keywords), where `keywords` may be NULL. */
+mpy__obj mpy__begin_spread_call(mpy_vm *vm, mpy__obj callable, mpy__obj arguments,
+                                const mpy__dict *keywords);
 
 /* The same for a function whose *_NAME instructions are to use `names`, such as a class body. */
 mpy__obj mpy__begin_call_in(mpy_vm *vm, mpy__obj callable, const mpy__args *args, mpy__dict *names);

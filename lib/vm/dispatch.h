@@ -17,7 +17,7 @@
 #define CALLEE (pc[2].constant)
 #define SAVE() (frame->pc = pc)
 
-#define DISPATCH() goto *handlers[pc->op] /* NOLINT(bugprone-macro-parentheses) */
+#define DISPATCH() goto *table[pc->op] /* NOLINT(bugprone-macro-parentheses) */
 #define NEXT(units)    \
     do {               \
         pc += (units); \

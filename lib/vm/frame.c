@@ -1,14 +1,17 @@
 /* The stack of frames. */
 #include "vm/frame.h"
 
+#include "vm/debug/frame_object.h"
+
 enum {
     FIRST_CHUNK_SIZE = 1024,
+    TASK_CHUNK_SIZE = 512, /* A function that waits fits, and there may be many. */
     LARGEST_CHUNK_SIZE = 64 * 1024,
     DEFAULT_FRAME_BYTES = 8 * 1024 * 1024,
     BYTES_PER_LEVEL = 1024, /* Enough for a function with about a hundred variables. */
 };
 
-/* The heap does not scan it, since only the part in use should keep anything alive. */
+/* The heap scans it whole, so a collection first clears what the running stack is not using. */
 typedef struct mpy__frame_chunk {
     struct mpy__frame_chunk *below;
     struct mpy__frame_chunk *spare; /* So that calls across the boundary allocate nothing. */
@@ -18,7 +21,7 @@ typedef struct mpy__frame_chunk {
 
 static chunk *chunk_new(mpy_vm *vm, size_t size)
 {
-    chunk *self = mpy__allocate_or_raise(vm, size, MPY_GC_NO_POINTERS | MPY__GC_IGNORES_LOCK);
+    chunk *self = mpy__new_internal(vm, size);
     self->size = size;
     return self;
 }
@@ -45,15 +48,27 @@ static void clear_dead_registers(mpy_vm *vm)
             frame->outer_handling = NULL;
         if (!code->uses_names && !code->native)
             frame->names = NULL;
-        if (frame->exit & MPY__EXIT_CONTINUATION)
+        frame->object = mpy__existing_frame_object(frame);
+        /* A traced frame may be halfway through what its site stands for. */
+        if (frame->exit & (MPY__EXIT_CONTINUATION | MPY__EXIT_TRACED))
             continue;
         uint32_t dead =
             code->raw->kind == MPY_CODE_BYTECODE ? mpy__frame_site(frame).dead : UINT32_MAX;
         if (dead < code->frame_size)
             memset(mpy__register(frame, dead), 0, code->frame_size - dead);
     }
-    if (vm->roots.chunk)
-        memset(vm->frames_top, 0, (size_t)(vm->frames_end - vm->frames_top));
+}
+
+static void clear_unused_parts(mpy_vm *vm)
+{
+    for (chunk *self = vm->roots.chunk; self; self = self->below) {
+        char *top = self == vm->roots.chunk ? vm->frames_top : self->top;
+        memset(top, 0, self->size - (size_t)(top - (char *)self));
+    }
+    chunk *spare = vm->roots.chunk ? vm->roots.chunk->spare : NULL;
+    if (spare)
+        memset(spare + 1, 0, spare->size - sizeof *spare);
+    vm->roots.free_chunk = NULL;
 }
 
 static mpy__frame_stack running_stack(const mpy_vm *vm)
@@ -64,8 +79,20 @@ static mpy__frame_stack running_stack(const mpy_vm *vm)
 
 void mpy__frame_stack_init(mpy_vm *vm, mpy__frame_stack *stack)
 {
-    chunk *first = chunk_new(vm, FIRST_CHUNK_SIZE);
-    *stack = (mpy__frame_stack){ .chunk = first, .top = (char *)(first + 1) };
+    chunk *first = vm->roots.free_chunk ? vm->roots.free_chunk : chunk_new(vm, TASK_CHUNK_SIZE);
+    vm->roots.free_chunk = NULL;
+    MPY__STORE(vm, *stack, ((mpy__frame_stack){ .chunk = first, .top = (char *)(first + 1) }));
+}
+
+void mpy__frame_stack_trim(mpy_vm *vm, mpy__frame_stack *stack)
+{
+    chunk *self = stack->chunk;
+    if (!stack->frame) {
+        vm->roots.free_chunk = self;
+        stack->chunk = NULL;
+    } else {
+        self->spare = NULL;
+    }
 }
 
 void mpy__frame_stack_swap(mpy_vm *vm, mpy__frame_stack *stack)
@@ -79,19 +106,10 @@ void mpy__frame_stack_swap(mpy_vm *vm, mpy__frame_stack *stack)
     MPY__STORE(vm, *stack, running);
 }
 
-void mpy__frame_stack_mark(mpy_vm *vm, const mpy__frame_stack *stack)
-{
-    for (const chunk *self = stack->chunk; self; self = self->below) {
-        const char *top = self == stack->chunk ? stack->top : self->top;
-        mpy__gc_mark_range(&vm->heap, self, (size_t)(top - (const char *)self));
-    }
-}
-
-void mpy__frames_mark(mpy_vm *vm)
+void mpy__frames_tidy(mpy_vm *vm)
 {
     clear_dead_registers(vm);
-    mpy__frame_stack running = running_stack(vm);
-    mpy__frame_stack_mark(vm, &running);
+    clear_unused_parts(vm);
 }
 
 /* sys.setrecursionlimit() can raise the limit but not lower it. */
@@ -133,6 +151,8 @@ void mpy__frame_pop(mpy_vm *vm)
 {
     mpy__frame *frame = vm->frame;
     vm->frame = frame->caller;
+    if (MPY__UNLIKELY(mpy__existing_frame_object(frame)))
+        mpy__frame_object_end(frame->object);
     if (frame->exit & MPY__EXIT_HANDLING) {
         MPY__ASSERT(vm->handling == frame);
         vm->handling = frame->outer_handling;

@@ -21,6 +21,8 @@ enum {
     MPY__EXIT_OPERATOR = 64,  /* A result of NotImplemented leaves the other operand to be asked. */
     MPY__EXIT_CONTINUATION = 256, /* Its code is in C. See continuation.h. */
     MPY__EXIT_AS_YIELD = 512, /* The caller takes the result as if a generator had yielded it. */
+    MPY__EXIT_WATCHED = 1024, /* It has an `object`. */
+    MPY__EXIT_TRACED = 2048,  /* The tracer has seen it since it was called or resumed. */
 };
 
 typedef struct mpy__frame {
@@ -31,6 +33,7 @@ typedef struct mpy__frame {
     mpy__obj scratch;
     mpy__dict *names; /* Set only if the code has `uses_names`, or is machine code. */
     struct mpy__frame *outer_handling; /* Set only with MPY__EXIT_HANDLING. */
+    struct mpy__frame_object *object;  /* Set only with MPY__EXIT_WATCHED, or in a generator. */
     mpy__obj registers[];
 } mpy__frame;
 
@@ -101,17 +104,20 @@ typedef struct mpy__frame_stack {
     uint32_t resume_depth;
 } mpy__frame_stack;
 
+/* Gives an empty stack a chunk, with room for a few continuations. */
 void mpy__frame_stack_init(mpy_vm *vm, mpy__frame_stack *stack);
 
 /* Exchanges it with the running one. */
 void mpy__frame_stack_swap(mpy_vm *vm, mpy__frame_stack *stack);
-void mpy__frame_stack_mark(mpy_vm *vm, const mpy__frame_stack *stack);
+
+/* Gives up the memory that it is not using: its very chunk, if it is empty. */
+void mpy__frame_stack_trim(mpy_vm *vm, mpy__frame_stack *stack);
 
 /* Makes the first chunk. */
 void mpy__frames_start(mpy_vm *vm);
 
-/* For the heap's `mark_roots` hook. */
-void mpy__frames_mark(mpy_vm *vm);
+/* Before marking: clears what the running stack holds but no longer needs. */
+void mpy__frames_tidy(mpy_vm *vm);
 
 /* Moves on to a chunk with `size` bytes free, or raises the recursion error. */
 void mpy__frames_grow(mpy_vm *vm, size_t size);

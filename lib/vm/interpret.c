@@ -10,6 +10,7 @@
 #include "object/container/set.h"
 #include "object/number/float.h"
 #include "runtime/catch.h"
+#include "vm/debug/tracer.h"
 #include "vm/dispatch.h"
 #include "vm/import/import.h"
 #include "vm/poll.h"
@@ -31,6 +32,8 @@ MPY__NOINLINE static mpy__obj interpret(mpy_vm *vm, mpy__catch_point *point, boo
 #include "vm/instruction_list.h"
 #undef MPY__INSTRUCTION
     };
+    static const void *const tracing[] = { [0 ... MPY__INSTRUCTION_COUNT - 1] = &&trace };
+    const void *const *table = MPY__UNLIKELY(vm->is_tracing) ? tracing : handlers;
     mpy__frame *frame = vm->frame;
     mpy__instruction *next;
     mpy__instruction *pc = frame->pc;
@@ -50,7 +53,14 @@ poll:
     mpy__poll(vm);
     if (can_pause && mpy__steps_used(vm) >= vm->pause_at)
         return MPY__NULL;
+    table = MPY__UNLIKELY(vm->is_tracing) ? tracing : handlers;
     DISPATCH();
+trace:
+    SAVE();
+    if (mpy__trace_instruction(vm, can_pause))
+        return MPY__NULL;
+    /* A COUNT does the work of the instructions after it, which may be of other lines. */
+    goto *handlers[mpy__instructions[pc->op].generic == MPY__I_ADD_K ? MPY__I_ADD_K : pc->op];
 
 op_CHARGE:
     pc++;
@@ -186,13 +196,14 @@ op_GET_ATTR:
     shared = mpy__shared_cache_find(vm, pc, x, false);
     SAVE();
     if (shared && shared->op == MPY__I_GET_SLOT)
-        R(pc->a) = instance(x)->slots[shared->answer];
+        x = instance(x)->slots[shared->answer];
     else if (shared && shared->op == MPY__I_GET_MEMBER && instance(x)->inline_slots[shared->answer])
-        R(pc->a) = instance(x)->inline_slots[shared->answer];
+        x = instance(x)->inline_slots[shared->answer];
     else if (shared && shared->op == MPY__I_GET_CLASS_VALUE)
-        R(pc->a) = *(const mpy__obj *)mpy__pointer(shared->answer);
-    else
-        R(pc->a) = mpy__execute_get_attr(vm, pc, x);
+        x = *(const mpy__obj *)mpy__pointer(shared->answer);
+    else if ((x = mpy__execute_get_attr(vm, pc, x)) == MPY__NULL)
+        goto pushed;
+    R(pc->a) = x;
     NEXT(MPY__CACHED_UNITS);
 
 op_GET_INSTANCE_METHOD:
@@ -284,14 +295,16 @@ op_SET_ATTR:
     y = R(pc->a);
     shared = y ? mpy__shared_cache_find(vm, pc, x, true) : NULL;
     SAVE();
-    if (!shared)
-        mpy__execute_set_attr(vm, pc, x, y);
-    else if (shared->op == MPY__I_SET_SLOT)
+    if (!shared) {
+        if (mpy__execute_set_attr(vm, pc, x, y))
+            goto pushed;
+    } else if (shared->op == MPY__I_SET_SLOT) {
         MPY__STORE(vm, instance(x)->slots[shared->answer], y);
-    else if (shared->op == MPY__I_SET_MEMBER)
+    } else if (shared->op == MPY__I_SET_MEMBER) {
         MPY__STORE(vm, instance(x)->inline_slots[shared->answer], y);
-    else
+    } else {
         add_slot(vm, instance(x), mpy__pointer(shared->answer), y);
+    }
     NEXT(MPY__CACHED_UNITS);
 
     /* Items */
@@ -703,7 +716,7 @@ leave:
     NEXT_USUALLY(MPY__CACHED_UNITS);
 leave_specially:
     y = frame->exit;
-    if (y & (MPY__EXIT_CHUNK | MPY__EXIT_GENERATOR | MPY__EXIT_HANDLING)) {
+    if (y & (MPY__EXIT_CHUNK | MPY__EXIT_GENERATOR | MPY__EXIT_HANDLING | MPY__EXIT_WATCHED)) {
         mpy__frame_pop(vm);
     } else {
         vm->frames_top = (char *)frame;

@@ -24,6 +24,8 @@ sources += files(
   'intrinsic/match.c',
   'native/call.c',
   'native/entries.c',
+  'task/promise.c',
+  'task/task.c',
   'translate/control.c',
   'translate/emit.c',
   'translate/operator.c',
@@ -33,6 +35,8 @@ sources += files(
 cold_sources += files(
   'debug/disassemble.c',
   'debug/frame_object.c',
+  'debug/lines.c',
+  'debug/tracer.c',
   'import/finder.c',
   'import/frozen.c',
   'import/import.c',

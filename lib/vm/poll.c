@@ -4,7 +4,8 @@
 #include "object/container/sequence.h"
 #include "runtime/exception/warning.h"
 #include "runtime/weak.h"
-#include "vm/generator/generator.h"
+#include "vm/debug/tracer.h"
+#include "vm/task/task.h"
 #include "vm/thread.h"
 #include "vm/virtual_clock.h"
 
@@ -20,6 +21,8 @@ static void run(mpy_vm *vm, void *context)
     const pending_call *job = context;
     if (job->function != MPY__NULL)
         mpy__call(vm, job->function, 1, &job->argument);
+    else if (mpy__is_exactly(job->argument, &mpy__type_task))
+        mpy__task_finalise(vm, mpy__pointer(job->argument));
     else
         mpy__call_special(vm, job->argument, MPY_QSTR___del__, 0, NULL);
 }
@@ -104,7 +107,9 @@ void mpy__poll(mpy_vm *vm)
     }
     if (mpy__steps_used(vm) >= vm->switch_at && !vm->is_polling && vm->stop == MPY_OK)
         mpy__threads_take_turns(vm);
-    mpy__refuel(vm);
+    if (MPY__UNLIKELY(vm->is_ticking) && vm->stop == MPY_OK)
+        mpy__trace_tick(vm);
+    mpy__refuel_after_poll(vm);
 }
 
 bool mpy__wants_finaliser(void *context, void *block)
@@ -113,6 +118,10 @@ bool mpy__wants_finaliser(void *context, void *block)
     const mpy__type *type = ((const mpy__object *)block)->type;
     if (type->layout == MPY__LAYOUT_GENERATOR && !mpy__generator_needs_closing(block))
         return false;
+    if (type == &mpy__type_task && !((const mpy__task *)block)->stack.frame) {
+        ((mpy__task *)block)->has_finaliser = false;
+        return false;
+    }
     /* Facts cannot be brought up to date in a collection, and were when the object was made. */
     if (type->release && (vm->is_closing || !mpy__keeps_attributes_in_tail(type) ||
                           !((const mpy__class *)type)->facts.has_del ||

@@ -6,14 +6,17 @@
 #include "vm/introspect/introspect.h"
 #include "vm/variables.h"
 
-/* These do the instruction in general, and specialise it for next time. */
+/*
+ * These do the instruction in general, and specialise it for next time. For a property, getting
+ * gives MPY__NULL and setting gives true: they have pushed its frame.
+ */
 mpy__obj mpy__execute_get_variable(mpy_vm *vm, mpy__instruction *instruction);
 void mpy__execute_set_variable(mpy_vm *vm, mpy__instruction *instruction, mpy__obj value);
 mpy__obj mpy__execute_get_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object);
 mpy__method mpy__execute_get_method(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object);
 mpy__method mpy__execute_get_super(mpy_vm *vm, mpy__instruction *instruction, mpy__obj passed,
                                    mpy__obj object);
-void mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object,
+bool mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object,
                            mpy__obj value);
 
 /* For a call that is about to give `count` arguments to a built-in function. */

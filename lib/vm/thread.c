@@ -6,7 +6,7 @@
 #include "platform/clock.h"
 #include "runtime/catch.h"
 #include "vm/poll.h"
-#include "vm/slow_paths.h"
+#include "vm/task/task.h"
 #include "vm/virtual_clock.h"
 
 #include <math.h>
@@ -16,6 +16,7 @@ enum {
     STEPS_PER_SWITCH = 2,
     LONGEST_NAP = 5 * 1000 * 1000, /* In nanoseconds. Between naps it looks for an interrupt. */
     NAP_PER_STEP = 1000,
+    LOCK_RETRY = 1000 * 1000, /* How soon a task that wants a lock asks to be resumed. */
     MAIN_THREAD = 1,
 };
 
@@ -44,13 +45,6 @@ int64_t mpy__thread_number(const mpy_vm *vm)
     return all && all->running ? all->running->number : MAIN_THREAD;
 }
 
-void mpy__threads_mark(mpy_vm *vm)
-{
-    for (const thread *each = vm->roots.threads ? vm->roots.threads->first : NULL; each;
-         each = each->next)
-        mpy__frame_stack_mark(vm, &each->stack);
-}
-
 /* Starting */
 
 enum { FUNCTION, ARGUMENTS, KEYWORDS };
@@ -70,12 +64,9 @@ static mpy__obj thread_body(mpy_vm *vm, mpy__continuation *self, mpy__outcome ou
                             mpy__obj value)
 {
     if (outcome == MPY__STARTING) {
-        /* The slots of f(*arguments, **keywords), as the bytecode lays them out. */
-        mpy__obj slots[] = { self->state[ARGUMENTS], MPY__NULL, self->state[KEYWORDS],
-                             mpy__small(1) };
         self->catches = true;
-        mpy__args args = mpy__spread_arguments(vm, slots, 1 | 1 << 8);
-        mpy__begin_call(vm, (mpy__method){ self->state[FUNCTION], MPY__NULL }, &args);
+        mpy__begin_spread_call(vm, self->state[FUNCTION], self->state[ARGUMENTS],
+                               mpy__pointer(self->state[KEYWORDS]));
     } else if (outcome == MPY__RAISED && !mpy__is_instance(value, &mpy__type_SystemExit)) {
         report(vm, self->state[FUNCTION], value);
     }
@@ -95,7 +86,6 @@ int64_t mpy__thread_start(mpy_vm *vm, mpy__obj function, mpy__obj arguments, mpy
         vm->roots.threads->last_number = MAIN_THREAD;
     }
     threads *all = vm->roots.threads;
-    keywords = keywords ? keywords : mpy__dict_new(vm, 0);
     thread *self = mpy__new(vm, sizeof *self);
     mpy__frame_stack_init(vm, &self->stack);
     self->number = ++all->last_number;
@@ -160,8 +150,10 @@ static void give_turn(mpy_vm *vm, thread *self)
     threads *all = vm->roots.threads;
     thread *outer = all->running;
     uint64_t pause_at = vm->pause_at;
+    mpy__task *task = vm->roots.task;
     mpy__obj thrown = MPY__NULL;
     swap_with(vm, self);
+    vm->roots.task = NULL;
     all->running = self;
     self->base = vm->catch;
     vm->is_in_thread = true;
@@ -172,6 +164,7 @@ static void give_turn(mpy_vm *vm, thread *self)
     vm->is_in_thread = outer != NULL;
     self->base = NULL;
     all->running = outer;
+    vm->roots.task = task;
     swap_with(vm, self);
     if (vm->stop != MPY_OK)
         mpy__stop(vm, vm->stop);
@@ -223,7 +216,7 @@ void mpy__threads_take_turns(mpy_vm *vm)
     if (can_pause(vm))
         return;
     run_round(vm);
-    if (vm->roots.threads->running)
+    if (vm->roots.threads->running && !vm->roots.task)
         vm->pause_at = vm->switch_at;
 }
 
@@ -232,12 +225,16 @@ void mpy__threads_take_turns(mpy_vm *vm)
 enum { LOCK, DEADLINE, HAS_YIELDED };
 
 /* No thread can run, so only the clock can change anything. */
-static void nap(mpy_vm *vm, int64_t deadline)
+static void nap(mpy_vm *vm, int64_t deadline, bool wants_lock)
 {
     const threads *all = vm->roots.threads;
     for (const thread *each = all ? all->first : NULL; each; each = each->next)
         if (!each->base)
             deadline = MPY__MIN(deadline, each->deadline);
+    if (deadline == MPY__NO_DEADLINE && mpy__task_can_pause(vm)) {
+        mpy__task_pause(vm, MPY_TASK_WAITING, LOCK_RETRY); /* Another task may hold the lock. */
+        return;
+    }
     if (deadline == MPY__NO_DEADLINE)
         mpy__raise(vm, &mpy__type_RuntimeError,
                    all && all->running
@@ -248,8 +245,13 @@ static void nap(mpy_vm *vm, int64_t deadline)
         mpy__virtual_clock_idle(vm, MPY__MAX(deadline, now) - now);
         return;
     }
-    int64_t length =
-        MPY__MAX(MPY__MIN(deadline - mpy__scheduler_time(vm), (int64_t)LONGEST_NAP), 0);
+    int64_t length = MPY__MAX(deadline - mpy__scheduler_time(vm), (int64_t)0);
+    if (mpy__task_can_pause(vm)) {
+        mpy__task_pause(vm, MPY_TASK_WAITING,
+                        wants_lock ? MPY__MIN(length, (int64_t)LOCK_RETRY) : length);
+        return;
+    }
+    length = MPY__MIN(length, (int64_t)LONGEST_NAP);
     mpy__charge(vm, 1 + (size_t)length / NAP_PER_STEP);
     mpy__platform_sleep(length);
 }
@@ -276,7 +278,7 @@ static mpy__obj keep_waiting(mpy_vm *vm, mpy__continuation *self, MPY__UNUSED mp
         running->is_waiting = true;
         vm->pause_at = 0;
     } else if (!run_round(vm) && !vm->wants_poll) {
-        nap(vm, deadline);
+        nap(vm, deadline, lock != NULL);
     }
     mpy__drain_fuel(vm);
     return mpy__continuation_again(vm);

@@ -43,6 +43,3 @@ void mpy__threads_join(mpy_vm *vm);
 
 /* Ends every thread without running any of it, after a stop. */
 void mpy__threads_abandon(mpy_vm *vm);
-
-/* For the heap's `mark_roots` hook. */
-void mpy__threads_mark(mpy_vm *vm);

@@ -10,6 +10,7 @@
  * handling anything. Each entry is removed once, so a search takes constant time on average.
  */
 #include "object/text/str.h"
+#include "vm/debug/tracer.h"
 #include "vm/generator/generator.h"
 
 mpy__obj mpy__frame_handled(mpy__frame *frame)
@@ -93,10 +94,34 @@ static void check_escape(mpy_vm *vm, const mpy__type *type, mpy__obj exception)
     mpy__throw(vm, error);
 }
 
+static bool is_catchable(const mpy_vm *vm, mpy__obj exception)
+{
+    return vm->stop == MPY_OK && mpy__is_exception(exception);
+}
+
+/* True if a handler of the running frame takes it. A hook that fails puts another in its place. */
+static bool offer(mpy_vm *vm, mpy__obj *exception, bool is_new)
+{
+    mpy__frame *frame = vm->frame;
+    if (is_new)
+        record_frame(vm, &mpy__exception_of(*exception)->traceback, frame);
+    if (MPY__UNLIKELY(vm->is_tracing) && is_new) {
+        *exception = mpy__trace_exception(vm, *exception);
+        if (!is_catchable(vm, *exception))
+            return false;
+    }
+    if (enter_handler(vm, frame, *exception))
+        return true;
+    if (frame->exit & MPY__EXIT_GENERATOR)
+        check_escape(vm, mpy__frame_generator(frame)->type, *exception);
+    if (MPY__UNLIKELY(vm->is_tracing))
+        *exception = mpy__trace_unwinding(vm, *exception);
+    return false;
+}
+
 mpy__obj mpy__unwind(mpy_vm *vm, mpy__obj exception, bool is_new)
 {
-    bool is_catchable = vm->stop == MPY_OK && mpy__is_exception(exception);
-    if (is_catchable) {
+    if (is_catchable(vm, exception)) {
         mpy__exception_of(exception)->is_incomplete = false;
         if (!mpy__exception_of(exception)->was_raised)
             mpy__exception_set_context(vm, exception, mpy__current_exception(vm));
@@ -106,13 +131,9 @@ mpy__obj mpy__unwind(mpy_vm *vm, mpy__obj exception, bool is_new)
         if (frame->exit & MPY__EXIT_CONTINUATION) {
             if (mpy__continuation_unwind(vm, frame, exception))
                 return MPY__NULL;
-        } else if (is_catchable) {
-            if (is_new)
-                record_frame(vm, &mpy__exception_of(exception)->traceback, frame);
-            if (enter_handler(vm, frame, exception))
+        } else if (is_catchable(vm, exception)) {
+            if (offer(vm, &exception, is_new))
                 return MPY__NULL;
-            if (frame->exit & MPY__EXIT_GENERATOR)
-                check_escape(vm, mpy__frame_generator(frame)->type, exception);
         } else if (exception != MPY__ABANDON) {
             record_frame(vm, &vm->roots.stop_traceback, frame);
         }

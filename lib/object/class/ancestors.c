@@ -28,9 +28,10 @@ const mpy__type *mpy__common_layout(mpy_vm *vm, const mpy__tuple *bases)
         if (!mpy__is_type(bases->items[i]))
             mpy__raise(vm, &mpy__type_TypeError, "bases must be types");
         const mpy__type *base = built_in_base(mpy__pointer(bases->items[i]));
-        if (!(base->flags & MPY__TYPE_SUBCLASSABLE))
+        const mpy__type *given = mpy__pointer(bases->items[i]);
+        if (!(given->flags & MPY__TYPE_SUBCLASSABLE))
             mpy__raise(vm, &mpy__type_TypeError, "type '%s' is not an acceptable base type",
-                       mpy__type_name(vm, base));
+                       mpy__type_name(vm, given));
         /* A group has more to it than any other exception. */
         if (mpy__is_subtype(base, best) ||
             (best->layout == MPY__LAYOUT_EXCEPTION && best->make != base->make &&

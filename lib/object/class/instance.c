@@ -196,7 +196,7 @@ static bool have_same_layout(mpy_vm *vm, const mpy__type *one, const mpy__type *
     const mpy__class *left = (const mpy__class *)one;
     const mpy__class *right = (const mpy__class *)other;
     return one->flags & other->flags & MPY__TYPE_CLASS && one->base == other->base &&
-           left->lacks_dict == right->lacks_dict &&
+           !left->is_sealed && !right->is_sealed && left->lacks_dict == right->lacks_dict &&
            left->lacks_weak_references == right->lacks_weak_references &&
            mpy__have_same_members(vm, left, right);
 }

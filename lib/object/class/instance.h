@@ -58,6 +58,7 @@ typedef struct mpy__class {
     bool adds_members;
     bool lacks_dict;
     bool lacks_weak_references;
+    bool is_sealed;    /* By the host. */
     bool is_reordered; /* Its order may not be the usual one. Then neither may a descendant's. */
     /* With a tail: 0 before the first, and SIZE_MAX once two have differed. */
     size_t instance_size;

@@ -116,6 +116,7 @@ typedef struct mpy__property {
     mpy__obj deleter;
     mpy__obj doc;
     mpy__obj name;
+    bool is_sealed; /* It is in a sealed class. */
 } mpy__property;
 
 mpy__obj mpy__property_read(mpy_vm *vm, const mpy__property *self, mpy__obj instance);

@@ -63,6 +63,8 @@ static void property_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
     mpy__obj parts[4] = { 0 };
     mpy__bind_args(vm, args, &signature, parts);
     mpy__property *self = mpy__pointer(object);
+    if (self->is_sealed)
+        mpy__raise(vm, &mpy__type_TypeError, "cannot change a property of an immutable type");
     if (self->getter || self->setter)
         mpy__all_classes_changed(vm); /* Caches may hold the old functions. */
     MPY__STORE(vm, self->getter, unless_none(parts[0]));

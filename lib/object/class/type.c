@@ -217,6 +217,9 @@ bool mpy__type_computes(mpy_vm *vm, mpy__obj name)
 static bool type_set_attr(mpy_vm *vm, mpy__obj self, mpy__obj name, mpy__obj value)
 {
     mpy__class *type = mpy__pointer(self);
+    if (type->type.flags & MPY__TYPE_CLASS && type->is_sealed)
+        mpy__raise(vm, &mpy__type_TypeError, "cannot set '%s' attribute of immutable type '%s'",
+                   mpy__str_c_string(vm, name), mpy__type_name(vm, &type->type));
     if (!(type->type.flags & MPY__TYPE_CLASS) || name == MPY_QSTR___class__)
         return false;
     if (name == MPY_QSTR___bases__) {

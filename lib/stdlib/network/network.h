@@ -42,9 +42,9 @@ typedef struct mpy__retry {
 mpy__obj mpy__begin_retrying(mpy_vm *vm, const mpy__retry *retry, size_t argc, const mpy__obj *argv,
                              mpy__patience patience);
 
-static inline bool mpy__has_threads(const mpy_vm *vm)
+static inline bool mpy__waits_in_turns(const mpy_vm *vm)
 {
-    return vm->switch_at != UINT64_MAX;
+    return vm->switch_at != UINT64_MAX || vm->roots.task;
 }
 
 /* Sockets */

@@ -180,7 +180,7 @@ static mpy__obj run_at_once(mpy_vm *vm, const mpy__retry *retry, size_t argc, co
 static mpy__obj begin_waiting(mpy_vm *vm, const waiting_call *call, size_t argc,
                               const mpy__obj *argv, mpy__patience patience)
 {
-    if (patience == 0 || !mpy__has_threads(vm))
+    if (patience == 0 || !mpy__waits_in_turns(vm))
         return call->run(vm, argc, argv, patience, true);
     return mpy__begin_retrying(vm, &call->retry, argc, argv, patience);
 }

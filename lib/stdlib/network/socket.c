@@ -342,7 +342,7 @@ static mpy__obj begin_blocking(mpy_vm *vm, const blocking_method *method, size_t
     size_t index = method->flags_index;
     bool has_flags = index != 0 && index < argc && mpy__is_small(argv[index]);
     bool wants_nothing = argc > 1 && argv[1] == mpy__small(0);
-    if (!mpy__has_threads(vm) || timeout == 0 || wants_nothing ||
+    if (!mpy__waits_in_turns(vm) || timeout == 0 || wants_nothing ||
         (has_flags && mpy__small_value(argv[index]) & MPY__MSG_DONTWAIT))
         return method->function(vm, argc, argv);
     return mpy__begin_retrying(vm, &method->retry, argc, argv, timeout);

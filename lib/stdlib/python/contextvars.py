@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from threading import local
 from types import GenericAlias
 
+import _task
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -48,9 +50,25 @@ class Context(Mapping):  # type: ignore[type-arg]
             _thread.context = outer
 
 
-class _Thread(local):
-    def __init__(self) -> None:
-        self.context = Context()
+class _Thread:
+    """The running one. Each of the host's tasks counts as a thread."""
+
+    _local = local()
+
+    def _store(self) -> Any:
+        own = _task.locals()
+        return self._local.__dict__ if own is None else own
+
+    @property
+    def context(self) -> Context:
+        own = self._store()
+        if "context" not in own:
+            own["context"] = Context()
+        return own["context"]  # type: ignore[no-any-return]
+
+    @context.setter
+    def context(self, context: Context) -> None:
+        self._store()["context"] = context
 
 
 _thread = _Thread()

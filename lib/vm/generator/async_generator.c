@@ -7,6 +7,7 @@
  */
 #include "object/class/type_hint.h"
 #include "vm/generator/generator.h"
+#include "vm/task/task.h"
 
 typedef enum progress { FRESH, UNDER_WAY, DONE } progress;
 
@@ -127,7 +128,8 @@ static mpy__generator *expect_generator(mpy_vm *vm, mpy__obj value)
 
 mpy__async_hooks *mpy__async_hooks_of(mpy_vm *vm)
 {
-    return mpy__vm_state(vm, step_methods, sizeof(mpy__async_hooks));
+    return vm->roots.task ? &mpy__task_extras_of(vm, vm->roots.task)->async_hooks
+                          : mpy__vm_state(vm, step_methods, sizeof(mpy__async_hooks));
 }
 
 /* The word after its frame: MPY__NULL until its first step is made, and then a hook or None. */

@@ -44,6 +44,7 @@ mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame)
     mpy__frame *copy = mpy__generator_frame(self);
     copy->function = frame->function;
     copy->pc = frame->pc;
+    copy->exit = MPY__EXIT_GENERATOR;
     copy->names = code->uses_names ? frame->names : NULL;
     memcpy(copy->registers, frame->registers, frame->pc->b - sizeof *frame);
     return MPY__OBJ(self);
@@ -73,6 +74,17 @@ static mpy__obj delegate_in(mpy__generator *self)
     bool is_waiting = is_suspended(self) && self->type != &mpy__type_native_generator &&
                       frame->pc->op == MPY__I_YIELD_DELEGATED;
     return is_waiting ? *mpy__register(frame, frame->pc[1].b) : MPY__NONE;
+}
+
+void mpy__generator_discard(mpy__generator *self)
+{
+    while (self->state != MPY__GENERATOR_RUNNING && self->state != MPY__GENERATOR_FINISHED) {
+        mpy__obj inner = delegate_in(self);
+        self->state = MPY__GENERATOR_FINISHED;
+        if (!mpy__has_layout(inner, MPY__LAYOUT_GENERATOR))
+            return;
+        self = mpy__pointer(inner);
+    }
 }
 
 /* Attributes and text */
@@ -110,8 +122,9 @@ mpy__obj mpy__generator_get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
     case CODE:
         return MPY__OBJ(function->code);
     case FRAME:
-        return self->state == MPY__GENERATOR_FINISHED ? MPY__NONE
-                                                      : mpy__frame_object_of_generator(vm, self);
+        return self->state == MPY__GENERATOR_FINISHED
+                   ? MPY__NONE
+                   : MPY__OBJ(mpy__frame_object_for(vm, mpy__generator_frame(self)));
     case RUNNING:
         return mpy__bool(self->state == MPY__GENERATOR_RUNNING || self->is_awaited);
     case SUSPENDED:

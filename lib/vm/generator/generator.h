@@ -30,6 +30,9 @@ mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame);
 /* Does dropping it leave a `try` or `with` to finish, or a coroutine to warn of? */
 bool mpy__generator_needs_closing(mpy__generator *self);
 
+/* Ends a generator that is not running, and those that it waits for, without running any of it. */
+void mpy__generator_discard(mpy__generator *self);
+
 /* Is `value` something that mpy__begin_resume() can resume by pushing frames? */
 MPY__INLINE bool mpy__is_resumable(mpy__obj value)
 {

@@ -399,6 +399,24 @@ void mpy__import_as_main(mpy_vm *vm, mpy__obj name)
     mpy__run_code(vm, load_into(vm, location.file, globals), globals, globals);
 }
 
+void mpy__reload(mpy_vm *vm, mpy__obj module)
+{
+    const mpy__module_object *self = mpy__pointer(module);
+    if (self->definition)
+        return;
+    mpy__obj name = mpy__name_of(vm, mpy__get_attr(vm, module, MPY_QSTR___name__));
+    mpy__text text = mpy__str_text(vm, name);
+    size_t start = last_part(text);
+    mpy__obj parent =
+        start ? mpy__import_module(vm, name_from(vm, text.bytes, start - 1)) : MPY__NULL;
+    mpy__location location;
+    if (!locate(vm, parent, name, &location))
+        raise_missing(vm, name);
+    if (location.file)
+        mpy__run_code(vm, load_into(vm, location.file, self->globals), self->globals,
+                      self->globals);
+}
+
 /* Finds a module from the directories of its packages alone, so that none of them has to run. */
 static mpy__location locate_without_running(mpy_vm *vm, mpy__text name)
 {

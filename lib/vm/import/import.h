@@ -40,5 +40,8 @@ void mpy__import_star(mpy_vm *vm, mpy__obj module);
 /* Runs the module `name`, or a package's __main__, in the globals of __main__. */
 void mpy__import_as_main(mpy_vm *vm, mpy__obj name);
 
+/* Finds a module anew, and runs it in its own globals. A built-in one is left as it is. */
+void mpy__reload(mpy_vm *vm, mpy__obj module);
+
 /* Finds and loads what mpy__import_as_main() would run, but runs nothing. */
 void mpy__check_main(mpy_vm *vm, mpy__obj name);

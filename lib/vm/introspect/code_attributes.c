@@ -36,9 +36,10 @@ static mpy__obj qualified_name_of(mpy_vm *vm, const mpy__code *code)
 
 mpy__obj mpy__code_qualified_name(mpy_vm *vm, const mpy__code *code)
 {
-    if (!code->qualified_name)
-        MPY__STORE(vm, ((mpy__code *)code)->qualified_name, qualified_name_of(vm, code));
-    return code->qualified_name;
+    mpy__code_extras *extras = mpy__code_extras_of(vm, code);
+    if (!extras->qualified_name)
+        MPY__STORE(vm, extras->qualified_name, qualified_name_of(vm, code));
+    return extras->qualified_name;
 }
 
 static const mpy__tuple *names_from_prelude(mpy_vm *vm, const mpy__code *code)
@@ -70,11 +71,12 @@ static const mpy__tuple *names_from_details(mpy_vm *vm, const mpy__code *code)
 
 const mpy__tuple *mpy__code_local_names(mpy_vm *vm, const mpy__code *code)
 {
-    if (!code->local_names)
-        MPY__STORE(vm, ((mpy__code *)code)->local_names,
+    mpy__code_extras *extras = mpy__code_extras_of(vm, code);
+    if (!extras->local_names)
+        MPY__STORE(vm, extras->local_names,
                    code->raw->details ? names_from_details(vm, code)
                                       : names_from_prelude(vm, code));
-    return code->local_names;
+    return extras->local_names;
 }
 
 bool mpy__is_hidden_name(mpy_vm *vm, mpy__obj name)

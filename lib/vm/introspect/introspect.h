@@ -49,6 +49,13 @@ bool mpy__name_reads_locals(mpy__obj name);
  */
 mpy__dict *mpy__frame_locals(mpy_vm *vm, mpy__frame *frame);
 
+/* Clears the locals of a live frame that could hold anything, so that all can be read and set. */
+void mpy__frame_clear_unbound(mpy_vm *vm, struct mpy__frame_object *object);
+
+/* False if the function of a live frame has no such variable. */
+bool mpy__frame_set_local(mpy_vm *vm, struct mpy__frame_object *object, mpy__obj name,
+                          mpy__obj value);
+
 /* What locals() gives. A function of a board's module has no names, and gives the globals. */
 mpy__dict *mpy__current_locals(mpy_vm *vm);
 

@@ -10,6 +10,7 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "vm/debug/frame_object.h"
 #include "vm/introspect/introspect.h"
 
 bool mpy__name_reads_locals(mpy__obj name)
@@ -31,18 +32,35 @@ static void find_initialised(mpy_vm *vm, const mpy__code *code, uint32_t offset,
         mpy__raise_memory_error(vm);
 }
 
+/* Those that the prologue has cleared so far, which needs no analysis. */
+static void find_cleared(const mpy__frame *frame, bool *locals, size_t count)
+{
+    const mpy__code *code = frame->function->code;
+    for (const mpy__instruction *each = code->entry; each < frame->pc; each++) {
+        size_t local = code->free_count + (each->a - sizeof *frame) / sizeof(mpy__obj);
+        if (each->op == MPY__I_CONSTANT && local < count)
+            locals[local] = true;
+    }
+}
+
 /* For each of `count` locals, whether its register holds a value or MPY__NULL. */
 static const bool *readable_locals(mpy_vm *vm, const mpy__frame *frame, size_t count)
 {
     const mpy__code *code = frame->function->code;
-    bool *is_readable = mpy__new_bytes(vm, count + 1);
-    /* At offset 0, the instructions that clear registers may not have run. */
-    uint32_t offset = code->sites[frame->pc - code->entry].offset;
-    size_t first = offset == 0 ? 0 : code->cleared_locals;
+    bool *is_readable =
+        mpy__allocate_or_raise(vm, count + 1, MPY_GC_NO_POINTERS | MPY__GC_IGNORES_LOCK);
+    const mpy__frame_object *object = mpy__existing_frame_object(frame);
+    if (object && object->is_cleared)
+        return memset(is_readable, true, count);
+    bool is_at_start =
+        frame->pc == code->entry || code->sites[frame->pc - code->entry - 1].block == MPY__PROLOGUE;
+    size_t first = is_at_start ? 0 : code->cleared_locals;
     first = MPY__MAX(first, (size_t)mpy__parameter_count(&code->raw->prelude));
     memset(is_readable, true, MPY__MIN(first, count));
-    if (offset != 0 && code->cleared_locals == 0 && first < count)
-        find_initialised(vm, code, offset, is_readable, count);
+    if (is_at_start)
+        find_cleared(frame, is_readable, count);
+    else if (first < count)
+        find_initialised(vm, code, mpy__frame_site(frame).offset, is_readable, count);
     return is_readable;
 }
 
@@ -87,6 +105,53 @@ mpy__dict *mpy__frame_locals(mpy_vm *vm, mpy__frame *frame)
     if (scope_of(frame) > MPY__SCOPE_OF_CLASS)
         add_variables(vm, frame, variables);
     return variables;
+}
+
+void mpy__frame_clear_unbound(mpy_vm *vm, mpy__frame_object *object)
+{
+    mpy__frame *frame = object->frame;
+    const mpy__code *code = frame->function->code;
+    if (object->is_cleared || code->native)
+        return;
+    const bool *is_readable = readable_locals(vm, frame, code->local_count);
+    /* After the prologue a cell is there, whether or not anything will read it. */
+    bool has_cells = mpy__frame_site(frame).block != MPY__PROLOGUE;
+    for (size_t local = code->free_count; local < code->local_count; local++)
+        if (!is_readable[local] &&
+            !(has_cells && mpy__prelude_has_cell(&code->raw->prelude, local)))
+            frame->registers[local - code->free_count] = MPY__NULL;
+    object->is_cleared = true;
+}
+
+static size_t local_named(mpy_vm *vm, const mpy__code *code, mpy__obj name)
+{
+    const mpy__tuple *names = mpy__code_local_names(vm, code);
+    size_t count = mpy__is_hidden_name(vm, name) ? 0 : MPY__MIN(names->count, code->local_count);
+    mpy__charge(vm, count);
+    for (size_t local = 0; local < count; local++)
+        if (mpy__str_equal(vm, names->items[local], name))
+            return local;
+    return SIZE_MAX;
+}
+
+bool mpy__frame_set_local(mpy_vm *vm, mpy__frame_object *object, mpy__obj name, mpy__obj value)
+{
+    mpy__frame *frame = object->frame;
+    const mpy__code *code = frame->function->code;
+    size_t local = scope_of(frame) > MPY__SCOPE_OF_CLASS ? local_named(vm, code, name) : SIZE_MAX;
+    if (local == SIZE_MAX)
+        return false;
+    mpy__frame_clear_unbound(vm, object);
+    bool is_free = local < code->free_count;
+    mpy__obj *place = is_free ? (mpy__obj *)&frame->function->cells[local]
+                              : &frame->registers[local - code->free_count];
+    if ((is_free || mpy__prelude_has_cell(&code->raw->prelude, local)) && *place &&
+        mpy__is_exactly(*place, &mpy__type_cell))
+        place = &((mpy__cell *)mpy__pointer(*place))->value;
+    else if (is_free)
+        return false;
+    MPY__STORE(vm, *place, value);
+    return true;
 }
 
 /* To Python, a comprehension is part of the code around it, whose frame is the one that called. */

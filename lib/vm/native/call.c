@@ -92,6 +92,7 @@ static mpy__obj generator_new(mpy_vm *vm, const mpy__code *code)
     self->type = &mpy__type_native_generator;
     self->state = MPY__GENERATOR_FRESH;
     mpy__frame *frame = mpy__generator_frame(self);
+    frame->exit = MPY__EXIT_GENERATOR;
     frame->function = vm->frame->function;
     frame->pc = code->entry;
     frame->names = vm->frame->names;

@@ -539,7 +539,7 @@ static bool uses_names(const translator *t)
 static void translate_entry(translator *t)
 {
     const mpy__prelude *prelude = &t->code->raw->prelude;
-    t->site = (mpy__site){ 0, MPY__NO_BLOCK, mpy__home(t, 0) };
+    t->site = (mpy__site){ 0, MPY__PROLOGUE, mpy__home(t, 0) };
     t->code->uses_names = uses_names(t);
     if (t->code->uses_names)
         mpy__emit(t, MPY__I_DEFAULT_NAMES, 0, 0, 0);
@@ -615,6 +615,7 @@ static void install(translator *t)
     code->sites = t->sites;
     code->frame_size = mpy__home(t, (size_t)t->flow.max_depth + SPARE_REGISTERS);
     code->unit_count = (uint32_t)t->count;
+    code->local_count = t->flow.local_count;
     for (size_t unit = 0; MPY__ASSERTIONS && unit < t->count; unit += t->units[unit].units)
         MPY__ASSERT(mpy__instruction_is_valid(&t->units[unit], code->frame_size));
     mpy__code_name_parameters(t->vm, code);

@@ -3,6 +3,8 @@
 import sys
 import time
 
+import _task
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -14,6 +16,11 @@ _LONGEST_PAUSE = 0.005
 def now() -> float:
     """Seconds since some fixed moment. Raises OSError if the host has granted no clock."""
     return time.monotonic()
+
+
+def leave_to_host(seconds: float | None) -> bool:
+    """Sets the host's task aside until an answer comes or the time is up. False if it cannot."""
+    return not (seconds and "virtualboard" in sys.modules) and _task.wait(seconds)
 
 
 def pause(seconds: float | None, watcher: Any) -> None:

@@ -37,6 +37,8 @@ class Loop:
     def _forget_jobs(self) -> None:
         self._is_stopping = False
         self._workers = 0  # The calls of run_in_executor() that have no result yet.
+        self._promises = 0  # The answers of the host that tasks wait for.
+        self._answers: list[Any] = []  # The jobs for those that have come.
         self._ready.clear()
         self._timers = Timers()
         self._watcher: Any = None  # Made when a stream is first waited for.
@@ -93,7 +95,7 @@ class Loop:
         ready = self._ready
         if goal is not None and goal._is_done:
             return False
-        if not ready or self._timers.heap or self._watcher:
+        if not ready or self._timers.heap or self._watcher or self._answers:
             self._collect_jobs()
         turns = len(ready)
         while turns and ready:
@@ -108,15 +110,26 @@ class Loop:
         watcher = self._watcher or None
         if watcher:
             watcher.poll(0)
+        if self._answers:
+            answers = self._answers[:]
+            del self._answers[: len(answers)]  # The host may add more between any two steps.
+            self._ready.extend(answers)
         when = self._timers.earliest()
         if not self._ready and not self._is_stopping:
             delay = None if when is None else when - self.time()
             if self._workers and (delay is None or delay > _WORKER_PAUSE):
                 delay = _WORKER_PAUSE if self.time() else 0  # Without a clock it can only spin.
             if delay is None or delay > 0:
-                _clock.pause(delay, watcher if watcher and watcher.has_sockets() else None)
+                self._idle(delay, watcher)
         if when is not None:
             self._timers.move_due(self.time(), self._ready)
+
+    def _idle(self, delay: float | None, watcher: Any) -> None:
+        if not watcher and (self._promises or delay) and _clock.leave_to_host(delay):
+            return
+        if self._promises and delay is None and not watcher:
+            raise RuntimeError("cannot wait for the host outside a task, or under a built-in")
+        _clock.pause(delay, watcher if watcher and watcher.has_sockets() else None)
 
     def _expect_open(self) -> None:
         if self._is_closed:

@@ -3,6 +3,8 @@
 import sys
 from _thread import get_ident
 
+import _task
+
 from ._dialect import IS_BOARD
 
 TYPE_CHECKING = False
@@ -11,30 +13,45 @@ if TYPE_CHECKING:
 
 
 class _Loops:
-    running: Any = None
-    default: Any = None  # What get_event_loop() gives while none runs.
-
-
-class _LoopsByThread:
-    """As in CPython, each thread may run a loop of its own."""
-
-    default: Any = None
+    """Each of the host's tasks has loops of its own. So has each thread, except on a board."""
 
     def __init__(self) -> None:
-        self._running: dict[int, Any] = {}
+        self._shared: dict[Any, Any] = {"default": None, 0: None}
+
+    def _store(self) -> Any:
+        own = _task.locals()
+        return self._shared if own is None else own
 
     @property
     def running(self) -> Any:
-        return self._running.get(get_ident())
+        own = _task.locals()
+        if own is None:
+            return self._shared.get(0 if IS_BOARD else get_ident())
+        if "running" not in own and _task.coroutine() is not None:
+            from ._hosted import adopt
+
+            adopt(_task.coroutine())
+        return own.get("running")
 
     @running.setter
     def running(self, loop: Any) -> None:
-        self._running[get_ident()] = loop
-        if loop is None:
-            del self._running[get_ident()]
+        store = self._store()
+        key = "running" if store is not self._shared else 0 if IS_BOARD else get_ident()
+        store[key] = loop
+        if loop is None and store is self._shared and not IS_BOARD:
+            del store[key]
+
+    @property
+    def default(self) -> Any:
+        """What get_event_loop() gives while none runs."""
+        return self._store().get("default")
+
+    @default.setter
+    def default(self, loop: Any) -> None:
+        self._store()["default"] = loop
 
 
-loops: Any = _Loops() if IS_BOARD else _LoopsByThread()
+loops: Any = _Loops()
 
 
 def get_running_loop() -> Any:

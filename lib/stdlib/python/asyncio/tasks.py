@@ -2,6 +2,8 @@
 
 from itertools import count
 
+from _task import promise
+
 from ._dialect import IS_BOARD
 from ._sleep import Nap
 from .events import inherit_context
@@ -139,6 +141,10 @@ class Task(Future):
             loop._current_task = outer
 
     def _block_on(self, awaited: Any) -> None:
+        if type(awaited) is promise:
+            from ._hosted import Answer
+
+            awaited = Answer(awaited, self._loop)
         if type(awaited) is Nap:
             awaited.begin(self)
         elif objection := self._objection_to(awaited):

@@ -22,9 +22,7 @@ __all__ = [
     "getdefaultencoding",
     "getfilesystemencodeerrors",
     "getfilesystemencoding",
-    "getprofile",
     "getswitchinterval",
-    "gettrace",
     "is_finalizing",
     "prefix",
     "pycache_prefix",
@@ -92,14 +90,6 @@ def getfilesystemencoding() -> str:
 
 def getfilesystemencodeerrors() -> str:
     return "surrogateescape"
-
-
-def gettrace() -> None:
-    """There is no settrace() to install one."""
-
-
-def getprofile() -> None:
-    """There is no setprofile() to install one."""
 
 
 def call_tracing(func: Any, args: tuple[Any, ...], /) -> Any:

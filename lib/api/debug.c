@@ -1,0 +1,132 @@
+/* The host's hook, breakpoints and steps. */
+#include "api/host.h"
+#include "object/container/dict.h"
+#include "object/text/str.h"
+#include "runtime/catch.h"
+#include "vm/debug/lines.h"
+#include "vm/debug/tracer.h"
+
+typedef struct hook_call {
+    mpy_vm *vm;
+    mpy_event event;
+    mpy_value frame;
+    mpy_value value;
+    mpy_status status;
+} hook_call;
+
+static void invoke(void *context)
+{
+    hook_call *call = context;
+    const mpy__host_state *state = &mpy__host_of(call->vm)->state;
+    call->status =
+        state->hook(state->hook_userdata, call->vm, call->event, call->frame, call->value);
+}
+
+void mpy__call_hook(mpy_vm *vm, uint32_t event, mpy__obj frame, mpy__obj value)
+{
+    mpy__heed_interrupt(vm);
+    mpy__handles_reserve(vm, 2);
+    hook_call call = { vm, event, mpy__handle_new(vm, frame),
+                       value ? mpy__handle_new(vm, value) : 0, MPY_OK };
+    mpy__host_of(vm)->state.roots.exception = MPY__NULL;
+    mpy__call_host(vm, invoke, &call);
+    mpy__handle_release(vm, call.frame);
+    mpy__handle_release(vm, call.value);
+    if (vm->stop != MPY_OK)
+        mpy__stop(vm, vm->stop);
+    mpy__heed_interrupt(vm);
+    if (call.status != MPY_OK)
+        mpy__raise_for_callback(vm, "hook", call.status);
+}
+
+typedef struct hook_setting {
+    uint32_t events;
+    mpy_hook_fn hook;
+    void *userdata;
+} hook_setting;
+
+static void set_hook(mpy_vm *vm, void *context)
+{
+    const hook_setting *job = context;
+    if (job->events >= 2 * MPY_EVENT_TICK || (job->events != 0 && !job->hook))
+        mpy__refuse(vm, MPY_ERR_INVALID, "an event is unknown, or the hook is NULL");
+    mpy__tracer_of(vm)->events = job->events;
+    mpy__host_of(vm)->state.hook = job->hook;
+    mpy__host_of(vm)->state.hook_userdata = job->userdata;
+    mpy__tracer_update(vm);
+}
+
+mpy_status mpy_vm_set_hook(mpy_vm *vm, uint32_t events, mpy_hook_fn hook, void *userdata,
+                           mpy_error **error)
+{
+    return mpy__enter(vm, set_hook, &(hook_setting){ events, hook, userdata }, error);
+}
+
+typedef struct breakpoint_list {
+    const char *file;
+    const uint32_t *lines;
+    size_t count;
+} breakpoint_list;
+
+static void set_breakpoints(mpy_vm *vm, void *context)
+{
+    const breakpoint_list *job = context;
+    mpy__require(vm, job->file, "file");
+    if (job->count != 0)
+        mpy__require(vm, job->lines, "lines");
+    mpy__obj file = mpy__str_decode_lossy(vm, mpy__text_of(job->file));
+    mpy__dict *lines = mpy__dict_new(vm, 0);
+    for (size_t i = 0; i < job->count; i++)
+        mpy__dict_set(vm, lines, mpy__small(job->lines[i]), MPY__NONE);
+    mpy__tracer *tracer = mpy__tracer_of(vm);
+    if (!tracer->breakpoints)
+        MPY__STORE(vm, tracer->breakpoints, mpy__dict_new(vm, 0));
+    if (job->count != 0)
+        mpy__dict_set(vm, tracer->breakpoints, file, MPY__OBJ(lines));
+    else
+        mpy__dict_remove(vm, tracer->breakpoints, file);
+    mpy__tracer_update(vm);
+}
+
+mpy_status mpy_vm_set_breakpoints(mpy_vm *vm, const char *file, const uint32_t *lines, size_t count,
+                                  mpy_error **error)
+{
+    return mpy__enter(vm, set_breakpoints, &(breakpoint_list){ file, lines, count }, error);
+}
+
+typedef struct step_request {
+    mpy_step step;
+    mpy_value frame;
+} step_request;
+
+static void request_step(mpy_vm *vm, void *context)
+{
+    const step_request *job = context;
+    if (job->step > MPY_STEP_OUT)
+        mpy__refuse(vm, MPY_ERR_INVALID, "the step is unknown");
+    mpy__frame_object *frame =
+        job->step >= MPY_STEP_OVER ? mpy__handle_typed(vm, job->frame, &mpy__type_frame) : NULL;
+    mpy__trace_step(vm, job->step, frame);
+}
+
+mpy_status mpy_vm_step(mpy_vm *vm, mpy_step step, mpy_value frame, mpy_error **error)
+{
+    return mpy__enter(vm, request_step, &(step_request){ step, frame }, error);
+}
+
+static mpy__obj code_lines(mpy_vm *vm, const void *arguments)
+{
+    mpy__obj object = mpy__handle_object(vm, *(const mpy_value *)arguments);
+    if (mpy__is_exactly(object, &mpy__type_frame))
+        object = MPY__OBJ(mpy__frame_object_function(vm, object)->origin);
+    else if (mpy__is_exactly(object, &mpy__type_function))
+        object = MPY__OBJ(((const mpy__function *)mpy__pointer(object))->code);
+    if (!mpy__is_exactly(object, &mpy__type_code))
+        mpy__refuse(vm, MPY_ERR_TYPE, "the object is no Python function and no frame");
+    return MPY__OBJ(mpy__traceable_lines(vm, mpy__pointer(object)));
+}
+
+mpy_status mpy_vm_code_lines(mpy_vm *vm, mpy_value code, mpy_value *lines, mpy_error **error)
+{
+    return mpy__produce(vm, code_lines, &code, lines, error);
+}
