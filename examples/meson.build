@@ -17,7 +17,7 @@ mpyc = executable(
 
 mpydump = executable(
   'mpydump',
-  'mpydump.c',
+  files('mpydump/main.c', 'mpydump/module.c', 'mpydump/options.c'),
   dependencies: libmpy_dep,
   link_with: example_support,
   kwargs: program_settings,
@@ -51,7 +51,18 @@ if installs_everything
 endif
 
 # The short examples. tests/examples holds what each prints.
-short_examples = ['call', 'compile', 'extend', 'gc', 'hello', 'module', 'qstr', 'sandbox', 'slices']
+short_examples = [
+  'build',
+  'call',
+  'compile',
+  'extend',
+  'gc',
+  'hello',
+  'module',
+  'qstr',
+  'sandbox',
+  'slices',
+]
 
 example_programs = {}
 foreach name : short_examples

@@ -4,6 +4,8 @@ harnesses = {
   'read': ['mpy'],
   'disassemble': ['mpy', 'source'],
   'image': ['images'],
+  'edit': ['mpy', 'source'],
+  'builder_calls': ['calls'],
   'run_source': ['source'],
   'run_module': ['mpy', 'source'],
   'parsers': ['parsers'],
@@ -14,11 +16,11 @@ harnesses = {
   'gc_calls': ['calls'],
   'vm_calls': ['calls'],
 }
-take_mpy_files = ['read', 'disassemble', 'run_module']
+take_mpy_files = ['read', 'disassemble', 'edit', 'run_module']
 
 harness_support = static_library(
   'harness_support',
-  ['harness.c', 'sandbox.c'],
+  ['harness.c', 'rewrite.c', 'sandbox.c'],
   c_args: '-DCHECKS_WORK=@0@'.format(get_option('fuzzers').to_int()),
   include_directories: public_include,
   build_by_default: false,

@@ -1,46 +1,32 @@
 /*
  * libFuzzer's mutator for .mpy files. Changing random bytes nearly always stops at the reader or
- * the verifier, so this edits whole instructions, repairs the sizes and jumps around them, and
- * tries again until the verifier accepts the result. It edits the sections in the same way.
+ * the verifier, so this edits whole instructions with the builder, and tries again until that
+ * accepts the result. It edits the sections in the same way.
  */
-#include "harness.h"
+#include "rewrite.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 
-enum { ATTEMPTS = 12, MOST_INSTRUCTIONS = 512, LONGEST_RUN = 4, MORE_BIT = 0x80 };
+enum { ATTEMPTS = 12, LONGEST_RUN = 4 };
 
 typedef struct function {
-    mpy_instruction instructions[MOST_INSTRUCTIONS];
+    const mpy_instruction *instructions;
     size_t count;
-    size_t size;       /* Of all its instructions. */
-    size_t header_at;  /* In the file: the integer that holds its size, */
-    size_t prelude_at; /* what follows that, */
-    size_t code_at;    /* and its first instruction. */
-    size_t header;
 } function;
 
-/* `removed` bytes of instructions at `offset` give way to others. */
+/* From `first` on, `removed` instructions give way to others. */
 typedef struct edit {
-    size_t offset;
+    size_t first;
     size_t removed;
-    uint8_t added[16 * LONGEST_RUN];
-    size_t added_size;
+    mpy_instruction added[LONGEST_RUN];
+    size_t added_count;
 } edit;
 
 static size_t below(uint64_t *random, size_t limit)
 {
     *random = *random * 6364136223846793005U + 1442695040888963407U;
     return (size_t)(*random >> 33) % limit;
-}
-
-static mpy_status note_instruction(void *userdata, const mpy_instruction *instruction)
-{
-    function *found = userdata;
-    if (found->count < MOST_INSTRUCTIONS)
-        found->instructions[found->count++] = *instruction;
-    found->size += instruction->byte_count;
-    return MPY_OK;
 }
 
 static const mpy_code *choose_code(const mpy_code *code, uint64_t *random)
@@ -50,114 +36,82 @@ static const mpy_code *choose_code(const mpy_code *code, uint64_t *random)
     return child ? choose_code(child, random) : code;
 }
 
-static size_t vuint_size(size_t value)
+static void add_run(edit *change, function target, size_t first, size_t count)
 {
-    return value < MORE_BIT ? 1 : 1 + vuint_size(value >> 7);
+    for (size_t i = 0; i < count; i++)
+        change->added[change->added_count++] = target.instructions[(first + i) % target.count];
 }
 
-static bool find_function(blob file, const mpy_module *module, const mpy_code *code,
-                          function *found)
+static edit choose_edit(function target, uint64_t *random)
 {
-    found->count = found->size = 0;
-    mpy_code_each_instruction(module, code, note_instruction, found);
-    size_t size;
-    const uint8_t *bytes = mpy_code_bytes(code, &size);
-    const uint8_t *place = memmem(file.bytes, file.size, bytes, size);
-    if (found->count == 0 || !place)
-        return false;
-    found->header = size << 3 | (mpy_code_child(code, 0) ? 4 : 0);
-    found->prelude_at = (size_t)(place - file.bytes);
-    found->header_at = found->prelude_at - vuint_size(found->header);
-    found->code_at = found->prelude_at + size - found->size;
-    return found->header_at < found->prelude_at;
-}
-
-/* The bytes of up to `count` instructions from `first`. */
-static size_t run_size(const function *target, size_t first, size_t count)
-{
-    size_t size = 0;
-    for (size_t i = first; i < first + count && i < target->count; i++)
-        size += target->instructions[i].byte_count;
-    return size;
-}
-
-static void add_run(edit *change, const uint8_t *code, const function *target, size_t first,
-                    size_t count)
-{
-    size_t size = run_size(target, first, count);
-    if (size > sizeof change->added - change->added_size)
-        return;
-    memcpy(change->added + change->added_size, code + target->instructions[first].offset, size);
-    change->added_size += size;
-}
-
-static edit choose_edit(const uint8_t *code, const function *target, uint64_t *random)
-{
-    size_t index = below(random, target->count);
-    edit change = { .offset = target->instructions[index].offset,
-                    .removed = run_size(target, index, 1) };
+    edit change = { .first = below(random, target.count), .removed = 1 };
+    mpy_instruction *added = change.added;
+    size_t other = below(random, target.count);
     switch (below(random, 5)) {
     case 0: /* A neighbouring opcode, which often has the same operand and effect. */
-        add_run(&change, code, target, index, 1);
-        change.added[0] ^= 1 + below(random, 7);
+        add_run(&change, target, change.first, 1);
+        added->name = NULL;
+        added->opcode ^= 1 + below(random, 7);
         break;
     case 1: /* Another operand. */
-        add_run(&change, code, target, index, 1);
-        if (change.added_size != 0)
-            change.added[change.added_size - 1] += below(random, 33) - 16;
+        add_run(&change, target, change.first, 1);
+        added->operand = added->operand_kind == MPY_OPERAND_TARGET
+                             ? (int64_t)target.instructions[other].offset
+                             : added->operand ^ (int64_t)below(random, 16);
         break;
     case 2: /* Two instructions change places. */
-        change.removed = run_size(target, index, 2);
-        add_run(&change, code, target, (index + 1) % target->count, 1);
-        add_run(&change, code, target, index, 1);
+        change.removed = 2;
+        add_run(&change, target, change.first + 1, 1);
+        add_run(&change, target, change.first, 1);
         break;
-    case 3: /* Any opcode, and a byte that is its operand or another opcode. */
-        change.removed = run_size(target, index, below(random, 3));
-        change.added[0] = 0x10 + below(random, 0x5A);
-        change.added[1] = below(random, 2) ? below(random, 4) : 0x50 + below(random, 16);
-        change.added_size = 1 + below(random, 2);
+    case 3: /* Any opcodes. Those from 0x50 on have no operand. */
+        change.removed = below(random, 3);
+        for (size_t count = 1 + below(random, 2); change.added_count < count; added++) {
+            added->opcode = 0x10 + below(random, 0x5A);
+            added->operand = added->opcode < 0x50 ? (int64_t)below(random, 4) : 0;
+            change.added_count++;
+        }
         break;
     default: /* A run from elsewhere. */
-        change.removed = run_size(target, index, below(random, LONGEST_RUN));
-        add_run(&change, code, target, below(random, target->count), below(random, LONGEST_RUN));
+        change.removed = below(random, LONGEST_RUN);
+        add_run(&change, target, other, below(random, LONGEST_RUN));
     }
     return change;
 }
 
-/* Adjusts the jumps that cross the edit, where their low byte can take the difference. */
-static void repair_jumps(uint8_t *code, const function *target, const edit *change)
+static mpy_status note_instruction(void *found, const mpy_instruction *instruction)
 {
-    int growth = (int)change->added_size - (int)change->removed;
-    for (size_t i = 0; i < target->count; i++) {
-        const mpy_instruction *jump = &target->instructions[i];
-        bool starts_before = jump->offset < change->offset;
-        bool ends_before = jump->operand <= (int64_t)change->offset;
-        if (jump->operand_kind == MPY_OPERAND_TARGET && starts_before != ends_before)
-            code[jump->offset + 1] += starts_before ? growth : -growth;
+    return append_to_blob(found, (const char *)instruction, sizeof *instruction);
+}
+
+/* The labels of the instructions that are removed stay, for the jumps that lead to them. */
+static void mutate(void *random, mpy_builder *builder, const mpy_module *module,
+                   const mpy_code *code)
+{
+    blob found = { 0 };
+    mpy_code_each_instruction(module, code, note_instruction, &found);
+    function target = { (const void *)found.bytes, found.size / sizeof(mpy_instruction) };
+    edit change = target.count != 0 ? choose_edit(target, random) : (edit){ 0 };
+    for (size_t i = 0; i < target.count; i++) {
+        mpy_builder_add_label(builder, target.instructions[i].offset, NULL);
+        for (size_t k = 0; i == change.first && k < change.added_count; k++)
+            mpy_builder_add_instruction(builder, &change.added[k], NULL);
+        if (i < change.first || i >= change.first + change.removed)
+            mpy_builder_add_instruction(builder, &target.instructions[i], NULL);
     }
+    free(found.bytes);
 }
 
-static void append(blob *file, const uint8_t *bytes, size_t size)
+/* The first edited file that verifies, or nothing. */
+static blob edit_module(const mpy_module *module, uint64_t *random)
 {
-    append_to_blob(file, (const char *)bytes, size);
-}
-
-static blob apply_edit(blob file, const function *target, const edit *change)
-{
-    blob repaired = { 0 };
-    append(&repaired, file.bytes, file.size);
-    repair_jumps(repaired.bytes + target->code_at, target, change);
-    blob edited = { 0 };
-    append(&edited, file.bytes, target->header_at);
-    size_t header = target->header + (change->added_size << 3) - (change->removed << 3);
-    for (size_t i = vuint_size(header); i-- != 0;)
-        append(&edited, &(uint8_t){ (header >> 7 * i & 0x7F) | (i != 0 ? MORE_BIT : 0) }, 1);
-    size_t start = target->code_at + change->offset;
-    append(&edited, repaired.bytes + target->prelude_at, start - target->prelude_at);
-    append(&edited, change->added, change->added_size);
-    append(&edited, repaired.bytes + start + change->removed, file.size - start - change->removed);
-    free(repaired.bytes);
-    return edited;
+    mpy_module *edited = NULL;
+    for (size_t attempt = 0; attempt < ATTEMPTS && !edited; attempt++)
+        rewrite_module(module, choose_code(mpy_module_body(module), random), mutate, random,
+                       &edited);
+    blob file = edited ? file_of(edited) : (blob){ 0 };
+    mpy_module_free(edited);
+    return file;
 }
 
 static bool verifies(blob file)
@@ -167,23 +121,6 @@ static bool verifies(blob file)
                  mpy_module_verify(module, NULL) == MPY_OK;
     mpy_module_free(module);
     return valid;
-}
-
-/* The first edited file that verifies, or the last that does not. */
-static blob edit_module(const mpy_module *module, uint64_t *random)
-{
-    blob file = file_of(module);
-    blob edited = { 0 };
-    function target;
-    for (size_t attempt = 0; attempt < ATTEMPTS && !verifies(edited); attempt++) {
-        if (!find_function(file, module, choose_code(mpy_module_body(module), random), &target))
-            continue;
-        edit change = choose_edit(file.bytes + target.code_at, &target, random);
-        free(edited.bytes);
-        edited = apply_edit(file, &target, &change);
-    }
-    free(file.bytes);
-    return edited;
 }
 
 /* Changes one byte of the sections. Most of those are small counts, flags and indices. */

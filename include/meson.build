@@ -4,6 +4,7 @@ public_headers = files(
   'libmpy/compile.h',
   'libmpy/core.h',
   'libmpy/debug.h',
+  'libmpy/edit.h',
   'libmpy/extend.h',
   'libmpy/gc.h',
   'libmpy/image.h',

@@ -81,6 +81,7 @@ foreach script, suite : {
   'python/test_mpyc.py': 'programs',
   'reference/test_assembler.py': 'reference',
   'reference/test_compiler.py': 'reference',
+  'reference/test_older_firmware.py': 'reference',
 }
   test(
     script,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <libmpy/compile.h>
-#include <libmpy/inspect.h>
+#include <libmpy/edit.h>
 
 #include "../common/command_line.h"
 

@@ -197,8 +197,9 @@ static const option_spec options[] = {
       .help = "Leave annotations out of a module for libmpy." },
 
     { 0, "target", "NUMBER", .take = set_target,
-      .help = "Compile for the board whose sys.implementation._mpy is NUMBER. A file that it would "
-              "not load is an error." },
+      .help = "Compile for the board whose sys.implementation._mpy is NUMBER, back to "
+              "MicroPython 1.12. A file that it would not load is an error. An input that is a "
+              ".mpy file is converted." },
     { 'm', "arch", "ARCH", .take = set_arch, .style = OPTION_JOINED,
       .help = "Make machine code for x86, x64, armv6, armv6m, armv7m, armv7em, armv7emsp, "
               "armv7emdp, xtensa, xtensawin, rv32imc or host. rv64imc and debug are accepted for "

@@ -66,9 +66,29 @@ static void save(job *work, const file_contents *compiled, bool is_batch)
         fail_on(work, work->output);
 }
 
+/* No Python source starts as a .mpy file of version 6 does. */
+static bool is_compiled(const file_contents *source)
+{
+    return source->size >= 2 && memcmp(source->bytes, "M\6", 2) == 0;
+}
+
+static mpy_status convert(const file_contents *file, uint32_t target, mpy_module **module,
+                          mpy_error **error)
+{
+    mpy_module *original;
+    mpy_status status = mpy_module_read(file->bytes, file->size, NULL, &original, error);
+    *module = NULL;
+    if (status == MPY_OK)
+        status = mpy_module_convert(original, target, module, error);
+    mpy_module_free(original);
+    return status;
+}
+
 mpy_status compile_for_target(const settings *chosen, const file_contents *source,
                               mpy_module **module, mpy_error **error)
 {
+    if (chosen->target != 0 && is_compiled(source))
+        return convert(source, chosen->target, module, error);
     mpy_status status = mpy_compile(source->bytes, source->size, &chosen->compile, module, error);
     if (status == MPY_OK && chosen->target != 0)
         status = mpy_module_check_target(*module, chosen->target, error);

@@ -48,7 +48,11 @@ typedef struct mpy_compile_options {
     mpy_arch arch;            /**< Needed for native and viper code. */
     uint32_t arch_flags;      /**< MPY_ARCH_FLAG_ bits. */
     mpy_dialect dialect;      /**< That of the VMs that will run it. @since 1.1 */
-    uint32_t reserved;        /**< Must be 0. */
+    /**
+     * For firmware before 1.23, its `sys.implementation._mpy`, or else 0. The module is converted
+     * for it, and compiling can then fail as mpy_module_convert() can. @since 1.1
+     */
+    uint32_t target;
     /**
      * The most C stack to use, in bytes; at least 48 KiB. 0 selects 320 KiB. Less is used where the
      * calling thread has less left. Source that is nested too deeply for it is a syntax error.

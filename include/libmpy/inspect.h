@@ -226,12 +226,13 @@ MPY_API mpy_status mpy_module_check_target(const mpy_module *module, uint32_t ta
                                            mpy_error **error);
 
 /**
- * Sets `arch` and `arch_flags` for a board: to none if it cannot run libmpy's machine code.
+ * Sets `arch`, `arch_flags` and `target` for a board. The first two are none if it cannot run
+ * libmpy's machine code.
  *
  * @param options  Its `size` is set. Other fields, and all after a failure, are left alone.
  * @param target_mpy  The board's `sys.implementation._mpy`.
- * @return MPY_OK; MPY_ERR_INCOMPATIBLE for MicroPython before 1.20; MPY_ERR_NOMEM or
- *         MPY_ERR_INVALID.
+ * @return MPY_OK; MPY_ERR_INCOMPATIBLE for a version after 6, or for MicroPython before 1.20 if
+ *         `options` is the struct of libmpy 1.0; MPY_ERR_NOMEM or MPY_ERR_INVALID.
  * @since 1.0
  */
 MPY_API mpy_status mpy_compile_options_set_target(mpy_compile_options *options, uint32_t target_mpy,

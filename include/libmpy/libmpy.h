@@ -8,6 +8,7 @@
 #include <libmpy/compile.h>
 #include <libmpy/core.h>
 #include <libmpy/debug.h>
+#include <libmpy/edit.h>
 #include <libmpy/extend.h>
 #include <libmpy/gc.h>
 #include <libmpy/image.h>

@@ -1,9 +1,12 @@
 /* The compiler's entry points: they check the options and run the phases in order. */
 #include "compile/compile.h"
 
+#include <libmpy/edit.h>
+
 #include "base/error.h"
 #include "compile/parse/lexer.h"
 #include "compile/walk/walk.h"
+#include "format/target.h"
 #include "platform/stack.h"
 
 enum {
@@ -37,8 +40,6 @@ static const char *fault_in(const mpy_compile_options *options)
         return "unknown compile flags";
     if (options->dialect > MPY_DIALECT_PYTHON)
         return "unknown dialect";
-    if (options->reserved != 0)
-        return "the reserved option must be 0";
     if (options->stack_limit != 0 && options->stack_limit < LEAST_STACK_LIMIT)
         return "the stack limit must be at least 48 KiB";
     if (options->small_int_bits > 64)
@@ -88,6 +89,11 @@ mpy_code_kind mpy__usable_code_kind(mpy__compiler *compiler, mpy_code_kind kind,
     if (kind == MPY_CODE_BYTECODE ||
         (kind == MPY_CODE_NATIVE && compiler->request->native_as_bytecode))
         return MPY_CODE_BYTECODE;
+    if (compiler->options->target != 0 && compiler->options->arch == MPY_ARCH_NONE)
+        mpy__syntax_error(compiler, where,
+                          "invalid arch: machine code is made for MicroPython 1.23 and later, and "
+                          "the target is %s",
+                          mpy__releases_of_target(mpy__target_of(compiler->options->target)));
     if (kind == MPY_CODE_ASM && !mpy__has_inline_assembler(compiler->options->arch))
         mpy__syntax_error(compiler, where, "invalid arch: inline assembler %s",
                           compiler->request->for_this_vm
@@ -254,5 +260,11 @@ mpy_status mpy_compile(const char *source, size_t size, const mpy_compile_option
     request.native_as_bytecode = request.options.arch == MPY_ARCH_NONE &&
                                  request.options.emit == MPY_CODE_BYTECODE &&
                                  is_for_libmpy(&request);
-    return mpy__compile((mpy__text){ source ? source : "", size }, &request, module, error);
+    status = mpy__compile((mpy__text){ source ? source : "", size }, &request, module, error);
+    if (status == MPY_OK && request.options.target != 0) {
+        mpy_module *compiled = *module;
+        status = mpy_module_convert(compiled, request.options.target, module, error);
+        mpy_module_free(compiled);
+    }
+    return status;
 }

@@ -4,7 +4,7 @@
  */
 #include "compile/ast.h"
 #include "compile/emit.h"
-#include "compile/encode.h"
+#include "format/encode.h"
 
 mpy__scope_kind mpy__scope_of(const mpy__unit *unit)
 {

@@ -46,6 +46,41 @@ mpy__prelude_sizes mpy__prelude_read_headers(mpy__input *input, mpy__prelude *pr
     return sizes;
 }
 
+/* Takes the lowest `count` bits off a field. */
+static uint32_t take(uint32_t *field, int count)
+{
+    uint32_t bits = *field & ((1U << count) - 1);
+    *field >>= count;
+    return bits;
+}
+
+/* Six numbers are interleaved, a few bits of each in every byte, until all are used up. */
+static uint8_t *write_signature(uint8_t *output, const mpy__prelude *prelude)
+{
+    uint32_t slots = MPY__MAX(prelude->state_size, 1U) - 1, blocks = prelude->block_depth;
+    uint32_t positional = prelude->positional_count, keyword_only = prelude->keyword_only_count;
+    uint32_t flags = prelude->flags, defaults = prelude->default_count;
+    uint32_t bits = take(&slots, 4) << 3 | take(&blocks, 1) << 2 | take(&positional, 2);
+    while (slots | blocks | flags | positional | keyword_only | defaults) {
+        *output++ = (uint8_t)(bits | MPY__MORE_BIT);
+        bits = take(&flags, 1) << 6 | take(&slots, 2) << 4 | take(&keyword_only, 1) << 3 |
+               take(&positional, 1) << 2 | take(&blocks, 1) << 1 | take(&defaults, 1);
+    }
+    *output++ = (uint8_t)bits;
+    return output;
+}
+
+uint8_t *mpy__prelude_write_headers(uint8_t *output, const mpy__prelude *prelude,
+                                    mpy__prelude_sizes sizes)
+{
+    output = write_signature(output, prelude);
+    do {
+        uint32_t bits = take(&sizes.info, 6) << 1 | take(&sizes.cells, 1);
+        *output++ = (uint8_t)(bits | (sizes.info | sizes.cells ? MPY__MORE_BIT : 0));
+    } while (sizes.info | sizes.cells);
+    return output;
+}
+
 static mpy_status read_info(mpy__arena *arena, mpy__input info, mpy__prelude *prelude)
 {
     prelude->name = mpy__input_vuint(&info);
@@ -85,6 +120,25 @@ uint32_t mpy__code_free_count(const mpy_module *module, const mpy__raw_code *cod
            mpy__text_equal(module->qstrs[prelude->parameter_names[count]], MPY__TEXT("*")))
         count++;
     return count;
+}
+
+/* An entry is 0LLBBBBB, or 1LLLBBBB LLLLLLLL: so many bytes further, so many lines further. */
+uint8_t *mpy__write_line_step(uint8_t *output, mpy__line_step step)
+{
+    enum { SHORT_BYTES = 31, SHORT_LINES = 3, LONG_BYTES = 15, LONG_LINES = 2047 };
+    mpy__text back = MPY__LINES_GO_BACK;
+    for (; step.bytes > SHORT_BYTES; step.bytes -= SHORT_BYTES)
+        *output++ = SHORT_BYTES;
+    for (uint32_t lines; step.lines != 0; step.lines -= lines, step.bytes = 0) {
+        bool is_short = step.lines <= 2 * SHORT_LINES || step.bytes > LONG_BYTES;
+        lines = MPY__MIN(step.lines, is_short ? (uint32_t)SHORT_LINES : (uint32_t)LONG_LINES);
+        if (step.goes_back)
+            output = (uint8_t *)memcpy(output, back.bytes, back.size) + back.size;
+        if (!is_short)
+            *output++ = (uint8_t)(0x80 | lines >> 8 << 4 | step.bytes);
+        *output++ = (uint8_t)(is_short ? lines << 5 | step.bytes : lines);
+    }
+    return output;
 }
 
 uint32_t mpy__line_walk_to(mpy__line_walk *walk, size_t offset)

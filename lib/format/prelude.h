@@ -1,4 +1,4 @@
-/* The parts of a prelude, for the readers and the disassembler. */
+/* The parts of a prelude, for all that read or write one. */
 #pragma once
 
 #include "format/input.h"
@@ -12,11 +12,37 @@ typedef struct mpy__prelude_sizes {
 /* Reads the two bit-packed headers, which versions 5 and 6 share. */
 mpy__prelude_sizes mpy__prelude_read_headers(mpy__input *input, mpy__prelude *prelude);
 
+/* Writes them, and returns their end. */
+enum { MPY__LONGEST_PRELUDE_HEADERS = 72 };
+uint8_t *mpy__prelude_write_headers(uint8_t *output, const mpy__prelude *prelude,
+                                    mpy__prelude_sizes sizes);
+
 /*
  * An entry that moves by nothing, which mpy-cross never writes. In the line table of a module for
  * libmpy, it makes the entry after it go back by its lines.
  */
 #define MPY__LINES_GO_BACK MPY__TEXT("\x80\0")
+
+/* How much further, in code and in the source, a line table's next position is. */
+typedef struct mpy__line_step {
+    uint32_t bytes;
+    uint32_t lines;
+    bool goes_back;
+} mpy__line_step;
+
+static inline mpy__line_step mpy__line_step_between(uint32_t bytes, uint32_t from, uint32_t to)
+{
+    return (mpy__line_step){ bytes, to < from ? from - to : to - from, to < from };
+}
+
+/* The most that mpy__write_line_step() writes. */
+static inline uint32_t mpy__line_step_bound(mpy__line_step step)
+{
+    return step.bytes / 16 + step.lines / 256 + 16;
+}
+
+/* Writes the entries that mpy-cross would, and returns their end. */
+uint8_t *mpy__write_line_step(uint8_t *output, mpy__line_step step);
 
 /* A position in a line table. Walking forwards through a function costs linear time. */
 typedef struct mpy__line_walk {

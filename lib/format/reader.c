@@ -90,7 +90,7 @@ static bool skip_float(mpy__input *input)
     return !has_exponent || skip_digits(input);
 }
 
-static bool is_number(const mpy__constant *constant)
+bool mpy__is_number(const mpy__constant *constant)
 {
     mpy__input input = mpy__input_over(constant->text);
     skip_text(&input, "-");
@@ -105,7 +105,8 @@ bool mpy__reader_constant_text(mpy__reader *reader, mpy__constant *constant)
     constant->text = mpy__input_text(&reader->input, mpy__reader_vuint(reader));
     if (constant->tag == MPY__CONSTANT_STR)
         mpy__reader_repair_text(reader, &constant->text);
-    return mpy__reader_expect(reader, constant->tag <= MPY__CONSTANT_BYTES || is_number(constant),
+    return mpy__reader_expect(reader,
+                              constant->tag <= MPY__CONSTANT_BYTES || mpy__is_number(constant),
                               "a number is misspelled");
 }
 

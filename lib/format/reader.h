@@ -87,6 +87,9 @@ void *mpy__reader_array(mpy__reader *reader, size_t count, size_t item_size);
  */
 void mpy__reader_repair_text(mpy__reader *reader, mpy__text *text);
 
+/* Whether an int, a float or a complex is spelled as a file must spell it. */
+bool mpy__is_number(const mpy__constant *constant);
+
 /* The size and bytes of a string or number, whose tag is set. */
 bool mpy__reader_constant_text(mpy__reader *reader, mpy__constant *constant);
 

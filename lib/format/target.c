@@ -5,18 +5,6 @@
 
 #include "base/error.h"
 
-typedef struct target {
-    uint32_t version;
-    uint32_t sub_version; /* In version 5, the MPY__FEATURE_ bits. */
-    mpy_arch arch;
-    uint32_t arch_flags;
-} target;
-
-static target target_of(uint32_t number)
-{
-    return (target){ number & 0xFF, number >> 8 & 3, number >> 10 & 0x3F, number >> 16 };
-}
-
 const char *mpy__releases_of_version(uint32_t version)
 {
     static const char *const releases[] = {
@@ -35,13 +23,18 @@ const char *mpy__releases_of_sub_version(uint32_t sub_version)
     return releases[sub_version];
 }
 
+const char *mpy__releases_of_target(mpy__target board)
+{
+    return board.version == MPY__FORMAT_VERSION ? mpy__releases_of_sub_version(board.sub_version)
+                                                : mpy__releases_of_version(board.version);
+}
+
 static const char *arch_name(mpy_arch arch)
 {
     return mpy_arch_name(arch) ? mpy_arch_name(arch) : "an unknown architecture";
 }
 
-/* The number does not tell the word size of a runtime without an architecture. */
-static uint32_t widest_small_int(mpy_arch arch)
+uint32_t mpy__widest_small_int(mpy_arch arch)
 {
     return arch == MPY_ARCH_NONE || arch == MPY_ARCH_X64 || arch == MPY_ARCH_RV64IMC ? 63 : 31;
 }
@@ -52,12 +45,12 @@ static bool runs_arch(mpy_arch runtime, mpy_arch code)
     return code == runtime || (is_thumb && code >= MPY_ARCH_ARMV6M && code < runtime);
 }
 
-static bool has_machine_code(const mpy__raw_code *code)
+const mpy__raw_code *mpy__find_machine_code(const mpy__raw_code *code)
 {
-    for (size_t i = 0; i < code->child_count; i++)
-        if (has_machine_code(&code->children[i]))
-            return true;
-    return code->kind != MPY_CODE_BYTECODE;
+    const mpy__raw_code *found = code->kind != MPY_CODE_BYTECODE ? code : NULL;
+    for (size_t i = 0; !found && i < code->child_count; i++)
+        found = mpy__find_machine_code(&code->children[i]);
+    return found;
 }
 
 /* Starts the next complaint in `problems`. */
@@ -68,14 +61,16 @@ static mpy__buffer *another(mpy__buffer *problems)
     return problems;
 }
 
-static void compare_versions(const mpy_module *module, target board, mpy__buffer *problems)
+static void compare_versions(const mpy_module *module, mpy__target board, mpy__buffer *problems)
 {
     if (module->version != board.version)
         mpy__buffer_printf(problems,
                            "the file is version %u but the runtime needs version %u: compile the "
                            "source with %sthe mpy-cross of %s",
                            module->version, board.version,
-                           board.version == MPY__FORMAT_VERSION ? "mpyc or " : "",
+                           board.version == MPY__FORMAT_VERSION       ? "mpyc or "
+                           : board.version == MPY__FORMAT_OLD_VERSION ? "mpyc --target or "
+                                                                      : "",
                            mpy__releases_of_version(board.version));
     else if (board.version == MPY__FORMAT_OLD_VERSION && module->features != board.sub_version)
         mpy__buffer_printf(problems,
@@ -92,9 +87,9 @@ static void compare_versions(const mpy_module *module, target board, mpy__buffer
                            mpy__releases_of_sub_version(board.sub_version));
 }
 
-static void compare_small_ints(const mpy_module *module, target board, mpy__buffer *problems)
+static void compare_small_ints(const mpy_module *module, mpy__target board, mpy__buffer *problems)
 {
-    uint32_t widest = widest_small_int(board.arch);
+    uint32_t widest = mpy__widest_small_int(board.arch);
     if (module->small_int_bits > widest)
         mpy__buffer_printf(another(problems),
                            "the file has %u-bit small ints but the runtime's have at most %u bits: "
@@ -103,9 +98,9 @@ static void compare_small_ints(const mpy_module *module, target board, mpy__buff
 }
 
 /* Returns whether the architectures differ. */
-static bool compare_arch(const mpy_module *module, target board, mpy__buffer *problems)
+static bool compare_arch(const mpy_module *module, mpy__target board, mpy__buffer *problems)
 {
-    if (module->arch == MPY_ARCH_NONE && has_machine_code(&module->body))
+    if (module->arch == MPY_ARCH_NONE && mpy__find_machine_code(&module->body))
         mpy__buffer_printf(another(problems),
                            "the file has machine code but names no architecture: compile it again");
     if (module->arch == MPY_ARCH_NONE || runs_arch(board.arch, module->arch))
@@ -121,7 +116,7 @@ static bool compare_arch(const mpy_module *module, target board, mpy__buffer *pr
     return true;
 }
 
-static void compare_arch_flags(const mpy_module *module, target board, mpy__buffer *problems)
+static void compare_arch_flags(const mpy_module *module, mpy__target board, mpy__buffer *problems)
 {
     uint32_t available = board.arch == MPY_ARCH_RV32IMC ? board.arch_flags : 0;
     if ((module->arch_flags & ~available) == 0)
@@ -138,7 +133,7 @@ static void compare_arch_flags(const mpy_module *module, target board, mpy__buff
 mpy_status mpy__module_fits(const mpy_module *module, uint32_t target_mpy,
                             const mpy__allocator *allocator, bool *arch_differs, mpy_error **error)
 {
-    target board = target_of(target_mpy);
+    mpy__target board = mpy__target_of(target_mpy);
     mpy__buffer problems = { .allocator = *allocator };
     compare_versions(module, board, &problems);
     compare_small_ints(module, board, &problems);
@@ -157,9 +152,9 @@ mpy_status mpy__module_fits(const mpy_module *module, uint32_t target_mpy,
     return status;
 }
 
-static mpy_status check_number(uint32_t target_mpy, mpy_error **error)
+mpy_status mpy__check_target_number(uint32_t target_mpy, mpy_error **error)
 {
-    target board = target_of(target_mpy);
+    mpy__target board = mpy__target_of(target_mpy);
     if (board.version >= MPY__FORMAT_OLD_VERSION && mpy_arch_name(board.arch))
         return MPY_OK;
     return mpy__fail_invalid(error, "the target is not a value of sys.implementation._mpy");
@@ -170,7 +165,7 @@ mpy_status mpy_module_check_target(const mpy_module *module, uint32_t target_mpy
     mpy__error_reset(error);
     if (!module)
         return mpy__fail_invalid(error, "mpy_module_check_target() needs a module");
-    mpy_status status = check_number(target_mpy, error);
+    mpy_status status = mpy__check_target_number(target_mpy, error);
     if (status != MPY_OK)
         return status;
     if (module->is_for_libmpy)
@@ -180,8 +175,11 @@ mpy_status mpy_module_check_target(const mpy_module *module, uint32_t target_mpy
     return mpy__module_fits(module, target_mpy, &module->arena.allocator, NULL, error);
 }
 
-static mpy_status check_compiler_serves(target board, mpy_error **error)
+/* Options without a `target` field have no way to ask for a module that is converted. */
+static mpy_status check_compiler_serves(mpy__target board, bool can_convert, mpy_error **error)
 {
+    if (can_convert && board.version <= MPY__FORMAT_VERSION)
+        return MPY_OK;
     mpy__allocator allocator = mpy__allocator_from(NULL, NULL);
     if (board.version != MPY__FORMAT_VERSION)
         return mpy__fail(&allocator, error, MPY_ERR_INCOMPATIBLE,
@@ -201,12 +199,16 @@ mpy_status mpy_compile_options_set_target(mpy_compile_options *options, uint32_t
     mpy__error_reset(error);
     if (!options || options->size < offsetof(mpy_compile_options, arch_flags) + sizeof(uint32_t))
         return mpy__fail_invalid(error, "the size field of the options is not set to their sizeof");
-    target board = target_of(target_mpy);
-    mpy_status status = check_number(target_mpy, error);
-    if (status != MPY_OK || (status = check_compiler_serves(board, error)) != MPY_OK)
+    mpy__target board = mpy__target_of(target_mpy);
+    mpy_status status = mpy__check_target_number(target_mpy, error);
+    bool can_convert = options->size >= offsetof(mpy_compile_options, target) + sizeof(uint32_t);
+    if (status != MPY_OK || (status = check_compiler_serves(board, can_convert, error)) != MPY_OK)
         return status;
-    bool takes_our_machine_code =
-        board.sub_version == MPY__FORMAT_SUB_VERSION && board.arch != MPY_ARCH_RV64IMC;
+    bool is_current =
+        board.version == MPY__FORMAT_VERSION && board.sub_version == MPY__FORMAT_SUB_VERSION;
+    if (can_convert)
+        options->target = is_current ? 0 : target_mpy;
+    bool takes_our_machine_code = is_current && board.arch != MPY_ARCH_RV64IMC;
     options->arch = takes_our_machine_code ? board.arch : MPY_ARCH_NONE;
     options->arch_flags = options->arch == MPY_ARCH_RV32IMC
                               ? board.arch_flags & (MPY_ARCH_FLAG_ZBA | MPY_ARCH_FLAG_ZCMP)

@@ -85,7 +85,7 @@ class CommandLine(unittest.TestCase):
             "-msmall-int-bits=65 a.py": "from 1 to 64",
             "-X emit=viper a.py": "arch not specified",
             "--target=board a.py": "sys.implementation._mpy",
-            "--target=5 a.py": "cannot compile for this board",
+            "--target=7 a.py": "cannot compile for this board",
             "-strict a.py": "-strict: unknown option",
             "--strict=yes a.py": "takes no value",
             "--dialect=cobol a.py": "expected micropython or python",
@@ -200,9 +200,17 @@ class CommandLine(unittest.TestCase):
     def test_a_file_that_the_target_would_refuse_is_an_error(self):
         write({"fast.py": "@micropython.native\ndef f(): pass\n"})
         self.mpyc("--target=4614", "-march=armv6m", "fast.py", problem="fast.py: .*6.2")
+        self.mpyc("--target=517", "fast.py", problem="the target is MicroPython 1.12 to 1.18")
         self.mpyc("--target=4870", "-march=armv7m", "fast.py", problem="runtime is armv6m")
         self.assertEqual(compiled_files(), [])
         self.mpyc("--target=4614", "-march=armv6m", "a.py")
+
+    def test_a_compiled_file_is_converted_as_its_source_would_be(self):
+        self.mpyc("a.py")
+        self.mpyc("--target=517", "-o", "from_file.mpy", "a.mpy")
+        self.mpyc("--target=517", "-o", "from_source.mpy", "a.py")
+        self.assertEqual(Path("from_file.mpy").read_bytes()[:3], b"M\x05\x02")
+        self.assertEqual(Path("from_file.mpy").read_bytes(), Path("from_source.mpy").read_bytes())
 
     def test_options_follow_inputs_whatever_the_environment(self):
         command = [MPYC, "a.py", "-o", "-"]

@@ -81,6 +81,33 @@ class CommandLine(unittest.TestCase):
             self.assertEqual(self.dump(path, "-o", path), b"")
             self.assertEqual(path.read_bytes(), original)
 
+    def described(self, *arguments):
+        return json.loads(self.dump("--json", *arguments))
+
+    def test_edits(self):
+        self.dump("--source-name=lib/é.py", "--no-source-lines", "-o", "out", "rich.mpy")
+        before, after = self.described("rich.mpy"), self.described("out")
+        self.assertEqual((after["source"], after["sizes"]["line_tables"]), ("lib/é.py", 0))
+        self.assertEqual(after["sizes"]["instructions"], before["sizes"]["instructions"])
+        self.assertEqual(self.described("--source-name=x", "rich.mpy")["source"], "x")
+        self.dump("--no-source-lines", "-d", "version5.mpy", status=1, problem="version 5")
+
+    def test_merge(self):
+        self.dump("--merge", "-o", "out", "rich.mpy", "linked.mpy")
+        kinds = [child["kind"] for child in self.described("out")["code"]["children"]]
+        self.assertEqual(kinds, ["viper", "bytecode"])
+        self.dump("--merge", "-d", "linked.mpy", "linked.mpy", status=1, problem="only one")
+        self.dump("--merge", "-d", "rich.mpy", "-", stdin=UNDERFLOW, status=1, problem="-: invalid")
+
+    def test_output_for_a_target_is_converted(self):
+        self.dump("--target=517", "rich.mpy", status=1, problem="needs version 5")
+        self.assertIn(b"out: yes", self.dump("--target=517", "-o", "out", "rich.mpy"))
+        self.assertEqual(self.described("out")["version"], 5)
+        same = self.dump("--target=4870", "-o", "-", "rich.mpy")
+        self.assertEqual(same, Path("rich.mpy").read_bytes())
+        self.dump("--target=517", "-o", "no", "linked.mpy", status=1, problem="machine code")
+        self.assertFalse(Path("no").exists())
+
     def test_output_follows_a_link_and_keeps_the_mode(self):
         Path("old").touch(mode=0o600)
         Path("link").symlink_to("old")
@@ -114,6 +141,7 @@ class CommandLine(unittest.TestCase):
             (["--target=pico", "rich.mpy"], "_mpy"),
             (["-o", "out", "rich.mpy", "linked.mpy"], "one input"),
             (["-d", "-o", "-", "rich.mpy"], "standard output"),
+            (["--no-source-lines", "rich.mpy"], "needs -o"),
         ]:
             self.dump(*arguments, status=2, problem=problem)
 

@@ -1,6 +1,8 @@
 # Each test_NAME.c is one cmocka program on the public API.
 unit_tests = [
   'assembler',
+  'builder',
+  'edit',
   'extend',
   'compile',
   'compile_stack',

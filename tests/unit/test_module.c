@@ -325,6 +325,13 @@ static void a_board_selects_compile_options(void **state)
     assert_ok(mpy_compile_options_set_target(&options, BOARD(2, ARMV7M, 0), NULL));
     assert_int_equal(options.arch, MPY_ARCH_NONE);
     assert_int_equal(options.arch_flags, 0);
+    assert_ok(mpy_compile_options_set_target(&options, 0x205, NULL));
+    assert_int_equal(options.target, 0x205);
+    assert_ok(mpy_compile_options_set_target(&options, BOARD(3, X64, 0), NULL));
+    assert_int_equal(options.target, 0);
+
+    /* The struct of release 1.0 has no field for a conversion. */
+    options.size = offsetof(mpy_compile_options, dialect);
     assert_int_equal(mpy_compile_options_set_target(&options, BOARD(0, X64, 0), NULL),
                      MPY_ERR_INCOMPATIBLE);
     assert_int_equal(mpy_compile_options_set_target(&options, 0x205, NULL), MPY_ERR_INCOMPATIBLE);

@@ -41,7 +41,7 @@ class CompileOptions(Structure):
         ("arch", c_uint32),
         ("arch_flags", c_uint32),
         ("dialect", c_uint32),
-        ("reserved", c_uint32),
+        ("target", c_uint32),
         ("stack_limit", c_size_t),
     )
 

@@ -4,7 +4,7 @@
  */
 #include "compile/bytecode/bytecode.h"
 
-#include "compile/encode.h"
+#include "format/encode.h"
 #include "format/opcode.h"
 
 enum { LONGEST_INSTRUCTION = 1 + MPY__LONGEST_VSINT };

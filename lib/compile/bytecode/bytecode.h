@@ -5,25 +5,7 @@
 #pragma once
 
 #include "compile/emit.h"
-
-/* A place in the draft. */
-typedef struct mpy__draft_position {
-    uint32_t offset;
-    uint32_t jumps_before;
-} mpy__draft_position;
-
-typedef struct mpy__draft_jump {
-    uint32_t offset; /* Of its opcode. */
-    uint32_t label;
-    uint32_t source_offset; /* Of the line that it is on. */
-    uint32_t growth_before; /* The number of long jumps before it, once that is known. */
-    bool is_long;
-} mpy__draft_jump;
-
-typedef struct mpy__draft_line {
-    mpy__draft_position position;
-    uint32_t line;
-} mpy__draft_line;
+#include "format/draft.h"
 
 struct mpy__assembler {
     mpy__compiler *compiler;
