@@ -23,6 +23,14 @@ mpydump = executable(
   kwargs: program_settings,
 )
 
+mpyld = executable(
+  'mpyld',
+  files('mpyld/inputs.c', 'mpyld/main.c', 'mpyld/options.c'),
+  dependencies: libmpy_dep,
+  link_with: example_support,
+  kwargs: program_settings,
+)
+
 libedit = dependency('libedit', required: get_option('libedit'))
 mpyrun = executable(
   'mpyrun',
@@ -47,7 +55,7 @@ mpyrun = executable(
 
 meson.override_find_program('mpyc', mpyc)
 if installs_everything
-  install_man('../doc/mpyc.1', '../doc/mpydump.1', '../doc/mpyrun.1')
+  install_man('../doc/mpyc.1', '../doc/mpydump.1', '../doc/mpyld.1', '../doc/mpyrun.1')
 endif
 
 # The short examples. tests/examples holds what each prints.

@@ -6,6 +6,7 @@ harnesses = {
   'image': ['images'],
   'edit': ['mpy', 'source'],
   'builder_calls': ['calls'],
+  'link': ['objects'],
   'run_source': ['source'],
   'run_module': ['mpy', 'source'],
   'parsers': ['parsers'],

@@ -10,6 +10,7 @@ public_headers = files(
   'libmpy/image.h',
   'libmpy/inspect.h',
   'libmpy/libmpy.h',
+  'libmpy/link.h',
   'libmpy/module.h',
   'libmpy/qstr.h',
   'libmpy/transfer.h',

@@ -71,9 +71,18 @@ test(
 )
 
 test(
+  'python/test_mpyld.py',
+  python,
+  args: files('python/test_mpyld.py'),
+  env: {'MPYLD': mpyld.full_path()},
+  depends: mpyld,
+  suite: 'programs',
+)
+
+test(
   'options-in-the-manual',
   python,
-  args: [files('../tools/options'), 'check', mpyc, mpydump, mpyrun],
+  args: [files('../tools/options'), 'check', mpyc, mpydump, mpyld, mpyrun],
   suite: 'programs',
 )
 

@@ -13,6 +13,7 @@
 #include <libmpy/gc.h>
 #include <libmpy/image.h>
 #include <libmpy/inspect.h>
+#include <libmpy/link.h>
 #include <libmpy/module.h>
 #include <libmpy/qstr.h>
 #include <libmpy/task.h>

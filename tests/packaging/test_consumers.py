@@ -78,7 +78,7 @@ class InstalledFromAnArchive(InScratch):
         return shlex.split(self.run_installed("pkg-config", *options, "libmpy"))
 
     def test_the_programs_and_their_manuals_are_installed(self):
-        for name in ("mpyc", "mpyrun", "mpydump"):
+        for name in ("mpyc", "mpyrun", "mpydump", "mpyld"):
             self.assertTrue((self.prefix / f"share/man/man1/{name}.1").is_file(), name)
         self.run_installed(self.prefix / "bin/mpyc", "-o", "p.mpy", ROOT / "examples/primes.py")
         self.assertIn("2**127 - 1", self.run_installed(self.prefix / "bin/mpyrun", "p.mpy"))

@@ -12,6 +12,7 @@ unit_tests = [
   'image',
   'inspect',
   'limits',
+  'link',
   'longevity',
   'module',
   'native',
