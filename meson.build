@@ -31,7 +31,16 @@ subdir('include')
 subdir('lib')
 subdir('examples')
 
-cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if not has_vm
+  subdir_done()
+endif
+
+wants_tests = get_option('tests').disable_auto_if(meson.is_subproject())
+if meson.is_cross_build() and wants_tests.enabled()
+  cmocka = declare_dependency(include_directories: 'tests/unit/portable')
+else
+  cmocka = dependency('cmocka', required: wants_tests)
+endif
 if cmocka.found()
   subdir('tests')
 endif

@@ -31,6 +31,15 @@ mpyld = executable(
   kwargs: program_settings,
 )
 
+meson.override_find_program('mpyc', mpyc)
+if installs_everything
+  install_man('../doc/mpyc.1', '../doc/mpydump.1', '../doc/mpyld.1')
+endif
+
+if not has_vm
+  subdir_done()
+endif
+
 libedit = dependency('libedit', required: get_option('libedit'))
 mpyrun = executable(
   'mpyrun',
@@ -53,9 +62,8 @@ mpyrun = executable(
   kwargs: program_settings,
 )
 
-meson.override_find_program('mpyc', mpyc)
 if installs_everything
-  install_man('../doc/mpyc.1', '../doc/mpydump.1', '../doc/mpyld.1', '../doc/mpyrun.1')
+  install_man('../doc/mpyrun.1')
 endif
 
 # The short examples. tests/examples holds what each prints.

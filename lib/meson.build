@@ -1,9 +1,28 @@
-gmp = dependency('gmp')
-# xxHash is used inline, so only its header is needed.
-xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
-zlib = dependency('zlib', required: get_option('zlib'))
-pcre2 = dependency('libpcre2-8', required: get_option('pcre2'))
-libmd = dependency('libmd', required: get_option('libmd'))
+has_vm = get_option('vm')
+has_frozen = has_vm and get_option('frozen').allowed()
+absent = dependency('', required: false)
+
+# Limbs have 64 bits on every host, and GMP's do not on a 32-bit one.
+gmp = cc.sizeof('void *') == 8 ? dependency('gmp', required: get_option('gmp')) : absent
+has_gmp = gmp.found()
+zlib = has_vm ? dependency('zlib', required: get_option('zlib')) : absent
+pcre2 = has_vm ? dependency('libpcre2-8', required: get_option('pcre2')) : absent
+libmd = has_vm ? dependency('libmd', required: get_option('libmd')) : absent
+
+# xxHash is used inline, so only its header is needed, and the build machine's serves any host.
+build_cc = meson.get_compiler('c', native: true)
+xxhash = dependency('libxxhash', native: true, required: false)
+if not xxhash.found()
+  build_cc.has_header('xxhash.h', required: true)
+endif
+if meson.is_cross_build()
+  # It is copied, as its folder may hold the headers of the build machine's C library.
+  xxhash_folder = xxhash.found() ? xxhash.get_variable('includedir') : '/usr/include'
+  configure_file(input: xxhash_folder / 'xxhash.h', output: 'xxhash.h', copy: true)
+  xxhash = absent
+endif
+xxhash = xxhash.partial_dependency(compile_args: true, includes: true)
+
 libm = cc.find_library('m', required: false)
 linked_dependencies = [gmp, zlib, pcre2, libmd, libm]
 library_dependencies = linked_dependencies + xxhash
@@ -21,10 +40,11 @@ config.set('MPY__VERSION_MAJOR', version[0])
 config.set('MPY__VERSION_MINOR', version[1])
 config.set('MPY__VERSION_PATCH', version[2])
 config.set10('MPY__ASSERTIONS', optimization in ['0', 'g'] or get_option('b_sanitize') != 'none')
+config.set10('MPY__HAVE_GMP', has_gmp)
 config.set10('MPY__HAVE_ZLIB', zlib.found())
 config.set10('MPY__HAVE_PCRE2', pcre2.found())
 config.set10('MPY__HAVE_LIBMD', libmd.found())
-config.set10('MPY__HAVE_FROZEN', get_option('frozen').allowed())
+config.set10('MPY__HAVE_FROZEN', has_frozen)
 configure_file(output: 'config.h', configuration: config)
 
 private_include = include_directories('.')
@@ -35,18 +55,26 @@ cold_sources = [] # The same for the VM: code that runs seldom, or mostly waits 
 subdir('base')
 subdir('format')
 subdir('compile')
-compiler_sources = sources # Nor do these. The build also links them to freeze modules.
+compiler_sources = sources + (has_gmp ? [] : portable_mpn_sources) # Nor do these.
+portable_compiler_sources = sources + compact_sources + portable_mpn_sources
 sources = []
 subdir('platform')
 subdir('gc')
-subdir('runtime')
-subdir('object')
-subdir('vm')
-subdir('stdlib')
-subdir('api')
+if has_vm
+  subdir('runtime')
+  subdir('object')
+  subdir('vm')
+  subdir('stdlib')
+  subdir('api')
+endif
 subdir('qstr')
 
-library_args = ['-D_GNU_SOURCE', '-fno-math-errno', '-ffp-contract=off', '-fno-semantic-interposition']
+# Every operation on doubles is rounded to a double, so that all hosts get the same results.
+exact_float_args = ['-ffp-contract=off']
+x87_args = {'x86': ['-msse2', '-mfpmath=sse']}
+library_args = exact_float_args + x87_args.get(host_machine.cpu_family(), [])
+library_args += ['-D_GNU_SOURCE', '-D_TIME_BITS=64', '-fno-math-errno']
+library_args += cc.get_supported_arguments('-fno-semantic-interposition')
 # Recursion is bounded by the C stack that it uses, so a tail call could go on for ever.
 library_args += '-fno-optimize-sibling-calls'
 # -O3 and the usual padding make the library much larger, and no faster.
@@ -92,12 +120,16 @@ compiler = static_library(
   pic: true,
 )
 
-if get_option('frozen').allowed()
+if has_frozen
   subdir('stdlib/freeze')
 endif
 
 version_script = meson.current_source_dir() / 'libmpy.map'
-link_args = ['-Wl,--version-script=' + version_script]
+link_args = []
+if host_machine.system() not in ['darwin', 'windows', 'emscripten']
+  link_args += '-Wl,--version-script=' + version_script
+  link_args += has_vm ? [] : cc.get_supported_link_arguments('-Wl,--undefined-version')
+endif
 link_args += cc.get_supported_link_arguments('-Wl,--gc-sections')
 if get_option('packed_relocations')
   # The linker takes this option whether or not the C library can load the result.
@@ -108,8 +140,10 @@ if get_option('packed_relocations')
 endif
 
 is_static_by_default = get_option('default_library') == 'static'
+# Without the VM it lacks exports, and so has a name of its own.
+library_name = has_vm ? 'mpy' : 'mpy-toolchain'
 libmpy = both_libraries(
-  'mpy',
+  library_name,
   sources,
   objects: [
     compiler.extract_all_objects(recursive: false),
@@ -136,14 +170,14 @@ libmpy_static_dep = declare_dependency(
 
 # The first override also answers a dependency() that does not say which kind it wants.
 foreach is_static : [is_static_by_default, not is_static_by_default]
-  meson.override_dependency('libmpy', is_static ? libmpy_static_dep : libmpy_dep, static: is_static)
+  meson.override_dependency('lib' + library_name, is_static ? libmpy_static_dep : libmpy_dep, static: is_static)
 endforeach
 
 if installs_everything
   import('pkgconfig').generate(
     libmpy,
-    name: 'libmpy',
-    filebase: 'libmpy',
+    name: 'lib' + library_name,
+    filebase: 'lib' + library_name,
     description: 'An embeddable compiler and virtual machine for MicroPython',
   )
 endif

@@ -4,6 +4,8 @@ test_settings = {
   'c_args': ['-Wno-unused-parameter'],
 }
 
+runs_x64_code = host_machine.cpu_family() == 'x86_64' and host_machine.system() == 'linux'
+
 subdir('unit')
 
 test(
@@ -47,7 +49,7 @@ test(
 
 # Files that the mpyc of release 1.0 wrote. Never compile them again.
 old_files = ['language', 'language.stripped']
-if host_machine.cpu_family() == 'x86_64'
+if runs_x64_code
   old_files += ['language.x64', 'machine_code.x64']
 endif
 foreach name : old_files
@@ -105,7 +107,7 @@ endforeach
 
 subdir('bench')
 
-missing_modules = []
+missing_modules = runs_x64_code ? [] : ['x64']
 foreach name, library : {'deflate': zlib, 'hashlib': libmd, 're': pcre2}
   missing_modules += library.found() ? [] : name
 endforeach

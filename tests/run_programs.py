@@ -9,6 +9,7 @@ say how a program is run:
     # dialect: python   in the python dialect
     # for libmpy        compiled for libmpy, as it uses what a board's module cannot hold
     # heap: SIZE        in a heap of that size
+    # needs FEATURE     not where --without names that feature: x64 (machine code) or posix
     # no WAY            never in that way, as in "# no gcstress"
     # no reference: WHY neither CPython nor MicroPython prints NAME.exp
 """
@@ -181,7 +182,7 @@ def problem_with(runner, program):
 def is_left_out(program, options):
     # A program that has no reference must say why.
     way = r"reference: \S" if options.way == "reference" else options.way
-    marks = [f"^# no {way}", *(rf"(import|from) {module}\b" for module in options.without)]
+    marks = [f"^# no {way}", *(rf"(import|from|^# needs) {name}\b" for name in options.without)]
     return re.search("|".join(marks).encode(), program.read_bytes(), re.MULTILINE)
 
 
@@ -192,7 +193,7 @@ def parse_options():
     parser.add_argument("set", choices=SETS)
     parser.add_argument("way", choices=[*WAYS, "reference"], nargs="?", default="source")
     parser.add_argument("-k", metavar="TEXT", default="", help="only paths that contain this")
-    parser.add_argument("--without", nargs="*", default=[], help="modules that were not built")
+    parser.add_argument("--without", nargs="*", default=[], help="missing modules and features")
     return parser.parse_args()
 
 

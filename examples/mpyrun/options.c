@@ -48,7 +48,7 @@ static const char *set_heap_size(void *context, const char *text)
         return problem;
     bool is_in_words = tolower((unsigned char)*text) == 'w';
     text += is_in_words;
-    size_t scale = is_in_words ? sizeof(void *) : 1;
+    uint64_t scale = is_in_words ? sizeof(uint64_t) : 1;
     const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
     if (unit)
         scale <<= 10 * (unit - units + 1);

@@ -2,7 +2,7 @@
  * @file
  * The garbage-collected heap, for use without a VM.
  *
- * It is a non-moving mark and sweep collector over blocks of four words. An allocation stays alive
+ * It is a non-moving mark and sweep collector over blocks of 32 bytes. An allocation stays alive
  * while a root, or a word of another live allocation, points at its first byte. The roots are
  * registered pointers, tracked allocations, and the C stack inside mpy_gc_run().
  *

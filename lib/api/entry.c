@@ -236,7 +236,7 @@ static size_t exchange(mpy_vm *vm, mpy__channel channel, char *bytes, size_t siz
     if (job.status == MPY_ERR_RAISED && state->roots.exception && state->roots.exception != earlier)
         mpy__throw(vm, state->roots.exception);
     if (job.status != MPY_OK)
-        mpy__raise_os_error(vm, EIO);
+        mpy__raise_os_error(vm, MPY__EIO);
     return job.size;
 }
 

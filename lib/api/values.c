@@ -347,8 +347,10 @@ mpy_status mpy_value_borrow_writable(mpy_vm *vm, mpy_value value, void **bytes, 
 static void read_length(mpy_vm *vm, void *context)
 {
     const reading *job = context;
-    size_t length = mpy__length(vm, object_to_read(vm, job));
-    *(size_t *)job->output = length;
+    uint64_t length = mpy__length(vm, object_to_read(vm, job));
+    if ((size_t)length != length)
+        mpy__raise(vm, &mpy__type_OverflowError, "length does not fit in size_t");
+    *(size_t *)job->output = (size_t)length;
 }
 
 mpy_status mpy_value_length(mpy_vm *vm, mpy_value value, size_t *length, mpy_error **error)

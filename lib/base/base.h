@@ -35,6 +35,20 @@
 #define MPY__MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MPY__MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* No count of bytes or items is greater, so a few of them add up without overflow. */
+#define MPY__MAX_COUNT (SIZE_MAX >> 2)
+
+/*
+ * For a count that a script chose, in place of a cast. On a 32-bit host one that does not fit stays
+ * too large to allocate, and can still be added to. A negative one gives no limit, as a cast does.
+ */
+static inline size_t mpy__saturated_size(int64_t number)
+{
+    if (sizeof(size_t) >= sizeof number)
+        return (size_t)number;
+    return number < 0 ? SIZE_MAX : (size_t)MPY__MIN(number, PTRDIFF_MAX);
+}
+
 /* Borrowed bytes. They need not end in NUL. */
 typedef struct mpy__text {
     const char *bytes;

@@ -192,7 +192,7 @@ mpy__bigint mpy__bigint_shift_left(mpy__bigint_context *context, mpy__bigint a, 
 {
     if (a.size == 0)
         return new_zero(context);
-    size_t zeros = bits / MPY__LIMB_BITS;
+    size_t zeros = (size_t)MPY__MIN(bits / MPY__LIMB_BITS, MPY__BIGINT_MAX_LIMBS);
     size_t size = zeros + a.size + 1;
     mpy__limb *limbs = mpy__limbs_new(context, size);
     memset(limbs, 0, zeros * sizeof *limbs);
@@ -218,11 +218,11 @@ mpy__bigint mpy__bigint_shift_right(mpy__bigint_context *context, mpy__bigint a,
 /* The highest 64 bits of a number that is not zero. The last is set if any that follow are. */
 static uint64_t leading_bits(mpy__bigint a)
 {
-    unsigned shift = (unsigned)__builtin_clzl(a.limbs[a.size - 1]);
+    unsigned shift = (unsigned)__builtin_clzll(a.limbs[a.size - 1]);
     mpy__limb second = a.size > 1 ? a.limbs[a.size - 2] : 0;
-    mpy__uint128 top = ((mpy__uint128)a.limbs[a.size - 1] << 64 | second) << shift;
-    bool has_more = (uint64_t)top != 0 || (a.size > 2 && !mpn_zero_p(a.limbs, a.size - 2));
-    return (uint64_t)(top >> 64) | has_more;
+    mpy__wide top = mpy__wide_shift_left((mpy__wide){ second, a.limbs[a.size - 1] }, shift);
+    bool has_more = top.low != 0 || (a.size > 2 && !mpn_zero_p(a.limbs, a.size - 2));
+    return top.high | has_more;
 }
 
 /* The double nearest to bits * 2**(top - 64), where the highest of the `bits` is set. */

@@ -6,11 +6,16 @@
 
 #include "base/base.h"
 
+/* 64 bits, spelled as GMP does. On macOS that is not the same type as uint64_t. */
+#if __SIZEOF_LONG__ == 8
 typedef unsigned long mpy__limb;
+#else
+typedef uint64_t mpy__limb;
+#endif
 
 enum {
     MPY__LIMB_BITS = 64,
-    MPY__BIGINT_MAX_LIMBS = 1 << 27,
+    MPY__BIGINT_MAX_LIMBS = sizeof(size_t) >= 8 ? 1 << 27 : 1 << 24, /* size_t counts the bits. */
     MPY__INT64_DIGITS = 20, /* The most decimal digits that 64 bits need. */
 };
 
@@ -63,7 +68,7 @@ static inline size_t mpy__bigint_bit_length(mpy__bigint a)
 {
     if (a.size == 0)
         return 0;
-    return (size_t)a.size * MPY__LIMB_BITS - (size_t)__builtin_clzl(a.limbs[a.size - 1]);
+    return (size_t)a.size * MPY__LIMB_BITS - (size_t)__builtin_clzll(a.limbs[a.size - 1]);
 }
 
 /* The lowest bits in two's complement. */

@@ -5,7 +5,7 @@
 
 enum {
     WINDOW_BITS = 4,
-    LEADING_BITS = 124,
+    LEADING_BITS = MPY__WIDEST_BITS - 4,
 };
 
 static const mpy__limb one_limb = 1;
@@ -49,7 +49,7 @@ static size_t raise_into(mpy__bigint_context *context, mpy__limb *target, mpy__b
     mpy__limb *spare = mpy__limbs_new(context, room + MPY__MAX(for_squares, for_others));
     running_product product = { target, base.size, spare, spare + room };
     mpy__limbs_copy(target, base.limbs, base.size);
-    for (int bit = 62 - __builtin_clzl(exponent); bit >= 0; bit--) {
+    for (int bit = 62 - __builtin_clzll(exponent); bit >= 0; bit--) {
         multiply_into(context, &product, product.limbs, product.size);
         if (exponent >> bit & 1)
             multiply_into(context, &product, base.limbs, base.size);
@@ -168,25 +168,25 @@ typedef struct cofactors {
     int64_t of_b;
 } cofactors;
 
-static mpy__int128 bits_from(mpy__bigint_context *context, mpy__bigint a, size_t first)
+static mpy__widest bits_from(mpy__bigint_context *context, mpy__bigint a, size_t first)
 {
     mpy__bigint top = mpy__bigint_shift_right(context, a, first);
-    return (mpy__int128)(top.size > 1 ? top.limbs[1] : 0) << MPY__LIMB_BITS |
-           mpy__bigint_low_bits(top);
+    mpy__wide bits = { mpy__bigint_low_bits(top), top.size > 1 ? top.limbs[1] : 0 };
+    return (mpy__widest)mpy__widest_of(bits);
 }
 
 /* Lehmer's method: runs Euclid's algorithm on leading bits for as long as they decide it. */
-static void follow_leading_bits(mpy__int128 x, mpy__int128 y, cofactors *first, cofactors *second)
+static void follow_leading_bits(mpy__widest x, mpy__widest y, cofactors *first, cofactors *second)
 {
     while (y + second->of_a > 0 && y + second->of_b > 0) {
-        mpy__int128 quotient = (x + first->of_a) / (y + second->of_a);
+        mpy__widest quotient = (x + first->of_a) / (y + second->of_a);
         if (quotient > INT64_MAX || quotient != (x + first->of_b) / (y + second->of_b))
             return;
-        mpy__int128 of_a = first->of_a - quotient * second->of_a;
-        mpy__int128 of_b = first->of_b - quotient * second->of_b;
+        mpy__widest of_a = first->of_a - quotient * second->of_a;
+        mpy__widest of_b = first->of_b - quotient * second->of_b;
         if (of_a != (int64_t)of_a || of_b != (int64_t)of_b)
             return;
-        mpy__int128 rest = x - quotient * y;
+        mpy__widest rest = x - quotient * y;
         *first = *second;
         *second = (cofactors){ (int64_t)of_a, (int64_t)of_b };
         x = y;

@@ -10,7 +10,7 @@ enum {
     DECIMAL_GROUP_DIGITS = 19,
 };
 
-static const mpy__limb decimal_group = 10000000000000000000UL;
+static const mpy__limb decimal_group = UINT64_C(10000000000000000000);
 
 /* The powers of one group's range: `at[level]` is range ** 2**level. */
 typedef struct power_ladder {
@@ -20,7 +20,7 @@ typedef struct power_ladder {
 /* Where to split a count that is at least 2. */
 static unsigned level_below(size_t groups)
 {
-    return 63 - (unsigned)__builtin_clzl(groups - 1);
+    return 63 - (unsigned)__builtin_clzll(groups - 1);
 }
 
 static void build_ladder(mpy__bigint_context *context, power_ladder *ladder, const mpy__limb *range,
@@ -34,7 +34,7 @@ static void build_ladder(mpy__bigint_context *context, power_ladder *ladder, con
 /* For a base of 2**width. */
 static mpy__bigint read_bits(mpy__bigint_context *context, mpy__text digits, unsigned width)
 {
-    size_t size = digits.size * width / MPY__LIMB_BITS + 2;
+    size_t size = (size_t)((uint64_t)digits.size * width / MPY__LIMB_BITS) + 2;
     mpy__limb *limbs = mpy__limbs_new(context, size);
     memset(limbs, 0, size * sizeof *limbs);
     size_t bit = 0;
@@ -42,9 +42,10 @@ static mpy__bigint read_bits(mpy__bigint_context *context, mpy__text digits, uns
         mpy__limbs_pace(context, i);
         if (digits.bytes[i] == '_')
             continue;
-        mpy__uint128 bits = (mpy__uint128)mpy__digit_value(digits.bytes[i]) << bit % MPY__LIMB_BITS;
-        limbs[bit / MPY__LIMB_BITS] |= (mpy__limb)bits;
-        limbs[bit / MPY__LIMB_BITS + 1] |= (mpy__limb)(bits >> MPY__LIMB_BITS);
+        mpy__wide digit = mpy__wide_of_unsigned(mpy__digit_value(digits.bytes[i]));
+        mpy__wide bits = mpy__wide_shift_left(digit, bit % MPY__LIMB_BITS);
+        limbs[bit / MPY__LIMB_BITS] |= bits.low;
+        limbs[bit / MPY__LIMB_BITS + 1] |= bits.high;
         bit += width;
     }
     return mpy__bigint_trim(limbs, size, false);
@@ -115,7 +116,9 @@ size_t mpy__bigint_digit_bound(mpy__bigint a, unsigned base)
 {
     size_t bits = mpy__bigint_bit_length(a);
     /* 0.30103 is just above log10(2). */
-    return (base == 10 ? bits * 30103 / 100000 : bits / (size_t)__builtin_ctz(base)) + 1;
+    return (base == 10 ? (size_t)((uint64_t)bits * 30103 / 100000)
+                       : bits / (size_t)__builtin_ctz(base)) +
+           1;
 }
 
 char *mpy__decimal_digits_before(char *end, uint64_t number)
@@ -141,9 +144,8 @@ static void write_bits(mpy__bigint_context *context, mpy__bigint a, unsigned wid
     for (size_t bit = 0, count = 0; bit < length; bit += width) {
         mpy__limbs_pace(context, count++);
         size_t index = bit / MPY__LIMB_BITS;
-        mpy__uint128 next = index + 1 < a.size ? a.limbs[index + 1] : 0;
-        unsigned digit =
-            (unsigned)((next << MPY__LIMB_BITS | a.limbs[index]) >> bit % MPY__LIMB_BITS);
+        mpy__wide pair = { a.limbs[index], index + 1 < a.size ? a.limbs[index + 1] : 0 };
+        unsigned digit = (unsigned)mpy__wide_shift_right(pair, bit % MPY__LIMB_BITS).low;
         *--end = "0123456789abcdef"[digit & ((1U << width) - 1)];
     }
 }

@@ -21,13 +21,13 @@ enum {
 #define FOUR_POWERS(first) (first), (first)*5, (first)*25, (first)*125
 
 static const uint64_t powers_of_five[LIMB_FIVES + 1] = {
-    FOUR_POWERS(1UL),
-    FOUR_POWERS(625UL),
-    FOUR_POWERS(390625UL),
-    FOUR_POWERS(244140625UL),
-    FOUR_POWERS(152587890625UL),
-    FOUR_POWERS(95367431640625UL),
-    FOUR_POWERS(59604644775390625UL),
+    FOUR_POWERS(UINT64_C(1)),
+    FOUR_POWERS(UINT64_C(625)),
+    FOUR_POWERS(UINT64_C(390625)),
+    FOUR_POWERS(UINT64_C(244140625)),
+    FOUR_POWERS(UINT64_C(152587890625)),
+    FOUR_POWERS(UINT64_C(95367431640625)),
+    FOUR_POWERS(UINT64_C(59604644775390625)),
 };
 
 static uint64_t power_of_ten(int exponent)
@@ -111,16 +111,19 @@ static void wide_scale(wide *number, int twos, int tens)
         number->is_inexact |= wide_divide(number, powers_of_five[MPY__MIN(left, LIMB_FIVES)]) != 0;
 }
 
-/* Sets `number` to mantissa * 2**twos * 10**tens, rounded down, with the last bit set if inexact.
+/*
+ * Sets `number` to mantissa * 2**twos * 10**tens, rounded down, with the last bit set if inexact.
+ * `mantissa` is not 0.
  */
 MPY__INLINE void scale_to_odd(wide *number, uint64_t mantissa, int twos, int tens)
 {
     int shift = -(twos + tens);
     if (tens >= 0 && tens <= LIMB_FIVES && shift >= 0 && shift < 128) {
-        mpy__uint128 product = (mpy__uint128)mantissa * powers_of_five[tens];
-        mpy__uint128 whole = product >> shift;
-        number->limbs[0] = (uint64_t)whole | (whole << shift != product);
-        number->limbs[1] = (uint64_t)(whole >> MPY__LIMB_BITS);
+        mpy__wide product = mpy__wide_product(mantissa, powers_of_five[tens]);
+        mpy__wide whole = mpy__wide_shift_right(product, (unsigned)shift);
+        /* A power of five is odd, so the product ends in as many zeros as the mantissa. */
+        number->limbs[0] = whole.low | (__builtin_ctzll(mantissa) < shift);
+        number->limbs[1] = whole.high;
         number->size = 1 + (number->limbs[1] != 0);
         return;
     }
@@ -254,7 +257,7 @@ void mpy__decimal_significant(double number, int64_t count, mpy__decimal *decima
     /* The highest bit puts the point here or one further on. */
     binary value = binary_of(number);
     int point =
-        decimal_exponent(value.exponent + 63 - __builtin_clzl(value.mantissa | 1), false) + 1;
+        decimal_exponent(value.exponent + 63 - __builtin_clzll(value.mantissa | 1), false) + 1;
     mpy__decimal_fixed(number, count - point, decimal);
     if (decimal->point > point)
         mpy__decimal_fixed(number, count - point - 1, decimal);

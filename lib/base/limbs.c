@@ -191,7 +191,7 @@ size_t mpy__limbs_divide_space(size_t a_size, size_t b_size)
 static bool divide_similar(mpy__limb *quotient, mpy__limb *remainder, const mpy__limb *a,
                            const mpy__limb *b, size_t size)
 {
-    unsigned shift = (unsigned)__builtin_clzl(a[size - 1] | b[size - 1]);
+    unsigned shift = (unsigned)__builtin_clzll(a[size - 1] | b[size - 1]);
     mpy__limb a_top = a[size - 1] << shift | a[size - 2] >> 1 >> (63 - shift);
     mpy__limb b_top = b[size - 1] << shift | b[size - 2] >> 1 >> (63 - shift);
     if (b_top >> 32 == 0 || b_top + 1 == 0)
@@ -200,9 +200,9 @@ static bool divide_similar(mpy__limb *quotient, mpy__limb *remainder, const mpy_
     mpy__limb estimate = a_top / (b_top + 1);
     mpy__limb borrow = 0;
     for (size_t i = 0; i < size; i++) {
-        mpy__uint128 product = (mpy__uint128)b[i] * estimate + borrow;
-        borrow = (mpy__limb)(product >> 64) + (a[i] < (mpy__limb)product);
-        remainder[i] = a[i] - (mpy__limb)product;
+        mpy__wide product = mpy__wide_multiply_add(b[i], estimate, borrow);
+        borrow = product.high + (a[i] < product.low);
+        remainder[i] = a[i] - product.low;
     }
     for (; mpn_cmp(remainder, b, (mp_size_t)size) >= 0; estimate++)
         mpn_sub_n(remainder, remainder, b, (mp_size_t)size);
@@ -218,15 +218,15 @@ mpy__limb mpy__limbs_remainder(mpy__bigint_context *context, const mpy__limb *a,
         return size > 0 ? mpn_mod_1(a, (mp_size_t)size, by) : 0;
     }
     /* Horner's rule, with a piece for a digit. `weight` is what the pieces below multiply by. */
-    mpy__limb weight = (mpy__limb)(((mpy__uint128)1 << MPY__LIMB_BITS) % by);
+    mpy__limb weight = -by % by;
     for (size_t limbs = 1; limbs < MPY__PASS_LIMBS; limbs *= 2)
-        weight = (mpy__limb)((mpy__uint128)weight * weight % by);
+        weight = mpy__wide_remainder(mpy__wide_product(weight, weight), by);
     size_t at = size - size % MPY__PASS_LIMBS;
     mpy__limb rest = mpy__limbs_remainder(context, a + at, size - at, by);
     while (at > 0) {
         at -= MPY__PASS_LIMBS;
         mpy__limb digit = mpy__limbs_remainder(context, a + at, MPY__PASS_LIMBS, by);
-        rest = (mpy__limb)(((mpy__uint128)rest * weight + digit) % by);
+        rest = mpy__wide_remainder(mpy__wide_multiply_add(rest, weight, digit), by);
     }
     return rest;
 }
@@ -268,7 +268,7 @@ void mpy__limbs_divide(mpy__bigint_context *context, mpy__limb *quotient, mpy__l
         mpn_tdiv_qr(quotient, remainder, 0, a, (mp_size_t)a_size, b, (mp_size_t)b_size);
         return;
     }
-    unsigned shift = (unsigned)__builtin_clzl(b[b_size - 1]);
+    unsigned shift = (unsigned)__builtin_clzll(b[b_size - 1]);
     mpy__limb *window = space;
     mpy__limb *shifted = window + a_size + 1;
     window[a_size] = mpy__limbs_shift_left(window, a, a_size, shift);

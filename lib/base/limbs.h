@@ -7,13 +7,7 @@
  */
 #pragma once
 
-#include "base/bigint.h"
-
-#include <gmp.h>
-
-_Static_assert(_Generic((mp_limb_t)0, mpy__limb
-                        : GMP_NUMB_BITS == MPY__LIMB_BITS, default : 0),
-               "GMP must have 64-bit limbs");
+#include "base/mpn.h"
 
 enum {
     MPY__PIECE_LIMBS =

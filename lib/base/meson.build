@@ -14,3 +14,4 @@ sources += files(
   'utf8.c',
   'version.c',
 )
+portable_mpn_sources = files('mpn_portable.c')

@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-typedef mpy__uint128 wide;
-
 enum { FEWEST_DIGITS = 16, MOST_DIGITS = 19, POWER_LIMIT = 8191 };
 
 /* significand * 2**exponent, with the top bit of the significand set. */
@@ -19,36 +17,42 @@ typedef struct extended {
 } extended;
 
 /* Rounds a value that is not 0 to 64 bits, ties to even. `inexact` stands for lower bits. */
-static extended rounded(wide value, int exponent, bool inexact)
+static extended rounded(mpy__wide value, int exponent, bool inexact)
 {
-    uint64_t high = (uint64_t)(value >> 64);
-    int zeros = high ? __builtin_clzll(high) : 64 + __builtin_clzll((uint64_t)value);
-    value <<= zeros;
-    extended result = { (uint64_t)(value >> 64), exponent + 64 - zeros };
-    uint64_t rest = (uint64_t)value | inexact, half = 1ULL << 63;
+    unsigned zeros = mpy__wide_leading_zeros(value);
+    value = mpy__wide_shift_left(value, zeros);
+    extended result = { value.high, exponent + 64 - (int)zeros };
+    uint64_t rest = value.low | inexact, half = UINT64_C(1) << 63;
     if (rest > half || (rest == half && (result.significand & 1)))
         if (++result.significand == 0)
             return (extended){ half, result.exponent + 1 };
     return result;
 }
 
+static extended extended_of(uint64_t number)
+{
+    return rounded(mpy__wide_of_unsigned(number), 0, false);
+}
+
 static extended multiply(extended a, extended b)
 {
-    return rounded((wide)a.significand * b.significand, a.exponent + b.exponent, false);
+    return rounded(mpy__wide_product(a.significand, b.significand), a.exponent + b.exponent, false);
 }
 
 static extended divide(extended a, extended b)
 {
-    wide dividend = (wide)a.significand << 64;
-    wide rest = (dividend % b.significand) << 2;
-    wide quotient = (dividend / b.significand) << 2 | rest / b.significand;
-    return rounded(quotient, a.exponent - b.exponent - 66, rest % b.significand != 0);
+    /* Halving the dividend keeps the first 64 bits of the quotient from overflowing. */
+    mpy__wide dividend = mpy__wide_shift_left(mpy__wide_of_unsigned(a.significand), 63);
+    uint64_t rest;
+    uint64_t high = mpy__wide_divide(dividend, b.significand, &rest);
+    uint64_t low = mpy__wide_divide((mpy__wide){ 0, rest }, b.significand, &rest);
+    return rounded((mpy__wide){ low, high }, a.exponent - b.exponent - 127, rest != 0);
 }
 
 /* x * 10**power, by repeated squaring. */
 static extended scale(extended x, int power)
 {
-    extended factor = rounded(10, 0, false);
+    extended factor = extended_of(10);
     for (int bits = power < 0 ? -power : power; bits != 0; bits >>= 1) {
         if (bits & 1)
             x = power < 0 ? divide(x, factor) : multiply(x, factor);
@@ -62,7 +66,7 @@ static double decimal_value(uint64_t digits, int64_t power)
     if (digits == 0)
         return 0;
     power = MPY__MAX(MPY__MIN(power, POWER_LIMIT), -POWER_LIMIT);
-    extended x = scale(rounded(digits, 0, false), (int)power);
+    extended x = scale(extended_of(digits), (int)power);
     mpy__limb limb = x.significand;
     return mpy__bigint_to_double((mpy__bigint){ &limb, 1, false }, x.exponent);
 }
@@ -104,13 +108,14 @@ static uint64_t nearest_integer(extended x)
 {
     if (x.exponent == 0)
         return x.significand + (x.significand & 1);
-    return (uint64_t)(((wide)x.significand + (1ULL << (-x.exponent - 1))) >> -x.exponent);
+    uint64_t halves = x.significand >> (-x.exponent - 1);
+    return halves / 2 + halves % 2;
 }
 
-/* The place of the first digit. */
-static int decimal_exponent(double number)
+/* The place of the first digit of a number below 2**power_of_two. 0.30103 is about log10(2). */
+static int decimal_exponent(double number, int power_of_two)
 {
-    int exponent = (int)floor(log10(number)) + 1;
+    int exponent = power_of_two * 30103 / 100000 + 1;
     while (decimal_value(1, exponent) > number)
         exponent--;
     return exponent;
@@ -165,8 +170,9 @@ static size_t write_magnitude(double number, char *text)
         memcpy(text, number == 0 ? "0.0" : isnan(number) ? "nan" : "inf", 3);
         return 3;
     }
-    int power_of_two, exponent = decimal_exponent(number);
-    uint64_t significand = (uint64_t)ldexp(frexp(number, &power_of_two), 64);
+    int power_of_two;
+    uint64_t significand = (uint64_t)(frexp(number, &power_of_two) * 0x1p64);
+    int exponent = decimal_exponent(number, power_of_two);
     extended x = { significand, power_of_two - 64 };
     for (int count = FEWEST_DIGITS;; count++) {
         size_t size = write_digits(x, exponent, count, text);

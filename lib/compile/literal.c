@@ -37,7 +37,7 @@ mpy__literal *mpy__integer_literal(mpy__compiler *compiler, mpy__bigint value)
         literal->only_limb = value.size ? value.limbs[0] : 0;
         literal->integer.limbs = &literal->only_limb;
         uint32_t bits = MPY__MIN(compiler->options->small_int_bits, (uint32_t)WIDEST_SMALL_INT);
-        literal->is_small = literal->only_limb < (1UL << (bits - 1)) + value.is_negative;
+        literal->is_small = literal->only_limb < (UINT64_C(1) << (bits - 1)) + value.is_negative;
     }
     return literal;
 }

@@ -16,7 +16,10 @@ enum {
     SEEN_CACHE_SIZE = 61,
 };
 
+/* On a 32-bit host a value is two of these, and its low half is the pointer. */
 typedef uintptr_t __attribute__((may_alias)) word;
+
+enum { BLOCK_WORDS = MPY__BLOCK_SIZE / sizeof(word) };
 
 typedef struct word_range {
     const word *start;
@@ -39,7 +42,7 @@ typedef struct mpy__marker {
 MPY__INLINE word_range words_at(mpy__block_address place)
 {
     const word *start = (const word *)mpy__address_at(place);
-    return (word_range){ start, start + mpy__blocks_from(place) * 4 };
+    return (word_range){ start, start + mpy__blocks_from(place) * BLOCK_WORDS };
 }
 
 MPY__INLINE void mark_if_head(marker *m, mpy__block_address place)

@@ -12,7 +12,7 @@
 #include "gc/sanitizer.h"
 
 enum {
-    MPY__BLOCK_SIZE = 4 * sizeof(void *),
+    MPY__BLOCK_SIZE = 4 * sizeof(uint64_t),
     MPY__GROUP_BLOCKS = 64,
     MPY__GROUP_SIZE = MPY__GROUP_BLOCKS * MPY__BLOCK_SIZE,
 };

@@ -8,11 +8,9 @@
 #pragma once
 
 #include "base/base.h"
+#include "platform/errors.h"
 
 #include <errno.h>
-
-/* 0 for success, or an error number such as ENOENT. Outputs are valid only after success. */
-typedef int mpy__errno;
 
 /* The name is sys.platform. */
 #if defined(__APPLE__)

@@ -75,7 +75,7 @@ static void write_header(const pool *strings, FILE *out)
     (void)fprintf(out, "    MPY__STATIC_QSTR_SLOTS = %d,\n};\n\n", SLOTS);
     for (unsigned i = 1; i < strings->count; i++)
         if (is_token(strings->entries[i].bytes))
-            (void)fprintf(out, "#define MPY_QSTR_%s ((uintptr_t)%u)\n", strings->entries[i].bytes,
+            (void)fprintf(out, "#define MPY_QSTR_%s ((uint64_t)%u)\n", strings->entries[i].bytes,
                           i << MPY__QSTR_SHIFT | MPY__QSTR_TAG);
 }
 

@@ -8,7 +8,7 @@ qstr_names = custom_target(
 qstr_generator = executable(
   'generate',
   ['generate.c', '../base/hash.c'],
-  dependencies: dependency('libxxhash', native: true),
+  dependencies: xxhash,
   include_directories: [public_include, private_include],
   override_options: ['b_sanitize=none', 'b_coverage=false'],
   native: true,

@@ -17,7 +17,7 @@ static mpy__cursor range_cursor(mpy__obj source)
     return (mpy__cursor){ MPY__CURSOR_WIDE_RANGE, source, range->start, 0 };
 }
 
-static mpy__cursor dict_cursor(uintptr_t kind, const mpy__dict *dict)
+static mpy__cursor dict_cursor(uint64_t kind, const mpy__dict *dict)
 {
     return (mpy__cursor){ kind, MPY__OBJ(dict), 0, dict->count };
 }
@@ -105,7 +105,7 @@ static MPY__NOINLINE mpy__obj next_character(mpy_vm *vm, mpy__cursor *cursor)
 /* No container has this count, so the error is raised again even if the size changes back. */
 static MPY__RAISES void raise_resized(mpy_vm *vm, mpy__cursor *cursor, const char *container)
 {
-    cursor->extra = UINTPTR_MAX;
+    cursor->extra = UINT64_MAX;
     mpy__raise(vm, &mpy__type_RuntimeError, "%s changed size during iteration", container);
 }
 
@@ -120,10 +120,11 @@ static MPY__NOINLINE mpy__obj next_in_dict(mpy_vm *vm, mpy__cursor *cursor)
     const mpy__dict *dict = mpy__pointer(cursor->source);
     if (dict->count != cursor->extra)
         raise_resized(vm, cursor, "dictionary");
-    size_t start = dict->count ? MPY__MAX(cursor->position, (size_t)dict->table->first) : 0;
-    cursor->position = start;
-    const mpy__dict_entry *entry = mpy__dict_next(dict, &cursor->position);
-    charge_skipped(vm, cursor->position - start);
+    size_t start = dict->count ? MPY__MAX((size_t)cursor->position, (size_t)dict->table->first) : 0;
+    size_t position = start;
+    const mpy__dict_entry *entry = mpy__dict_next(dict, &position);
+    cursor->position = position;
+    charge_skipped(vm, position - start);
     if (!entry)
         return MPY__NULL;
     if (cursor->kind == MPY__CURSOR_DICT_ITEMS)
@@ -136,9 +137,10 @@ static MPY__NOINLINE mpy__obj next_in_set(mpy_vm *vm, mpy__cursor *cursor)
     const mpy__set *set = mpy__pointer(cursor->source);
     if (set->count != cursor->extra)
         raise_resized(vm, cursor, "Set");
-    size_t start = cursor->position;
-    const mpy__set_entry *entry = mpy__set_next(set, &cursor->position);
-    charge_skipped(vm, cursor->position - start);
+    size_t start = (size_t)cursor->position, position = start;
+    const mpy__set_entry *entry = mpy__set_next(set, &position);
+    cursor->position = position;
+    charge_skipped(vm, position - start);
     return entry ? entry->key : MPY__NULL;
 }
 
@@ -273,7 +275,7 @@ static mpy__obj count_rest(mpy_vm *vm, mpy__cursor rest)
     return mpy__small(count);
 }
 
-static mpy__obj beyond(mpy_vm *vm, size_t position, size_t length)
+static mpy__obj beyond(mpy_vm *vm, uint64_t position, uint64_t length)
 {
     return mpy__int_new(vm, (int64_t)(length - MPY__MIN(position, length)));
 }

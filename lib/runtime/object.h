@@ -78,7 +78,7 @@ int64_t mpy__hash(mpy_vm *vm, mpy__obj value);
 
 /* Containers */
 
-size_t mpy__length(mpy_vm *vm, mpy__obj value);
+uint64_t mpy__length(mpy_vm *vm, mpy__obj value);
 
 /* len() itself, which the interpreter recognises. */
 mpy__obj mpy__len_function(mpy_vm *vm, size_t argc, const mpy__obj *argv);
@@ -118,10 +118,10 @@ mpy__obj mpy__next_or_raise(mpy_vm *vm, mpy__obj iterator);
  * It may be stored in a heap object. It is also the iterator of a `for` loop, in four registers.
  */
 typedef struct mpy__cursor {
-    uintptr_t kind;
+    uint64_t kind;
     mpy__obj source;
-    uintptr_t position;
-    uintptr_t extra;
+    uint64_t position;
+    uint64_t extra;
 } mpy__cursor;
 
 enum {

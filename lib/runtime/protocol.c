@@ -16,7 +16,7 @@ void mpy__raise_no_length(mpy_vm *vm, mpy__obj value)
                mpy__type_name_of(vm, value));
 }
 
-size_t mpy__length(mpy_vm *vm, mpy__obj value)
+uint64_t mpy__length(mpy_vm *vm, mpy__obj value)
 {
     const mpy__type *type = mpy__type_of(value);
     if (!type->length)

@@ -161,5 +161,5 @@ void mpy__refuel_after_poll(mpy_vm *vm)
 void mpy__require_grant(mpy_vm *vm, uint32_t grant)
 {
     if (!(vm->grants & grant))
-        mpy__raise_os_error(vm, EPERM);
+        mpy__raise_os_error(vm, MPY__EPERM);
 }

@@ -29,7 +29,7 @@ enum { MPY__ANY_COUNT = UINT8_MAX };
  * A function written in C, which is itself the Python object. The caller checks the number of
  * positional arguments, `self` included. The function checks the type of each, `self` included.
  */
-typedef struct mpy__builtin {
+typedef struct MPY__OBJECT_ALIGNED mpy__builtin {
     const mpy__type *type;
     mpy__function_fn function;                 /* For calls without keywords, if not NULL. */
     mpy__keyword_function_fn keyword_function; /* For all others, if not NULL. */
@@ -139,7 +139,7 @@ struct mpy__type {
     /* `other op self`, for a plain operator. */
     mpy__obj (*reflected)(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other);
 
-    size_t (*length)(mpy_vm *vm, mpy__obj self);
+    uint64_t (*length)(mpy_vm *vm, mpy__obj self);
     bool (*contains)(mpy_vm *vm, mpy__obj self, mpy__obj item); /* Without it, by iterating. */
     /* A built-in type must not keep a `key` that is a slice: it may be on the C stack. */
     mpy__obj (*get_item)(mpy_vm *vm, mpy__obj self, mpy__obj key);
@@ -172,7 +172,7 @@ void mpy__builtin_print(mpy_vm *vm, mpy__obj self, mpy__print_style style, mpy__
     .get_attr = mpy__builtin_get_attr
 
 /* The start of every object. */
-typedef struct mpy__object {
+typedef struct MPY__OBJECT_ALIGNED mpy__object {
     const mpy__type *type;
 } mpy__object;
 

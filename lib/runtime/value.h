@@ -1,5 +1,6 @@
 /*
- * A Python value is one word, told apart by its lowest bits:
+ * A Python value is one word of 64 bits, however narrow the host's pointers are. It is
+ * told apart by its lowest bits:
  *
  *   ..1  a small int            010  a str that is a qstr       110  None, False, True and so on
  *   100  a float                000  a pointer to an object, whose first word is its type
@@ -11,11 +12,13 @@
 #include "base/base.h"
 #include "qstr/pool.h"
 
-_Static_assert(sizeof(void *) == 8, "libmpy needs a 64-bit host");
-
 typedef struct mpy_vm mpy_vm;
 typedef struct mpy__type mpy__type;
-typedef uintptr_t mpy__obj;
+
+/* Tags need objects to be aligned to 8 bytes, which a 32-bit host does not do by itself. */
+#define MPY__OBJECT_ALIGNED __attribute__((aligned(8)))
+
+typedef uint64_t mpy__obj MPY__OBJECT_ALIGNED;
 
 enum { MPY__TAG_MASK = 7, MPY__TAG_POINTER = 0, MPY__TAG_FLOAT = 4, MPY__TAG_IMMEDIATE = 6 };
 
@@ -38,8 +41,8 @@ enum { MPY__TAG_MASK = 7, MPY__TAG_POINTER = 0, MPY__TAG_FLOAT = 4, MPY__TAG_IMM
 #define MPY__QSTR_VALUE(qstr) ((mpy__obj)(qstr) << MPY__QSTR_SHIFT | MPY__QSTR_TAG)
 #define MPY__EMPTY_STR MPY__QSTR_VALUE(1)
 
-/* Any object pointer as a value. It is a constant expression for static objects. */
-#define MPY__OBJ(pointer) ((mpy__obj)(pointer))
+/* Any object pointer as a value. On a 32-bit host it cannot initialise static data. */
+#define MPY__OBJ(pointer) ((mpy__obj)(uintptr_t)(pointer))
 
 MPY__INLINE bool mpy__is_pointer(mpy__obj value)
 {
@@ -48,7 +51,7 @@ MPY__INLINE bool mpy__is_pointer(mpy__obj value)
 
 MPY__INLINE void *mpy__pointer(mpy__obj value)
 {
-    return (void *)value; /* NOLINT(performance-no-int-to-ptr) */
+    return (void *)(uintptr_t)value; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 MPY__INLINE mpy__obj mpy__bool(bool truth)

@@ -7,7 +7,7 @@
 typedef struct mpy__weak_ref {
     const mpy__type *type;
     /* These two addresses are negated, which hides them from the collector. */
-    uintptr_t hidden_target;
+    mpy__obj hidden_target;
     uintptr_t hidden_next;         /* In its bucket. */
     mpy__obj callback;             /* Or MPY__NULL. It is called with the reference. */
     struct mpy__weak_ref *waiting; /* The next in the queue for callbacks. */

@@ -4,8 +4,8 @@
 #include "stdlib/modules.h"
 
 static const mpy__member members[] = {
-    { MPY_QSTR_array, MPY__OBJ(&mpy__type_array) },
-    { MPY_QSTR_ArrayType, MPY__OBJ(&mpy__type_array) },
+    { MPY_QSTR_array, .object = &mpy__type_array },
+    { MPY_QSTR_ArrayType, .object = &mpy__type_array },
     { 0 },
 };
 

@@ -40,7 +40,7 @@ MPY__INLINE mpy__obj key_of(mpy_vm *vm, const search *s, mpy__obj item)
 MPY__INLINE mpy__obj item_at(mpy_vm *vm, mpy__obj sequence, int64_t index)
 {
     const mpy__list *list = mpy__pointer(sequence);
-    if (mpy__is_exactly(sequence, &mpy__type_list) && (size_t)index < list->count)
+    if (mpy__is_exactly(sequence, &mpy__type_list) && (uint64_t)index < list->count)
         return list->items[index];
     return mpy__get_item(vm, sequence, mpy__int_new(vm, index));
 }
@@ -100,8 +100,8 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member aliases[] = {
-    { MPY_QSTR_bisect, MPY__OBJ(&functions[BISECT_RIGHT_ROW]) },
-    { MPY_QSTR_insort, MPY__OBJ(&functions[INSORT_RIGHT_ROW]) },
+    { MPY_QSTR_bisect, .object = &functions[BISECT_RIGHT_ROW] },
+    { MPY_QSTR_insort, .object = &functions[INSORT_RIGHT_ROW] },
     { 0 },
 };
 

@@ -1,4 +1,4 @@
-/* The errno module. The numbers are the host system's. */
+/* The errno module. The numbers are the same on every host. */
 #include "object/container/dict.h"
 #include "object/text/str.h"
 #include "runtime/exception/os_error.h"
@@ -9,10 +9,10 @@ typedef struct error_name {
     const char *name;
 } error_name;
 
-#define ROW(name, text) { name, #name },
+#define ROW(name, text) { MPY__##name, #name },
 
 /* Where two names share a number, `errorcode` gives the later one, as in CPython. */
-static const error_name names[] = { MPY__ERRNO_NAMES(ROW) ROW(ENOTSUP, ) };
+static const error_name names[] = { MPY__ERRNO_NAMES(ROW){ MPY__EOPNOTSUPP, "ENOTSUP" } };
 
 static void add_members(mpy_vm *vm, mpy__dict *globals)
 {

@@ -60,7 +60,7 @@ static mpy__obj gc_threshold(mpy_vm *vm, size_t argc, const mpy__obj *argv)
         return mpy__small(threshold == 0 ? -1 : threshold - threshold % MPY__BLOCK_SIZE);
     }
     int64_t wanted = mpy__expect_clamped_int(vm, argv[0]);
-    mpy__gc_set_threshold(&vm->heap, wanted < 0 ? 0 : (size_t)MPY__MAX(wanted, 1));
+    mpy__gc_set_threshold(&vm->heap, wanted < 0 ? 0 : mpy__saturated_size(MPY__MAX(wanted, 1)));
     return MPY__NONE;
 }
 

@@ -193,7 +193,7 @@ static mpy__obj best_items(mpy_vm *vm, order top, const mpy__args *args)
     int64_t wanted = mpy__expect_clamped_int(vm, values[0]);
     if (wanted <= 0)
         return MPY__OBJ(mpy__list_new(vm, 0, NULL));
-    mpy__list *best = best_pairs(vm, values[1], values[2], top, (size_t)wanted);
+    mpy__list *best = best_pairs(vm, values[1], values[2], top, mpy__saturated_size(wanted));
     for (size_t i = 0; i < best->count; i++)
         MPY__STORE(vm, best->items[i], mpy__items_of(best->items[i]).values[1]);
     return MPY__OBJ(best);

@@ -164,7 +164,7 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_RingIO, MPY__OBJ(&mpy__type_RingIO) },
+    { MPY_QSTR_RingIO, .object = &mpy__type_RingIO },
     { 0 },
 };
 

@@ -130,7 +130,7 @@ static void reseed(mpy_vm *vm, twister *state, mpy__obj seed)
         return;
     }
     if (!mpy__is_int(seed))
-        seed = mpy__int_from_wide(vm, (uint64_t)mpy__hash(vm, seed));
+        seed = mpy__int_from_unsigned(vm, (uint64_t)mpy__hash(vm, seed));
     mpy__bigint key = MPY__INT_VALUE(seed);
     mpy__charge(vm, key.size);
     seed_with(state, key);
@@ -139,7 +139,7 @@ static void reseed(mpy_vm *vm, twister *state, mpy__obj seed)
 static mpy__obj random_bits(mpy_vm *vm, twister *state, size_t count)
 {
     if (count <= MPY__LIMB_BITS)
-        return mpy__int_from_wide(vm, count > 0 ? next_bits(state, count) : 0);
+        return mpy__int_from_unsigned(vm, count > 0 ? next_bits(state, count) : 0);
     size_t size = (count + MPY__LIMB_BITS - 1) / MPY__LIMB_BITS;
     mpy__limb *limbs = mpy__int_allocate_limbs(MPY__INT_CONTEXT(vm), size);
     mpy__charge(vm, size);
@@ -153,7 +153,7 @@ static mpy__obj random_bits(mpy_vm *vm, twister *state, size_t count)
 /* `limit` is positive. */
 static int64_t small_below(mpy_vm *vm, twister *state, int64_t limit)
 {
-    size_t count = 64 - (size_t)__builtin_clzl((uint64_t)limit);
+    size_t count = 64 - (size_t)__builtin_clzll((uint64_t)limit);
     int64_t number = (int64_t)next_bits(state, count);
     while (number >= limit) {
         mpy__charge(vm, 1); /* setstate() decides how often this repeats. */
@@ -188,7 +188,7 @@ static size_t expect_bit_count(mpy_vm *vm, mpy__obj value)
     int64_t count = mpy__expect_int(vm, value);
     if (count < 0)
         mpy__raise(vm, &mpy__type_ValueError, "number of bits must not be negative");
-    return (size_t)count;
+    return mpy__saturated_size(count);
 }
 
 /* The type _Twister */
@@ -199,7 +199,7 @@ static mpy__obj twister_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED cons
     uint64_t *made = mpy__vm_state(vm, &key, sizeof *made);
     twister *state = mpy__new_bytes(vm, sizeof *state);
     /* Without entropy, this is what makes the generators of one VM differ. */
-    reseed(vm, state, mpy__int_from_wide(vm, ++*made));
+    reseed(vm, state, mpy__int_from_unsigned(vm, ++*made));
     twister_object *self = mpy__object_new(vm, type, sizeof *self);
     self->state = state;
     return MPY__OBJ(self);
@@ -312,11 +312,11 @@ static mpy__obj call_in_python(mpy_vm *vm, mpy__obj name, const mpy__args *args)
 
 static mpy__obj random_choice(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    size_t length = mpy__length(vm, argv[0]);
+    uint64_t length = mpy__length(vm, argv[0]);
     if (length == 0)
         mpy__raise(vm, &mpy__type_IndexError, "Cannot choose from an empty sequence");
     return mpy__get_item(vm, argv[0],
-                         random_below(vm, twister_of(vm), mpy__int_from_wide(vm, length)));
+                         random_below(vm, twister_of(vm), mpy__int_from_unsigned(vm, length)));
 }
 
 static mpy__obj random_getrandbits(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -425,7 +425,7 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR__Twister, MPY__OBJ(&twister_type) },
+    { MPY_QSTR__Twister, .object = &twister_type },
     { 0 },
 };
 

@@ -343,7 +343,7 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_byteorder, BYTE_ORDER_NAME },
+    { MPY_QSTR_byteorder, .value = BYTE_ORDER_NAME },
     { 0 },
 };
 

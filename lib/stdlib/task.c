@@ -75,7 +75,7 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_promise, MPY__OBJ(&mpy__type_promise) },
+    { MPY_QSTR_promise, .object = &mpy__type_promise },
     { 0 },
 };
 

@@ -263,8 +263,8 @@ const mpy__module_definition mpy__builtins_template = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_Interpolation, MPY__OBJ(&interpolation_type) },
-    { MPY_QSTR_Template, MPY__OBJ(&template_type) },
+    { MPY_QSTR_Interpolation, .object = &interpolation_type },
+    { MPY_QSTR_Template, .object = &template_type },
     { 0 },
 };
 

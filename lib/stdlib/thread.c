@@ -133,9 +133,9 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_LockType, MPY__OBJ(&lock_type) },
-    { MPY_QSTR_error, MPY__OBJ(&mpy__type_RuntimeError) },
-    { MPY_QSTR_TIMEOUT_MAX, MPY__SMALL(LONGEST_TIMEOUT) },
+    { MPY_QSTR_LockType, .object = &lock_type },
+    { MPY_QSTR_error, .object = &mpy__type_RuntimeError },
+    { MPY_QSTR_TIMEOUT_MAX, .value = MPY__SMALL(LONGEST_TIMEOUT) },
     { 0 },
 };
 

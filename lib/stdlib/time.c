@@ -207,7 +207,7 @@ static MPY__RAISES void raise_year_out_of_range(mpy_vm *vm)
 {
     if (mpy__dialect_has_board_times(vm->dialect))
         raise_out_of_range(vm);
-    mpy__raise_os_error(vm, EOVERFLOW);
+    mpy__raise_os_error(vm, MPY__EOVERFLOW);
 }
 
 static mpy__obj time_gmtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)

@@ -42,9 +42,9 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_GenericAlias, MPY__OBJ(&mpy__type_generic_alias) },
-    { MPY_QSTR_Union, MPY__OBJ(&mpy__type_union) },
-    { MPY_QSTR_array, MPY__OBJ(&mpy__type_array) },
+    { MPY_QSTR_GenericAlias, .object = &mpy__type_generic_alias },
+    { MPY_QSTR_Union, .object = &mpy__type_union },
+    { MPY_QSTR_array, .object = &mpy__type_array },
     { 0 },
 };
 

@@ -212,6 +212,8 @@ MPY__INLINE bool mpy__fast_entry(mpy__obj container, uint32_t number, mpy__obj k
 MPY__INLINE bool mpy__fast_index(mpy__obj key, size_t count, size_t *index)
 {
     *index = (size_t)mpy__small_value(key);
+    if ((ptrdiff_t)*index != mpy__small_value(key)) /* Only on a 32-bit host. */
+        return false;
     if (MPY__LIKELY(*index < count))
         return true;
     *index += count;

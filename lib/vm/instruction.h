@@ -119,7 +119,7 @@ typedef struct mpy__attribute_cache {
     };
     uint64_t version; /* Of `type`, or the stamp of a module's globals. */
     union {
-        uintptr_t answer;
+        uint64_t answer;
         size_t index;
         const mpy__obj *where;
         mpy__obj function;
@@ -136,15 +136,17 @@ typedef struct mpy__shared_cache {
     uint32_t name;
     uint32_t op;
     uint64_t version;
-    uintptr_t answer;
+    uint64_t answer;
 } mpy__shared_cache;
 
 enum { MPY__SHARED_CACHE_SIZE = 512 };
 
 typedef struct mpy__keyword_call {
     const mpy__obj *names;
-    size_t count;
+    _Alignas(8) size_t count;
 } mpy__keyword_call;
+
+_Static_assert(sizeof(mpy__keyword_call) == sizeof(mpy__instruction), "it takes one unit");
 
 enum {
     MPY__CACHED_UNITS = 3, /* An instruction and either cache, or a short call. */

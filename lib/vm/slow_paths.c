@@ -33,7 +33,7 @@ MPY__INLINE size_t clamp_bound(mpy__obj bound, size_t length, size_t otherwise)
     if (bound == MPY__NONE)
         return otherwise;
     return index < 0 ? (size_t)MPY__MAX(index + (int64_t)length, 0)
-                     : MPY__MIN((size_t)index, length);
+                     : MPY__MIN(mpy__saturated_size(index), length);
 }
 
 MPY__INLINE bool is_plain_bound(mpy__obj bound)
@@ -107,7 +107,7 @@ MPY__RAISES static void raise_too_many(mpy_vm *vm, mpy__obj iterable, size_t wan
     if (mpy__is_exactly(iterable, &mpy__type_list) || mpy__is_exactly(iterable, &mpy__type_tuple) ||
         mpy__is_exactly(iterable, &mpy__type_dict))
         mpy__raise(vm, &mpy__type_ValueError, "too many values to unpack (expected %zu, got %zu)",
-                   wanted, mpy__length(vm, iterable));
+                   wanted, (size_t)mpy__length(vm, iterable));
     mpy__raise(vm, &mpy__type_ValueError, "too many values to unpack (expected %zu)", wanted);
 }
 

@@ -26,7 +26,7 @@ void mpy__specialise_call(mpy__instruction *instruction, mpy__obj builtin, size_
 MPY__INLINE mpy__shared_cache *mpy__shared_cache_at(const mpy_vm *vm, const mpy__shape *shape,
                                                     uint32_t name, bool is_store)
 {
-    size_t mixed = ((uintptr_t)shape + ((size_t)name << 20)) * 0x9E3779B97F4A7C15 >> 40;
+    size_t mixed = ((uintptr_t)shape + ((uint64_t)name << 20)) * 0x9E3779B97F4A7C15 >> 40;
     return &vm->roots.shared_caches[(2 * mixed + is_store) % MPY__SHARED_CACHE_SIZE];
 }
 

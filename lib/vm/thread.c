@@ -252,7 +252,7 @@ static void nap(mpy_vm *vm, int64_t deadline, bool wants_lock)
         return;
     }
     length = MPY__MIN(length, (int64_t)LONGEST_NAP);
-    mpy__charge(vm, 1 + (size_t)length / NAP_PER_STEP);
+    mpy__charge(vm, 1 + (size_t)(length / NAP_PER_STEP));
     mpy__platform_sleep(length);
 }
 

@@ -34,6 +34,7 @@ unit_tests = [
   'verify',
   'vm',
 ]
+unit_tests += has_gmp ? 'gmp' : []
 suites = {'longevity': 'slow', 'threads': 'threads'}
 
 foreach name : unit_tests
@@ -44,4 +45,15 @@ foreach name : unit_tests
     kwargs: test_settings,
   )
   test(name, program, suite: suites.get(name, 'unit'), timeout: 300)
+endforeach
+
+foreach name, flags : has_gmp ? {'limbs': [], 'limbs_narrow': ['-U__SIZEOF_INT128__']} : {}
+  program = executable(
+    'test_' + name,
+    ['test_limbs.c', portable_mpn_sources],
+    c_args: test_settings['c_args'] + flags,
+    include_directories: [public_include, private_include],
+    dependencies: [cmocka, gmp],
+  )
+  test(name, program, suite: 'unit')
 endforeach

@@ -2,7 +2,6 @@
 #include "vm_fixture.h"
 
 #include <fcntl.h>
-#include <gmp.h>
 
 typedef struct script {
     const char *import; /* It fails if the module was left out of the build. */
@@ -105,36 +104,6 @@ static void files_are_closed_with_their_vm(void **state)
     assert_int_equal(fcntl((int)descriptor, F_GETFD), -1);
 }
 
-static size_t gmp_requests;
-
-static void *count_gmp_request(size_t size)
-{
-    gmp_requests++;
-    return malloc(size);
-}
-
-/* GMP would abort the process if an allocation of its own failed. */
-static void gmp_never_allocates(void **state)
-{
-    fixture *f = *state;
-    mp_set_memory_functions(count_gmp_request, NULL, NULL);
-    run(f, "import math\n"
-           "sizes = (1, 2, 27, 100, 255, 256, 257, 511, 512, 513, 1025, 2500)\n"
-           "for m in sizes:\n"
-           "    a = 3 ** (41 * m) % (1 << 64 * m) | 1 << 64 * m - 1\n"
-           "    assert int(str(a)) == a and math.isqrt(a * a) == a and pow(a, 3, a + 1) == a\n"
-           "    for n in sizes:\n"
-           "        b = 7 ** (23 * n) % (1 << 64 * n) | 1 << 64 * n - 1\n"
-           "        assert divmod(a * b + 1, b) == (a, 1) and a % b < b\n"
-           "        assert m * n > 600000 or a % math.gcd(a, b) == 0\n");
-    assert_int_equal(gmp_requests, 0);
-    mpz_t own;
-    mpz_init_set_ui(own, 1);
-    mpz_clear(own);
-    assert_int_equal(gmp_requests, 1);
-    mp_set_memory_functions(NULL, NULL, NULL);
-}
-
 static void pure_functions_need_no_grant(void **state)
 {
     fixture *f = *state;
@@ -148,8 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_VM(long_work_is_stopped),           WITH_VM(dates_and_numbers_need_no_grant),
         WITH_VM(a_full_heap_is_a_memory_error),  WITH_VM(streams_nest_only_as_deep_as_the_stack),
-        WITH_VM(files_are_closed_with_their_vm), WITH_VM(gmp_never_allocates),
-        WITH_VM(pure_functions_need_no_grant),
+        WITH_VM(files_are_closed_with_their_vm), WITH_VM(pure_functions_need_no_grant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

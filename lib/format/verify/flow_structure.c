@@ -149,7 +149,7 @@ static const char *check_operand(checker *check, mpy__flow_instruction *instruct
     case MPY__OPERAND_CHILD_AND_BYTE:
         return check_child(analysis->code, opcode, number);
     case MPY__OPERAND_INT:
-        if (instruction->operand < INTPTR_MIN / 2 || instruction->operand > INTPTR_MAX / 2)
+        if (instruction->operand < INT64_MIN / 2 || instruction->operand > INT64_MAX / 2)
             return "a small int is too large for this machine";
         return NULL;
     default:

@@ -184,8 +184,8 @@ static mpy__obj array_fromfile(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__o
     int64_t count = mpy__expect_int(vm, argv[2]);
     if (count < 0)
         mpy__raise(vm, &mpy__type_ValueError, "negative count");
-    size_t size = mpy__array_size(0, (size_t)count, width);
-    if (size > MPY__SMALL_MAX)
+    size_t size = mpy__array_size(0, mpy__saturated_size(count), width);
+    if (size > MPY__MAX_COUNT)
         mpy__raise_memory_error(vm);
     mpy__obj data =
         mpy__call_method(vm, argv[1], MPY_QSTR_read, 1, &(mpy__obj){ mpy__small((int64_t)size) });

@@ -38,11 +38,11 @@ typedef struct mpy__export {
 
 typedef struct mpy__memoryview {
     const mpy__type *type;
-    uint8_t *bytes;    /* The first element. */
-    size_t count : 54; /* In elements. Once it is released, its hash if it `was_hashed`. */
-    size_t was_hashed : 1;
-    size_t writable : 1;
-    size_t typecode : 8;
+    uint8_t *bytes;      /* The first element. */
+    uint64_t count : 54; /* In elements. Once it is released, its hash if it `was_hashed`. */
+    uint64_t was_hashed : 1;
+    uint64_t writable : 1;
+    uint64_t typecode : 8;
     const mpy__export *export; /* NULL once it is released. */
 } mpy__memoryview;
 
@@ -117,7 +117,7 @@ bool mpy__elements_compare(mpy_vm *vm, mpy__binary_op op, const mpy__elements *l
 mpy__obj mpy__elements_get(mpy_vm *vm, mpy__obj self, mpy__obj key);
 
 /* Slots and methods. */
-size_t mpy__elements_length(mpy_vm *vm, mpy__obj self);
+uint64_t mpy__elements_length(mpy_vm *vm, mpy__obj self);
 bool mpy__elements_contains(mpy_vm *vm, mpy__obj self, mpy__obj item);
 mpy__obj mpy__elements_iter(mpy_vm *vm, mpy__obj self);
 mpy__c_method mpy__elements_tolist, mpy__elements_tobytes, mpy__elements_count, mpy__elements_index;

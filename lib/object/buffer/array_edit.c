@@ -239,7 +239,7 @@ static mpy__obj expect_in_range(mpy_vm *vm, const mpy__array *array, mpy__obj va
         { "unsigned long", "signed long" },
     };
     mpy__raise(vm, &mpy__type_OverflowError, "%s is %s",
-               kinds[__builtin_ctzl(width_of(array))][typecode >= 'a'],
+               kinds[__builtin_ctzll(width_of(array))][typecode >= 'a'],
                MPY__INT_VALUE(integer).is_negative ? "less than minimum" : "greater than maximum");
 }
 
@@ -314,7 +314,7 @@ static mpy__obj multiply(mpy_vm *vm, mpy__array *array, mpy__obj other, bool is_
     if (!mpy__try_integer(vm, other, &times))
         return MPY__NOT_IMPLEMENTED;
     mpy__text unit = contents_of(array);
-    size_t count = mpy__array_size(0, array->count, (size_t)MPY__MAX(times, 0));
+    size_t count = mpy__array_size(0, array->count, mpy__saturated_size(MPY__MAX(times, 0)));
     if (is_inplace && count == array->count)
         return MPY__OBJ(array);
     /* It is made apart, so that an interrupt halfway leaves the array as it was. */
@@ -458,8 +458,8 @@ mpy__obj mpy__array_resize(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
     if (count < 0)
         mpy__raise(vm, &mpy__type_ValueError, "Can only resize to positive sizes, got %lld",
                    (long long)count);
-    if ((size_t)count > array->count) {
-        reserve(vm, array, (size_t)count);
+    if ((uint64_t)count > array->count) {
+        reserve(vm, array, mpy__saturated_size(count));
         size_t added = ((size_t)count - array->count) * width_of(array);
         mpy__charge_bytes(vm, added);
         memset(array->bytes + contents_of(array).size, 0, added);

@@ -104,7 +104,7 @@ static mpy__text contents_from_args(const mpy__args *args, mpy__string_kind kind
         return mpy__bytes_of_iterable(values[0], kind, scratch);
     if (count < 0)
         mpy__raise(vm, &mpy__type_ValueError, "negative count");
-    return (mpy__text){ NULL, (size_t)count };
+    return (mpy__text){ NULL, mpy__saturated_size(count) };
 }
 
 /* For bytes(value): what its __bytes__ gives, or the value if it is bytes already, or MPY__NULL. */

@@ -26,9 +26,9 @@ typedef struct mpy__array {
     const mpy__type *type;
     uint8_t *bytes; /* Never NULL. */
     size_t count;   /* In elements. */
-    size_t capacity : 55;
-    size_t is_borrowed : 1; /* `bytes` are another's: see mpy__bytearray_borrow(). */
-    size_t typecode : 8;
+    uint64_t capacity : 55;
+    uint64_t is_borrowed : 1; /* `bytes` are another's: see mpy__bytearray_borrow(). */
+    uint64_t typecode : 8;
 } mpy__array;
 
 mpy__obj mpy__bytearray_new(mpy_vm *vm, mpy__text contents);

@@ -19,7 +19,8 @@ static mpy__obj to_hex(mpy_vm *vm, mpy__view view, char separator, int64_t group
 {
     if (view.size == 0)
         return MPY__EMPTY_STR;
-    size_t group = grouping == 0 ? view.size : (size_t)(grouping < 0 ? -grouping : grouping);
+    size_t group =
+        grouping == 0 ? view.size : mpy__saturated_size(grouping < 0 ? -grouping : grouping);
     size_t size = 2 * view.size + (view.size - 1) / group;
     mpy__string *hex = mpy__string_allocate(vm, &mpy__type_str, size, size);
     char *to = hex->bytes;

@@ -27,7 +27,7 @@ mpy__elements mpy__elements_of(mpy_vm *vm, mpy__obj value)
 mpy__elements mpy__elements_of_view(const mpy__view *view)
 {
     size_t width = mpy__element_size(view->typecode);
-    size_t count = view->size >> __builtin_ctzl(width); /* Widths are powers of two. */
+    size_t count = view->size >> __builtin_ctzll(width); /* Widths are powers of two. */
     return (mpy__elements){ view->bytes, count, width, (ptrdiff_t)width, view->typecode };
 }
 
@@ -107,7 +107,7 @@ mpy__obj mpy__elements_get(mpy_vm *vm, mpy__obj self, mpy__obj key)
     return mpy__element_at(vm, &elements, mpy__index_resolve(vm, self, index, elements.count));
 }
 
-size_t mpy__elements_length(mpy_vm *vm, mpy__obj self)
+uint64_t mpy__elements_length(mpy_vm *vm, mpy__obj self)
 {
     return mpy__elements_of(vm, self).count;
 }

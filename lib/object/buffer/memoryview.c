@@ -26,7 +26,7 @@ static const mpy__export *export_new(mpy_vm *vm, mpy__export fields)
  * Only uctypes.bytearray_at() makes a buffer with more elements than a view can count. The view
  * has the first MAX_COUNT, and as on a board a slice of it cannot start beyond MAX_START.
  */
-#define MAX_COUNT (((size_t)1 << 54) - 1)
+#define MAX_COUNT ((size_t)MPY__MIN((UINT64_C(1) << 54) - 1, MPY__MAX_COUNT))
 #define MAX_START ((INT64_C(1) << 56) - 1)
 
 MPY__INLINE mpy__obj memoryview_new(mpy_vm *vm, const mpy__type *type, mpy__memoryview fields)
@@ -114,7 +114,7 @@ static void check_one_dimension(mpy_vm *vm, mpy__obj self)
         mpy__raise(vm, &mpy__type_NotImplementedError, "this needs a memoryview of one dimension");
 }
 
-static size_t memoryview_length(mpy_vm *vm, mpy__obj value)
+static uint64_t memoryview_length(mpy_vm *vm, mpy__obj value)
 {
     const mpy__memoryview *self = mpy__expect_memoryview(vm, value);
     const mpy__tuple *shape = self->export->shape;

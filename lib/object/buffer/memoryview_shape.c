@@ -38,7 +38,7 @@ const mpy__tuple *mpy__view_shape_from(mpy_vm *vm, mpy__obj sizes, size_t count)
             mpy__raise(vm, &mpy__type_ValueError,
                        "memoryview.cast(): elements of shape must be integers > 0");
         items[i] = mpy__small(size);
-        product = mpy__array_size(0, product, (size_t)size);
+        product = mpy__array_size(0, product, mpy__saturated_size(size));
     }
     if (product != count)
         mpy__raise(vm, &mpy__type_TypeError,
@@ -67,7 +67,7 @@ mpy__obj mpy__view_shape_locate(mpy_vm *vm, const mpy__tuple *shape, mpy__obj ke
     size_t place = 0;
     for (size_t i = 0; i < shape->count; i++) {
         int64_t index = mpy__expect_clamped_int(vm, indices->items[i]);
-        size_t resolved = (size_t)index + (index < 0 ? size_at(shape, i) : 0);
+        uint64_t resolved = (uint64_t)index + (index < 0 ? size_at(shape, i) : 0);
         if (resolved >= size_at(shape, i))
             mpy__raise(vm, &mpy__type_IndexError, "index out of bounds on dimension %zu", i + 1);
         place = place * size_at(shape, i) + resolved;

@@ -201,7 +201,7 @@ mpy__obj mpy__typecode_decode(mpy_vm *vm, char typecode, size_t size, uint64_t b
     size_t unused_bits = 64 - 8 * size;
     if (typecode >= 'a') /* The signed codes. */
         return mpy__int_new(vm, (int64_t)(bits << unused_bits) >> unused_bits);
-    return bits <= MPY__SMALL_MAX ? mpy__small((int64_t)bits) : mpy__int_from_wide(vm, bits);
+    return bits <= MPY__SMALL_MAX ? mpy__small((int64_t)bits) : mpy__int_from_unsigned(vm, bits);
 }
 
 uint64_t mpy__typecode_encode(mpy_vm *vm, char typecode, mpy__obj value)

@@ -78,7 +78,7 @@ static int64_t instance_hash(mpy_vm *vm, mpy__obj self)
     return mpy__int_try_int64(hash, &number) ? number : mpy__type_int.hash(vm, hash);
 }
 
-static size_t instance_length(mpy_vm *vm, mpy__obj self)
+static uint64_t instance_length(mpy_vm *vm, mpy__obj self)
 {
     special method = find(vm, self, MPY_QSTR___len__);
     if (method.owner)
@@ -87,14 +87,14 @@ static size_t instance_length(mpy_vm *vm, mpy__obj self)
         mpy__raise_no_length(vm, self);
     mpy__obj result = call_alone(vm, method, self);
     if (MPY__LIKELY(mpy__is_small(result) && mpy__small_value(result) >= 0))
-        return (size_t)mpy__small_value(result);
+        return (uint64_t)mpy__small_value(result);
     bool is_negative = mpy__is_int(result) && mpy__compare(vm, MPY__OP_LESS, result, mpy__small(0));
     int64_t length = is_negative ? -1 : mpy__expect_int(vm, result);
     if (length < 0)
         mpy__raise(vm, &mpy__type_ValueError, "__len__() should return >= 0");
     if (!mpy__fits_small(length))
         mpy__raise(vm, &mpy__type_OverflowError, "__len__() is too large");
-    return (size_t)length;
+    return (uint64_t)length;
 }
 
 static bool instance_is_true(mpy_vm *vm, mpy__obj self)

@@ -82,7 +82,7 @@ static mpy__obj proxy_reflected(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mp
                             : MPY__NOT_IMPLEMENTED;
 }
 
-static size_t proxy_length(mpy_vm *vm, mpy__obj self)
+static uint64_t proxy_length(mpy_vm *vm, mpy__obj self)
 {
     return mpy__length(vm, mapping_of(vm, self));
 }

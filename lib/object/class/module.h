@@ -21,8 +21,15 @@ typedef struct mpy__module_object {
 /* A row of a table that ends with { 0 }. */
 typedef struct mpy__member {
     mpy__obj name;
-    mpy__obj value; /* A small int, a qstr, an immediate, or a const object such as a type. */
+    /* Either is read as `value`. Widening a pointer is not something that a linker can do. */
+    union {
+        mpy__obj value;     /* A small int, a qstr or an immediate. */
+        const void *object; /* A const object, such as a type. */
+    };
 } mpy__member;
+
+_Static_assert(sizeof(void *) == sizeof(mpy__obj) || __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "a narrow pointer must be the low half of the value");
 
 /* Each field but `name` is optional. */
 typedef struct mpy__module_definition {

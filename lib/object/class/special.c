@@ -278,7 +278,7 @@ static mpy__obj call_slot(mpy_vm *vm, const mpy__slot_wrapper *special, mpy__obj
     case SLOT_BOOL:
         return mpy__bool(type->is_true(vm, self));
     case SLOT_LEN:
-        return mpy__int_from_wide(vm, type->length(vm, self));
+        return mpy__int_from_unsigned(vm, type->length(vm, self));
     case SLOT_ITER:
         return type->iter ? type->iter(vm, self) : self;
     case SLOT_NEXT:

@@ -156,7 +156,7 @@ static mpy__obj dict_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__o
     return dict_union(vm, self, other);
 }
 
-size_t mpy__dict_length(MPY__UNUSED mpy_vm *vm, mpy__obj self)
+uint64_t mpy__dict_length(MPY__UNUSED mpy_vm *vm, mpy__obj self)
 {
     return ((const mpy__dict *)mpy__pointer(self))->count;
 }

@@ -10,7 +10,7 @@
     .operators = MPY__OPERATOR(MPY__OP_OR) | MPY__OPERATOR(MPY__OP_INPLACE_OR), \
     .length = mpy__dict_length, .contains = mpy__dict_contains, .iter = mpy__cursor_iter
 
-size_t mpy__dict_length(mpy_vm *vm, mpy__obj self);
+uint64_t mpy__dict_length(mpy_vm *vm, mpy__obj self);
 bool mpy__dict_contains(mpy_vm *vm, mpy__obj self, mpy__obj key);
 mpy__obj mpy__dict_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other);
 mpy__obj mpy__dict_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key);

@@ -7,7 +7,7 @@
 
 /* Backward iteration. Forward iteration is by a cursor. */
 
-typedef struct backward_iterator {
+typedef struct MPY__OBJECT_ALIGNED backward_iterator {
     const mpy__type *type;
     const mpy__type *view_type;
     const mpy__dict *dict; /* NULL once it has ended. */
@@ -96,7 +96,7 @@ static bool is_set_like_view(mpy__obj value)
            mpy__is_exactly(value, &mpy__type_dict_items);
 }
 
-static size_t view_length(MPY__UNUSED mpy_vm *vm, mpy__obj self)
+static uint64_t view_length(MPY__UNUSED mpy_vm *vm, mpy__obj self)
 {
     return dict_of(self)->count;
 }

@@ -41,7 +41,7 @@ bool mpy__try_repeat_count(mpy_vm *vm, mpy__obj value, size_t *times)
     if (!value)
         return false;
     int64_t number = mpy__expect_int(vm, value);
-    *times = (size_t)MPY__MAX(number, 0);
+    *times = mpy__saturated_size(MPY__MAX(number, 0));
     return true;
 }
 
@@ -107,7 +107,7 @@ mpy__obj mpy__items_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__o
     return mpy__bool(mpy__order_satisfies(op, order));
 }
 
-size_t mpy__items_length(MPY__UNUSED mpy_vm *vm, mpy__obj self)
+uint64_t mpy__items_length(MPY__UNUSED mpy_vm *vm, mpy__obj self)
 {
     return mpy__items_of(self).count;
 }

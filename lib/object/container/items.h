@@ -142,7 +142,7 @@ void mpy__items_print(mpy_vm *vm, mpy__obj self, mpy__writer *out);
 
 /* Slots and methods. */
 mpy__obj mpy__items_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other);
-size_t mpy__items_length(mpy_vm *vm, mpy__obj self);
+uint64_t mpy__items_length(mpy_vm *vm, mpy__obj self);
 bool mpy__items_contains(mpy_vm *vm, mpy__obj self, mpy__obj item);
 mpy__obj mpy__items_count_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);
 mpy__obj mpy__items_index_method(mpy_vm *vm, size_t argc, const mpy__obj *argv);

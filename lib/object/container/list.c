@@ -76,7 +76,7 @@ void mpy__list_reserve(mpy_vm *vm, mpy__list *list, size_t extra)
     size_t count = list->count;
     if (extra <= list->capacity - count)
         return;
-    if (extra > MPY__SMALL_MAX)
+    if (extra > MPY__MAX_COUNT)
         mpy__raise_memory_error(vm);
     size_t spare = count < MAX_DOUBLED ? count + BLOCK_ITEMS : count / 2;
     size_t capacity = mpy__round_up(count + MPY__MAX(extra, spare), BLOCK_ITEMS);
@@ -142,7 +142,7 @@ static void extend_by_items(mpy_vm *vm, mpy__list *list, mpy__obj sequence)
 
 static void extend_by_range(mpy_vm *vm, mpy__list *list, const mpy__range *range)
 {
-    size_t count = mpy__range_count(range);
+    size_t count = mpy__saturated_size((int64_t)mpy__range_count(range));
     mpy__list_reserve(vm, list, count);
     mpy__charge_items(vm, count);
     mpy__obj number = range->start;
@@ -190,7 +190,7 @@ void mpy__list_extend(mpy_vm *vm, mpy__list *list, mpy__obj iterable)
     } else {
         mpy__cursor cursor = mpy__cursor_start(vm, iterable);
         if (type->length && !(type->flags & MPY__TYPE_CLASS))
-            mpy__list_reserve(vm, list, type->length(vm, iterable));
+            mpy__list_reserve(vm, list, mpy__saturated_size((int64_t)type->length(vm, iterable)));
         appender direct = { { takes_while_there_is_room }, list, vm };
         for (mpy__obj item; (item = mpy__cursor_feed(vm, &cursor, &direct.consumer));)
             mpy__list_append(vm, list, item);
@@ -226,7 +226,7 @@ static void delete_stepped(mpy_vm *vm, mpy__list *list, const mpy__slice_indices
 {
     if (span->count == 0)
         return;
-    size_t stride = (size_t)(span->step < 0 ? -span->step : span->step);
+    size_t stride = mpy__saturated_size(span->step < 0 ? -span->step : span->step);
     size_t doomed = (size_t)span->start - (span->step < 0 ? (span->count - 1) * stride : 0);
     size_t kept = doomed;
     mpy__charge_items(vm, list->count - doomed);
@@ -269,7 +269,7 @@ static void set_slice(mpy_vm *vm, mpy__list *list, mpy__obj slice, mpy__obj valu
 /* mpy__index_resolve(), with the name of the operation for the message. */
 static size_t resolve_for(mpy_vm *vm, const char *operation, const mpy__list *list, int64_t index)
 {
-    size_t resolved = (size_t)index + (index < 0 ? list->count : 0);
+    uint64_t resolved = (uint64_t)index + (index < 0 ? list->count : 0);
     if (MPY__UNLIKELY(resolved >= list->count))
         mpy__raise(vm, &mpy__type_IndexError, "%s index out of range", operation);
     return resolved;

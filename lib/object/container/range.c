@@ -89,9 +89,9 @@ static bool range_is_true(mpy_vm *vm, mpy__obj self)
     return mpy__range_length(vm, mpy__pointer(self)) != ZERO;
 }
 
-static size_t range_length(mpy_vm *vm, mpy__obj self)
+static uint64_t range_length(mpy_vm *vm, mpy__obj self)
 {
-    return (size_t)mpy__expect_int(vm, mpy__range_length(vm, mpy__pointer(self)));
+    return (uint64_t)mpy__expect_int(vm, mpy__range_length(vm, mpy__pointer(self)));
 }
 
 /* Searching. Each function gives the index of the item, or MPY__NULL. */
@@ -159,7 +159,7 @@ static mpy__obj range_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
         return get_slice(vm, range, key);
     if (mpy__range_is_small(range)) {
         int64_t requested = mpy__index_convert(vm, self, key);
-        size_t index = mpy__index_resolve(vm, self, requested, mpy__range_count(range));
+        uint64_t index = mpy__index_resolve(vm, self, requested, mpy__range_count(range));
         return mpy__small(mpy__small_value(range->start) +
                           (int64_t)index * mpy__small_value(range->step));
     }

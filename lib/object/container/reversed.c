@@ -6,12 +6,12 @@
 typedef struct reversed_iterator {
     const mpy__type *type;
     mpy__obj sequence; /* MPY__NULL once it has ended. */
-    size_t remaining;
+    uint64_t remaining;
 } reversed_iterator;
 
 static const mpy__type list_reversed_type;
 
-static mpy__obj reversed_new(mpy_vm *vm, const mpy__type *type, mpy__obj sequence, size_t length)
+static mpy__obj reversed_new(mpy_vm *vm, const mpy__type *type, mpy__obj sequence, uint64_t length)
 {
     reversed_iterator *self = mpy__object_new(vm, type, sizeof *self);
     *self = (reversed_iterator){ type, sequence, length };
@@ -74,7 +74,7 @@ static mpy__obj reversed_length_hint(mpy_vm *vm, MPY__UNUSED size_t argc, const 
     bool is_over_list = mpy__is_exactly(argv[0], &list_reversed_type);
     const reversed_iterator *self =
         mpy__expect(vm, argv[0], is_over_list ? &list_reversed_type : &mpy__type_reversed);
-    size_t length = self->sequence ? mpy__length(vm, self->sequence) : 0;
+    uint64_t length = self->sequence ? mpy__length(vm, self->sequence) : 0;
     return mpy__int_new(vm, length < self->remaining ? 0 : (int64_t)self->remaining);
 }
 

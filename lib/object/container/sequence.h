@@ -162,4 +162,4 @@ mpy__obj mpy__index_of(mpy_vm *vm, mpy__obj value);
 
 /* TypeError and IndexError name the type of `sequence`. */
 int64_t mpy__index_convert(mpy_vm *vm, mpy__obj sequence, mpy__obj key);
-size_t mpy__index_resolve(mpy_vm *vm, mpy__obj sequence, int64_t index, size_t length);
+uint64_t mpy__index_resolve(mpy_vm *vm, mpy__obj sequence, int64_t index, uint64_t length);

@@ -185,7 +185,7 @@ static mpy__obj set_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__ob
     return self;
 }
 
-static size_t set_length(MPY__UNUSED mpy_vm *vm, mpy__obj self)
+static uint64_t set_length(MPY__UNUSED mpy_vm *vm, mpy__obj self)
 {
     return ((const mpy__set *)mpy__pointer(self))->count;
 }

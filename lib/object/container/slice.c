@@ -85,9 +85,9 @@ int64_t mpy__index_convert(mpy_vm *vm, mpy__obj sequence, mpy__obj key)
     return saturated_int(vm, index);
 }
 
-size_t mpy__index_resolve(mpy_vm *vm, mpy__obj sequence, int64_t index, size_t length)
+uint64_t mpy__index_resolve(mpy_vm *vm, mpy__obj sequence, int64_t index, uint64_t length)
 {
-    size_t resolved = (size_t)index + (index < 0 ? length : 0);
+    uint64_t resolved = (uint64_t)index + (index < 0 ? length : 0);
     if (MPY__UNLIKELY(resolved >= length))
         mpy__raise(vm, &mpy__type_IndexError, "%s index out of range", sequence_name(vm, sequence));
     return resolved;

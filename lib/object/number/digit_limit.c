@@ -44,6 +44,6 @@ mpy__obj mpy__set_digit_limit(mpy_vm *vm, const mpy__args *args)
     if (count != 0 && count < MPY__DIGITS_ALWAYS_ALLOWED)
         mpy__raise(vm, &mpy__type_ValueError, "maxdigits must be >= %d or 0",
                    MPY__DIGITS_ALWAYS_ALLOWED);
-    *limit_of(vm) = (digit_limit){ true, (size_t)count };
+    *limit_of(vm) = (digit_limit){ true, mpy__saturated_size(count) };
     return MPY__NONE;
 }

@@ -137,12 +137,12 @@ static int order_with_int(double left, mpy__bigint right)
 
     /* It is an integer, and may be what `right` was rounded to. */
     int exponent;
-    mpy__uint128 mantissa = (uint64_t)(frexp(fabs(left), &exponent) * 0x1p53);
+    uint64_t mantissa = (uint64_t)(frexp(fabs(left), &exponent) * 0x1p53);
     unsigned shift = (unsigned)(exponent - DBL_MANT_DIG);
     mpy__limb limbs[DBL_MAX_EXP / MPY__LIMB_BITS + 1] = { 0 };
-    mantissa <<= shift % MPY__LIMB_BITS;
-    limbs[shift / MPY__LIMB_BITS] = (mpy__limb)mantissa;
-    limbs[shift / MPY__LIMB_BITS + 1] = (mpy__limb)(mantissa >> MPY__LIMB_BITS);
+    mpy__wide pair = mpy__wide_shift_left(mpy__wide_of_unsigned(mantissa), shift % MPY__LIMB_BITS);
+    limbs[shift / MPY__LIMB_BITS] = pair.low;
+    limbs[shift / MPY__LIMB_BITS + 1] = pair.high;
     return mpy__bigint_compare(mpy__bigint_trim(limbs, MPY__COUNT(limbs), left < 0), right);
 }
 

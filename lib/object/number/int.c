@@ -76,17 +76,18 @@ mpy__obj mpy__int_adopt(mpy_vm *vm, mpy__bigint result)
     return MPY__OBJ(object);
 }
 
-mpy__obj mpy__int_from_wide(mpy_vm *vm, mpy__int128 number)
+mpy__obj mpy__int_from_wide(mpy_vm *vm, mpy__wide number)
 {
-    if (number >= MPY__SMALL_MIN && number <= MPY__SMALL_MAX)
-        return mpy__small((int64_t)number);
-    mpy__uint128 magnitude = number < 0 ? -(mpy__uint128)number : (mpy__uint128)number;
+    int64_t low = (int64_t)number.low;
+    if (number.high == mpy__wide_of(low).high && mpy__fits_small(low))
+        return mpy__small(low);
+    mpy__wide magnitude = mpy__wide_is_negative(number) ? mpy__wide_negate(number) : number;
     mpy__int_object *object = mpy__new_bytes(vm, sizeof *object + sizeof magnitude);
     object->type = &mpy__type_int;
-    object->limbs[0] = (mpy__limb)magnitude;
-    object->limbs[1] = (mpy__limb)(magnitude >> MPY__LIMB_BITS);
+    object->limbs[0] = magnitude.low;
+    object->limbs[1] = magnitude.high;
     object->size = 1 + (object->limbs[1] != 0);
-    object->is_negative = number < 0;
+    object->is_negative = mpy__wide_is_negative(number);
     return MPY__OBJ(object);
 }
 

@@ -12,12 +12,18 @@ MPY__INLINE bool mpy__is_int(mpy__obj value)
     return mpy__is_small(value) || mpy__is_bool(value) || mpy__has_layout(value, MPY__LAYOUT_INT);
 }
 
-mpy__obj mpy__int_from_wide(mpy_vm *vm, mpy__int128 number);
+/* `number` is in two's complement. */
+mpy__obj mpy__int_from_wide(mpy_vm *vm, mpy__wide number);
+
+MPY__INLINE mpy__obj mpy__int_from_unsigned(mpy_vm *vm, uint64_t number)
+{
+    return mpy__int_from_wide(vm, mpy__wide_of_unsigned(number));
+}
 
 MPY__INLINE mpy__obj mpy__int_new(mpy_vm *vm, int64_t number)
 {
     return MPY__LIKELY(mpy__fits_small(number)) ? mpy__small(number)
-                                                : mpy__int_from_wide(vm, number);
+                                                : mpy__int_from_wide(vm, mpy__wide_of(number));
 }
 
 /* As int(text, base), but with no limit on the digits, which a constant may have. ValueError. */

@@ -1,16 +1,16 @@
 /*
  * The operators on two ints. Most that leave the range of small ints stay near it, as in hashes and
- * random number generators, so 128-bit arithmetic comes first and limbs only after it.
+ * random number generators, so the host's widest integers come first and limbs only after them.
  */
 #include "object/container/sequence.h"
 #include "object/number/number.h"
 
 #include <math.h>
 
-typedef mpy__int128 wide;
+typedef mpy__widest wide;
 
 /* Two numbers of this many bits can be added without overflow. */
-enum { WIDE_BITS = 126 };
+enum { WIDE_BITS = MPY__WIDEST_BITS - 2 };
 
 MPY__INLINE bool try_wide(mpy__obj integer, wide *number)
 {
@@ -21,10 +21,10 @@ MPY__INLINE bool try_wide(mpy__obj integer, wide *number)
     mpy__bigint value = MPY__INT_VALUE(integer);
     if (value.size > 2)
         return false;
-    mpy__limb high = value.size == 2 ? value.limbs[1] : 0;
-    if (high >> (WIDE_BITS - MPY__LIMB_BITS) != 0)
+    mpy__wide limbs = { value.size > 0 ? value.limbs[0] : 0, value.size > 1 ? value.limbs[1] : 0 };
+    if (!mpy__wide_is_less(limbs, mpy__wide_of((wide)1 << WIDE_BITS)))
         return false;
-    wide magnitude = (wide)high << MPY__LIMB_BITS | (value.size > 0 ? value.limbs[0] : 0);
+    wide magnitude = (wide)mpy__widest_of(limbs);
     *number = value.is_negative ? -magnitude : magnitude;
     return true;
 }
@@ -36,16 +36,14 @@ static bool fits_int64(wide number)
 
 MPY__INLINE mpy__obj int_of(mpy_vm *vm, wide number)
 {
-    return fits_int64(number) && mpy__fits_small((int64_t)number) ? mpy__small((int64_t)number)
-                                                                  : mpy__int_from_wide(vm, number);
+    return fits_int64(number) && mpy__fits_small((int64_t)number)
+               ? mpy__small((int64_t)number)
+               : mpy__int_from_wide(vm, mpy__wide_of(number));
 }
 
 MPY__INLINE unsigned wide_bit_length(wide number)
 {
-    mpy__uint128 magnitude = (mpy__uint128)(number < 0 ? -number : number);
-    uint64_t high = (uint64_t)(magnitude >> 64);
-    return high ? 128 - (unsigned)__builtin_clzl(high)
-                : 64 - (unsigned)__builtin_clzl((uint64_t)magnitude | 1);
+    return 128 - mpy__wide_leading_zeros(mpy__wide_of((number < 0 ? -number : number) | 1));
 }
 
 MPY__INLINE mpy__obj wide_divide(mpy_vm *vm, mpy__binary_op op, wide a, wide b)
@@ -68,8 +66,8 @@ static mpy__obj wide_power(mpy_vm *vm, wide base, wide exponent)
 {
     if (exponent < 0 || exponent > WIDE_BITS || exponent * wide_bit_length(base) > WIDE_BITS)
         return MPY__NULL;
-    mpy__uint128 power = 1;
-    mpy__uint128 square = (mpy__uint128)base;
+    mpy__unsigned_widest power = 1;
+    mpy__unsigned_widest square = (mpy__unsigned_widest)base;
     for (unsigned bits = (unsigned)exponent; bits != 0; bits >>= 1, square *= square)
         power *= bits & 1 ? square : 1;
     return int_of(vm, (wide)power);
@@ -88,7 +86,7 @@ MPY__INLINE mpy__obj wide_binary(mpy_vm *vm, mpy__binary_op op, wide a, wide b)
     case MPY__OP_SHIFT_LEFT:
         if (b < 0 || wide_bit_length(a) + b > WIDE_BITS)
             return MPY__NULL;
-        return int_of(vm, (wide)((mpy__uint128)a << b));
+        return int_of(vm, (wide)((mpy__unsigned_widest)a << b));
     case MPY__OP_SHIFT_RIGHT:
         return b < 0 ? MPY__NULL : int_of(vm, a >> MPY__MIN(b, WIDE_BITS));
     case MPY__OP_ADD:
@@ -96,7 +94,7 @@ MPY__INLINE mpy__obj wide_binary(mpy_vm *vm, mpy__binary_op op, wide a, wide b)
     case MPY__OP_SUBTRACT:
         return int_of(vm, a - b);
     case MPY__OP_MULTIPLY:
-        if (!(fits_int64(a) && fits_int64(b)) &&
+        if (!(WIDE_BITS > 64 && fits_int64(a) && fits_int64(b)) &&
             wide_bit_length(a) + wide_bit_length(b) > WIDE_BITS + 1)
             return MPY__NULL;
         return int_of(vm, a * b);
@@ -189,6 +187,12 @@ static MPY__NOINLINE mpy__obj big_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj
     }
 }
 
+MPY__INLINE mpy__obj masked(mpy_vm *vm, mpy__obj integer, uint64_t mask)
+{
+    uint64_t bits = mpy__bigint_low_bits(MPY__INT_VALUE(integer)) & mask;
+    return bits <= MPY__SMALL_MAX ? mpy__small((int64_t)bits) : mpy__int_from_unsigned(vm, bits);
+}
+
 /* `left & right` or `left % right` that keeps at most the lowest limb. Otherwise MPY__NULL. */
 MPY__INLINE mpy__obj keep_low_bits(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy__obj right)
 {
@@ -197,11 +201,11 @@ MPY__INLINE mpy__obj keep_low_bits(mpy_vm *vm, mpy__binary_op op, mpy__obj left,
     if (b.is_negative)
         return MPY__NULL;
     if (op == MPY__OP_AND && b.size == 1)
-        return int_of(vm, mpy__bigint_low_bits(MPY__INT_VALUE(left)) & low);
+        return masked(vm, left, low);
     bool is_power_of_two =
         b.size == 1 ? (low & (low - 1)) == 0 : b.size == 2 && low == 0 && b.limbs[1] == 1;
     if (op == MPY__OP_MODULO && is_power_of_two)
-        return int_of(vm, mpy__bigint_low_bits(MPY__INT_VALUE(left)) & (low - 1));
+        return masked(vm, left, low - 1);
     return MPY__NULL;
 }
 
@@ -252,7 +256,7 @@ static mpy__obj modular_inverse(mpy_vm *vm, mpy__obj value, mpy__obj modulus)
 
 static uint64_t multiply_modulo(uint64_t a, uint64_t b, uint64_t modulus)
 {
-    return modulus >> 32 ? (uint64_t)((mpy__uint128)a * b % modulus) : a * b % modulus;
+    return modulus >> 32 ? mpy__wide_remainder(mpy__wide_product(a, b), modulus) : a * b % modulus;
 }
 
 static int64_t small_power_modulo(int64_t base, int64_t exponent, int64_t modulus)
@@ -289,7 +293,7 @@ mpy__obj mpy__int_round(mpy_vm *vm, mpy__obj integer, int64_t places)
 {
     if (places >= 0)
         return mpy__int_exact(vm, integer);
-    if ((size_t)-places > mpy__bigint_digit_bound(MPY__INT_VALUE(integer), 10))
+    if ((uint64_t)-places > mpy__bigint_digit_bound(MPY__INT_VALUE(integer), 10))
         return MPY__SMALL(0);
     mpy__obj unit = mpy__int_binary(vm, MPY__OP_POWER, MPY__SMALL(10), mpy__small(-places));
     const mpy__tuple *parts = mpy__pointer(mpy__int_binary(vm, MPY__OP_DIVMOD, integer, unit));

@@ -38,7 +38,7 @@ mpy__obj mpy__int_to_bytes(mpy_vm *vm, const mpy__args *args)
         mpy__raise(vm, &mpy__type_OverflowError, "can't convert negative int to unsigned");
     mpy__bigint bits = MPY__INT_VALUE(
         is_negative ? mpy__int_binary(vm, MPY__OP_SUBTRACT, MPY__SMALL(-1), values[0]) : values[0]);
-    size_t size = (size_t)length;
+    size_t size = mpy__saturated_size(length);
     size_t sign_bits = is_signed && (is_negative || bits.size > 0);
     if ((mpy__bigint_bit_length(bits) + sign_bits + 7) / 8 > size)
         mpy__raise(vm, &mpy__type_OverflowError, "int too big to convert");
@@ -80,7 +80,7 @@ static mpy__obj natural_of(mpy_vm *vm, byte_run run, uint8_t flip)
         limbs[i / LIMB_BYTES] |= (mpy__limb)(byte_at(&run, i) ^ flip) << i % LIMB_BYTES * 8;
     }
     return count > 1 ? mpy__int_adopt(vm, mpy__bigint_trim(limbs, count, false))
-                     : mpy__int_from_wide(vm, only);
+                     : mpy__int_from_unsigned(vm, only);
 }
 
 static mpy__view bytes_of(mpy_vm *vm, mpy__obj source)

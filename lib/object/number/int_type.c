@@ -157,7 +157,7 @@ static mpy__obj int_bit_count(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
     int64_t count = 0;
     for (size_t i = 0; i < value.size; i++) {
         mpy__pace(vm, i);
-        count += __builtin_popcountl(value.limbs[i]);
+        count += __builtin_popcountll(value.limbs[i]);
     }
     return mpy__small(count);
 }

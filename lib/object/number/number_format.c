@@ -140,7 +140,7 @@ static void format_digits(mpy__bigint value, unsigned base, const mpy__format_sp
     if (spec->type == 'X')
         make_upper_case(out, run.start);
     if (spec->from_percent && spec->precision > (int64_t)run.count)
-        spread_digits(out, run, 0, (size_t)spec->precision);
+        spread_digits(out, run, 0, mpy__saturated_size(spec->precision));
     finish(out, start, run, spec);
 }
 
@@ -193,7 +193,7 @@ static mpy__float_style style_of(mpy_vm *vm, mpy__obj number, const mpy__format_
         .type = (char)(spec->type | 0x20),
         .keeps_point = spec->alternate,
         .marks_integer = spec->type == '\0',
-        .precision = spec->precision < 0 ? DEFAULT_PRECISION : (size_t)spec->precision,
+        .precision = spec->precision < 0 ? DEFAULT_PRECISION : mpy__saturated_size(spec->precision),
     };
     if (spec->type == '\0' && spec->precision < 0)
         style.type = 'r';

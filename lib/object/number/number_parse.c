@@ -127,8 +127,9 @@ static mpy__obj read_digits(mpy_vm *vm, mpy__text digits, unsigned base, bool is
     if (MPY__UNLIKELY(overflows) && is_limited && (base & (base - 1)) != 0)
         mpy__check_digit_count(vm, digits.size - mpy__search_count(vm, digits, MPY__TEXT("_")),
                                true);
+    mpy__wide magnitude = mpy__wide_of_unsigned(number);
     if (!overflows)
-        return mpy__int_from_wide(vm, is_negative ? -(mpy__int128)number : number);
+        return mpy__int_from_wide(vm, is_negative ? mpy__wide_negate(magnitude) : magnitude);
     mpy__bigint value = mpy__bigint_read(MPY__INT_CONTEXT(vm), digits, base);
     return mpy__int_adopt(vm, is_negative ? mpy__bigint_negate(value) : value);
 }

@@ -90,7 +90,7 @@ static mpy__obj named_argument(formatter *self, mpy__text name)
     mpy__obj number = number_in(vm, name);
     if (number != MPY__NULL) {
         self->has_numbered_field = true;
-        return positional_argument(self, (size_t)mpy__small_value(number), false);
+        return positional_argument(self, mpy__saturated_size(mpy__small_value(number)), false);
     }
     if (self->mapping != MPY__NULL)
         return mpy__get_item(vm, self->mapping, mpy__str_new(vm, name));

@@ -102,7 +102,7 @@ static void read_options(formatter *self, mpy__format_spec *spec)
     int64_t width = read_count(self);
     if (width < 0)
         spec->align = '<';
-    spec->width = (size_t)(width < 0 ? -width : width);
+    spec->width = mpy__saturated_size(width < 0 ? -width : width);
     if (take(self, '.')) {
         int64_t precision = read_count(self);
         spec->precision = MPY__MAX(precision, 0);
@@ -150,7 +150,7 @@ static mpy__text expect_one_character(const formatter *self, mpy__obj value)
                                       : "an integer in range(256) or a single byte";
     if (is_string)
         mpy__raise(vm, &mpy__type_TypeError, "%%c requires %s, not a string of length %zu", wanted,
-                   mpy__string_view_length(vm, value));
+                   (size_t)mpy__string_view_length(vm, value));
     mpy__raise(vm, &mpy__type_TypeError, "%%c requires %s, not %s", wanted,
                mpy__type_name_of(vm, value));
 }

@@ -15,7 +15,7 @@ MPY__INLINE size_t bound_of(mpy_vm *vm, mpy__obj value, size_t length)
 {
     int64_t index =
         mpy__is_small(value) ? mpy__small_value(value) : mpy__expect_clamped_int(vm, value);
-    return (size_t)(index >= 0 ? index : MPY__MAX(index + (int64_t)length, 0));
+    return mpy__saturated_size(index >= 0 ? index : MPY__MAX(index + (int64_t)length, 0));
 }
 
 MPY__INLINE window window_of(mpy_vm *vm, const mpy__string_view *string, size_t argc,
@@ -368,7 +368,8 @@ static mpy__obj replace(mpy_vm *vm, const mpy__string_view *string, const replac
 
 mpy__obj mpy__string_replace(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    replacement change = { .limit = argc > 3 ? (size_t)mpy__expect_int(vm, argv[3]) : SIZE_MAX };
+    replacement change = { .limit = argc > 3 ? mpy__saturated_size(mpy__expect_int(vm, argv[3]))
+                                             : SIZE_MAX };
     mpy__string_view string = mpy__string_view_of(vm, argv[0]);
     change.old = mpy__string_view_operand(vm, &string, argv[1]);
     change.new = mpy__string_view_operand(vm, &string, argv[2]);

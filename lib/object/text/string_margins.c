@@ -89,7 +89,7 @@ static mpy__obj pad(mpy_vm *vm, const mpy__string_view *string, mpy__text fill, 
 
 static size_t margin_of(const mpy__string_view *string, int64_t width)
 {
-    return width > (int64_t)string->length ? (size_t)width - string->length : 0;
+    return width > (int64_t)string->length ? mpy__saturated_size(width) - string->length : 0;
 }
 
 static mpy__text fill_of(mpy_vm *vm, const mpy__string_view *string, mpy__obj value)
@@ -166,6 +166,6 @@ mpy__obj mpy__string_expandtabs(mpy_vm *vm, const mpy__args *args)
     mpy__string_view string = mpy__string_view_of(vm, values[0]);
     mpy__writer out;
     mpy__writer_start(vm, &out);
-    expand_tabs(&string, (size_t)MPY__MAX(tab_size, 0), &out);
+    expand_tabs(&string, mpy__saturated_size(MPY__MAX(tab_size, 0)), &out);
     return mpy__kind_of_writer(string.kind, &out);
 }

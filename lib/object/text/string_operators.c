@@ -49,7 +49,7 @@ uint8_t mpy__expect_byte(mpy_vm *vm, mpy__obj value)
     return (uint8_t)number;
 }
 
-size_t mpy__string_view_length(mpy_vm *vm, mpy__obj self)
+uint64_t mpy__string_view_length(mpy_vm *vm, mpy__obj self)
 {
     return mpy__string_view_of(vm, self).length;
 }
@@ -131,7 +131,7 @@ MPY__INLINE size_t resolve_simple_bound(mpy__obj bound, size_t if_none, size_t l
         return if_none;
     int64_t index = mpy__small_value(bound);
     return index < 0 ? (size_t)MPY__MAX(index + (int64_t)length, 0)
-                     : MPY__MIN((size_t)index, length);
+                     : MPY__MIN(mpy__saturated_size(index), length);
 }
 
 /* Most slices are of ASCII text, with plain bounds and no step. */
@@ -166,7 +166,7 @@ mpy__obj mpy__string_view_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
         return get_slice(vm, self, key);
     int64_t position = mpy__is_small(key) ? mpy__small_value(key) : convert_index(vm, self, key);
     mpy__string_view string = mpy__string_view_of(vm, self);
-    size_t index = (size_t)position + (position < 0 ? string.length : 0);
+    size_t index = mpy__saturated_size(position + (position < 0 ? (int64_t)string.length : 0));
     static const char *const nouns[] = { "string ", "", "bytearray " };
     if (index >= string.length)
         mpy__raise(vm, &mpy__type_IndexError, "%sindex out of range", nouns[string.kind]);
@@ -222,7 +222,7 @@ static mpy__obj repeat(mpy_vm *vm, mpy__obj self, mpy__obj times)
     int64_t number;
     if (!mpy__try_integer(vm, times, &number))
         return MPY__NOT_IMPLEMENTED;
-    size_t count = (size_t)MPY__MAX(number, 0);
+    size_t count = mpy__saturated_size(MPY__MAX(number, 0));
     mpy__string_view string = mpy__string_view_of(vm, self);
     size_t size = mpy__array_size(0, count, string.text.size);
     if (size <= string.text.size)

@@ -140,7 +140,7 @@ static void split_at_back(piece_list *pieces, mpy__text separator, size_t limit)
 /* `method(sep=None, maxsplit=-1)`, with the pieces in the order in which they are found. */
 MPY__INLINE mpy__list *split(mpy_vm *vm, size_t argc, const mpy__obj *argv, bool from_end)
 {
-    size_t limit = argc > 2 ? (size_t)mpy__expect_int(vm, argv[2]) : SIZE_MAX;
+    size_t limit = argc > 2 ? mpy__saturated_size(mpy__expect_int(vm, argv[2])) : SIZE_MAX;
     mpy__string_view string = mpy__string_view_of(vm, argv[0]);
     piece_list pieces;
     start_pieces(vm, &string, &pieces);

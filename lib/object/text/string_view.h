@@ -170,7 +170,7 @@ mpy__text mpy__bytes_of_iterable(mpy__obj source, mpy__string_kind kind, mpy__wr
 mpy__obj mpy__compare_raw_bytes(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other);
 
 /* The slots that the three types share. A bytearray has its own `+`. */
-size_t mpy__string_view_length(mpy_vm *vm, mpy__obj self);
+uint64_t mpy__string_view_length(mpy_vm *vm, mpy__obj self);
 bool mpy__string_view_contains(mpy_vm *vm, mpy__obj self, mpy__obj item);
 mpy__obj mpy__string_view_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key);
 mpy__obj mpy__string_view_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other);

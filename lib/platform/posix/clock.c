@@ -1,6 +1,8 @@
 /* Clocks, sleeping and the local time zone on POSIX. */
 #include "platform/clock.h"
 
+#include "platform/posix/result.h"
+
 #include <time.h>
 
 enum { SECOND = 1000 * 1000 * 1000, TM_FIRST_YEAR = 1900 };
@@ -15,7 +17,7 @@ mpy__errno mpy__platform_read_clock(mpy__clock clock, int64_t *nanoseconds)
     };
     struct timespec time;
     if (clock_gettime(clocks[clock], &time) != 0)
-        return errno;
+        return mpy__last_errno();
     *nanoseconds = (int64_t)time.tv_sec * SECOND + time.tv_nsec;
     return 0;
 }
@@ -29,7 +31,7 @@ mpy__errno mpy__platform_local_time(int64_t seconds, mpy__local_time *local)
 {
     struct tm time;
     if (!localtime_r(&(time_t){ seconds }, &time))
-        return EOVERFLOW;
+        return MPY__EOVERFLOW;
     *local = (mpy__local_time){
         .date = { (int64_t)time.tm_year + TM_FIRST_YEAR, time.tm_mon + 1, time.tm_mday,
                   time.tm_hour, time.tm_min, time.tm_sec },
@@ -53,7 +55,7 @@ mpy__errno mpy__platform_seconds_of(const mpy__date_time *local, int is_dst, int
     };
     if (__builtin_sub_overflow(local->year, TM_FIRST_YEAR, &time.tm_year) ||
         __builtin_sub_overflow(local->month, 1, &time.tm_mon))
-        return EOVERFLOW;
+        return MPY__EOVERFLOW;
     *seconds = mktime(&time);
-    return time.tm_wday < 0 ? EOVERFLOW : 0;
+    return time.tm_wday < 0 ? MPY__EOVERFLOW : 0;
 }

@@ -8,7 +8,7 @@
 mpy__errno mpy__platform_map_code(size_t size, void **memory)
 {
     *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return *memory == MAP_FAILED ? errno : 0; /* NOLINT(performance-no-int-to-ptr) */
+    return *memory == MAP_FAILED ? mpy__last_errno() : 0; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 mpy__errno mpy__platform_seal_code(void *memory, size_t size)

@@ -1,6 +1,8 @@
 /* Random bytes on POSIX. */
 #include "platform/entropy.h"
 
+#include "platform/posix/result.h"
+
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -10,6 +12,6 @@ mpy__errno mpy__platform_entropy(void *bytes, size_t size)
 {
     for (size_t done = 0; done < size; done += LARGEST_REQUEST)
         if (getentropy((char *)bytes + done, MPY__MIN(size - done, LARGEST_REQUEST)) != 0)
-            return errno;
+            return mpy__last_errno();
     return 0;
 }

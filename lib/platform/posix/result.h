@@ -3,7 +3,17 @@
 
 #include "platform/platform.h"
 
+#include <errno.h>
+
+/* Our number for one of the system's. */
+mpy__errno mpy__errno_from_system(int number);
+
+static inline mpy__errno mpy__last_errno(void)
+{
+    return mpy__errno_from_system(errno);
+}
+
 static inline mpy__errno mpy__errno_of(int64_t result)
 {
-    return result < 0 ? errno : 0;
+    return result < 0 ? mpy__last_errno() : 0;
 }

@@ -153,7 +153,7 @@ enum { CREATION_FLAGS = 0 };
 static mpy__errno adopt(int descriptor, mpy__descriptor *socket)
 {
     if (descriptor < 0)
-        return errno;
+        return mpy__last_errno();
     /* These cannot fail for a new descriptor. */
     (void)fcntl(descriptor, F_SETFL, O_NONBLOCK);
 #ifndef SOCK_CLOEXEC
@@ -166,7 +166,7 @@ static mpy__errno adopt(int descriptor, mpy__descriptor *socket)
 mpy__errno mpy__platform_socket(mpy__socket_kind kind, mpy__descriptor *made)
 {
     if (kind.family != MPY__AF_INET && kind.family != MPY__AF_INET6)
-        return EAFNOSUPPORT;
+        return MPY__EAFNOSUPPORT;
     int type = to_system(TABLE(types), kind.type) | CREATION_FLAGS;
     return adopt(socket(to_system(TABLE(families), kind.family), type, kind.protocol), made);
 }
@@ -175,7 +175,7 @@ mpy__errno mpy__platform_socket_pair(int type, mpy__descriptor sockets[2])
 {
     int pair[2];
     if (socketpair(AF_UNIX, to_system(TABLE(types), type) | CREATION_FLAGS, 0, pair) != 0)
-        return errno;
+        return mpy__last_errno();
     adopt(pair[0], &sockets[0]);
     return adopt(pair[1], &sockets[1]);
 }
@@ -224,7 +224,7 @@ mpy__errno mpy__platform_connect_outcome(mpy__descriptor socket)
 {
     int outcome = 0;
     int result = getsockopt(socket, SOL_SOCKET, SO_ERROR, &outcome, &(socklen_t){ sizeof outcome });
-    return result < 0 ? errno : outcome;
+    return result < 0 ? mpy__last_errno() : mpy__errno_from_system(outcome);
 }
 
 mpy__errno mpy__platform_socket_address(mpy__descriptor socket, bool of_peer, mpy__address *address)
@@ -256,7 +256,7 @@ mpy__errno mpy__platform_receive(mpy__descriptor socket, char *bytes, size_t *si
     flags = system_flags(TABLE(message_flags), flags);
     ssize_t count = recvfrom(socket, bytes, *size, flags, &raw.any, &(socklen_t){ sizeof raw });
     if (count < 0)
-        return errno;
+        return mpy__last_errno();
     *size = (size_t)count;
     *sender = decode(&raw);
     return 0;
@@ -284,7 +284,7 @@ static bool translate_option(int *level, int *option)
 mpy__errno mpy__platform_set_option(mpy__descriptor socket, int level, int option, mpy__text value)
 {
     if (!translate_option(&level, &option))
-        return ENOPROTOOPT;
+        return MPY__ENOPROTOOPT;
     /* Lingering would block close(). Without it, the system sends the rest in the background. */
     struct linger linger;
     if (level == SOL_SOCKET && option == SO_LINGER && value.size >= sizeof linger) {
@@ -299,10 +299,15 @@ mpy__errno mpy__platform_get_option(mpy__descriptor socket, int level, int optio
                                     size_t *size)
 {
     if (!translate_option(&level, &option))
-        return ENOPROTOOPT;
+        return MPY__ENOPROTOOPT;
     socklen_t length = (socklen_t)*size;
     int result = getsockopt(socket, level, option, value, &length);
     *size = length;
+    if (result == 0 && level == SOL_SOCKET && option == SO_ERROR && length == sizeof(int)) {
+        int number;
+        memcpy(&number, value, sizeof number);
+        memcpy(value, &(int){ mpy__errno_from_system(number) }, sizeof number);
+    }
     return mpy__errno_of(result);
 }
 
@@ -322,5 +327,5 @@ mpy__errno mpy__platform_poll(mpy__poll_request *requests, size_t count, int64_t
         requests[i].ready = 0;
     int milliseconds = (int)((nanoseconds + MILLISECOND - 1) / MILLISECOND);
     mpy__errno error = mpy__errno_of(poll((struct pollfd *)requests, (nfds_t)count, milliseconds));
-    return error == EINTR ? 0 : error;
+    return error == MPY__EINTR ? 0 : error;
 }

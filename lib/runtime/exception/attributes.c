@@ -178,7 +178,7 @@ static bool print_culprit(mpy_vm *vm, mpy__obj object, int64_t start, mpy__write
     mpy__view view;
     if (start < 0)
         return false;
-    if (mpy__is_str(object) && (size_t)start < mpy__str_length(vm, object)) {
+    if (mpy__is_str(object) && (uint64_t)start < mpy__str_length(vm, object)) {
         mpy__obj character = mpy__str_at(vm, object, (size_t)start);
         uint32_t code = mpy__utf8_decode(mpy__str_text(vm, character).bytes);
         mpy__write_format(out, "character '\\%c%0*x'",
@@ -191,7 +191,7 @@ static bool print_culprit(mpy_vm *vm, mpy__obj object, int64_t start, mpy__write
                           code);
         return true;
     }
-    if (mpy__is_str(object) || !mpy__try_view(vm, object, &view) || (size_t)start >= view.size)
+    if (mpy__is_str(object) || !mpy__try_view(vm, object, &view) || (uint64_t)start >= view.size)
         return false;
     mpy__write_format(out, "byte 0x%02x", view.bytes[start]);
     return true;

@@ -11,7 +11,7 @@ enum { NUMBER, TEXT, PATH, WINDOWS_ERROR, SECOND_PATH, MAX_ARGUMENTS };
 const char *mpy__errno_name(int64_t number)
 {
 #define NAME_CASE(name, text) \
-    case name:                \
+    case MPY__##name:         \
         return #name;
     switch (number) {
         MPY__ERRNO_NAMES(NAME_CASE)
@@ -22,7 +22,7 @@ const char *mpy__errno_name(int64_t number)
 
 mpy__obj mpy__errno_text(mpy_vm *vm, int64_t number)
 {
-#define TEXT_ROW(name, text) { name, text },
+#define TEXT_ROW(name, text) { MPY__##name, text },
     static const struct {
         int number;
         const char *text;
@@ -39,36 +39,36 @@ mpy__obj mpy__errno_text(mpy_vm *vm, int64_t number)
 const mpy__type *mpy__os_error_type(mpy__obj number)
 {
     switch (mpy__is_small(number) ? mpy__small_value(number) : 0) {
-    case EAGAIN:
-    case EALREADY:
-    case EINPROGRESS:
+    case MPY__EAGAIN:
+    case MPY__EALREADY:
+    case MPY__EINPROGRESS:
         return &mpy__type_BlockingIOError;
-    case ECHILD:
+    case MPY__ECHILD:
         return &mpy__type_ChildProcessError;
-    case EPIPE:
+    case MPY__EPIPE:
         return &mpy__type_BrokenPipeError;
-    case ECONNABORTED:
+    case MPY__ECONNABORTED:
         return &mpy__type_ConnectionAbortedError;
-    case ECONNREFUSED:
+    case MPY__ECONNREFUSED:
         return &mpy__type_ConnectionRefusedError;
-    case ECONNRESET:
+    case MPY__ECONNRESET:
         return &mpy__type_ConnectionResetError;
-    case EEXIST:
+    case MPY__EEXIST:
         return &mpy__type_FileExistsError;
-    case ENOENT:
+    case MPY__ENOENT:
         return &mpy__type_FileNotFoundError;
-    case EINTR:
+    case MPY__EINTR:
         return &mpy__type_InterruptedError;
-    case EISDIR:
+    case MPY__EISDIR:
         return &mpy__type_IsADirectoryError;
-    case ENOTDIR:
+    case MPY__ENOTDIR:
         return &mpy__type_NotADirectoryError;
-    case EACCES:
-    case EPERM:
+    case MPY__EACCES:
+    case MPY__EPERM:
         return &mpy__type_PermissionError;
-    case ESRCH:
+    case MPY__ESRCH:
         return &mpy__type_ProcessLookupError;
-    case ETIMEDOUT:
+    case MPY__ETIMEDOUT:
         return &mpy__type_TimeoutError;
     default:
         return &mpy__type_OSError;

@@ -184,14 +184,15 @@ static mpy__obj builtin_sorted(mpy_vm *vm, const mpy__args *args)
 
 typedef struct int_sum {
     mpy__consumer consumer;
-    mpy__int128 total;
+    mpy__wide total;
 } int_sum;
 
 MPY__INLINE bool add_int(int_sum *sum, mpy__obj item)
 {
     if (!mpy__is_small(item) && !mpy__is_bool(item))
         return false;
-    sum->total += mpy__is_small(item) ? mpy__small_value(item) : item == MPY__TRUE;
+    int64_t term = mpy__is_small(item) ? mpy__small_value(item) : item == MPY__TRUE;
+    sum->total = mpy__wide_add(sum->total, mpy__wide_of(term));
     return true;
 }
 
@@ -202,16 +203,14 @@ static bool takes_int(mpy__consumer *consumer, mpy__obj item)
 
 static mpy__obj add_small_ints(mpy_vm *vm, mpy__cursor *cursor, mpy__obj *total)
 {
-    int_sum sifted = { { takes_int }, 0 };
-    int_sum sum = { .total = mpy__small_value(
-                        *total) }; /* Nothing else sees it, so it stays in registers. */
+    int_sum sifted = { .consumer = { takes_int } };
+    /* Nothing else sees this one, so it stays in registers. */
+    int_sum sum = { .total = mpy__wide_of(mpy__small_value(*total)) };
     mpy__obj item;
     do
         item = mpy__cursor_feed(vm, cursor, &sifted.consumer);
     while (add_int(&sum, item));
-    sum.total += sifted.total;
-    *total = sum.total == (int64_t)sum.total ? mpy__int_new(vm, (int64_t)sum.total)
-                                             : mpy__int_from_wide(vm, sum.total);
+    *total = mpy__int_from_wide(vm, mpy__wide_add(sum.total, sifted.total));
     return item;
 }
 
@@ -304,11 +303,11 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_enumerate, MPY__OBJ(&mpy__type_enumerate) },
-    { MPY_QSTR_filter, MPY__OBJ(&mpy__type_filter) },
-    { MPY_QSTR_map, MPY__OBJ(&mpy__type_map) },
-    { MPY_QSTR_reversed, MPY__OBJ(&mpy__type_reversed) },
-    { MPY_QSTR_zip, MPY__OBJ(&mpy__type_zip) },
+    { MPY_QSTR_enumerate, .object = &mpy__type_enumerate },
+    { MPY_QSTR_filter, .object = &mpy__type_filter },
+    { MPY_QSTR_map, .object = &mpy__type_map },
+    { MPY_QSTR_reversed, .object = &mpy__type_reversed },
+    { MPY_QSTR_zip, .object = &mpy__type_zip },
     { 0 },
 };
 

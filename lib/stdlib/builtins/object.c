@@ -66,7 +66,7 @@ static mpy__obj builtin_hash(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj
 
 static mpy__obj builtin_id(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return mpy__int_from_wide(vm, argv[0]);
+    return mpy__int_from_unsigned(vm, argv[0]);
 }
 
 static mpy__obj builtin_isinstance(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -94,42 +94,43 @@ static const mpy__builtin functions[] = {
     { 0 },
 };
 
-#define EXCEPTION_MEMBER(name, ...) { MPY_QSTR_##name, MPY__OBJ(&mpy__type_##name) },
+#define EXCEPTION_MEMBER(name, ...) { MPY_QSTR_##name, .object = &mpy__type_##name },
 
 static const mpy__member members[] = {
-    { MPY_QSTR___name__, MPY_QSTR_builtins }, /* A class needs one, whatever its globals. */
-    { MPY_QSTR_bool, MPY__OBJ(&mpy__type_bool) },
-    { MPY_QSTR_bytearray, MPY__OBJ(&mpy__type_bytearray) },
-    { MPY_QSTR_bytes, MPY__OBJ(&mpy__type_bytes) },
-    { MPY_QSTR_classmethod, MPY__OBJ(&mpy__type_classmethod) },
-    { MPY_QSTR_complex, MPY__OBJ(&mpy__type_complex) },
-    { MPY_QSTR_dict, MPY__OBJ(&mpy__type_dict) },
-    { MPY_QSTR_float, MPY__OBJ(&mpy__type_float) },
-    { MPY_QSTR_frozenset, MPY__OBJ(&mpy__type_frozenset) },
-    { MPY_QSTR_int, MPY__OBJ(&mpy__type_int) },
-    { MPY_QSTR_list, MPY__OBJ(&mpy__type_list) },
-    { MPY_QSTR_memoryview, MPY__OBJ(&mpy__type_memoryview) },
-    { MPY_QSTR_object, MPY__OBJ(&mpy__type_object) },
-    { MPY_QSTR_property, MPY__OBJ(&mpy__type_property) },
-    { MPY_QSTR_range, MPY__OBJ(&mpy__type_range) },
-    { MPY_QSTR_set, MPY__OBJ(&mpy__type_set) },
-    { MPY_QSTR_slice, MPY__OBJ(&mpy__type_slice) },
-    { MPY_QSTR_staticmethod, MPY__OBJ(&mpy__type_staticmethod) },
-    { MPY_QSTR_str, MPY__OBJ(&mpy__type_str) },
-    { MPY_QSTR_super, MPY__OBJ(&mpy__type_super) },
-    { MPY_QSTR_tuple, MPY__OBJ(&mpy__type_tuple) },
-    { MPY_QSTR_type, MPY__OBJ(&mpy__type_type) },
-    { MPY_QSTR___doc__, MPY__NONE }, /* These four are for a module that lacks its own. */
-    { MPY_QSTR___loader__, MPY__NONE },
-    { MPY_QSTR___package__, MPY__NONE },
-    { MPY_QSTR___spec__, MPY__NONE },
-    { MPY_QSTR_Ellipsis, MPY__ELLIPSIS },
-    { MPY_QSTR_NotImplemented, MPY__NOT_IMPLEMENTED },
-    { MPY_QSTR_EnvironmentError, MPY__OBJ(&mpy__type_OSError) },
-    { MPY_QSTR_IOError, MPY__OBJ(&mpy__type_OSError) },
-    { MPY_QSTR_BaseException, MPY__OBJ(&mpy__type_BaseException) },
-    { MPY_QSTR_BaseExceptionGroup, MPY__OBJ(&mpy__type_BaseExceptionGroup) },
-    { MPY_QSTR_ExceptionGroup, MPY__OBJ(&mpy__type_ExceptionGroup) },
+    { MPY_QSTR___name__,
+      .value = MPY_QSTR_builtins }, /* A class needs one, whatever its globals. */
+    { MPY_QSTR_bool, .object = &mpy__type_bool },
+    { MPY_QSTR_bytearray, .object = &mpy__type_bytearray },
+    { MPY_QSTR_bytes, .object = &mpy__type_bytes },
+    { MPY_QSTR_classmethod, .object = &mpy__type_classmethod },
+    { MPY_QSTR_complex, .object = &mpy__type_complex },
+    { MPY_QSTR_dict, .object = &mpy__type_dict },
+    { MPY_QSTR_float, .object = &mpy__type_float },
+    { MPY_QSTR_frozenset, .object = &mpy__type_frozenset },
+    { MPY_QSTR_int, .object = &mpy__type_int },
+    { MPY_QSTR_list, .object = &mpy__type_list },
+    { MPY_QSTR_memoryview, .object = &mpy__type_memoryview },
+    { MPY_QSTR_object, .object = &mpy__type_object },
+    { MPY_QSTR_property, .object = &mpy__type_property },
+    { MPY_QSTR_range, .object = &mpy__type_range },
+    { MPY_QSTR_set, .object = &mpy__type_set },
+    { MPY_QSTR_slice, .object = &mpy__type_slice },
+    { MPY_QSTR_staticmethod, .object = &mpy__type_staticmethod },
+    { MPY_QSTR_str, .object = &mpy__type_str },
+    { MPY_QSTR_super, .object = &mpy__type_super },
+    { MPY_QSTR_tuple, .object = &mpy__type_tuple },
+    { MPY_QSTR_type, .object = &mpy__type_type },
+    { MPY_QSTR___doc__, .value = MPY__NONE }, /* These four are for a module that lacks its own. */
+    { MPY_QSTR___loader__, .value = MPY__NONE },
+    { MPY_QSTR___package__, .value = MPY__NONE },
+    { MPY_QSTR___spec__, .value = MPY__NONE },
+    { MPY_QSTR_Ellipsis, .value = MPY__ELLIPSIS },
+    { MPY_QSTR_NotImplemented, .value = MPY__NOT_IMPLEMENTED },
+    { MPY_QSTR_EnvironmentError, .object = &mpy__type_OSError },
+    { MPY_QSTR_IOError, .object = &mpy__type_OSError },
+    { MPY_QSTR_BaseException, .object = &mpy__type_BaseException },
+    { MPY_QSTR_BaseExceptionGroup, .object = &mpy__type_BaseExceptionGroup },
+    { MPY_QSTR_ExceptionGroup, .object = &mpy__type_ExceptionGroup },
     MPY__EXCEPTION_TYPES(EXCEPTION_MEMBER){ 0 },
 };
 

@@ -55,9 +55,9 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_defaultdict, MPY__OBJ(&mpy__type_default_dict) },
-    { MPY_QSTR_deque, MPY__OBJ(&mpy__type_deque) },
-    { MPY_QSTR_OrderedDict, MPY__OBJ(&mpy__type_ordered_dict) },
+    { MPY_QSTR_defaultdict, .object = &mpy__type_default_dict },
+    { MPY_QSTR_deque, .object = &mpy__type_deque },
+    { MPY_QSTR_OrderedDict, .object = &mpy__type_ordered_dict },
     { 0 },
 };
 

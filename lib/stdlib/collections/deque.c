@@ -262,7 +262,7 @@ static size_t convert_maxlen(mpy_vm *vm, mpy__obj maxlen)
     int64_t number = mpy__expect_int(vm, maxlen);
     if (number < 0)
         mpy__raise(vm, &mpy__type_ValueError, "maxlen must be non-negative");
-    return (size_t)number;
+    return mpy__saturated_size(number);
 }
 
 /* deque(iterable=(), maxlen=None, flags=0) */
@@ -374,7 +374,7 @@ static mpy__obj deque_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj object, mpy
     return deque_reflected(vm, op, object, other);
 }
 
-static size_t deque_length(MPY__UNUSED mpy_vm *vm, mpy__obj object)
+static uint64_t deque_length(MPY__UNUSED mpy_vm *vm, mpy__obj object)
 {
     return ((const deque *)mpy__pointer(object))->count;
 }

@@ -39,7 +39,7 @@ static void check_status(mpy_vm *vm, int status)
     if (status == Z_MEM_ERROR)
         mpy__raise_memory_error(vm);
     if (status != Z_OK && status != Z_STREAM_END)
-        mpy__raise_os_error(vm, EINVAL);
+        mpy__raise_os_error(vm, MPY__EINVAL);
 }
 
 /* Reading */
@@ -174,7 +174,7 @@ static void deflate_piece(mpy_vm *vm, const deflate_stream *self, mpy__text inpu
         input = (mpy__text){ (const char *)zlib->next_in, zlib->avail_in };
         mpy__text packed = { (const char *)output, sizeof output - zlib->avail_out };
         if (mpy__stream_write(vm, self->inner, packed) != packed.size)
-            mpy__raise_os_error(vm, ENOSPC);
+            mpy__raise_os_error(vm, MPY__ENOSPC);
     }
 }
 
@@ -214,7 +214,7 @@ static const mpy__stream_operations operations = {
     .write = deflate_write,
     .flush = deflate_flush,
     .close = deflate_close,
-    .closed_errno = EINVAL,
+    .closed_errno = MPY__EINVAL,
 };
 
 /* DeflateIO(stream, format=AUTO, wbits=0, close=False) */
@@ -242,11 +242,11 @@ static const mpy__type deflate_type = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_DeflateIO, MPY__OBJ(&deflate_type) },
-    { MPY_QSTR_AUTO, MPY__SMALL(MPY__DEFLATE_AUTO) },
-    { MPY_QSTR_RAW, MPY__SMALL(MPY__DEFLATE_RAW) },
-    { MPY_QSTR_ZLIB, MPY__SMALL(MPY__DEFLATE_ZLIB) },
-    { MPY_QSTR_GZIP, MPY__SMALL(MPY__DEFLATE_GZIP) },
+    { MPY_QSTR_DeflateIO, .object = &deflate_type },
+    { MPY_QSTR_AUTO, .value = MPY__SMALL(MPY__DEFLATE_AUTO) },
+    { MPY_QSTR_RAW, .value = MPY__SMALL(MPY__DEFLATE_RAW) },
+    { MPY_QSTR_ZLIB, .value = MPY__SMALL(MPY__DEFLATE_ZLIB) },
+    { MPY_QSTR_GZIP, .value = MPY__SMALL(MPY__DEFLATE_GZIP) },
     { 0 },
 };
 

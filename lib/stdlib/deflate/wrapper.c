@@ -43,7 +43,7 @@ static void skip_string(mpy_vm *vm, mpy__stream *source)
 static void require(mpy_vm *vm, bool is_valid)
 {
     if (!is_valid)
-        mpy__raise_os_error(vm, EINVAL);
+        mpy__raise_os_error(vm, MPY__EINVAL);
 }
 
 static mpy__deflate_wrapper read_gzip_header(mpy_vm *vm, mpy__stream *source)

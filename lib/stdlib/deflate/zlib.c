@@ -101,7 +101,8 @@ static mpy__obj coder_run(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *a
     size_t size = input.size;
     mpy__writer out;
     mpy__writer_start(vm, &out);
-    int status = convert(vm, self, &input, flush, limit > 0 ? (size_t)limit : SIZE_MAX, &out);
+    int status =
+        convert(vm, self, &input, flush, limit > 0 ? mpy__saturated_size(limit) : SIZE_MAX, &out);
     mpy__obj items[] = { checked_status(vm, status), mpy__writer_bytes(&out),
                          mpy__small((int64_t)(size - input.size)) };
     return mpy__tuple_new(vm, MPY__COUNT(items), items);

@@ -251,15 +251,15 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_FrameBuffer, MPY__OBJ(&frame_buffer_type) },
-    { MPY_QSTR_MONO_VLSB, MPY__SMALL(MPY__MONO_VLSB) },
-    { MPY_QSTR_MVLSB, MPY__SMALL(MPY__MONO_VLSB) },
-    { MPY_QSTR_MONO_HLSB, MPY__SMALL(MPY__MONO_HLSB) },
-    { MPY_QSTR_MONO_HMSB, MPY__SMALL(MPY__MONO_HMSB) },
-    { MPY_QSTR_GS2_HMSB, MPY__SMALL(MPY__GS2_HMSB) },
-    { MPY_QSTR_GS4_HMSB, MPY__SMALL(MPY__GS4_HMSB) },
-    { MPY_QSTR_GS8, MPY__SMALL(MPY__GS8) },
-    { MPY_QSTR_RGB565, MPY__SMALL(MPY__RGB565) },
+    { MPY_QSTR_FrameBuffer, .object = &frame_buffer_type },
+    { MPY_QSTR_MONO_VLSB, .value = MPY__SMALL(MPY__MONO_VLSB) },
+    { MPY_QSTR_MVLSB, .value = MPY__SMALL(MPY__MONO_VLSB) },
+    { MPY_QSTR_MONO_HLSB, .value = MPY__SMALL(MPY__MONO_HLSB) },
+    { MPY_QSTR_MONO_HMSB, .value = MPY__SMALL(MPY__MONO_HMSB) },
+    { MPY_QSTR_GS2_HMSB, .value = MPY__SMALL(MPY__GS2_HMSB) },
+    { MPY_QSTR_GS4_HMSB, .value = MPY__SMALL(MPY__GS4_HMSB) },
+    { MPY_QSTR_GS8, .value = MPY__SMALL(MPY__GS8) },
+    { MPY_QSTR_RGB565, .value = MPY__SMALL(MPY__RGB565) },
     { 0 },
 };
 

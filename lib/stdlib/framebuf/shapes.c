@@ -63,22 +63,35 @@ static void mirror(const ellipse *shape, mpy__point offset)
     }
 }
 
-/* Positive outside the ellipse, and negative inside. */
-static mpy__int128 excess(mpy__point radii, int64_t x, int64_t y)
+/* Of two numbers that are not negative. */
+static mpy__wide product(int64_t a, int64_t b)
 {
-    mpy__int128 across = x * radii.y, down = y * radii.x, limit = radii.x * radii.y;
-    return across * across + down * down - limit * limit;
+    return mpy__wide_product((uint64_t)a, (uint64_t)b);
+}
+
+/* Positive outside the ellipse, and negative inside. */
+static mpy__wide excess(mpy__point radii, int64_t x, int64_t y)
+{
+    mpy__wide across = product(x * x, radii.y * radii.y), down = product(y * y, radii.x * radii.x);
+    int64_t limit = radii.x * radii.y;
+    return mpy__wide_subtract(mpy__wide_add(across, down), product(limit, limit));
+}
+
+static bool is_steep(mpy__point radii, mpy__point at)
+{
+    return at.x >= 0 &&
+           !mpy__wide_is_less(product(at.x, radii.y * radii.y), product(at.y, radii.x * radii.x));
 }
 
 /* The arc from the end of one axis to where its slope is 1, with one pixel in each row. */
 static void trace_arc(const ellipse *shape, mpy__point radii, bool is_transposed)
 {
     radii = transposed_if(is_transposed, radii);
-    mpy__int128 x_weight = radii.y * radii.y, y_weight = radii.x * radii.x;
-    for (mpy__point at = { radii.x, 0 }; at.y <= radii.y && at.x * x_weight >= at.y * y_weight;) {
+    for (mpy__point at = { radii.x, 0 }; at.y <= radii.y && is_steep(radii, at);) {
         mirror(shape, transposed_if(is_transposed, at));
         at.y++;
-        if (excess(radii, at.x, at.y) + excess(radii, at.x - 1, at.y) > 0)
+        mpy__wide both = mpy__wide_add(excess(radii, at.x, at.y), excess(radii, at.x - 1, at.y));
+        if (mpy__wide_is_negative(mpy__wide_negate(both)))
             at.x--;
     }
 }
@@ -107,8 +120,9 @@ static mpy__point moved(mpy__point point, mpy__point by)
 static int64_t crossing(mpy__point from, mpy__point to, int64_t y)
 {
     enum { PIXEL = 32 };
-    int64_t offset =
-        (int64_t)((mpy__int128)(to.x - from.x) * (y - from.y) * PIXEL / (to.y - from.y));
+    /* It divides in two parts, as the area in 32nds could overflow. */
+    int64_t area = (to.x - from.x) * (y - from.y), height = to.y - from.y;
+    int64_t offset = area / height * PIXEL + area % height * PIXEL / height;
     return (from.x * PIXEL + offset + PIXEL / 2) / PIXEL;
 }
 

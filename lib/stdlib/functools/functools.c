@@ -170,8 +170,8 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_partial, MPY__OBJ(&mpy__type_partial) },
-    { MPY_QSTR_Placeholder, MPY__OBJ(&mpy__placeholder) },
+    { MPY_QSTR_partial, .object = &mpy__type_partial },
+    { MPY_QSTR_Placeholder, .object = &mpy__placeholder },
     { 0 },
 };
 

@@ -230,7 +230,7 @@ static mpy__obj shake_digest(mpy_vm *vm, const mpy__args *args)
     mpy__keccak state = self->state.keccak;
     mpy__charge(vm, OWN_COST);
     mpy__keccak_finish(&state);
-    mpy__string *digest = mpy__bytes_allocate(vm, (size_t)length);
+    mpy__string *digest = mpy__bytes_allocate(vm, mpy__saturated_size(length));
     for (size_t done = 0; done < digest->size; done += PIECE_SIZE) {
         size_t size = MPY__MIN(digest->size - done, PIECE_SIZE);
         mpy__charge(vm, size / 32 * OWN_COST);
@@ -387,18 +387,18 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_md5, MPY__OBJ(&algorithm_MD5) },
-    { MPY_QSTR_sha1, MPY__OBJ(&algorithm_SHA1) },
-    { MPY_QSTR_sha224, MPY__OBJ(&algorithm_SHA224) },
-    { MPY_QSTR_sha256, MPY__OBJ(&algorithm_SHA256) },
-    { MPY_QSTR_sha384, MPY__OBJ(&algorithm_SHA384) },
-    { MPY_QSTR_sha512, MPY__OBJ(&algorithm_SHA512) },
-    { MPY_QSTR_sha3_224, MPY__OBJ(&algorithm_SHA3_224) },
-    { MPY_QSTR_sha3_256, MPY__OBJ(&algorithm_SHA3_256) },
-    { MPY_QSTR_sha3_384, MPY__OBJ(&algorithm_SHA3_384) },
-    { MPY_QSTR_sha3_512, MPY__OBJ(&algorithm_SHA3_512) },
-    { MPY_QSTR_shake_128, MPY__OBJ(&algorithm_SHAKE128) },
-    { MPY_QSTR_shake_256, MPY__OBJ(&algorithm_SHAKE256) },
+    { MPY_QSTR_md5, .object = &algorithm_MD5 },
+    { MPY_QSTR_sha1, .object = &algorithm_SHA1 },
+    { MPY_QSTR_sha224, .object = &algorithm_SHA224 },
+    { MPY_QSTR_sha256, .object = &algorithm_SHA256 },
+    { MPY_QSTR_sha384, .object = &algorithm_SHA384 },
+    { MPY_QSTR_sha512, .object = &algorithm_SHA512 },
+    { MPY_QSTR_sha3_224, .object = &algorithm_SHA3_224 },
+    { MPY_QSTR_sha3_256, .object = &algorithm_SHA3_256 },
+    { MPY_QSTR_sha3_384, .object = &algorithm_SHA3_384 },
+    { MPY_QSTR_sha3_512, .object = &algorithm_SHA3_512 },
+    { MPY_QSTR_shake_128, .object = &algorithm_SHAKE128 },
+    { MPY_QSTR_shake_256, .object = &algorithm_SHAKE256 },
     { 0 },
 };
 

@@ -48,7 +48,7 @@ static size_t checked_count(mpy_vm *vm, mpy__obj result, size_t size)
     int64_t count = mpy__expect_clamped_int(vm, result);
     if (count < 0)
         mpy__raise_os_error(vm, count < -INT32_MAX ? EIO : (int)-count);
-    if ((size_t)count > size)
+    if ((uint64_t)count > size)
         mpy__raise_os_error(vm, EIO);
     return (size_t)count;
 }

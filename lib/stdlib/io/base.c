@@ -6,11 +6,11 @@
 
 const mpy__type *mpy__unsupported_operation(mpy_vm *vm)
 {
-    static const mpy__obj bases[] = { MPY__OBJ(&mpy__type_OSError),
-                                      MPY__OBJ(&mpy__type_ValueError) };
-    const mpy__type **class = mpy__vm_state(vm, bases, sizeof(const mpy__type *));
+    static const char key = 0;
+    const mpy__type **class = mpy__vm_state(vm, &key, sizeof(const mpy__type *));
     if (*class)
         return *class;
+    mpy__obj bases[] = { MPY__OBJ(&mpy__type_OSError), MPY__OBJ(&mpy__type_ValueError) };
     mpy__dict *members = mpy__dict_new(vm, 1);
     mpy__dict_set(vm, members, MPY_QSTR___module__, MPY_QSTR_io);
     MPY__STORE(vm, *class,

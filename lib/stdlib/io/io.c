@@ -104,9 +104,8 @@ mpy__obj mpy__builtin_open(mpy_vm *vm, const mpy__args *args)
 
 static void add_members(mpy_vm *vm, mpy__dict *globals)
 {
-    static const mpy__obj buffered[] = { MPY__OBJ(&mpy__type_reading_file),
-                                         MPY__OBJ(&mpy__type_writing_file),
-                                         MPY__OBJ(&mpy__type_updating_file) };
+    mpy__obj buffered[] = { MPY__OBJ(&mpy__type_reading_file), MPY__OBJ(&mpy__type_writing_file),
+                            MPY__OBJ(&mpy__type_updating_file) };
     mpy__dict_set(vm, globals, MPY_QSTR__buffered_files,
                   mpy__tuple_new(vm, MPY__COUNT(buffered), buffered));
     mpy__dict_set(vm, globals, MPY_QSTR_UnsupportedOperation,
@@ -119,16 +118,16 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_IOBase, MPY__OBJ(&mpy__type_IOBase) },
-    { MPY_QSTR_BytesIO, MPY__OBJ(&mpy__type_BytesIO) },
-    { MPY_QSTR_StringIO, MPY__OBJ(&mpy__type_StringIO) },
-    { MPY_QSTR_FileIO, MPY__OBJ(&mpy__type_FileIO) },
-    { MPY_QSTR_TextIOWrapper, MPY__OBJ(&mpy__type_TextIOWrapper) },
-    { MPY_QSTR_BlockingIOError, MPY__OBJ(&mpy__type_BlockingIOError) },
-    { MPY_QSTR_DEFAULT_BUFFER_SIZE, MPY__SMALL(8192) },
-    { MPY_QSTR_SEEK_SET, MPY__SMALL(MPY__SEEK_SET) },
-    { MPY_QSTR_SEEK_CUR, MPY__SMALL(MPY__SEEK_CUR) },
-    { MPY_QSTR_SEEK_END, MPY__SMALL(MPY__SEEK_END) },
+    { MPY_QSTR_IOBase, .object = &mpy__type_IOBase },
+    { MPY_QSTR_BytesIO, .object = &mpy__type_BytesIO },
+    { MPY_QSTR_StringIO, .object = &mpy__type_StringIO },
+    { MPY_QSTR_FileIO, .object = &mpy__type_FileIO },
+    { MPY_QSTR_TextIOWrapper, .object = &mpy__type_TextIOWrapper },
+    { MPY_QSTR_BlockingIOError, .object = &mpy__type_BlockingIOError },
+    { MPY_QSTR_DEFAULT_BUFFER_SIZE, .value = MPY__SMALL(8192) },
+    { MPY_QSTR_SEEK_SET, .value = MPY__SMALL(MPY__SEEK_SET) },
+    { MPY_QSTR_SEEK_CUR, .value = MPY__SMALL(MPY__SEEK_CUR) },
+    { MPY_QSTR_SEEK_END, .value = MPY__SMALL(MPY__SEEK_END) },
     { 0 },
 };
 

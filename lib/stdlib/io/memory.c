@@ -140,7 +140,7 @@ static int64_t memory_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy_
     }
     if (offset < 0 || offset > MPY__SMALL_MAX)
         mpy__raise_os_error(vm, EINVAL);
-    self->position = offset_of(vm, self, (size_t)offset);
+    self->position = offset_of(vm, self, mpy__saturated_size(offset));
     return offset;
 }
 
@@ -148,7 +148,7 @@ static void memory_truncate(mpy_vm *vm, mpy__stream *stream, int64_t size)
 {
     memory_stream *self = (memory_stream *)stream;
     size_t position = tell(vm, self);
-    size_t count = (size_t)size;
+    size_t count = mpy__saturated_size(size);
     size_t end = offset_of(vm, self, count);
     if (end < self->size) {
         self->size = end;
@@ -193,7 +193,7 @@ static void fill(mpy_vm *vm, memory_stream *self, mpy__obj contents)
     memory_clear(vm, &self->stream);
     self->stream.is_closed = false;
     if (mpy__is_small(contents) && mpy__dialect_streams_seek_like_files(vm->dialect))
-        reserve(vm, self, (size_t)MPY__MAX(mpy__small_value(contents), 0));
+        reserve(vm, self, mpy__saturated_size(MPY__MAX(mpy__small_value(contents), 0)));
     else if (contents != MPY__NONE)
         mpy__stream_write(vm, &self->stream, mpy__stream_data(vm, &self->stream, contents));
     self->position = 0;

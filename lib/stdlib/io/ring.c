@@ -64,7 +64,7 @@ static mpy__obj ring_make(mpy_vm *vm, const mpy__type *type, const mpy__args *ar
     mpy__check_args(vm, args, 1, 1);
     ring *self = mpy__stream_new(vm, type, sizeof *self, &ring_operations);
     if (mpy__is_int(args->values[0])) {
-        self->buffer.size = (size_t)(mpy__expect_clamped_int(vm, args->values[0]) + 1);
+        self->buffer.size = mpy__saturated_size(mpy__expect_clamped_int(vm, args->values[0]) + 1);
         check_buffer_size(vm, self->buffer.size);
         self->buffer.bytes = mpy__new_bytes(vm, self->buffer.size);
     } else {

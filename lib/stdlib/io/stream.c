@@ -256,7 +256,7 @@ size_t mpy__limit_at(mpy_vm *vm, size_t argc, const mpy__obj *argv, size_t index
     if (index >= argc || argv[index] == MPY__NONE)
         return SIZE_MAX;
     int64_t limit = mpy__expect_clamped_int(vm, argv[index]);
-    return limit < 0 ? SIZE_MAX : (size_t)limit;
+    return limit < 0 ? SIZE_MAX : mpy__saturated_size(limit);
 }
 
 /* read(size=-1) */

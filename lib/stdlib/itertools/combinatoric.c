@@ -72,7 +72,7 @@ static size_t expect_width(mpy_vm *vm, mpy__obj value, const char *complaint)
     int64_t width = mpy__expect_int(vm, value);
     if (width < 0)
         mpy__raise(vm, &mpy__type_ValueError, "%s", complaint);
-    return (size_t)width;
+    return mpy__saturated_size(width);
 }
 
 /* `count` wheels over one pool. Their indices are 0, `stride`, 2 * `stride` and so on. */

@@ -23,7 +23,7 @@ static mpy__obj batched_make(mpy_vm *vm, const mpy__type *type, const mpy__args 
     bool is_strict = mpy__is_true(vm, values[2]);
     if (size < 1)
         mpy__raise(vm, &mpy__type_ValueError, "n must be at least one");
-    batcher made = { type, mpy__cursor_start(vm, values[0]), (size_t)size, is_strict };
+    batcher made = { type, mpy__cursor_start(vm, values[0]), mpy__saturated_size(size), is_strict };
     batcher *self = mpy__object_new(vm, type, sizeof *self);
     *self = made;
     return MPY__OBJ(self);
@@ -266,7 +266,7 @@ mpy__obj mpy__itertools_tee(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     int64_t count = argc > 1 ? mpy__expect_int(vm, argv[1]) : 2;
     if (count < 0)
         mpy__raise(vm, &mpy__type_ValueError, "n must be >= 0");
-    mpy__tuple *branches = mpy__tuple_allocate(vm, (size_t)count);
+    mpy__tuple *branches = mpy__tuple_allocate(vm, mpy__saturated_size(count));
     for (size_t i = 0; i < branches->count; i++, mpy__charge(vm, 1))
         branches->items[i] = branch_new(vm, i ? branches->items[0] : argv[0]);
     return MPY__OBJ(branches);

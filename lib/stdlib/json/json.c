@@ -192,7 +192,8 @@ static mpy__obj error_init(mpy_vm *vm, const mpy__args *args)
     mpy__obj self = MPY__OBJ(mpy__expect(vm, values[0], &mpy__type_ValueError));
     int64_t index = mpy__expect_int(vm, values[3]);
     mpy__text before = mpy__expect_str(vm, values[2]);
-    size_t length = MPY__MIN((size_t)MPY__MAX(index, 0), mpy__str_length(vm, values[2]));
+    size_t length =
+        MPY__MIN(mpy__saturated_size(MPY__MAX(index, 0)), mpy__str_length(vm, values[2]));
     before.size = mpy__str_offset(vm, values[2], length);
     mpy__charge_bytes(vm, before.size);
     int64_t line = 1 + (int64_t)mpy__search_count(vm, before, MPY__TEXT("\n"));
@@ -314,7 +315,7 @@ static mpy__obj json_load_at(mpy_vm *vm, const mpy__args *args)
     if (start < 0)
         mpy__raise(vm, &mpy__type_ValueError, "idx cannot be negative");
     mpy__json_hooks hooks = hooks_of(vm, args);
-    size_t index = (size_t)start;
+    size_t index = mpy__saturated_size(start);
     mpy__obj value = mpy__json_decode_at(vm, args->values[0], &index, &hooks);
     return mpy__tuple2(vm, value, mpy__small((int64_t)index));
 }

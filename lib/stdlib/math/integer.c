@@ -33,7 +33,7 @@ static mpy__obj arrangements(mpy_vm *vm, mpy__obj n, mpy__obj k)
         mpy__raise_range_error(vm);
     /* The result has more bits than factors: refuse now what could never be held. */
     int64_t count = mpy__small_value(k);
-    if ((size_t)count / 8 > vm->heap.limit || count / MPY__LIMB_BITS > MPY__BIGINT_MAX_LIMBS)
+    if ((uint64_t)count / 8 > vm->heap.limit || count / MPY__LIMB_BITS > MPY__BIGINT_MAX_LIMBS)
         mpy__raise_memory_error(vm);
     return count == 0 ? MPY__SMALL(1) : falling_product(vm, n, count);
 }
@@ -71,10 +71,10 @@ static uint64_t word_gcd(uint64_t a, uint64_t b)
 {
     if (a == 0 || b == 0)
         return a | b;
-    int shared_twos = __builtin_ctzl(a | b);
-    a >>= __builtin_ctzl(a);
+    int shared_twos = __builtin_ctzll(a | b);
+    a >>= __builtin_ctzll(a);
     while (b != 0) {
-        b >>= __builtin_ctzl(b);
+        b >>= __builtin_ctzll(b);
         uint64_t lesser = MPY__MIN(a, b);
         b = MPY__MAX(a, b) - lesser;
         a = lesser;
@@ -87,7 +87,8 @@ static mpy__obj gcd(mpy_vm *vm, mpy__obj left, mpy__obj right)
     mpy__bigint a = mpy__bigint_abs(MPY__INT_VALUE(left));
     mpy__bigint b = mpy__bigint_abs(MPY__INT_VALUE(right));
     if (a.size <= 1 && b.size <= 1)
-        return mpy__int_from_wide(vm, word_gcd(mpy__bigint_low_bits(a), mpy__bigint_low_bits(b)));
+        return mpy__int_from_unsigned(vm,
+                                      word_gcd(mpy__bigint_low_bits(a), mpy__bigint_low_bits(b)));
     return mpy__int_adopt(vm, mpy__bigint_gcd(MPY__INT_CONTEXT(vm), a, b));
 }
 

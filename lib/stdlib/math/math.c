@@ -293,7 +293,8 @@ static mpy__obj math_frexp(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 static mpy__obj math_ldexp(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     double x = mpy__expect_float(vm, argv[0]);
-    double result = scalbln(x, mpy__expect_clamped_int(vm, argv[1]));
+    int64_t exponent = mpy__expect_clamped_int(vm, argv[1]);
+    double result = ldexp(x, (int)MPY__MAX(MPY__MIN(exponent, INT16_MAX), INT16_MIN));
     if (isinf(result) && isfinite(x))
         mpy__report_overflow(vm, "math range error");
     return mpy__float_new(vm, result);

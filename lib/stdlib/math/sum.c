@@ -19,11 +19,12 @@ static void accumulate(mpy__limb sum[SUM_LIMBS], double magnitude)
     memcpy(&bits, &magnitude, sizeof bits);
     uint64_t biased = bits >> (DBL_MANT_DIG - 1);
     uint64_t position = biased - (biased > 0);
-    mpy__uint128 carry = bits - (position << (DBL_MANT_DIG - 1));
-    carry <<= position % MPY__LIMB_BITS;
-    for (size_t i = position / MPY__LIMB_BITS; carry != 0; i++, carry >>= MPY__LIMB_BITS) {
-        carry += sum[i];
-        sum[i] = (mpy__limb)carry;
+    mpy__wide mantissa = mpy__wide_of_unsigned(bits - (position << (DBL_MANT_DIG - 1)));
+    mpy__wide carry = mpy__wide_shift_left(mantissa, position % MPY__LIMB_BITS);
+    for (size_t i = (size_t)(position / MPY__LIMB_BITS); (carry.low | carry.high) != 0; i++) {
+        carry = mpy__wide_add(carry, mpy__wide_of_unsigned(sum[i]));
+        sum[i] = carry.low;
+        carry = mpy__wide_of_unsigned(carry.high);
     }
 }
 
@@ -57,19 +58,55 @@ mpy__obj mpy__math_fsum(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *arg
     return mpy__float_new(vm, sum);
 }
 
+/* A sum of squares to twice the precision of a double: `high` + `low`, over `scale` squared. */
+typedef struct squares {
+    double high;
+    double low;
+    double scale; /* A power of two that keeps the squares from overflowing and underflowing. */
+} squares;
+
+/* What rounding takes from x * x. Dekker's split gives halves whose products are exact. */
+static double square_error(double x)
+{
+    double spread = x * (0x1p27 + 1);
+    double head = spread - (spread - x), tail = x - head;
+    return head * head - x * x + 2 * head * tail + tail * tail;
+}
+
+static void add_square(squares *sum, double magnitude)
+{
+    while (magnitude * sum->scale > 0x1p400 && sum->scale >= 1) {
+        sum->scale *= 0x1p-600;
+        sum->high = sum->high * 0x1p-600 * 0x1p-600;
+        sum->low = sum->low * 0x1p-600 * 0x1p-600;
+    }
+    double x = magnitude * sum->scale, square = x * x, total = sum->high + square;
+    double lost = sum->high >= square ? sum->high - total + square : square - total + sum->high;
+    sum->low += lost + square_error(x);
+    sum->high = total;
+}
+
+/* One step of Newton's method takes in the low part. */
+static double root_of(const squares *sum)
+{
+    double root = sqrt(sum->high);
+    if (root > 0)
+        root += (sum->high - root * root - square_error(root) + sum->low) / (2 * root);
+    return root / sum->scale;
+}
+
 /* The distance from `from`, or from the origin if that is NULL. */
 static mpy__obj distance(mpy_vm *vm, size_t count, const mpy__obj *to, const mpy__obj *from)
 {
-    /* The extra range and precision keep the squares from overflowing or losing bits that count. */
-    long double squares = 0;
+    squares sum = { .scale = 0x1p600 };
     bool is_infinite = false;
     mpy__charge(vm, count);
     for (size_t i = 0; i < count; i++) {
         double side = mpy__expect_float(vm, to[i]) - (from ? mpy__expect_float(vm, from[i]) : 0);
         is_infinite |= isinf(side) != 0;
-        squares += (long double)side * side;
+        add_square(&sum, fabs(side));
     }
-    return mpy__float_new(vm, is_infinite ? INFINITY : (double)sqrtl(squares));
+    return mpy__float_new(vm, is_infinite ? INFINITY : root_of(&sum));
 }
 
 mpy__obj mpy__math_hypot(mpy_vm *vm, size_t argc, const mpy__obj *argv)

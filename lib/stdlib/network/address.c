@@ -163,7 +163,7 @@ mpy__obj mpy__address_new(mpy_vm *vm, const mpy__address *address)
 static size_t host_size(mpy_vm *vm, int family)
 {
     if (family != MPY__AF_INET && family != MPY__AF_INET6)
-        mpy__raise_os_error(vm, EAFNOSUPPORT);
+        mpy__raise_os_error(vm, MPY__EAFNOSUPPORT);
     return family == MPY__AF_INET ? 4 : 16;
 }
 
@@ -173,7 +173,7 @@ static mpy__obj socket_inet_pton(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy_
     size_t size = host_size(vm, address.family);
     mpy__expect_str(vm, argv[1]);
     if (!mpy__platform_parse_host(mpy__str_c_string(vm, argv[1]), &address))
-        mpy__raise_os_error(vm, EINVAL);
+        mpy__raise_os_error(vm, MPY__EINVAL);
     return mpy__bytes_new(vm, (mpy__text){ (const char *)address.host, size });
 }
 

@@ -192,7 +192,7 @@ static mpy__obj ready_objects(mpy_vm *vm, watch *const *items, size_t count)
     mpy__list *list = mpy__list_new(vm, 0, NULL);
     for (size_t i = 0; i < count; i++) {
         if (items[i]->ready & MPY__POLLNVAL)
-            mpy__raise_os_error(vm, EBADF);
+            mpy__raise_os_error(vm, MPY__EBADF);
         /* After a failure or a hang-up, reading and writing do not wait either. */
         if (items[i]->ready & (items[i]->wanted == MPY__POLLPRI ? MPY__POLLPRI : ~0))
             mpy__list_append(vm, list, items[i]->object);
@@ -281,7 +281,7 @@ static mpy__obj poller_modify(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
     int wanted = mpy__expect_c_int(vm, argv[2]);
     watch *item = find_watch(vm, mpy__expect(vm, argv[0], &poller_type), argv[1]);
     if (!item)
-        mpy__raise_os_error(vm, ENOENT);
+        mpy__raise_os_error(vm, MPY__ENOENT);
     item->wanted = wanted;
     return MPY__NONE;
 }

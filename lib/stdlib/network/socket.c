@@ -17,14 +17,14 @@ mpy__descriptor mpy__socket_descriptor(mpy_vm *vm, const mpy__socket *self)
 {
     mpy__charge(vm, MPY__SYSTEM_CALL_STEPS);
     if (!self->is_open)
-        mpy__raise_os_error(vm, EBADF);
+        mpy__raise_os_error(vm, MPY__EBADF);
     return self->descriptor;
 }
 
 static MPY__RAISES void raise_timeout(mpy_vm *vm)
 {
     if (mpy__dialect_has_bare_os_errors(vm->dialect))
-        mpy__raise_os_error(vm, ETIMEDOUT);
+        mpy__raise_os_error(vm, MPY__ETIMEDOUT);
     mpy__raise(vm, &mpy__type_TimeoutError, "timed out");
 }
 
@@ -42,7 +42,7 @@ static void wait_for(mpy_vm *vm, const mpy__socket *self, int event, mpy__patien
 bool mpy__socket_recover(mpy_vm *vm, const mpy__socket *self, mpy__errno error, int event,
                          mpy__patience *patience)
 {
-    if (error != EAGAIN)
+    if (error != MPY__EAGAIN)
         mpy__raise_os_error(vm, error);
     if (self->timeout == 0)
         return false;
@@ -89,7 +89,7 @@ static void socket_init(mpy_vm *vm, mpy__obj object, const mpy__args *args)
     mpy__socket *self = mpy__pointer(object);
     socket_release(vm, self);
     mpy__errno error = mpy__platform_socket(kind, &self->descriptor);
-    if (error == EMFILE) {
+    if (error == MPY__EMFILE) {
         mpy__gc_collect(&vm->heap); /* Garbage may hold the descriptors. */
         error = mpy__platform_socket(kind, &self->descriptor);
     }
@@ -105,7 +105,7 @@ mpy__obj mpy__socket_pair(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     mpy__require_grant(vm, MPY_GRANT_NETWORK);
     mpy__charge(vm, MPY__SYSTEM_CALL_STEPS);
     if (kind.family != MPY__AF_UNIX)
-        mpy__raise_os_error(vm, EOPNOTSUPP);
+        mpy__raise_os_error(vm, MPY__EOPNOTSUPP);
     mpy__socket *ends[] = { closed_socket_new(vm, &mpy__type_socket, kind),
                             closed_socket_new(vm, &mpy__type_socket, kind) };
     mpy__descriptor descriptors[2];
@@ -162,10 +162,10 @@ static mpy__obj socket_accept(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__ob
     mpy__address peer;
     for (mpy__errno error; (error = mpy__platform_accept(mpy__socket_descriptor(vm, self),
                                                          &connection->descriptor, &peer));) {
-        if (error == EMFILE)
+        if (error == MPY__EMFILE)
             mpy__gc_collect(&vm->heap); /* So that the next try can succeed. */
         if (!mpy__socket_recover(vm, self, error, MPY__POLLIN, &patience))
-            mpy__raise_os_error(vm, EAGAIN);
+            mpy__raise_os_error(vm, MPY__EAGAIN);
     }
     connection->is_open = true;
     return mpy__tuple2(vm, MPY__OBJ(connection), mpy__address_new(vm, &peer));
@@ -176,7 +176,7 @@ static mpy__errno try_connect(mpy_vm *vm, const mpy__obj *argv)
     const mpy__socket *self = self_of(vm, argv);
     mpy__address address = mpy__expect_address(vm, argv[1], self->kind.family);
     mpy__errno error = mpy__platform_connect(mpy__socket_descriptor(vm, self), &address);
-    if (error != EINPROGRESS || self->timeout == 0)
+    if (error != MPY__EINPROGRESS || self->timeout == 0)
         return error;
     wait_for(vm, self, MPY__POLLOUT, &(mpy__patience){ self->timeout });
     return mpy__platform_connect_outcome(mpy__socket_descriptor(vm, self));

@@ -34,7 +34,7 @@ static bool recover(mpy_vm *vm, transfer *job, mpy__errno error, int event)
 {
     if (error == 0)
         return false;
-    job->is_blocked = (error == EAGAIN && job->flags & MPY__MSG_DONTWAIT) ||
+    job->is_blocked = (error == MPY__EAGAIN && job->flags & MPY__MSG_DONTWAIT) ||
                       !mpy__socket_recover(vm, job->socket, error, event, &job->patience);
     return !job->is_blocked;
 }
@@ -42,7 +42,7 @@ static bool recover(mpy_vm *vm, transfer *job, mpy__errno error, int event)
 static void expect_unblocked(mpy_vm *vm, const transfer *job)
 {
     if (job->is_blocked)
-        mpy__raise_os_error(vm, EAGAIN);
+        mpy__raise_os_error(vm, MPY__EAGAIN);
 }
 
 /* An optional count, which if it is absent, None or negative is `most`, and is never more. */

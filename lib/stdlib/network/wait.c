@@ -50,7 +50,7 @@ void mpy__wait_briefly(mpy_vm *vm, mpy__poll_request *requests, size_t count, in
     mpy__check_errno(vm, mpy__platform_poll(requests, count, length));
     /* A script does not pay for the system's being late. */
     int64_t waited = MPY__MIN(now(vm) - start, length);
-    mpy__charge(vm, MPY__SYSTEM_CALL_STEPS + count + (size_t)waited / NANOSECONDS_PER_STEP);
+    mpy__charge(vm, MPY__SYSTEM_CALL_STEPS + count + (size_t)(waited / NANOSECONDS_PER_STEP));
     mpy__poll(vm);
     if (*patience > 0)
         *patience = MPY__MAX(*patience - (now(vm) - start), (int64_t)0);

@@ -107,7 +107,7 @@ MPY__INLINE mpy__obj subscript(mpy_vm *vm, mpy__obj source, mpy__obj key)
 {
     const mpy__tuple *tuple = mpy__pointer(source);
     if (mpy__is_small(key) && mpy__is_exactly(source, &mpy__type_tuple) &&
-        (size_t)mpy__small_value(key) < tuple->count)
+        (uint64_t)mpy__small_value(key) < tuple->count)
         return tuple->items[mpy__small_value(key)];
     return mpy__get_item(vm, source, key);
 }

@@ -235,9 +235,9 @@ static void add_special_functions(mpy_vm *vm, mpy__dict *globals)
 }
 
 static const mpy__member members[] = {
-    { MPY_QSTR_attrgetter, MPY__OBJ(&mpy__type_attrgetter) },
-    { MPY_QSTR_itemgetter, MPY__OBJ(&mpy__type_itemgetter) },
-    { MPY_QSTR_methodcaller, MPY__OBJ(&mpy__type_methodcaller) },
+    { MPY_QSTR_attrgetter, .object = &mpy__type_attrgetter },
+    { MPY_QSTR_itemgetter, .object = &mpy__type_itemgetter },
+    { MPY_QSTR_methodcaller, .object = &mpy__type_methodcaller },
     { 0 },
 };
 

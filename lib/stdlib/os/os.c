@@ -201,7 +201,7 @@ static mpy__obj entry_new(mpy_vm *vm, const listing *self, const mpy__directory_
     if (!self->has_details)
         return name;
     mpy__obj items[] = { name, mpy__small(mpy__platform_entry_kind(self->directory, entry)),
-                         mpy__int_from_wide(vm, entry->inode) };
+                         mpy__int_from_unsigned(vm, entry->inode) };
     return mpy__tuple_new(vm, MPY__COUNT(items), items);
 }
 
@@ -250,7 +250,7 @@ static mpy__obj os_urandom(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
     int64_t size = mpy__expect_int(vm, argv[0]);
     if (size < 0)
         mpy__raise(vm, &mpy__type_ValueError, "negative size");
-    mpy__string *bytes = mpy__bytes_allocate(vm, (size_t)size);
+    mpy__string *bytes = mpy__bytes_allocate(vm, mpy__saturated_size(size));
     for (int64_t done = 0; done < size; done += ENTROPY_PIECE) {
         size_t part = (size_t)MPY__MIN(size - done, ENTROPY_PIECE);
         mpy__charge(vm, part);

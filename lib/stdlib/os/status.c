@@ -37,26 +37,26 @@ static void set_time(mpy_vm *vm, mpy__obj result, mpy__obj name, mpy__obj exact_
                            ? mpy__int_new(vm, time.seconds)
                            : mpy__float_new(vm, (double)time.seconds + time.nanoseconds * 1e-9);
     mpy__set_attr(vm, result, name, seconds);
-    mpy__set_attr(
-        vm, result, exact_name,
-        mpy__int_from_wide(vm, (mpy__int128)time.seconds * NANOSECONDS + time.nanoseconds));
+    mpy__obj whole =
+        mpy__binary(vm, MPY__OP_MULTIPLY, mpy__int_new(vm, time.seconds), MPY__SMALL(NANOSECONDS));
+    mpy__set_attr(vm, result, exact_name,
+                  mpy__binary(vm, MPY__OP_ADD, whole, mpy__small(time.nanoseconds)));
 }
 
 static mpy__obj result_new(mpy_vm *vm, const mpy__file_status *file)
 {
-    mpy__int128 numbers[] = { file->mode,
-                              file->inode,
-                              file->device,
-                              file->link_count,
-                              file->user,
-                              file->group,
-                              file->size,
-                              file->accessed.seconds,
-                              file->modified.seconds,
-                              file->changed.seconds };
-    mpy__obj items[MPY__COUNT(numbers)];
-    for (size_t i = 0; i < MPY__COUNT(numbers); i++)
-        items[i] = mpy__int_from_wide(vm, numbers[i]);
+    mpy__obj items[] = {
+        mpy__small(file->mode),
+        mpy__int_from_unsigned(vm, file->inode),
+        mpy__int_from_unsigned(vm, file->device),
+        mpy__int_from_unsigned(vm, file->link_count),
+        mpy__small(file->user),
+        mpy__small(file->group),
+        mpy__int_new(vm, file->size),
+        mpy__int_new(vm, file->accessed.seconds),
+        mpy__int_new(vm, file->modified.seconds),
+        mpy__int_new(vm, file->changed.seconds),
+    };
     mpy__obj tuple = mpy__tuple_new(vm, MPY__COUNT(items), items);
     mpy__obj result = mpy__call(vm, mpy__os_stat_class(vm, 0, NULL), 1, &tuple);
     set_time(vm, result, MPY_QSTR_st_atime, MPY_QSTR_st_atime_ns, file->accessed);
@@ -123,6 +123,6 @@ mpy__obj mpy__os_statvfs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *ar
                            disk.longest_name };
     mpy__obj items[MPY__COUNT(numbers)];
     for (size_t i = 0; i < MPY__COUNT(numbers); i++)
-        items[i] = mpy__int_from_wide(vm, numbers[i]);
+        items[i] = mpy__int_from_unsigned(vm, numbers[i]);
     return mpy__record_new(vm, &record, items);
 }

@@ -97,7 +97,7 @@ static size_t group_of(mpy_vm *vm, const mpy__re_match *self, mpy__obj key)
     bool is_number =
         mpy__is_int(key) || (!mpy__is_str(key) && mpy__find_attr(vm, key, MPY_QSTR___index__));
     mpy__obj number = is_number ? key : mpy__dict_get(vm, self->pattern->group_names, key);
-    size_t group = number ? (size_t)mpy__expect_clamped_int(vm, number) : SIZE_MAX;
+    size_t group = number ? mpy__saturated_size(mpy__expect_clamped_int(vm, number)) : SIZE_MAX;
     if (group > self->pattern->group_count)
         mpy__raise(vm, &mpy__type_IndexError, "no such group");
     return group;

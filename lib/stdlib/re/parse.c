@@ -207,11 +207,11 @@ static int64_t parse_group_name(parser *self, bool may_be_number)
 /* The width of a group that may be referred to from here. */
 static int32_t check_closed(const parser *self, const char *at, int64_t group)
 {
-    bool exists = (size_t)group <= self->widths->count;
+    bool exists = (uint64_t)group <= self->widths->count;
     int64_t width = exists ? mpy__small_value(self->widths->items[group - 1]) : STILL_OPEN;
     if (width == STILL_OPEN)
         mpy__re_fail(&self->in, at, "cannot refer to an open group");
-    if ((size_t)group > self->groups_outside)
+    if ((uint64_t)group > self->groups_outside)
         mpy__re_fail(&self->in, self->in.next,
                      "cannot refer to group defined in the same lookbehind subpattern");
     return (int32_t)width;
@@ -343,7 +343,7 @@ static mpy__re_node *parse_numbered_reference(parser *self)
 {
     const char *digits = self->in.next;
     int64_t group = mpy__re_read_number(&self->in, 10, 2);
-    if ((size_t)group <= self->widths->count)
+    if ((uint64_t)group <= self->widths->count)
         return reference_new(self, digits - 1, group);
     if (!self->in.is_lenient)
         refuse_group(self, digits, group);
@@ -552,7 +552,7 @@ mpy__re_node *mpy__re_parse(mpy_vm *vm, mpy__re_pattern *pattern)
     parse_branches(&self, tree);
     if (!is_at_end(&self))
         mpy__re_fail(&self.in, self.in.next, "unbalanced parenthesis");
-    if ((size_t)self.last_condition > self.widths->count)
+    if ((uint64_t)self.last_condition > self.widths->count)
         refuse_group(&self, self.last_condition_at, self.last_condition);
     pattern->flags = self.flags;
     pattern->group_count = self.widths->count;

@@ -207,7 +207,7 @@ static size_t clamped_offset(mpy_vm *vm, mpy__obj string, mpy__obj index_value)
     size_t length = mpy__is_str(string) ? mpy__str_length(vm, string) : size;
     if (index <= 0)
         return 0;
-    return (size_t)index >= length ? size : mpy__re_offset_of(vm, string, (size_t)index);
+    return (uint64_t)index >= length ? size : mpy__re_offset_of(vm, string, (size_t)index);
 }
 
 static void limit_matches(mpy_vm *vm, job *self, mpy__obj count_value)
@@ -358,24 +358,24 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_Pattern, MPY__OBJ(&mpy__type_re_pattern) },
-    { MPY_QSTR_Match, MPY__OBJ(&mpy__type_re_match) },
-    { MPY_QSTR_NOFLAG, MPY__SMALL(0) },
-    { MPY_QSTR_DEBUG, MPY__SMALL(MPY__RE_DEBUG) },
-    { MPY_QSTR_L, MPY__SMALL(MPY__RE_LOCALE) },
-    { MPY_QSTR_LOCALE, MPY__SMALL(MPY__RE_LOCALE) },
-    { MPY_QSTR_I, MPY__SMALL(MPY__RE_IGNORECASE) },
-    { MPY_QSTR_IGNORECASE, MPY__SMALL(MPY__RE_IGNORECASE) },
-    { MPY_QSTR_M, MPY__SMALL(MPY__RE_MULTILINE) },
-    { MPY_QSTR_MULTILINE, MPY__SMALL(MPY__RE_MULTILINE) },
-    { MPY_QSTR_S, MPY__SMALL(MPY__RE_DOTALL) },
-    { MPY_QSTR_DOTALL, MPY__SMALL(MPY__RE_DOTALL) },
-    { MPY_QSTR_U, MPY__SMALL(MPY__RE_UNICODE) },
-    { MPY_QSTR_UNICODE, MPY__SMALL(MPY__RE_UNICODE) },
-    { MPY_QSTR_X, MPY__SMALL(MPY__RE_VERBOSE) },
-    { MPY_QSTR_VERBOSE, MPY__SMALL(MPY__RE_VERBOSE) },
-    { MPY_QSTR_A, MPY__SMALL(MPY__RE_ASCII) },
-    { MPY_QSTR_ASCII, MPY__SMALL(MPY__RE_ASCII) },
+    { MPY_QSTR_Pattern, .object = &mpy__type_re_pattern },
+    { MPY_QSTR_Match, .object = &mpy__type_re_match },
+    { MPY_QSTR_NOFLAG, .value = MPY__SMALL(0) },
+    { MPY_QSTR_DEBUG, .value = MPY__SMALL(MPY__RE_DEBUG) },
+    { MPY_QSTR_L, .value = MPY__SMALL(MPY__RE_LOCALE) },
+    { MPY_QSTR_LOCALE, .value = MPY__SMALL(MPY__RE_LOCALE) },
+    { MPY_QSTR_I, .value = MPY__SMALL(MPY__RE_IGNORECASE) },
+    { MPY_QSTR_IGNORECASE, .value = MPY__SMALL(MPY__RE_IGNORECASE) },
+    { MPY_QSTR_M, .value = MPY__SMALL(MPY__RE_MULTILINE) },
+    { MPY_QSTR_MULTILINE, .value = MPY__SMALL(MPY__RE_MULTILINE) },
+    { MPY_QSTR_S, .value = MPY__SMALL(MPY__RE_DOTALL) },
+    { MPY_QSTR_DOTALL, .value = MPY__SMALL(MPY__RE_DOTALL) },
+    { MPY_QSTR_U, .value = MPY__SMALL(MPY__RE_UNICODE) },
+    { MPY_QSTR_UNICODE, .value = MPY__SMALL(MPY__RE_UNICODE) },
+    { MPY_QSTR_X, .value = MPY__SMALL(MPY__RE_VERBOSE) },
+    { MPY_QSTR_VERBOSE, .value = MPY__SMALL(MPY__RE_VERBOSE) },
+    { MPY_QSTR_A, .value = MPY__SMALL(MPY__RE_ASCII) },
+    { MPY_QSTR_ASCII, .value = MPY__SMALL(MPY__RE_ASCII) },
     { 0 },
 };
 

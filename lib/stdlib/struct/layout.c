@@ -93,7 +93,7 @@ static void add_field(mpy_vm *vm, mpy__struct_layout *layout, char code, size_t 
         (field){ offset, is_string ? count : size, values, code, is_swapped };
     layout->values += values;
     layout->size = mpy__array_size(offset, count, size);
-    if (layout->size > MPY__SMALL_MAX)
+    if (layout->size > MPY__MAX_COUNT)
         raise_error(vm, "total struct size too long");
 }
 

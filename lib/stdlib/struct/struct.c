@@ -30,7 +30,7 @@ MPY__INLINE mpy__struct_layout layout_of(mpy_vm *vm, mpy__obj format, mpy__struc
 /* The `size` bytes at `offset`, which counts from the end if it is negative. */
 static uint8_t *locate(mpy_vm *vm, mpy__view view, int64_t offset, size_t size, const char *verb)
 {
-    size_t start = offset < 0 ? view.size + (size_t)offset : (size_t)offset;
+    uint64_t start = offset < 0 ? view.size + (uint64_t)offset : (uint64_t)offset;
     if (start <= view.size && size <= view.size - start)
         return view.bytes + start;
     if (offset < 0 && start > view.size)
@@ -40,9 +40,10 @@ static uint8_t *locate(mpy_vm *vm, mpy__view view, int64_t offset, size_t size, 
         mpy__raise(vm, mpy__struct_error(vm), "%s to %s %zu bytes at offset %lld",
                    *verb == 'p' ? "no space" : "not enough data", verb, size, (long long)offset);
     mpy__raise(vm, mpy__struct_error(vm),
-               "%s_%s requires a buffer of at least %zu bytes for %sing %zu bytes at offset %zu "
+               "%s_%s requires a buffer of at least %llu bytes for %sing %zu bytes at offset %lld "
                "(actual buffer size is %zu)",
-               verb, *verb == 'p' ? "into" : "from", start + size, verb, size, start, view.size);
+               verb, *verb == 'p' ? "into" : "from", (unsigned long long)start + size, verb, size,
+               (long long)offset, view.size);
 }
 
 static mpy__obj struct_calcsize(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)

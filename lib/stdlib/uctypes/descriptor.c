@@ -110,7 +110,7 @@ static extent measure(mpy_vm *vm, const mpy__field *field, int64_t layout);
 static size_t checked_size(mpy_vm *vm, size_t start, size_t count, size_t item_size)
 {
     size_t size = mpy__array_size(start, count, item_size);
-    if (size > MPY__SMALL_MAX / 2)
+    if (size > MPY__MAX_COUNT / 2)
         mpy__raise(vm, &mpy__type_OverflowError, "structure is too large");
     return size;
 }

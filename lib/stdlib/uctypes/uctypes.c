@@ -26,7 +26,7 @@ static size_t expect_size(mpy_vm *vm, mpy__obj value)
     int64_t size = mpy__expect_int(vm, value);
     if (size < 0 || size > MPY__SMALL_MAX)
         mpy__raise(vm, &mpy__type_ValueError, "size is out of range");
-    return (size_t)size;
+    return mpy__saturated_size(size);
 }
 
 /* Scalars */
@@ -197,7 +197,7 @@ static mpy__obj struct_int(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
     const overlay *self = mpy__expect(vm, argv[0], &struct_type);
     if (self->field.kind != MPY__POINTER_FIELD)
         mpy__raise(vm, &mpy__type_TypeError, "only a pointer can be converted to int");
-    return mpy__int_from_wide(vm, read_pointer(vm, self));
+    return mpy__int_from_unsigned(vm, read_pointer(vm, self));
 }
 
 static const mpy__builtin struct_methods[] = {
@@ -243,7 +243,7 @@ static mpy__obj address_of(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 {
     mpy__view view = mpy__expect_data_view(vm, argv[0]);
     mpy__expose_buffer(vm, &view);
-    return mpy__int_from_wide(vm, (uintptr_t)view.bytes);
+    return mpy__int_from_unsigned(vm, (uintptr_t)view.bytes);
 }
 
 /* bytes_at(address, size) */
@@ -272,39 +272,39 @@ static const mpy__builtin functions[] = {
 #define SCALAR(code) MPY__SMALL((int64_t)(code) * (1 << MPY__SCALAR_SHIFT))
 
 static const mpy__member members[] = {
-    { MPY_QSTR_struct, MPY__OBJ(&struct_type) },
-    { MPY_QSTR_LITTLE_ENDIAN, MPY__SMALL(MPY__LITTLE_ENDIAN_LAYOUT) },
-    { MPY_QSTR_BIG_ENDIAN, MPY__SMALL(MPY__BIG_ENDIAN_LAYOUT) },
-    { MPY_QSTR_NATIVE, MPY__SMALL(MPY__NATIVE_LAYOUT) },
-    { MPY_QSTR_BF_POS, MPY__SMALL(MPY__BIT_POSITION_SHIFT) },
-    { MPY_QSTR_BF_LEN, MPY__SMALL(MPY__BIT_LENGTH_SHIFT) },
-    { MPY_QSTR_PTR, MPY__SMALL(1 << MPY__KIND_SHIFT) },
-    { MPY_QSTR_ARRAY, MPY__SMALL(-(INT64_C(2) << MPY__KIND_SHIFT)) },
-    { MPY_QSTR_VOID, SCALAR(0) },
-    { MPY_QSTR_UINT8, SCALAR(0) },
-    { MPY_QSTR_INT8, SCALAR(1) },
-    { MPY_QSTR_UINT16, SCALAR(2) },
-    { MPY_QSTR_INT16, SCALAR(3) },
-    { MPY_QSTR_UINT32, SCALAR(4) },
-    { MPY_QSTR_INT32, SCALAR(5) },
-    { MPY_QSTR_UINT64, SCALAR(6) },
-    { MPY_QSTR_INT64, SCALAR(7) },
-    { MPY_QSTR_BFUINT8, SCALAR(-8) },
-    { MPY_QSTR_BFINT8, SCALAR(-7) },
-    { MPY_QSTR_BFUINT16, SCALAR(-6) },
-    { MPY_QSTR_BFINT16, SCALAR(-5) },
-    { MPY_QSTR_BFUINT32, SCALAR(-4) },
-    { MPY_QSTR_BFINT32, SCALAR(-3) },
-    { MPY_QSTR_FLOAT32, SCALAR(-2) },
-    { MPY_QSTR_FLOAT64, SCALAR(-1) },
-    { MPY_QSTR_USHORT, SCALAR(2) },
-    { MPY_QSTR_SHORT, SCALAR(3) },
-    { MPY_QSTR_UINT, SCALAR(4) },
-    { MPY_QSTR_INT, SCALAR(5) },
-    { MPY_QSTR_ULONG, SCALAR(6) },
-    { MPY_QSTR_LONG, SCALAR(7) },
-    { MPY_QSTR_ULONGLONG, SCALAR(6) },
-    { MPY_QSTR_LONGLONG, SCALAR(7) },
+    { MPY_QSTR_struct, .object = &struct_type },
+    { MPY_QSTR_LITTLE_ENDIAN, .value = MPY__SMALL(MPY__LITTLE_ENDIAN_LAYOUT) },
+    { MPY_QSTR_BIG_ENDIAN, .value = MPY__SMALL(MPY__BIG_ENDIAN_LAYOUT) },
+    { MPY_QSTR_NATIVE, .value = MPY__SMALL(MPY__NATIVE_LAYOUT) },
+    { MPY_QSTR_BF_POS, .value = MPY__SMALL(MPY__BIT_POSITION_SHIFT) },
+    { MPY_QSTR_BF_LEN, .value = MPY__SMALL(MPY__BIT_LENGTH_SHIFT) },
+    { MPY_QSTR_PTR, .value = MPY__SMALL(1 << MPY__KIND_SHIFT) },
+    { MPY_QSTR_ARRAY, .value = MPY__SMALL(-(INT64_C(2) << MPY__KIND_SHIFT)) },
+    { MPY_QSTR_VOID, .value = SCALAR(0) },
+    { MPY_QSTR_UINT8, .value = SCALAR(0) },
+    { MPY_QSTR_INT8, .value = SCALAR(1) },
+    { MPY_QSTR_UINT16, .value = SCALAR(2) },
+    { MPY_QSTR_INT16, .value = SCALAR(3) },
+    { MPY_QSTR_UINT32, .value = SCALAR(4) },
+    { MPY_QSTR_INT32, .value = SCALAR(5) },
+    { MPY_QSTR_UINT64, .value = SCALAR(6) },
+    { MPY_QSTR_INT64, .value = SCALAR(7) },
+    { MPY_QSTR_BFUINT8, .value = SCALAR(-8) },
+    { MPY_QSTR_BFINT8, .value = SCALAR(-7) },
+    { MPY_QSTR_BFUINT16, .value = SCALAR(-6) },
+    { MPY_QSTR_BFINT16, .value = SCALAR(-5) },
+    { MPY_QSTR_BFUINT32, .value = SCALAR(-4) },
+    { MPY_QSTR_BFINT32, .value = SCALAR(-3) },
+    { MPY_QSTR_FLOAT32, .value = SCALAR(-2) },
+    { MPY_QSTR_FLOAT64, .value = SCALAR(-1) },
+    { MPY_QSTR_USHORT, .value = SCALAR(2) },
+    { MPY_QSTR_SHORT, .value = SCALAR(3) },
+    { MPY_QSTR_UINT, .value = SCALAR(4) },
+    { MPY_QSTR_INT, .value = SCALAR(5) },
+    { MPY_QSTR_ULONG, .value = SCALAR(6) },
+    { MPY_QSTR_LONG, .value = SCALAR(7) },
+    { MPY_QSTR_ULONGLONG, .value = SCALAR(6) },
+    { MPY_QSTR_LONGLONG, .value = SCALAR(7) },
     { 0 },
 };
 

@@ -61,7 +61,7 @@ static mpy__obj proxy_reflected(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mp
     return mpy__binary(vm, op, unwrap(vm, other), unwrap(vm, self));
 }
 
-static size_t proxy_length(mpy_vm *vm, mpy__obj self)
+static uint64_t proxy_length(mpy_vm *vm, mpy__obj self)
 {
     return mpy__length(vm, unwrap(vm, self));
 }

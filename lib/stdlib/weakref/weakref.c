@@ -171,11 +171,11 @@ static const mpy__builtin functions[] = {
 };
 
 static const mpy__member members[] = {
-    { MPY_QSTR_ref, MPY__OBJ(&mpy__type_weak_reference) },
-    { MPY_QSTR_finalize, MPY__OBJ(&mpy__type_finalize) },
-    { MPY_QSTR_ReferenceType, MPY__OBJ(&mpy__type_weak_reference) },
-    { MPY_QSTR_ProxyType, MPY__OBJ(&mpy__type_weak_proxy) },
-    { MPY_QSTR_CallableProxyType, MPY__OBJ(&mpy__type_weak_callable_proxy) },
+    { MPY_QSTR_ref, .object = &mpy__type_weak_reference },
+    { MPY_QSTR_finalize, .object = &mpy__type_finalize },
+    { MPY_QSTR_ReferenceType, .object = &mpy__type_weak_reference },
+    { MPY_QSTR_ProxyType, .object = &mpy__type_weak_proxy },
+    { MPY_QSTR_CallableProxyType, .object = &mpy__type_weak_callable_proxy },
     { 0 },
 };
 

@@ -126,7 +126,7 @@ static mpy__text read_file(mpy_vm *vm, const char *path)
 {
     mpy__file_status status;
     mpy__check_errno(vm, mpy__platform_file_status(path, &status));
-    size_t capacity = (size_t)status.size;
+    size_t capacity = mpy__saturated_size(status.size);
     char *bytes = mpy__new_bytes(vm, capacity + 1);
     mpy__descriptor file;
     mpy__check_errno(vm, mpy__platform_open(path, MPY__OPEN_READ, &file));

@@ -53,14 +53,14 @@ static match_kind kind_of(mpy_vm *vm, mpy__obj value)
     return kind;
 }
 
-static size_t expect_count(mpy_vm *vm, mpy__obj value)
+static uint64_t expect_count(mpy_vm *vm, mpy__obj value)
 {
     if (!mpy__is_small(value) || mpy__small_value(value) < 0)
         mpy__raise_wrong_type(vm, &mpy__type_int, value);
-    return (size_t)mpy__small_value(value);
+    return (uint64_t)mpy__small_value(value);
 }
 
-static bool has_at_least(mpy_vm *vm, mpy__obj container, size_t count)
+static bool has_at_least(mpy_vm *vm, mpy__obj container, uint64_t count)
 {
     return count == 0 || mpy__length(vm, container) >= count;
 }

@@ -70,7 +70,7 @@ static uintptr_t run(mpy_vm *vm, const mpy__code *code, const uintptr_t argument
  * Fills a state from the running frame. Machine code never tests whether a local is bound, so all
  * start as None, which is also what its `del` leaves.
  */
-void mpy__native_bind(mpy_vm *vm, uintptr_t *state)
+void mpy__native_bind(mpy_vm *vm, mpy__obj *state)
 {
     const mpy__function *function = vm->frame->function;
     const mpy__prelude *prelude = &function->code->raw->prelude;

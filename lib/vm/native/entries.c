@@ -41,7 +41,7 @@ static mpy__obj box(mpy_vm *vm, uintptr_t word, uintptr_t type)
     case MPY__VIPER_INT:
         return mpy__int_new(vm, (int64_t)word);
     default:
-        return word <= MPY__SMALL_MAX ? mpy__small((int64_t)word) : mpy__int_from_wide(vm, word);
+        return mpy__int_from_unsigned(vm, word);
     }
 }
 

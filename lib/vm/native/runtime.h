@@ -7,8 +7,9 @@
 
 #define MPY__HOST_ARCH (MPY__HOST_IS_X64 ? MPY_ARCH_X64 : MPY_ARCH_NONE)
 
-#define MPY__ASSERT_WORD(type, field, word) \
-    _Static_assert(offsetof(type, field) == (word) * sizeof(uintptr_t), "machine code reads it")
+#define MPY__ASSERT_WORD(type, field, word)                                                  \
+    _Static_assert(!MPY__HOST_IS_X64 || offsetof(type, field) == (word) * sizeof(uintptr_t), \
+                   "machine code reads it")
 
 /* Machine code sees this as its module's context. */
 typedef struct mpy__native_module {
@@ -58,7 +59,8 @@ typedef struct mpy__native_catch {
 
 MPY__ASSERT_WORD(mpy__native_catch, link.exception, MPY__NATIVE_CATCH_EXCEPTION);
 MPY__ASSERT_WORD(mpy__native_catch, handler, MPY__NATIVE_X64_CATCH_HANDLER);
-_Static_assert(sizeof(mpy__native_catch) == MPY__NATIVE_X64_CATCH_WORDS * sizeof(uintptr_t),
+_Static_assert(!MPY__HOST_IS_X64 ||
+                   sizeof(mpy__native_catch) == MPY__NATIVE_X64_CATCH_WORDS * sizeof(uintptr_t),
                "machine code makes room for it");
 
 /* entries.c: for each entry of the table, a function of the VM and up to three arguments. */
@@ -66,7 +68,7 @@ typedef void (*mpy__native_handler)(void);
 extern const mpy__native_handler mpy__native_handlers[MPY__ENTRY_COUNT];
 
 /* call.c: the handlers that know about frames. */
-void mpy__native_bind(mpy_vm *vm, uintptr_t *state);
+void mpy__native_bind(mpy_vm *vm, mpy__obj *state);
 bool mpy__native_push_catch(mpy_vm *vm, mpy__native_catch *buffer);
 
 /* x64.c and x64_crossings.S */

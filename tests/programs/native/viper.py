@@ -1,4 +1,5 @@
 # Viper's raw words, and their conversion at the boundary.
+# needs x64
 # no reference: MicroPython crashes on a division by zero
 from array import array
 

@@ -13,7 +13,7 @@ for attempt in (
     lambda: math.factorial(1 << 50),
     lambda: random.getrandbits(1 << 50),
     lambda: (1).to_bytes(1 << 50),
-    lambda: struct.pack("1000000000000000x"),
+    lambda: struct.pack("1000000000x"),
     lambda: struct.calcsize("9" * 30 + "q"),
     lambda: "{:.3000000000f}".format(1.0),
     lambda: "{:c}".format(huge),
