@@ -1,0 +1,245 @@
+"""Builds libmpy for other hosts and tests it there: `hosts.py HOST STEP`, or `hosts.py --list`.
+
+The steps, in order:
+
+    install    its cross compiler, its emulator and the libraries that the build can use
+    build      from tools/cross/HOST.ini, in build-hosts/HOST
+    unit       the unit tests
+    programs   tests/programs, from source
+    bytes      its mpyc against that of the native build, in build/
+    gcstress   tests/programs, with a collection at every allocation
+"""
+
+import argparse
+import ast
+import configparser
+import os
+import random
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+TOP = Path(__file__).resolve().parents[1]
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "libmpy-hosts"
+# The modules that each optional library brings.
+MODULES = {"zlib": "deflate", "pcre2": "re", "libmd": "hashlib"}
+DEBIAN_LIBRARIES = """libgmp-dev libgmp10 zlib1g-dev zlib1g libpcre2-dev libpcre2-8-0
+    libmd-dev libmd0"""
+
+
+@dataclass
+class Host:
+    name: str
+    packages: str
+    features: str = ""
+    debian_architecture: str = ""  # For the host's own libraries.
+    lacks: str = "x64"  # What a test program may say that it needs.
+    steps: str = "install build unit programs bytes"
+
+    @property
+    def build(self) -> Path:
+        return TOP / "build-hosts" / self.name
+
+    @property
+    def cross_file(self) -> Path:
+        return TOP / "tools/cross" / f"{self.name}.ini"
+
+    @property
+    def root(self) -> Path:
+        """Where the host's own libraries are unpacked."""
+        return CACHE / self.name
+
+
+HOSTS = [
+    Host(
+        "i386",
+        "gcc-i686-linux-gnu libc6-dev-i386-cross",
+        "zlib pcre2 libmd",
+        "i386",
+        steps="install build unit programs bytes gcstress",
+    ),
+    Host(
+        "armhf",
+        "gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user",
+        "zlib pcre2 libmd",
+        "armhf",
+    ),
+    Host(
+        "aarch64",
+        "gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user",
+        "gmp zlib pcre2 libmd",
+        "arm64",
+    ),
+]
+
+
+def run(*command: str | Path, cwd: Path = TOP) -> None:
+    subprocess.run(command, cwd=cwd, check=True)
+
+
+def unpack_debian_libraries(host: Host) -> None:
+    """It keeps package lists of its own, so that the system gains no foreign architecture."""
+    state = CACHE / "apt" / host.name
+    shutil.rmtree(state, ignore_errors=True)
+    (state / "lists/partial").mkdir(parents=True)
+    architecture = host.debian_architecture
+    apt = ["apt-get", "-qq", f"-oDir::State::Lists={state}/lists", f"-oDir::Cache={state}"]
+    apt += [f"-oAPT::Architecture={architecture}", f"-oAPT::Architectures={architecture}"]
+    run(*apt, "update")
+    run(*apt, "download", *DEBIAN_LIBRARIES.split(), cwd=state)
+    for package in state.glob("*.deb"):
+        run("dpkg-deb", "--extract", package, host.root)
+    for link in host.root.rglob("*.so"):
+        if link.is_symlink() and (target := link.readlink()).is_absolute():
+            link.unlink()
+            shutil.copy(host.root / target.relative_to("/"), link)
+            shutil.copy(link, link.with_name(target.name.split(".so")[0] + ".so.1"))
+    shutil.rmtree(state)
+
+
+def install(host: Host) -> None:
+    run(TOP / "tools/packages", "build", "ccache", *host.packages.split())
+    done = host.root / "complete"
+    if done.exists():
+        return
+    host.root.mkdir(parents=True, exist_ok=True)
+    if host.debian_architecture:
+        unpack_debian_libraries(host)
+    done.touch()
+
+
+def binary(host: Host, name: str) -> list[str]:
+    """A command from the cross file."""
+    settings = configparser.ConfigParser()
+    settings.read(host.cross_file)
+    command = ast.literal_eval(settings["binaries"].get(name, "[]"))
+    return [command] if isinstance(command, str) else list(command)
+
+
+def write_local_cross_file(host: Host) -> Path:
+    """What the cross file of the repository cannot know: where the host's libraries are."""
+    folders = [str(folder) for folder in host.root.rglob("pkgconfig")] or [str(host.root)]
+    path = host.root / "local.ini"
+    path.write_text(
+        f"[binaries]\nc = {['ccache', *binary(host, 'c')]}\npkgconfig = 'pkg-config'\n"
+        f"[properties]\nsys_root = '{host.root}'\npkg_config_libdir = {folders}\n"
+        "needs_exe_wrapper = true\n"
+    )
+    return path
+
+
+def build(host: Host) -> None:
+    if not (host.build / "build.ninja").exists():
+        files = [f"--cross-file={path}" for path in (host.cross_file, write_local_cross_file(host))]
+        options = "buildtype=custom optimization=1 debug=false werror=true tests=enabled"
+        options += " c_args=-Wno-maybe-uninitialized"  # GCC's guesses at -O1 are poor.
+        options += " auto_features=disabled frozen=enabled"
+        options += "".join(f" {feature}=enabled" for feature in host.features.split())
+        run("meson", "setup", host.build, *files, *(f"-D{option}" for option in options.split()))
+    run("ninja", "-C", host.build, "--quiet", "-k0")
+
+
+def unit(host: Host) -> None:
+    run("meson", "test", "-C", host.build, "--suite=unit", "--print-errorlogs", "-t4")
+
+
+def launcher(host: Host, program: str) -> Path:
+    """A script that runs one of the host's programs here."""
+    built = next(
+        path
+        for path in host.build.glob(f"examples/{program}*")
+        if path.stem == program and path.is_file()
+    )
+    path = host.build / program
+    command = shlex.join([*binary(host, "exe_wrapper"), str(built)])
+    path.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    path.chmod(0o755)
+    return path
+
+
+def run_programs(host: Host, way: str) -> None:
+    missing = [module for name, module in MODULES.items() if name not in host.features.split()]
+    missing += host.lacks.split()
+    programs = [launcher(host, "mpyrun"), launcher(host, "mpyc")]
+    script = TOP / "tests/run_programs.py"
+    run(sys.executable, script, *programs, "programs", way, "--without", *missing)
+
+
+def constant_expressions() -> Iterator[str]:
+    """Those that the compiler folds, with operands on both sides of 32, 64 and 128 bits."""
+    chooser = random.Random(1)
+    for _ in range(2000):
+        a, b = (chooser.getrandbits(chooser.randrange(1, 200)) + 1 for _ in range(2))
+        x, y = (chooser.random() * 10.0 ** chooser.randrange(-300, 300) for _ in range(2))
+        yield f"{a} {chooser.choice(['+', '-', '*', '/', '//', '%', '&', '|', '^'])} -{b}"
+        yield f"-{a} {chooser.choice(['<<', '>>', '**'])} {b % 70}"
+        yield f"{x!r} {chooser.choice(['+', '-', '*', '/', '//', '%'])} {y!r}"
+
+
+def corpus(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    for source in ["lib/stdlib/python", "tests/programs", "tests/bench", "tests/properties"]:
+        shutil.copytree(TOP / source, folder / source)
+    (folder / "constants.py").write_text("".join(f"x = {e}\n" for e in constant_expressions()))
+    return folder
+
+
+def compile_all(mpyc: Path, flags: str, sources: Path) -> dict[Path, bytes]:
+    """Some programs are refused with some flags. Then they must be refused on both sides."""
+    output = sources.with_name("compiled")
+    shutil.rmtree(output, ignore_errors=True)
+    command = [str(mpyc), *flags.split(), "-o", output.name, sources.name]
+    subprocess.run(command, cwd=sources.parent, stderr=subprocess.DEVNULL, check=False)
+    return {path.relative_to(output): path.read_bytes() for path in output.rglob("*.mpy")}
+
+
+def compare_bytes(host: Host) -> None:
+    sources = corpus(host.build / "corpus")
+    architectures = ["x64", "armv7emsp", "xtensawin", "rv32imc"]
+    native = [f"-X emit=native -march={name}" for name in architectures]
+    differences = []
+    for flags in ["", "-O3 -msmall-int-bits=63", "--for-libmpy", "--dialect=python", *native]:
+        expected = compile_all(TOP / "build/examples/mpyc", flags, sources)
+        actual = compile_all(launcher(host, "mpyc"), flags, sources)
+        if Path("constants.mpy") not in expected:
+            sys.exit(f"the native mpyc {flags} did not compile the corpus")
+        print(f"mpyc {flags}: {len(expected)} files", flush=True)
+        names = sorted(expected | actual)
+        differences += [f"mpyc {flags} {n}" for n in names if expected.get(n) != actual.get(n)]
+    if differences:
+        sys.exit("\n".join(["These differ from the native build's:", *differences]))
+
+
+STEPS: dict[str, Callable[[Host], None]] = {
+    "install": install,
+    "build": build,
+    "unit": unit,
+    "programs": lambda host: run_programs(host, "source"),
+    "bytes": compare_bytes,
+    "gcstress": lambda host: run_programs(host, "gcstress"),
+}
+
+
+def main() -> None:
+    hosts = {host.name: host for host in HOSTS}
+    if sys.argv[1:] == ["--list"]:
+        print("\n".join(f"{host.name} {host.steps}" for host in HOSTS))
+        return
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("host", choices=hosts)
+    parser.add_argument("step", choices=STEPS)
+    options = parser.parse_args()
+    try:
+        STEPS[options.step](hosts[options.host])
+    except subprocess.CalledProcessError as failure:
+        sys.exit(str(failure))
+
+
+if __name__ == "__main__":
+    main()
