@@ -1,5 +1,6 @@
 # Results that could never be held are refused before any work is done on them.
 # no reference: the limits are libmpy's own
+# heap: 64M
 import math
 import random
 import struct
