@@ -191,6 +191,9 @@ foreach script, suite : {
   'packaging/test_release.py': 'packaging',
   'python/test_mpyrun.py': 'programs',
   'python/test_package.py': 'packaging',
+  'python/test_package_debug.py': 'packaging',
+  'python/test_package_tasks.py': 'packaging',
+  'python/test_package_values.py': 'packaging',
   'python/test_prompt.py': 'programs',
 }
   test(

@@ -44,7 +44,7 @@ enum {
     MPY_TAG_TUPLE = 0x6D707974       /**< On an array. */
 };
 
-/** Bits for mpy_transfer_options.flags. Decoding heeds only the first. */
+/** Bits for mpy_transfer_options.flags. */
 enum {
     /**
      * An object that has no encoding passes as an mpy_value. The handles that encoding makes are
@@ -58,9 +58,9 @@ enum {
     MPY_TRANSFER_SHARING = 2,
     /** For CBOR: tuples, sets and complex numbers are plain arrays, and a bytearray plain bytes. */
     MPY_TRANSFER_PLAIN = 4,
-    /** Takes a set, but not a frozenset, for an object that has no encoding. */
+    /** Encoding takes a set, but not a frozenset, for an object that has no encoding. */
     MPY_TRANSFER_NO_SETS = 8,
-    /** The same for a bytearray. */
+    /** The same for a bytearray, and decoding makes bytes of one. */
     MPY_TRANSFER_NO_BYTEARRAYS = 16
 };
 

@@ -249,6 +249,10 @@ static void other_objects_pass_only_as_handles(void **state)
     assert_eval(f, "[a is b for a, b in zip(copy, original)]", "[True, False, True, False]");
     copy_original(f, MPY_TRANSFER_HANDLES | MPY_TRANSFER_NO_BYTEARRAYS);
     assert_eval(f, "[a is b for a, b in zip(copy, original)]", "[True, False, False, True]");
+    mpy_value bytes;
+    assert_ok(encode(f, eval(f, "bytearray(b'a')"), 0));
+    assert_ok(decode(f, MPY_TRANSFER_NO_BYTEARRAYS, &bytes));
+    assert_repr(f, bytes, "b'a'");
     written = from_hex(format == MPY_TRANSFER_CBOR ? "da6d707968 01"
                                                    : BUILTINS "8c02 6964 93 4b01 85 52 2e");
     assert_int_equal(decode(f, MPY_TRANSFER_HANDLES, &(mpy_value){ 0 }), MPY_ERR_HANDLE);

@@ -5,20 +5,37 @@ It loads libmpy.so.1, or the file that the environment variable LIBMPY_LIBRARY n
 
 from ._ffi import library
 from ._object import Object
+from ._promises import blocking
+from .debug import Debugger, Event, StackFrame, Step
 from .errors import CompileError, Error, Frame, Status, Stopped
+from .exposing import expose, exposes
 from .module import Module, compile
+from .namespace import Namespace
+from .system import Grant
+from .task import Task, TaskState
 from .vm import VM
 
 __all__ = [
     "VM",
     "CompileError",
+    "Debugger",
     "Error",
+    "Event",
     "Frame",
+    "Grant",
     "Module",
+    "Namespace",
     "Object",
+    "StackFrame",
     "Status",
+    "Step",
     "Stopped",
+    "Task",
+    "TaskState",
+    "blocking",
     "compile",
+    "expose",
+    "exposes",
     "version",
 ]
 

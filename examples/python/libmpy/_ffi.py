@@ -14,6 +14,7 @@ from ctypes import (
     c_uint32,
     c_uint64,
     c_void_p,
+    py_object,
 )
 from typing import Any
 
@@ -25,6 +26,8 @@ FUNCTION = CFUNCTYPE(
     c_int32, c_void_p, c_void_p, POINTER(c_value), c_size_t, c_value, POINTER(c_value)
 )
 FINALISE = CFUNCTYPE(None, c_void_p)
+WRITE_TO_OBJECT = CFUNCTYPE(c_int32, py_object, c_void_p, c_size_t)
+HOOK = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_uint32, c_value, c_value)
 
 
 class CompileOptions(Structure):
@@ -83,6 +86,16 @@ class FunctionOptions(Structure):
     )
 
 
+class TransferOptions(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("size_limit", c_size_t),
+        ("depth_limit", c_size_t),
+        ("format", c_uint32),
+        ("flags", c_uint32),
+    )
+
+
 # These return a status and end in an error parameter, which is left out here.
 _FALLIBLE: dict[str, list[Any]] = {
     "mpy_compile": [c_char_p, c_size_t, c_void_p, c_void_p],
@@ -100,17 +113,51 @@ _FALLIBLE: dict[str, list[Any]] = {
     "mpy_vm_set_global": [c_void_p, c_char_p, c_value],
     "mpy_vm_add_file": [c_void_p, c_char_p, c_char_p, c_size_t],
     "mpy_vm_set_steps": [c_void_p, c_uint64],
+    "mpy_vm_add_path": [c_void_p, c_char_p],
+    "mpy_vm_import": [c_void_p, c_char_p, c_void_p],
+    "mpy_vm_reload": [c_void_p, c_value],
+    "mpy_vm_compile": [c_void_p, c_char_p, c_size_t, c_char_p, c_uint32, c_void_p],
+    "mpy_vm_load": [c_void_p, c_void_p, c_void_p],
+    "mpy_vm_bind": [c_void_p, c_value, c_value, c_void_p],
+    "mpy_vm_new_namespace": [c_void_p, c_char_p, c_void_p],
+    "mpy_vm_exception": [c_void_p, c_void_p],
+    "mpy_vm_collect": [c_void_p],
+    "mpy_vm_define_module": [c_void_p, c_char_p, c_void_p],
+    "mpy_vm_define_class": [c_void_p, c_value, c_char_p, c_value, c_void_p],
+    "mpy_vm_define_property": [c_void_p, c_value, c_char_p, FUNCTION, c_void_p, c_void_p],
+    "mpy_vm_seal_class": [c_void_p, c_value, c_uint32],
+    "mpy_vm_answer_later": [c_void_p, c_uint32, c_void_p],
+    "mpy_vm_next_ready_task": [c_void_p, c_void_p],
+    "mpy_task_new": [c_void_p, c_value, c_void_p, c_size_t, c_value, c_void_p],
+    "mpy_task_resume": [c_void_p, c_value, c_value, c_uint64, c_void_p, c_void_p],
+    "mpy_task_cancel": [c_void_p, c_value, c_uint64],
+    "mpy_promise_resolve": [c_void_p, c_value, c_value],
+    "mpy_promise_reject": [c_void_p, c_value, c_value],
+    "mpy_vm_set_hook": [c_void_p, c_uint32, HOOK, c_void_p],
+    "mpy_vm_set_breakpoints": [c_void_p, c_char_p, c_void_p, c_size_t],
+    "mpy_vm_step": [c_void_p, c_uint32, c_value],
+    "mpy_vm_code_lines": [c_void_p, c_value, c_void_p],
+    "mpy_vm_frame": [c_void_p, c_value, c_void_p],
+    "mpy_frame_caller": [c_void_p, c_value, c_void_p],
+    "mpy_frame_place": [c_void_p, c_value, c_void_p, c_void_p, c_void_p],
+    "mpy_frame_locals": [c_void_p, c_value, c_void_p],
+    "mpy_frame_globals": [c_void_p, c_value, c_void_p],
+    "mpy_frame_set_local": [c_void_p, c_value, c_char_p, c_value],
+    "mpy_frame_run": [c_void_p, c_value, c_char_p, c_size_t, c_uint32, c_void_p],
+    "mpy_value_encode": [c_void_p, c_value, c_void_p, WRITE_TO_OBJECT, py_object],
+    "mpy_value_decode": [c_void_p, c_char_p, c_size_t, c_void_p, c_void_p],
+    "mpy_value_new_weak": [c_void_p, c_value, c_void_p],
+    "mpy_value_from_weak": [c_void_p, c_value, c_void_p],
+    "mpy_value_set_userdata": [c_void_p, c_value, c_void_p, c_void_p, c_void_p],
+    "mpy_value_get_userdata": [c_void_p, c_value, c_void_p, c_void_p],
     "mpy_value_keep": [c_void_p, c_value, c_void_p],
     "mpy_value_new_none": [c_void_p, c_void_p],
     "mpy_value_new_bool": [c_void_p, c_int32, c_void_p],
     "mpy_value_new_int": [c_void_p, c_int64, c_void_p],
-    "mpy_value_new_big_int": [c_void_p, c_char_p, c_void_p],
     "mpy_value_new_float": [c_void_p, c_double, c_void_p],
     "mpy_value_new_str": [c_void_p, c_char_p, c_size_t, c_void_p],
     "mpy_value_new_bytes": [c_void_p, c_char_p, c_size_t, c_void_p],
-    "mpy_value_new_list": [c_void_p, c_void_p, c_size_t, c_void_p],
-    "mpy_value_new_tuple": [c_void_p, c_void_p, c_size_t, c_void_p],
-    "mpy_value_new_dict": [c_void_p, c_void_p],
+    "mpy_value_new_exception": [c_void_p, c_char_p, c_char_p, c_void_p],
     "mpy_value_new_function": [c_void_p, c_void_p, c_void_p],
     "mpy_value_to_bool": [c_void_p, c_value, c_void_p],
     "mpy_value_to_int": [c_void_p, c_value, c_void_p],
@@ -120,6 +167,11 @@ _FALLIBLE: dict[str, list[Any]] = {
     "mpy_value_repr": [c_void_p, c_value, c_void_p],
     "mpy_value_str": [c_void_p, c_value, c_void_p],
     "mpy_value_length": [c_void_p, c_value, c_void_p],
+    "mpy_value_hash": [c_void_p, c_value, c_void_p],
+    "mpy_value_is_instance": [c_void_p, c_value, c_value, c_void_p],
+    "mpy_value_compare": [c_void_p, c_value, c_uint32, c_value, c_void_p],
+    "mpy_value_operate": [c_void_p, c_value, c_uint32, c_value, c_void_p],
+    "mpy_value_next_pair": [c_void_p, c_value, c_void_p, c_void_p, c_void_p],
     "mpy_value_set_attr": [c_void_p, c_value, c_char_p, c_value],
     "mpy_value_delete_item": [c_void_p, c_value, c_value],
     "mpy_value_get_attr": [c_void_p, c_value, c_char_p, c_void_p],
@@ -150,7 +202,13 @@ _OTHERS: dict[str, list[Any]] = {
     "mpy_vm_free": [None, c_void_p],
     "mpy_vm_interrupt": [None, c_void_p, c_uint32],
     "mpy_vm_steps_used": [c_uint64, c_void_p],
-    "mpy_vm_raise": [c_int32, c_void_p, c_char_p, c_char_p],
+    "mpy_vm_heap_used": [c_size_t, c_void_p],
+    "mpy_vm_end_slice": [None, c_void_p],
+    "mpy_vm_raise_value": [c_int32, c_void_p, c_value],
+    "mpy_task_get_state": [c_uint32, c_void_p, c_value],
+    "mpy_task_timeout": [c_int64, c_void_p, c_value],
+    "mpy_promise_is_abandoned": [c_int32, c_void_p, c_value],
+    "mpy_value_is": [c_int32, c_void_p, c_value, c_value],
     "mpy_value_kind": [c_uint32, c_void_p, c_value],
     "mpy_value_release": [c_int32, c_void_p, c_value],
 }

@@ -29,10 +29,10 @@ _WRAPPED = (signal.SIGINT, signal.SIGTERM, signal.SIGALRM)
 class Caller(Protocol):
     """Whoever is waiting for the library."""
 
-    def _escape(self, problem: BaseException) -> object:
+    def escape(self, problem: BaseException) -> object:
         """Ends the call early, and raises `problem` when it has returned."""
 
-    def _request_stop(self, is_wanted: bool) -> None:
+    def request_stop(self, is_wanted: bool) -> None:
         """Asks the call to return, or withdraws that request. Any thread may do so."""
 
 
@@ -90,7 +90,7 @@ class _MainThread:
                 raises = self._handlers.get(signal.SIGINT) is signal.default_int_handler
                 if signal.SIGINT in arrived and raises and caller:
                     self._stopped = caller
-                    caller._request_stop(True)
+                    caller.request_stop(True)
 
     def _take_signals(self) -> bytes:
         """The numbers of those that have arrived. An event loop of the host's gets them too."""
@@ -107,13 +107,13 @@ class _MainThread:
             self._take_signals()
             stopped, self._stopped = self._stopped, None
             if stopped:
-                stopped._request_stop(False)
+                stopped.request_stop(False)
         try:
             self._handlers[number](number, frame)
         except BaseException as problem:
             if not self.caller:
                 raise
-            self.caller._escape(problem)
+            self.caller.escape(problem)
 
 
 _main = _MainThread()

@@ -25,6 +25,7 @@ class Status(IntEnum):
     STEPS = 13
     INTERRUPTED = 14
     EXIT = 15
+    CANNOT_WAIT = 16
 
 
 class Frame(NamedTuple):
@@ -91,8 +92,8 @@ def _exception(status: int, error: c_void_p) -> Error:
 def check(function: Any, *arguments: object) -> None:
     """Calls a C function, supplying its error parameter, and raises if it fails."""
     error = c_void_p()
-    try:
-        if status := function(*arguments, byref(error)):
+    if status := function(*arguments, byref(error)):
+        try:
             raise _exception(status, error)
-    finally:
-        library.mpy_error_free(error)
+        finally:
+            library.mpy_error_free(error)

@@ -38,13 +38,13 @@ class _Collector:
         try:
             self._pieces.append(string_at(start, size))
         except MemoryError as problem:
-            self._escape(problem)
+            self.escape(problem)
         return Status.INTERRUPTED if self._problem else 0
 
-    def _escape(self, problem: BaseException) -> None:
+    def escape(self, problem: BaseException) -> None:
         self._problem = problem
 
-    def _request_stop(self, is_wanted: bool) -> None:
+    def request_stop(self, is_wanted: bool) -> None:
         """The next write comes soon enough."""
 
 

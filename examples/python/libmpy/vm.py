@@ -1,64 +1,36 @@
 """Sandboxed virtual machines."""
 
 import codecs
-import itertools
 import os
-import threading
-import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from ctypes import byref, c_void_p, sizeof, string_at
-from functools import partial
+from ctypes import sizeof, string_at
+from functools import cached_property, partial
 from typing import Any, Self
 
-from ._ffi import (
-    DIALECTS,
-    FINALISE,
-    FUNCTION,
-    WRITE,
-    FunctionOptions,
-    VmOptions,
-    c_data,
-    c_name,
-    library,
-    number_of,
-    unsigned,
-)
+from ._bridge import Bridge
+from ._ffi import DIALECTS, WRITE, VmOptions, c_data, c_name, library, number_of, unsigned
+from ._machine import Machine
 from ._object import Object
-from ._signals import InLibrary, call_host
-from ._transfer import Transfer
-from .errors import Error, Status, Stopped, check
+from ._signals import call_host
+from .debug import Debugger
 from .module import Module
+from .namespace import Namespace
+from .system import Grant
+from .task import Task
 
-_INTERRUPT_NONE, _INTERRUPT_STOP = 0, 1
-_VARIADIC_WITH_KEYWORDS = 3
-
-# What a callback raises reaches the script as the first of these that it is an instance of.
-_SHARED_EXCEPTIONS = (
-    AssertionError,
-    AttributeError,
-    IndexError,
-    KeyError,
-    NotImplementedError,
-    OSError,
-    OverflowError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-    ZeroDivisionError,
-    Exception,
-)
+_DEFAULT_HEAP_LIMIT = 256 << 20  # What the library takes a limit of 0 for.
 
 
 class VM:
     """An interpreter that reaches nothing but what it is given. vm[name] is one of its globals.
 
-    None, bool, int, float, str, bytes, list, tuple and dict cross as copies. A callable goes in as
-    a function, and anything else comes out as an Object. Threads take turns with one VM, and run
+    Plain data crosses as a copy. A callable goes in as a function, and an exposed object by
+    reference; anything else comes out as an Object. Threads take turns with one VM, and run
     different ones in parallel.
 
     `steps` is the budget of each call from the host, and None lifts it. `output` gets what the
     script prints, in pieces that bring their own newlines. `dialect` is "micropython" or "python".
+    With `copy_sets`, the default in the second, a set comes out as a copy and not as an Object.
     """
 
     def __init__(
@@ -68,43 +40,31 @@ class VM:
         steps: int | None = None,
         output: Callable[[str], object] | None = None,
         dialect: str = "micropython",
+        grants: Grant = Grant.NONE,
+        copy_sets: bool | None = None,
     ) -> None:
-        self.steps = steps
-        self._heap_limit = unsigned("heap_limit", heap_limit, 63)
         self._output = partial(print, end="") if output is print else output
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        self._lock = threading.RLock()
-        self._pointer_lock = threading.RLock()
-        self._depth = 0
-        self._unwanted: list[int] = []
-        self._escaping: BaseException | None = None
-        self._functions: dict[int, Callable[..., object]] = {}
-        self._keys = itertools.count(1)
-        self._call_thunk = FUNCTION(self._on_call)
-        self._write_thunk = WRITE(self._on_write)
-        self._finalise_thunk = FINALISE(partial(_forget_function, weakref.ref(self)))
-        self._pointer = self._open(number_of(dialect, DIALECTS))
-        self._free = weakref.finalize(self, _free, self._pointer, self._finalise_thunk)
-
-    def _open(self, dialect: int) -> c_void_p:
+        write = WRITE(self._on_write)
         options = VmOptions(
             size=sizeof(VmOptions),
-            heap_limit=self._heap_limit,
-            write_output=self._write_thunk,
-            write_error=self._write_thunk,
+            heap_limit=unsigned("heap_limit", heap_limit, 63) or _DEFAULT_HEAP_LIMIT,
+            write_output=write,
+            write_error=write,
             hash_seed=int.from_bytes(os.urandom(8)),
-            dialect=dialect,
+            grants=unsigned("grants", grants, 32),
+            dialect=number_of(dialect, DIALECTS),
         )
-        pointer = c_void_p()
-        check(library.mpy_vm_new, byref(options), byref(pointer))
-        return pointer
+        self._machine = Machine(options, steps)
+        self._machine.keep(write)
+        self._bridge = Bridge(
+            self._machine, dialect == "python" if copy_sets is None else copy_sets
+        )
 
     def close(self) -> None:
-        """Frees the VM now."""
-        with self._lock, self._pointer_lock:
-            if self._depth:
-                raise RuntimeError("a VM cannot be closed from its own callback")
-            self._free()
+        """Frees the VM now, and cancels what its tasks were waiting for."""
+        self._machine.close()
+        self._bridge.promises.close()
 
     def __enter__(self) -> Self:
         return self
@@ -112,145 +72,152 @@ class VM:
     def __exit__(self, *problem: object) -> None:
         self.close()
 
+    # Running code
+
     def run(self, code: str | bytes | Module, path: str = "<string>") -> None:
         """Runs source text or a module."""
-        with self._transfer():
+        with self._bridge.transfer() as transfer:
             if isinstance(code, Module):
-                check(library.mpy_vm_run_module, self._pointer, code)
+                transfer.call(library.mpy_vm_run_module, code)
             else:
-                check(library.mpy_vm_run, self._pointer, *c_data(code), c_name(path))
+                transfer.call(library.mpy_vm_run, *c_data(code), c_name(path))
 
     def eval(self, expression: str) -> Any:
         """The value of an expression."""
-        with self._transfer() as transfer:
-            return transfer.result(library.mpy_vm_eval, *c_data(expression))
+        with self._bridge.transfer() as transfer:
+            return transfer.get(transfer.evaluate(expression))
+
+    def load(self, code: str | bytes | Module, path: str = "<string>") -> Any:
+        """A function that runs the code, as for a task. Source may await at its top level."""
+        return self.globals.load(code, path)
+
+    async def run_async(self, code: str | bytes | Module, path: str = "<string>") -> None:
+        """Runs the code as an awaited task, so that it can use asynchronous callbacks."""
+        await self.globals.run_async(code, path)
+
+    # Globals
+
+    @cached_property
+    def globals(self) -> Namespace:
+        """Those of __main__, as a mapping."""
+        with self._bridge.transfer() as transfer:
+            # No name of the script's can upset this way to find them.
+            inputs = transfer.evaluate("lambda: 0"), b"__globals__"
+            return Namespace(self._bridge, transfer.lasting(library.mpy_value_get_attr, *inputs))
 
     def __getitem__(self, name: str) -> Any:
-        with self._transfer() as transfer:
+        with self._bridge.transfer() as transfer:
             return transfer.result(library.mpy_vm_get_global, c_name(name))
 
     def __setitem__(self, name: str, value: object) -> None:
-        with self._transfer() as transfer:
-            check(library.mpy_vm_set_global, self._pointer, c_name(name), transfer.put(value))
+        with self._bridge.transfer() as transfer:
+            transfer.call(library.mpy_vm_set_global, c_name(name), transfer.put(value))
 
     def __delitem__(self, name: str) -> None:
-        with self._transfer() as transfer:
-            if name not in self:
-                raise KeyError(name)
-            check(
-                library.mpy_value_delete_item, self._pointer, _globals(transfer), transfer.put(name)
-            )
+        del self.globals[name]
 
     def __contains__(self, name: object) -> bool:
-        with self._transfer() as transfer:
-            if not isinstance(name, str):
-                return False
-            has = transfer.handle(library.mpy_value_get_attr, _globals(transfer), b"__contains__")
-            return bool(transfer.result(library.mpy_value_call, has, *transfer.put_all([name]), 0))
+        return name in self.globals
 
     def __iter__(self) -> Iterator[str]:
-        with self._transfer() as transfer:
-            return iter(list(transfer.each(_globals(transfer), transfer.get)))
+        return iter(self.globals)
+
+    # Name spaces and modules
+
+    def namespace(self, name: str, /, **variables: object) -> Namespace:
+        """New globals that scripts cannot import, as for one plug-in."""
+        return self._new_module(library.mpy_vm_new_namespace, name, variables)
+
+    def define_module(self, name: str, /, **variables: object) -> Namespace:
+        """A new module that scripts can import."""
+        return self._new_module(library.mpy_vm_define_module, name, variables)
+
+    def _new_module(self, function: Any, name: str, variables: dict[str, object]) -> Namespace:
+        with self._bridge.transfer() as transfer:
+            inputs = transfer.handle(function, c_name(name)), b"__dict__"
+            made = Namespace(self._bridge, transfer.lasting(library.mpy_value_get_attr, *inputs))
+        made.update(variables)
+        return made
+
+    def import_module(self, name: str) -> Any:
+        """Imports a module by its full name."""
+        with self._bridge.transfer() as transfer:
+            return transfer.result(library.mpy_vm_import, c_name(name))
+
+    def reload(self, module: Object | str) -> None:
+        """Finds a module anew and runs it in its globals. If it does not compile, none change."""
+        module = self.import_module(module) if isinstance(module, str) else module
+        with self._bridge.transfer() as transfer:
+            transfer.call(library.mpy_vm_reload, transfer.put(module))
 
     def add_file(self, path: str, contents: str | bytes) -> None:
         """Lets scripts import a file such as "util.py" or "package/__init__.mpy"."""
-        with self._transfer():
-            check(library.mpy_vm_add_file, self._pointer, c_name(path), *c_data(contents))
+        with self._bridge.transfer() as transfer:
+            transfer.call(library.mpy_vm_add_file, c_name(path), *c_data(contents))
 
-    def interrupt(self) -> None:
-        """Stops the running script, or else the next one. Any thread may call it."""
-        self._request_stop(True)
+    def add_path(self, directory: str | os.PathLike[str]) -> None:
+        """Appends to sys.path a directory that the script can see."""
+        with self._bridge.transfer() as transfer:
+            transfer.call(library.mpy_vm_add_path, c_name(directory))
+
+    # Tasks
+
+    def task(self, function: object, /, *arguments: object, **keywords: object) -> Task:
+        """Prepares a call, or a coroutine or generator that has not started. Nothing runs yet."""
+        return Task(self._bridge, function, arguments, keywords)
+
+    def ready_tasks(self) -> list[Task]:
+        """Those whose answer has come, and that have not been resumed since."""
+        self._bridge.promises.deliver()
+        return list(self._bridge.promises.ready)
+
+    @property
+    def current_task(self) -> Task | None:
+        """For a callback: the task that called it."""
+        return self._bridge.promises.running
+
+    def end_slice(self) -> None:
+        """For a callback or hook: has the running task come back as soon as it can."""
+        with self._bridge.transfer() as transfer:
+            library.mpy_vm_end_slice(transfer.vm)
+
+    @cached_property
+    def debug(self) -> Debugger:
+        """Hooks, breakpoints and frames."""
+        return Debugger(self._bridge)
+
+    # Limits
+
+    @property
+    def steps(self) -> int | None:
+        """The budget of each call, and of all the slices of an awaited task."""
+        return self._machine.steps
+
+    @steps.setter
+    def steps(self, steps: int | None) -> None:
+        self._machine.steps = steps
 
     @property
     def steps_used(self) -> int:
         """The steps taken so far."""
-        with self._transfer():
-            return int(library.mpy_vm_steps_used(self._pointer))
+        with self._bridge.transfer():
+            return self._machine.steps_used()
 
-    @contextmanager
-    def _transfer(self) -> Iterator[Transfer]:
-        with self._lock:
-            if not self._pointer:
-                raise ValueError("the VM is closed")
-            if self._depth == 0:
-                self._begin_call()
-            try:
-                with InLibrary(self):
-                    transfer = Transfer(self._pointer, self, self._heap_limit)
-                    self._depth += 1
-                    try:
-                        yield transfer
-                    finally:
-                        self._depth -= 1
-                        transfer.close()
-            finally:
-                if self._depth == 0 and self._escaping:
-                    self._raise_escaping()
+    @property
+    def heap_used(self) -> int:
+        """The bytes that are allocated in the heap, garbage included."""
+        with self._bridge.transfer() as transfer:
+            return int(library.mpy_vm_heap_used(transfer.vm))
 
-    def _begin_call(self) -> None:
-        if self.steps is not None and self.steps < 1:
-            raise ValueError("steps must be positive, or None")
-        check(library.mpy_vm_set_steps, self._pointer, unsigned("steps", self.steps or 0, 64))
-        while self._unwanted:
-            library.mpy_value_release(self._pointer, self._unwanted.pop())
+    def collect(self) -> None:
+        """Collects garbage now, and so lets go of the host's objects that scripts have dropped."""
+        with self._bridge.transfer() as transfer:
+            transfer.call(library.mpy_vm_collect)
 
-    def _request_stop(self, is_wanted: bool) -> None:
-        request = _INTERRUPT_STOP if is_wanted else _INTERRUPT_NONE
-        with self._pointer_lock:
-            library.mpy_vm_interrupt(self._pointer, request)
-
-    def _escape(self, problem: BaseException) -> int:
-        """Stops the script, so that an exception that is not for it reaches the host."""
-        self._escaping = problem
-        self.interrupt()
-        return Status.INTERRUPTED
-
-    def _raise_escaping(self) -> None:
-        problem, self._escaping = self._escaping, None
-        self._request_stop(False)
-        assert problem
-        raise problem from None
-
-    def _wrap(self, handle: int) -> Object:
-        return Object(self, handle)
-
-    def _adopt(self, transfer: Transfer, value: object) -> int:
-        if isinstance(value, Object):
-            if value._libmpy_vm is not self:
-                raise ValueError("the object belongs to another VM")
-            return value._libmpy_handle
-        if not callable(value):
-            raise TypeError(f"cannot pass a value of type {type(value).__name__} to a VM")
-        options = FunctionOptions(
-            size=sizeof(FunctionOptions),
-            name=c_name(getattr(value, "__name__", "function")),
-            call=self._call_thunk,
-            userdata=next(self._keys),
-            finalise=self._finalise_thunk,
-            flags=_VARIADIC_WITH_KEYWORDS,
-        )
-        handle = transfer.handle(library.mpy_value_new_function, byref(options))
-        self._functions[options.userdata] = value
-        return handle
-
-    def _on_call(
-        self, key: int, vm: int, arguments: Any, count: int, keywords: int, result: Any
-    ) -> int:
-        try:
-            with self._transfer() as transfer:
-                positional = [transfer.get(handle) for handle in arguments[:count]]
-                named = transfer.get(keywords) if keywords else {}
-                if self._escaping:
-                    return Status.INTERRUPTED
-                returned = transfer.put(call_host(self._functions[key], *positional, **named))
-                result[0] = transfer.output(library.mpy_value_keep, returned)
-            return Status.INTERRUPTED if self._escaping else 0
-        except Stopped as stop:
-            return stop.status
-        except Exception as problem:
-            return _raise_in_script(vm, problem)
-        except BaseException as problem:
-            return self._escape(problem)
+    def interrupt(self) -> None:
+        """Stops the running script, or else the next one. Any thread may call it."""
+        self._machine.request_stop(True)
+        self._bridge.promises.wake_all()
 
     def _on_write(self, _userdata: int, start: int, size: int) -> int:
         try:
@@ -258,32 +225,4 @@ class VM:
                 call_host(self._output, self._decoder.decode(string_at(start, size)))
             return 0
         except BaseException as problem:
-            return self._escape(problem)
-
-
-def _globals(transfer: Transfer) -> int:
-    """A handle to the globals, found in a way that no name of the script's can upset."""
-    function = transfer.handle(library.mpy_vm_eval, *c_data("lambda: 0"))
-    return transfer.handle(library.mpy_value_get_attr, function, b"__globals__")
-
-
-def _raise_in_script(vm: int, problem: Exception) -> int:
-    if isinstance(problem, Error):
-        names = [kind.__name__ for kind in _SHARED_EXCEPTIONS]
-        kind, message = problem.kind if problem.kind in names else "Exception", problem.message
-    else:
-        kind = next(kind for kind in _SHARED_EXCEPTIONS if isinstance(problem, kind)).__name__
-        message = str(problem.args[0] if len(problem.args) == 1 else problem)
-    return int(library.mpy_vm_raise(vm, kind.encode(), message.encode(errors="replace")))
-
-
-def _forget_function(owner: "weakref.ref[VM]", key: int) -> None:
-    """The reference is weak so that a callback which refers to its VM does not make it immortal."""
-    if vm := owner():
-        del vm._functions[key]
-
-
-def _free(pointer: c_void_p, _finalise_thunk: object) -> None:
-    """The thunk is a parameter so that it lives until the VM has made its last call to it."""
-    address, pointer.value = pointer.value, None
-    library.mpy_vm_free(address)
+            return self._machine.escape(problem)

@@ -318,7 +318,7 @@ static mpy__obj decode_tagged(decoder *self, const head *tag)
         return decode_complex(self);
     case MPY_TAG_BYTEARRAY:
         check_not_key(self, tag);
-        return mpy__bytearray_new(self->vm, expect_bytes(self));
+        return mpy__input_bytearray(self->in, expect_bytes(self));
     case MPY_TAG_TUPLE:
         return decode_tuple(self, expect_head(self, MPY__CBOR_ARRAY));
     case MPY_TAG_HANDLE:

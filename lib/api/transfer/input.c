@@ -1,7 +1,7 @@
 /* The parts of reading that do not depend on the format. */
 #include "api/transfer/input.h"
 
-#include "object/text/str.h"
+#include "object/buffer/bytes.h"
 
 void mpy__input_refuse(const mpy__input *in, const uint8_t *place, const char *fault)
 {
@@ -36,9 +36,15 @@ mpy__obj mpy__input_key(mpy__input *in, mpy__text text)
     return *key;
 }
 
+mpy__obj mpy__input_bytearray(const mpy__input *in, mpy__text contents)
+{
+    return in->flags & MPY_TRANSFER_NO_BYTEARRAYS ? mpy__bytes_new(in->vm, contents)
+                                                  : mpy__bytearray_new(in->vm, contents);
+}
+
 mpy__obj mpy__input_handle(const mpy__input *in, const uint8_t *place, mpy_value handle)
 {
-    if (!in->takes_handles)
+    if (!(in->flags & MPY_TRANSFER_HANDLES))
         mpy__input_refuse(in, place, "a handle needs MPY_TRANSFER_HANDLES");
     return mpy__handle_object(in->vm, handle);
 }

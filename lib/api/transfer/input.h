@@ -1,6 +1,8 @@
 /* Encoded bytes that may be hostile, and what the readers of both formats do with them. */
 #pragma once
 
+#include <libmpy/transfer.h>
+
 #include "api/host.h"
 
 enum { MPY__INPUT_KEY_COUNT = 128 };
@@ -10,7 +12,7 @@ typedef struct mpy__input {
     const uint8_t *start;
     const uint8_t *next;
     const uint8_t *end;
-    bool takes_handles;
+    uint32_t flags;
     mpy__obj keys[MPY__INPUT_KEY_COUNT];
 } mpy__input;
 
@@ -42,6 +44,8 @@ mpy__obj mpy__input_str(const mpy__input *in, mpy__text text);
 
 /* The same, but a recent one is used again. Records then share their keys, hashes included. */
 mpy__obj mpy__input_key(mpy__input *in, mpy__text text);
+
+mpy__obj mpy__input_bytearray(const mpy__input *in, mpy__text contents);
 
 /* The object behind a handle that was read at `place`. */
 mpy__obj mpy__input_handle(const mpy__input *in, const uint8_t *place, mpy_value handle);

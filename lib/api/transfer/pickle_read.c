@@ -293,7 +293,7 @@ static mpy__obj make_value(machine *self, mpy__pickle_op op)
     case MPY__PICKLE_BYTES_32:
         return mpy__bytes_new(self->vm, read_sized(self, op == MPY__PICKLE_BYTES_8 ? 1 : 4));
     case MPY__PICKLE_BYTEARRAY_64:
-        return mpy__bytearray_new(self->vm, read_sized(self, 8));
+        return mpy__input_bytearray(self->in, read_sized(self, 8));
     case MPY__PICKLE_RECALL:
         return recall(self);
     default:

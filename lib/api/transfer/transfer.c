@@ -58,11 +58,9 @@ static mpy__obj decode(mpy_vm *vm, const void *arguments)
     const decoding *job = arguments;
     mpy_transfer_options options = checked_options(vm, job->options);
     const uint8_t *start = (const uint8_t *)mpy__host_text(vm, job->bytes, job->size).bytes;
-    mpy__input in = { .vm = vm,
-                      .start = start,
-                      .next = start,
-                      .end = start + job->size,
-                      .takes_handles = options.flags & MPY_TRANSFER_HANDLES };
+    mpy__input in = {
+        .vm = vm, .start = start, .next = start, .end = start + job->size, .flags = options.flags
+    };
     mpy__obj value =
         options.format == MPY_TRANSFER_CBOR ? mpy__read_cbor(&in) : mpy__read_pickle(&in);
     if (in.next != in.end)

@@ -1,0 +1,95 @@
+"""The host's exceptions on their way through a script, and back to the host as a __cause__."""
+
+from collections import deque
+from typing import TYPE_CHECKING, NamedTuple
+
+from ._ffi import library
+from ._machine import Handle
+from .errors import Error
+
+if TYPE_CHECKING:
+    from ._transfer import Transfer
+
+# What a callback raises reaches the script as the first of these that it is an instance of.
+_SHARED = (
+    AssertionError,
+    AttributeError,
+    IndexError,
+    KeyError,
+    MemoryError,
+    NotImplementedError,
+    ConnectionError,
+    FileExistsError,
+    FileNotFoundError,
+    PermissionError,
+    TimeoutError,
+    OSError,
+    OverflowError,
+    RuntimeError,
+    StopAsyncIteration,
+    StopIteration,
+    TypeError,
+    ValueError,
+    ZeroDivisionError,
+    Exception,
+)
+_NAMES = frozenset(kind.__name__ for kind in _SHARED)
+_LONGEST_CHAIN = 10
+_TRACEBACK_BYTES = 4096
+
+
+def _kind_and_message(problem: Exception) -> tuple[str, str]:
+    if isinstance(problem, Error):
+        return problem.kind if problem.kind in _NAMES else "Exception", problem.message
+    kind = next(kind for kind in _SHARED if isinstance(problem, kind))
+    return kind.__name__, str(problem.args[0] if len(problem.args) == 1 else problem)
+
+
+class _Cause(NamedTuple):
+    weak: Handle  # To the script's exception.
+    problem: Exception
+    size: int
+
+
+class Causes:
+    """The exceptions that callbacks have raised in one call or task.
+
+    Each keeps its callback's arguments alive. So the oldest are forgotten once those come to more
+    than the heap could hold.
+    """
+
+    def __init__(self) -> None:
+        self._causes: deque[_Cause] = deque()
+        self._size = 0
+
+    def clear(self) -> None:
+        self._causes.clear()
+        self._size = 0
+
+    def translate(self, transfer: "Transfer", problem: Exception, argument_bytes: int) -> int:
+        """A handle to the exception that the script gets. It shows only a kind and a message."""
+        kind, message = _kind_and_message(problem)
+        text = message.encode(errors="replace")
+        exception = transfer.handle(library.mpy_value_new_exception, kind.encode(), text)
+        weak = transfer.lasting(library.mpy_value_new_weak, exception)
+        size = argument_bytes + _TRACEBACK_BYTES
+        while self._causes and self._size + size > transfer.machine.heap_limit:
+            self._size -= self._causes.popleft().size
+        self._causes.append(_Cause(weak, problem, size))
+        self._size += size
+        return exception
+
+    def behind_latest_failure(self, transfer: "Transfer") -> Exception | None:
+        """It follows a script's `raise ... from`."""
+        if not self._causes:
+            return None
+        exception = transfer.quietly(library.mpy_vm_exception)
+        for _ in range(_LONGEST_CHAIN):
+            if not exception:
+                break
+            for cause in reversed(self._causes):
+                known = transfer.quietly(library.mpy_value_from_weak, cause.weak)
+                if library.mpy_value_is(transfer.vm, known, exception):
+                    return cause.problem
+            exception = transfer.quietly(library.mpy_value_get_attr, exception, b"__cause__")
+        return None
