@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 import unittest
 import warnings
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -131,6 +132,7 @@ class Awaited(unittest.IsolatedAsyncioTestCase):
         self.started = asyncio.Event()
         self.vm.globals.update(double=self.double, forever=self.forever, note=self.log.append)
         self.vm.run("import asyncio")
+        asyncio.get_running_loop().set_debug(False)
 
     async def asyncTearDown(self):
         self.assertEqual(asyncio.all_tasks(), {asyncio.current_task()})
@@ -200,6 +202,14 @@ class Awaited(unittest.IsolatedAsyncioTestCase):
             with self.assertRaises(TimeoutError):
                 await asyncio.wait_for(self.vm.run_async(loop), 0.02)
         self.assertEqual(self.vm.eval("1 + 1"), 2)
+
+    async def test_slow_callbacks_end_the_slice(self):
+        self.vm["slow"] = lambda: (time.sleep(0.003), self.log.append("script"))
+        running = asyncio.create_task(self.vm.run_async("for _ in range(3): slow()"))
+        while not running.done():
+            self.log.append("host")
+            await asyncio.sleep(0)
+        self.assertEqual(self.log[:6], ["host", "script"] * 3)
 
     async def test_all_the_slices_share_one_budget(self):
         self.vm.steps = 300_000

@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ class Machine:
         self.steps = steps
         self.heap_limit: int = options.heap_limit
         self.depth = 0
+        self.deadline: float | None = None  # Of the slice of the task that is running.
         self.escaping: BaseException | None = None
         # Handles to release at the next entry, since __del__ can run anywhere and on any thread.
         self.unwanted: list[int] = []
@@ -58,6 +60,8 @@ class Machine:
                 raise ValueError("the VM is closed")
             if self.depth == 0:
                 self._set_budget(steps)
+            else:
+                self.heed_deadline()
             while self.unwanted:
                 library.mpy_value_release(self.pointer, self.unwanted.pop())
             caller.__enter__()
@@ -113,6 +117,11 @@ class Machine:
         library.mpy_vm_set_steps(self.pointer, self.steps_left(), None)
 
     # Stopping
+
+    def heed_deadline(self) -> None:
+        """For callbacks, each of which is one step however long it takes."""
+        if self.deadline and time.monotonic() > self.deadline:
+            library.mpy_vm_end_slice(self.pointer)
 
     def request_stop(self, is_wanted: bool) -> None:
         with self._pointer_lock:

@@ -1,6 +1,7 @@
 """Calls that can be set aside, to be resumed by hand or awaited."""
 
 import contextlib
+import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
@@ -11,10 +12,13 @@ from ._transfer import Transfer
 from .errors import Error
 
 if TYPE_CHECKING:
+    from asyncio import Event
+
     from ._bridge import Bridge
 
 _NO_END = 2**64 - 1
-_SLICE = 50_000  # For an awaited task: about a millisecond.
+# An awaited task gives the event loop a turn after whichever of these comes first.
+_SLICE_STEPS, _SLICE_SECONDS = 50_000, 0.002
 _CLEAN_UP_STEPS = 100_000
 
 
@@ -89,14 +93,16 @@ class Task:
         """
         length = _NO_END if steps is None else unsigned("steps", steps, 64)
         self._bridge.promises.deliver()
-        return self._resume(sent, length, self._bridge.machine.steps)
+        return self._resume(sent, length, self._bridge.machine.steps, None)
 
-    def _resume(self, sent: object, length: int, budget: int | None) -> TaskState:
+    def _resume(
+        self, sent: object, length: int, budget: int | None, deadline: float | None
+    ) -> TaskState:
         if failure := self._account.failure:
             self._account.failure = None
             self.cancel(steps=0)
             raise failure
-        with Transfer(self._bridge, budget) as transfer, self._turn(transfer):
+        with Transfer(self._bridge, budget) as transfer, self._turn(transfer, deadline):
             inputs = self._handle, 0 if sent is None else transfer.put(sent), length, None
             if value := transfer.handle(library.mpy_task_resume, *inputs):
                 self.value = transfer.get(value)
@@ -108,15 +114,15 @@ class Task:
             return
         # A slice cannot end under a built-in, so there has to be a budget as well.
         budget = min(2 * unsigned("steps", steps, 64) + 1000, _NO_END)
-        with Transfer(self._bridge, budget) as transfer, self._turn(transfer):
+        with Transfer(self._bridge, budget) as transfer, self._turn(transfer, None):
             transfer.call(library.mpy_task_cancel, self._handle, steps)
 
     @contextlib.contextmanager
-    def _turn(self, transfer: Transfer) -> Iterator[None]:
+    def _turn(self, transfer: Transfer, deadline: float | None) -> Iterator[None]:
         """While it runs, what its callbacks leave goes to its account."""
-        bridge, promises = self._bridge, self._bridge.promises
-        outer = promises.running, bridge.causes
-        promises.running, bridge.causes = self, self._account.causes
+        bridge, promises, machine = self._bridge, self._bridge.promises, transfer.machine
+        outer = promises.running, bridge.causes, machine.deadline
+        promises.running, bridge.causes, machine.deadline = self, self._account.causes, deadline
         promises.ready.pop(self, None)
         try:
             yield
@@ -124,7 +130,7 @@ class Task:
             self._failure = self._failure if self._end else problem
             raise
         finally:
-            promises.running, bridge.causes = outer
+            promises.running, bridge.causes, machine.deadline = outer
             self._after_turn(transfer)
 
     def _after_turn(self, transfer: Transfer) -> None:
@@ -164,22 +170,25 @@ class Task:
     async def _take_turns(self) -> None:
         import asyncio
 
-        loop, woken = self._bridge.promises.awaited[self]
+        _, woken = self._bridge.promises.awaited[self]
         self._account.steps_left = self._bridge.machine.steps  # All its turns share one budget.
         while not self._end:
             woken.clear()
             self._bridge.promises.deliver()
-            if self._resume(None, _SLICE, self._account.steps_left) != TaskState.WAITING:
+            deadline = time.monotonic() + _SLICE_SECONDS
+            state = self._resume(None, _SLICE_STEPS, self._account.steps_left, deadline)
+            if state == TaskState.WAITING and not woken.is_set():
+                await self._wait(woken)
+            elif not self._end:
                 await asyncio.sleep(0)
-                continue
-            timeout = self.timeout
-            timer = None if timeout is None else loop.call_later(timeout, woken.set)
-            try:
-                # An answer that was there at once must not let it keep the loop to itself.
-                await (asyncio.sleep(0) if woken.is_set() else woken.wait())
-            finally:
-                if timer:
-                    timer.cancel()
+
+    async def _wait(self, woken: "Event") -> None:
+        import asyncio
+
+        timeout = self.timeout
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                await woken.wait()
 
     async def _wind_up(self) -> None:
         """However the await ends, nothing that the script started goes on after it."""
