@@ -60,8 +60,6 @@ class Machine:
                 raise ValueError("the VM is closed")
             if self.depth == 0:
                 self._set_budget(steps)
-            else:
-                self.heed_deadline()
             while self.unwanted:
                 library.mpy_value_release(self.pointer, self.unwanted.pop())
             caller.__enter__()
@@ -74,6 +72,7 @@ class Machine:
         self.depth -= 1
         problem = None
         try:
+            self.heed_deadline()
             caller.__exit__()
         finally:
             if self.depth == 0 and self.escaping:

@@ -221,9 +221,9 @@ class VM:
 
     def _on_write(self, _userdata: int, start: int, size: int) -> int:
         try:
-            self._machine.heed_deadline()
             if self._output and size:
                 call_host(self._output, self._decoder.decode(string_at(start, size)))
+            self._machine.heed_deadline()
             return 0
         except BaseException as problem:
             return self._machine.escape(problem)
