@@ -77,6 +77,7 @@ short_examples = [
   'module',
   'qstr',
   'sandbox',
+  'service',
   'slices',
 ]
 
@@ -88,13 +89,15 @@ foreach name : short_examples
 endforeach
 
 if not meson.is_subproject() and add_languages('cpp', required: false, native: false)
-  example_programs += {
-    'threads': executable(
-      'threads',
-      'threads.cpp',
-      dependencies: [libmpy_dep, dependency('threads')],
-      override_options: ['cpp_std=c++17'],
-      build_by_default: false,
-    ),
-  }
+  foreach name : ['game', 'threads']
+    example_programs += {
+      name: executable(
+        name,
+        name + '.cpp',
+        dependencies: [libmpy_dep, dependency('threads')],
+        override_options: ['cpp_std=c++17'],
+        build_by_default: false,
+      ),
+    }
+  endforeach
 endif

@@ -39,10 +39,11 @@ if get_option('fuzzers')
 endif
 
 foreach name, corpora : harnesses
+  parts = [name + '.c'] + (name == 'vm_calls' ? ['vm_calls_host.c'] : [])
   if get_option('fuzzers')
     executable(
       'fuzz_' + name,
-      [name + '.c'] + (name in take_mpy_files ? ['mutator.c'] : []),
+      parts + (name in take_mpy_files ? ['mutator.c'] : []),
       c_args: '-D_GNU_SOURCE',
       include_directories: public_include,
       objects: libmpy.extract_all_objects(recursive: true),
@@ -56,7 +57,7 @@ foreach name, corpora : harnesses
   if cmocka.found()
     replay = executable(
       'replay_' + name,
-      [name + '.c', 'replay.c'],
+      parts + ['replay.c'],
       include_directories: include_directories('../examples/common'),
       dependencies: libmpy_dep,
       link_with: [harness_support, example_support],

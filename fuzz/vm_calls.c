@@ -2,32 +2,7 @@
  * Any series of calls on a VM's handles. The model knows which handles are live, the kind of each,
  * and the contents of those that were made from an int or from bytes.
  */
-#include "sandbox.h"
-
-enum { SLOTS = 8, STEPS_PER_CALL = 500, MOST_CALLS = 256 };
-
-typedef struct slot {
-    mpy_value handle;
-    mpy_kind kind; /* MPY_KIND_INVALID once the handle is stale. */
-    bool is_known;
-    int64_t number;
-    choices bytes;
-} slot;
-
-typedef struct model {
-    mpy_vm *vm;
-    choices input;
-    slot slots[SLOTS];
-    bool used_stale;
-    mpy_error *error;
-} model;
-
-static mpy_value take_handle(model *state)
-{
-    const slot *chosen = &state->slots[take_byte(&state->input) % SLOTS];
-    state->used_stale |= chosen->kind == MPY_KIND_INVALID;
-    return chosen->handle;
-}
+#include "vm_calls.h"
 
 static const char *take_name(model *state)
 {
@@ -81,6 +56,11 @@ static mpy_status evaluate(model *state, slot *made)
         "lambda: [0] * 99999",
         "1.5",
         "dict",
+        "lambda *a: [wait(), later(), meddle()]",
+        "(meddle() or later() for i in range(9))",
+        "(lambda: (yield from later()))()",
+        "type('K', (Host,), {'__eq__': lambda s, o: meddle()})()",
+        "KeyError",
     };
     const char *source = sources[take_byte(&state->input) % COUNT(sources)];
     return mpy_vm_eval(state->vm, source, strlen(source), &made->handle, &state->error);
@@ -147,7 +127,8 @@ static mpy_status disturb(model *state, slot *made)
     if (choice == UINT8_MAX) {
         for (size_t i = 0; i < SLOTS; i++)
             state->slots[i].kind = MPY_KIND_INVALID;
-        return mpy_vm_reset(state->vm, &state->error);
+        REQUIRE(mpy_vm_reset(state->vm, NULL) == MPY_OK);
+        return offer_callbacks(state);
     }
     if (choice % 4 == 0)
         return mpy_vm_exception(state->vm, &made->handle, &state->error);
@@ -185,17 +166,22 @@ static void replace(mpy_vm *vm, slot *target, slot made)
 static void step(model *state)
 {
     static mpy_status (*const actions[])(model *, slot *) = {
-        new_int,  new_bytes, new_str, new_list, evaluate, apply_unary, get_attribute,
-        get_item, store,     call,    start,    resume,   disturb,
+        new_int,       new_bytes,     new_str,       new_list,      evaluate,        apply_unary,
+        get_attribute, get_item,      store,         call,          start,           resume,
+        disturb,       call_on_tasks, call_on_tasks, call_on_tasks, call_on_classes,
     };
     slot made = { 0 };
-    state->used_stale = false;
+    state->used_stale = state->may_pass_stale = false;
     REQUIRE(mpy_vm_set_steps(state->vm, STEPS_PER_CALL, NULL) == MPY_OK);
     mpy_status status =
         settle(actions[take_byte(&state->input) % COUNT(actions)](state, &made), &state->error);
-    REQUIRE(state->used_stale == (status == MPY_ERR_HANDLE));
+    REQUIRE(status == MPY_ERR_HANDLE ? state->used_stale
+                                     : !state->used_stale || state->may_pass_stale);
     REQUIRE(status == MPY_OK || made.handle == 0);
     replace(state->vm, &state->slots[take_byte(&state->input) % SLOTS], made);
+    if (state->from_callback.handle != 0)
+        replace(state->vm, &state->slots[SLOTS - 1], state->from_callback);
+    state->from_callback.handle = 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -204,6 +190,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sandbox box;
     sandbox_open(&box, take_byte(&state.input) >= 0xF0, MPY_DIALECT_MICROPYTHON);
     state.vm = box.vm;
+    REQUIRE(offer_callbacks(&state) == MPY_OK);
     for (size_t calls = 0; calls < MOST_CALLS && state.input.size != 0; calls++)
         step(&state);
     mpy_vm_interrupt(state.vm, MPY_INTERRUPT_NONE);

@@ -137,6 +137,16 @@ MPY_API mpy_status mpy_promise_reject(mpy_vm *vm, mpy_value promise, mpy_value e
  */
 MPY_API int32_t mpy_promise_is_abandoned(const mpy_vm *vm, mpy_value promise);
 
+/**
+ * Has `notify` called when that happens: at most once, and never after an answer. Like a finaliser,
+ * it may release handles but not otherwise use the VM.
+ *
+ * @param notify  NULL withdraws the request.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_promise_on_abandon(mpy_vm *vm, mpy_value promise, mpy_finalise_fn notify,
+                                          void *userdata, mpy_error **error);
+
 #ifdef __cplusplus
 }
 #endif

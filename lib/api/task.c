@@ -171,5 +171,26 @@ mpy_status mpy_promise_reject(mpy_vm *vm, mpy_value promise, mpy_value exception
 int32_t mpy_promise_is_abandoned(const mpy_vm *vm, mpy_value promise)
 {
     const mpy__promise *self = peek(vm, promise, &mpy__type_promise);
-    return self && self->answer == MPY__NULL && self->was_wanted && self->interest == 0;
+    return self && mpy__promise_is_abandoned(self);
+}
+
+typedef struct notice {
+    mpy_value promise;
+    mpy_finalise_fn notify;
+    void *userdata;
+} notice;
+
+static void ask_for_notice(mpy_vm *vm, void *context)
+{
+    const notice *job = context;
+    mpy__promise *promise = mpy__handle_typed(vm, job->promise, &mpy__type_promise);
+    promise->on_abandon = job->notify;
+    promise->userdata = job->userdata;
+    mpy__promise_check_interest(vm, promise);
+}
+
+mpy_status mpy_promise_on_abandon(mpy_vm *vm, mpy_value promise, mpy_finalise_fn notify,
+                                  void *userdata, mpy_error **error)
+{
+    return mpy__enter(vm, ask_for_notice, &(notice){ promise, notify, userdata }, error);
 }

@@ -34,7 +34,8 @@ typedef struct mpy__roots {
     struct mpy__lookup_cache *lookups;
     struct mpy__shared_cache *shared_caches;
     struct mpy__frame_chunk *chunk;
-    struct mpy__frame_chunk *free_chunk; /* For the next task that needs one. */
+    struct mpy__frame_chunk *free_chunk; /* What a task has given up, for the next to start in */
+    struct mpy__frame_chunk *free_spare; /* and to grow into. */
     struct mpy__threads *threads;
     struct mpy__task *task;        /* The one that is running, or NULL. */
     struct mpy__task *ready_tasks; /* See mpy__task_next_ready(). */

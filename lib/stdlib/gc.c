@@ -17,7 +17,6 @@ static mpy__obj gc_collect(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED cons
     /* The cache would keep dead classes alive, and with them all that their methods reach. */
     if (vm->roots.lookups)
         memset(vm->roots.lookups, 0, sizeof *vm->roots.lookups);
-    mpy__gc_scrub_stack();
     mpy__gc_collect(&vm->heap);
     int64_t after = figure(vm, MPY_GC_STAT_ALLOCATIONS);
     mpy__charge(vm, (size_t)after);

@@ -60,7 +60,7 @@ static mpy__obj task_watch(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *
 /* unwatch(promise) */
 static mpy__obj task_unwatch(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__promise_unwatch(mpy__expect(vm, argv[0], &mpy__type_promise));
+    mpy__promise_unwatch(vm, mpy__expect(vm, argv[0], &mpy__type_promise));
     return MPY__NONE;
 }
 

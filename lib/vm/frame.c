@@ -5,7 +5,7 @@
 
 enum {
     FIRST_CHUNK_SIZE = 1024,
-    TASK_CHUNK_SIZE = 512, /* A function that waits fits, and there may be many. */
+    TASK_CHUNK_SIZE = 448, /* A function that waits fits, and there may be many. */
     LARGEST_CHUNK_SIZE = 64 * 1024,
     DEFAULT_FRAME_BYTES = 8 * 1024 * 1024,
     BYTES_PER_LEVEL = 1024, /* Enough for a function with about a hundred variables. */
@@ -68,7 +68,7 @@ static void clear_unused_parts(mpy_vm *vm)
     chunk *spare = vm->roots.chunk ? vm->roots.chunk->spare : NULL;
     if (spare)
         memset(spare + 1, 0, spare->size - sizeof *spare);
-    vm->roots.free_chunk = NULL;
+    vm->roots.free_chunk = vm->roots.free_spare = NULL;
 }
 
 static mpy__frame_stack running_stack(const mpy_vm *vm)
@@ -90,7 +90,8 @@ void mpy__frame_stack_trim(mpy_vm *vm, mpy__frame_stack *stack)
     if (!stack->frame) {
         vm->roots.free_chunk = self;
         stack->chunk = NULL;
-    } else {
+    } else if (self->spare) {
+        vm->roots.free_spare = self->spare;
         self->spare = NULL;
     }
 }
@@ -125,6 +126,11 @@ void mpy__frames_grow(mpy_vm *vm, size_t size)
     if (vm->frame_bytes + current->size > frame_bytes_limit(vm))
         mpy__raise_recursion_error(vm);
     size += sizeof(chunk);
+    if (!current->spare && vm->roots.free_spare &&
+        vm->roots.free_spare->size <= 2 * current->size) {
+        current->spare = vm->roots.free_spare;
+        vm->roots.free_spare = NULL;
+    }
     if (!current->spare || current->spare->size < size)
         current->spare =
             chunk_new(vm, MPY__MAX(size, MPY__MIN(2 * current->size, (size_t)LARGEST_CHUNK_SIZE)));

@@ -80,11 +80,6 @@ static void a_sealed_class_cannot_be_patched(void **state)
     }
 }
 
-static void count_finalised(void *counter)
-{
-    ++*(int *)counter;
-}
-
 static void an_object_that_refers_to_its_own_callback_is_freed(void **state)
 {
     fixture *f = *state;
@@ -96,7 +91,7 @@ static void an_object_that_refers_to_its_own_callback_is_freed(void **state)
     mpy_value handles[] = { eval(f, "pair[0]"), eval(f, "pair[1]"), 0, 0 };
     run(f, "del pair");
     mpy_value weak;
-    assert_ok(mpy_value_set_userdata(f->vm, handles[0], f, &finalised, count_finalised, NULL));
+    assert_ok(mpy_value_set_userdata(f->vm, handles[0], f, &finalised, count_calls, NULL));
     assert_ok(mpy_value_set_reference(f->vm, handles[0], INT64_MAX, handles[1], NULL));
     assert_ok(mpy_value_new_weak(f->vm, handles[1], &weak, NULL));
     assert_ok(mpy_value_release(f->vm, handles[1]));

@@ -1,4 +1,5 @@
 /* Tasks, and host functions that answer later. */
+#include "host_workload.h"
 #include "task_fixture.h"
 
 static const mpy_dialect dialects[] = { MPY_DIALECT_MICROPYTHON, MPY_DIALECT_PYTHON };
@@ -319,9 +320,12 @@ static void cancelling_runs_finally_clauses_within_its_steps(void **state)
         mpy_value task = new_task(f, works[i / 2]);
         resume_to(f, task, MPY_TASK_WAITING);
         assert_false(mpy_promise_is_abandoned(f->vm, asked.promises[i]));
+        int notices = 0;
         if (i == 4) /* The loop's own tasks are ordinary garbage, which is closed when collected. */
             continue;
+        assert_ok(mpy_promise_on_abandon(f->vm, asked.promises[i], count_calls, &notices, NULL));
         assert_ok(mpy_task_cancel(f->vm, task, i % 2 * 100000, next_error(f)));
+        assert_int_equal(notices, 1);
         assert_int_equal(mpy_task_get_state(f->vm, task), MPY_TASK_CANCELLED);
         assert_true(mpy_promise_is_abandoned(f->vm, asked.promises[i]));
         assert_ok(mpy_vm_collect(f->vm, NULL));
@@ -424,18 +428,13 @@ static void a_task_waits_for_a_lock_that_another_holds(void **state)
     assert_int_equal(asked.count, 2);
 }
 
-static void count_finalised(void *counter)
-{
-    ++*(int *)counter;
-}
-
 static void a_task_holds_user_data(void **state)
 {
     fixture *f = *state;
     int finalised = 0;
     void *found;
     mpy_value task = new_task(f, "int");
-    assert_ok(mpy_value_set_userdata(f->vm, task, f, &finalised, count_finalised, NULL));
+    assert_ok(mpy_value_set_userdata(f->vm, task, f, &finalised, count_calls, NULL));
     assert_ok(mpy_value_get_userdata(f->vm, task, f, &found, NULL));
     assert_ptr_equal(found, &finalised);
     assert_ok(mpy_value_release(f->vm, task));
@@ -465,6 +464,31 @@ static void a_waiting_task_takes_under_a_kilobyte(void **state)
             resume_to(f, new_task(f, "work"), MPY_TASK_WAITING);
         assert_ok(mpy_vm_collect(f->vm, NULL));
         assert_true(mpy_vm_heap_used(f->vm) < COUNT * KIB);
+    }
+}
+
+/* Filler leaves a little more room each time, so that each allocation in turn finds none. */
+static void the_heap_may_fill_under_any_call(void **state)
+{
+    static char buffer[128 * KIB], zeros[sizeof buffer];
+    fixture *f = *state;
+    host_workload work = { 0 };
+    for (size_t room = 0; work.result != 42; room += 32) {
+        mpy_value filler;
+        reopen(f, (mpy_vm_options){ .buffer = buffer, .heap_limit = sizeof buffer });
+        if (mpy_value_new_bytes(f->vm, zeros, sizeof zeros - room, &filler, NULL) != MPY_OK)
+            continue;
+        mpy_status status = run_host_workload(f->vm, &work);
+        if (status != (work.result == 42 ? MPY_OK : MPY_ERR_NOMEM))
+            fail_msg("with %zu bytes: %s", room, mpy_status_text(status));
+        assert_ok(mpy_value_release_all(f->vm, work.handles, work.count));
+        assert_ok(mpy_value_release(f->vm, filler));
+        assert_ok(mpy_vm_collect(f->vm, NULL));
+        assert_ok(mpy_vm_set_breakpoints(f->vm, "work.py", NULL, 0, NULL));
+        assert_ok(mpy_vm_step(f->vm, MPY_STEP_NONE, 0, NULL));
+        host_workload again;
+        assert_ok(run_host_workload(f->vm, &again));
+        assert_int_equal(again.result, 42);
     }
 }
 
@@ -515,6 +539,7 @@ int main(void)
         WITH_STRESSED_VM(a_task_waits_for_a_lock_that_another_holds),
         WITH_STRESSED_VM(a_task_holds_user_data),
         WITH_VM(a_waiting_task_takes_under_a_kilobyte),
+        WITH_VM(the_heap_may_fill_under_any_call),
         WITH_VM(misuse_gives_a_status),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 /* VMs on several threads. Only the main thread asserts, because cmocka is not thread-safe. */
+#include "host_workload.h"
 #include "vm_fixture.h"
 
 #include <pthread.h>
@@ -22,8 +23,10 @@ static void *use_many_vms(void *argument)
     job *j = argument;
     for (int i = 0; i < VMS_PER_THREAD && j->status == MPY_OK; i++) {
         mpy_vm *vm;
+        host_workload work;
         j->status = mpy_vm_new(NULL, &vm, NULL) || mpy_vm_run_module(vm, j->module, NULL) ||
-                    mpy_vm_run(vm, j->source, strlen(j->source), NULL, NULL);
+                    mpy_vm_run(vm, j->source, strlen(j->source), NULL, NULL) ||
+                    run_host_workload(vm, &work) || work.result != 42;
         mpy_vm_free(vm);
     }
     return NULL;

@@ -117,6 +117,12 @@ static inline const char *repr_of(fixture *f, mpy_value value)
     static mpy_status name(void *userdata, mpy_vm *vm, const mpy_value *arguments, size_t count, \
                            mpy_value keywords, mpy_value *result)
 
+/* An mpy_finalise_fn, for an int. */
+static inline void count_calls(void *counter)
+{
+    ++*(int *)counter;
+}
+
 static inline mpy_module *compile_module(const char *source)
 {
     mpy_module *module;

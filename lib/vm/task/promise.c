@@ -15,10 +15,14 @@ mpy__promise *mpy__promise_new(mpy_vm *vm)
 
 static void add_waiter(mpy_vm *vm, mpy__promise *self, waiter wanted)
 {
-    waiter *added = mpy__new_internal(vm, sizeof *added);
-    *added = wanted;
-    added->next = self->waiters;
-    MPY__STORE(vm, self->waiters, added);
+    if (!wanted.inbox && !self->first_waiter && !self->waiters) {
+        MPY__STORE(vm, self->first_waiter, wanted.task);
+    } else {
+        waiter *added = mpy__new_internal(vm, sizeof *added);
+        *added = wanted;
+        added->next = self->waiters;
+        MPY__STORE(vm, self->waiters, added);
+    }
     self->interest++;
     self->was_wanted = true;
 }
@@ -44,6 +48,9 @@ void mpy__promise_settle(mpy_vm *vm, mpy__promise *self, mpy__obj answer, bool i
             mpy__list_append(vm, each->inbox, each->item);
     MPY__STORE(vm, self->answer, answer);
     self->is_rejected = is_rejected;
+    if (self->first_waiter)
+        mpy__task_wake(vm, self->first_waiter, self);
+    self->first_waiter = NULL;
     for (const waiter *each = reversed(vm, self->waiters); each; each = each->next)
         if (each->task)
             mpy__task_wake(vm, each->task, self);
@@ -55,14 +62,14 @@ void mpy__promise_hold_up(mpy_vm *vm, mpy__promise *self, mpy__task *task)
     if (self->answer != MPY__NULL || task->promise == self)
         return;
     add_waiter(vm, self, (waiter){ .task = task });
-    mpy__promise_let_go(task);
+    mpy__promise_let_go(vm, task);
     MPY__STORE(vm, task->promise, self);
 }
 
-void mpy__promise_let_go(mpy__task *task)
+void mpy__promise_let_go(mpy_vm *vm, mpy__task *task)
 {
     if (task->promise)
-        mpy__promise_unwatch(task->promise);
+        mpy__promise_unwatch(vm, task->promise);
     task->promise = NULL;
 }
 
@@ -74,9 +81,22 @@ void mpy__promise_watch(mpy_vm *vm, mpy__promise *self, mpy__list *inbox, mpy__o
         add_waiter(vm, self, (waiter){ NULL, vm->roots.task, inbox, item });
 }
 
-void mpy__promise_unwatch(mpy__promise *self)
+void mpy__promise_check_interest(mpy_vm *vm, mpy__promise *self)
+{
+    mpy_finalise_fn notify = self->on_abandon;
+    if (!notify || !mpy__promise_is_abandoned(self))
+        return;
+    self->on_abandon = NULL;
+    /* Frames may be half unwound, so the VM is as closed to the host as it is to a finaliser. */
+    vm->heap.is_collecting = true;
+    notify(self->userdata);
+    vm->heap.is_collecting = false;
+}
+
+void mpy__promise_unwatch(mpy_vm *vm, mpy__promise *self)
 {
     self->interest -= self->interest != 0;
+    mpy__promise_check_interest(vm, self);
 }
 
 static mpy__obj answer_of(mpy_vm *vm, const mpy__promise *self)
@@ -99,22 +119,26 @@ static mpy__obj keep_waiting(mpy_vm *vm, mpy__continuation *frame, MPY__UNUSED m
     return mpy__continuation_again(vm);
 }
 
-static void stop_waiting(MPY__UNUSED mpy_vm *vm, void *context)
+static void stop_waiting(mpy_vm *vm, void *context)
 {
-    mpy__task *task = mpy__pointer(((const mpy__continuation *)context)->state[1]);
-    mpy__promise_let_go(task);
+    const mpy__continuation *frame = context;
+    mpy__task *task = mpy__pointer(frame->state[1]);
+    mpy__promise_let_go(vm, task);
+    mpy__promise_check_interest(vm, mpy__pointer(frame->state[0]));
     task->next_state = MPY_TASK_READY;
 }
 
 mpy__obj mpy__begin_waiting_for(mpy_vm *vm, mpy__promise *self)
 {
     MPY__ASSERT(mpy__task_can_pause(vm));
+    if (self->answer != MPY__NULL)
+        return answer_of(vm, self);
     self->was_wanted = true;
     mpy__continuation *frame = mpy__continuation_push(vm, keep_waiting);
     frame->undo = stop_waiting;
     frame->state[0] = MPY__OBJ(self);
     frame->state[1] = MPY__OBJ(vm->roots.task);
-    return MPY__NULL;
+    return keep_waiting(vm, frame, MPY__STARTING, MPY__NULL);
 }
 
 /* As a coroutine */
@@ -140,7 +164,9 @@ static mpy__obj promise_send(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 static mpy__obj promise_close(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    ((mpy__promise *)mpy__expect(vm, argv[0], &mpy__type_promise))->was_wanted = true;
+    mpy__promise *self = mpy__expect(vm, argv[0], &mpy__type_promise);
+    self->was_wanted = true;
+    mpy__promise_check_interest(vm, self);
     return MPY__NONE;
 }
 

@@ -10,15 +10,6 @@
 
 const mpy__type mpy__type_task = { .type = &mpy__type_type, .name = MPY_QSTR_task };
 
-/* A call that is still to be made is a tuple of these. */
-enum { CALLABLE, ARGUMENTS, KEYWORDS, CALL_SIZE };
-
-static mpy__obj call_new(mpy_vm *vm, mpy__obj callable, mpy__obj arguments, mpy__dict *keywords)
-{
-    mpy__obj parts[] = { callable, arguments, keywords ? MPY__OBJ(keywords) : MPY__NONE };
-    return mpy__tuple_new(vm, CALL_SIZE, parts);
-}
-
 static bool is_generator(mpy__obj value)
 {
     return mpy__has_layout(value, MPY__LAYOUT_GENERATOR) ||
@@ -39,9 +30,11 @@ mpy__task *mpy__task_new(mpy_vm *vm, mpy__obj callable, mpy__obj arguments, mpy_
     if (!is_coroutine && !mpy__is_callable(vm, callable))
         mpy__raise(vm, &mpy__type_TypeError, "a task needs a callable or a new coroutine, not '%s'",
                    mpy__type_name_of(vm, callable));
-    mpy__obj work = is_coroutine ? callable : call_new(vm, callable, arguments, keywords);
     mpy__task *self = mpy__object_new(vm, &mpy__type_task, sizeof *self);
-    self->work = work;
+    self->work = callable;
+    self->arguments = is_coroutine ? NULL : mpy__pointer(arguments);
+    if (keywords)
+        MPY__STORE(vm, mpy__task_extras_of(vm, self)->keywords, keywords);
     self->state = MPY_TASK_READY;
     return self;
 }
@@ -55,7 +48,7 @@ mpy__task_extras *mpy__task_extras_of(mpy_vm *vm, mpy__task *self)
 
 mpy__obj mpy__task_coroutine(const mpy__task *self)
 {
-    return self->work && !mpy__is_tuple(self->work) ? self->work : MPY__NULL;
+    return self->arguments ? MPY__NULL : self->work;
 }
 
 void mpy__task_hand_over(mpy_vm *vm, mpy__task *self, mpy__obj successor)
@@ -145,23 +138,43 @@ typedef struct turn {
     mpy__obj result;
 } turn;
 
+enum { CALLABLE, ARGUMENTS, KEYWORDS };
+
 static mpy__obj make_call(mpy_vm *vm, mpy__continuation *self, mpy__outcome outcome, mpy__obj value)
 {
-    if (outcome != MPY__STARTING)
-        return value;
-    const mpy__obj *call = ((const mpy__tuple *)mpy__pointer(self->state[0]))->items;
-    return mpy__begin_spread_call(vm, call[CALLABLE], call[ARGUMENTS],
-                                  call[KEYWORDS] == MPY__NONE ? NULL
-                                                              : mpy__pointer(call[KEYWORDS]));
+    return outcome == MPY__STARTING
+               ? mpy__begin_spread_call(vm, self->state[CALLABLE], self->state[ARGUMENTS],
+                                        mpy__pointer(self->state[KEYWORDS]))
+               : value;
+}
+
+/* The usual call needs no continuation under it, which would take room in every task that waits. */
+static void push_call(mpy_vm *vm, mpy__task *self)
+{
+    const mpy__tuple *arguments = self->arguments;
+    const mpy__function *function = mpy__pointer(self->work);
+    mpy__dict *keywords = self->extras ? self->extras->keywords : NULL;
+    if (!keywords && mpy__takes_directly(self->work, arguments->count) &&
+        function->code->frame_size <= (size_t)(vm->frames_end - vm->frames_top)) {
+        mpy__frame_push_with(vm, function, MPY__NULL, arguments->items, arguments->count);
+    } else {
+        mpy__continuation *call = mpy__continuation_push(vm, make_call);
+        call->state[CALLABLE] = self->work;
+        call->state[ARGUMENTS] = MPY__OBJ(arguments);
+        call->state[KEYWORDS] = MPY__OBJ(keywords);
+    }
+    self->work = MPY__NULL;
+    self->arguments = NULL;
+    if (keywords)
+        self->extras->keywords = NULL;
 }
 
 /* Gives an empty stack its first frame. Its chunk has room for that. */
 static void push_work(mpy_vm *vm, turn *now)
 {
     mpy__obj work = now->task->work;
-    if (mpy__is_tuple(work)) {
-        mpy__continuation_push(vm, make_call)->state[0] = work;
-        now->task->work = MPY__NULL;
+    if (now->task->arguments) {
+        push_call(vm, now->task);
     } else if (now->thrown == MPY__NULL && mpy__can_resume(vm, work, now->sent)) {
         mpy__frame *frame = mpy__generator_enter(vm, mpy__pointer(work), 0);
         *mpy__register(frame, frame->pc++->a) = now->sent;
@@ -182,8 +195,8 @@ static void call_successor(mpy_vm *vm, void *context)
 {
     const turn *now = context;
     mpy__task *self = now->task;
-    MPY__STORE(vm, self->work,
-               call_new(vm, self->extras->successor, mpy__tuple_new(vm, 1, &now->result), NULL));
+    MPY__STORE(vm, self->arguments, mpy__pointer(mpy__tuple_new(vm, 1, &now->result)));
+    MPY__STORE(vm, self->work, self->extras->successor);
     self->extras->successor = MPY__NULL;
 }
 
@@ -309,7 +322,7 @@ static void abandon(mpy_vm *vm, mpy__task *self)
 {
     self->state = MPY_TASK_CANCELLED;
     leave_queue(vm, self);
-    mpy__promise_let_go(self);
+    mpy__promise_let_go(vm, self);
     if (self->stack.frame) {
         mpy__frame_stack_swap(vm, &self->stack);
         mpy__unwind(vm, MPY__ABANDON, false);
@@ -318,6 +331,7 @@ static void abandon(mpy_vm *vm, mpy__task *self)
     }
     if (mpy__task_coroutine(self) && is_generator(self->work))
         mpy__generator_discard(mpy__pointer(self->work));
+    self->arguments = NULL;
     self->work = MPY__NULL;
 }
 
@@ -333,7 +347,7 @@ static void clean_up(mpy_vm *vm, void *context)
     turn *now = context;
     mpy__obj exit = mpy__exception_new(vm, &mpy__type_GeneratorExit, 0, NULL);
     prepare(vm, now->task);
-    mpy__promise_let_go(now->task);
+    mpy__promise_let_go(vm, now->task);
     now->thrown = exit;
     take_turn(vm, now);
 }

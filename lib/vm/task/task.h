@@ -19,13 +19,15 @@ typedef struct mpy__task_extras {
     mpy__async_hooks async_hooks;
     mpy__obj successor; /* See mpy__task_hand_over(). */
     mpy__obj host_data;
+    mpy__dict *keywords; /* Of the call to make. */
 } mpy__task_extras;
 
 typedef struct mpy__task {
     const mpy__type *type;
     /* Its own frames, or while it runs those of whoever resumed it. Without frames, no chunk. */
     mpy__frame_stack stack;
-    mpy__obj work;                      /* The call to make, the coroutine, or MPY__NULL. */
+    mpy__obj work;                      /* What to call, the coroutine, or MPY__NULL. */
+    const struct mpy__tuple *arguments; /* NULL unless there is a call to make. */
     struct mpy__promise *promise;       /* The one without whose answer it cannot go on. */
     const struct mpy__catch_link *base; /* While it runs: the protected call under its loop. */
     struct mpy__task *next_ready;       /* A ring. NULL unless it is in the queue. */
