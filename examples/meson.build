@@ -2,14 +2,35 @@ program_settings = {'install': installs_everything, 'build_by_default': installs
 
 example_support = static_library(
   'example_support',
-  files('common/command_line.c', 'common/process.c', 'common/support.c'),
+  files('common/command_line.c', 'common/paths.c', 'common/process.c', 'common/support.c'),
   dependencies: libmpy_dep,
   build_by_default: false,
 )
 
+# mpyc carries this source as a C string, and runs it when it is given a manifest.
+manifest_functions = import('fs').read('mpyc/manifest_functions.py')
+foreach escape : [['\\', '\\\\'], ['"', '\\"'], ['\r', ''], ['\n', '\\n']]
+  manifest_functions = manifest_functions.replace(escape[0], escape[1])
+endforeach
+configure_file(
+  output: 'manifest_functions.h',
+  configuration: {'MANIFEST_FUNCTIONS': '"' + manifest_functions + '"'},
+)
+
 mpyc = executable(
   'mpyc',
-  files('mpyc/main.c', 'mpyc/options.c', 'mpyc/plan.c', 'mpyc/run.c', 'mpyc/safety.c'),
+  files(
+    'mpyc/image.c',
+    'mpyc/imports.c',
+    'mpyc/main.c',
+    'mpyc/manifest.c',
+    'mpyc/module_set.c',
+    'mpyc/options.c',
+    'mpyc/plan.c',
+    'mpyc/run.c',
+    'mpyc/safety.c',
+    'mpyc/text.c',
+  ),
   dependencies: [libmpy_dep, dependency('threads')],
   link_with: example_support,
   kwargs: program_settings,
@@ -17,7 +38,7 @@ mpyc = executable(
 
 mpydump = executable(
   'mpydump',
-  files('mpydump/main.c', 'mpydump/module.c', 'mpydump/options.c'),
+  files('mpydump/image.c', 'mpydump/main.c', 'mpydump/module.c', 'mpydump/options.c'),
   dependencies: libmpy_dep,
   link_with: example_support,
   kwargs: program_settings,

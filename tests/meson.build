@@ -82,6 +82,16 @@ test(
 )
 
 test(
+  'python/test_projects.py',
+  python,
+  args: files('python/test_projects.py'),
+  env: {'MPYC': mpyc.full_path(), 'MPYDUMP': mpydump.full_path()},
+  depends: [mpyc, mpydump],
+  suite: 'programs',
+  timeout: 300,
+)
+
+test(
   'options-in-the-manual',
   python,
   args: [files('../tools/options'), 'check', mpyc, mpydump, mpyld, mpyrun],
@@ -92,6 +102,7 @@ foreach script, suite : {
   'python/test_mpyc.py': 'programs',
   'reference/test_assembler.py': 'reference',
   'reference/test_compiler.py': 'reference',
+  'reference/test_shipping.py': 'reference',
   'reference/test_older_firmware.py': 'reference',
 }
   test(

@@ -188,6 +188,20 @@ bool overwrite_file(const char *path, const char *bytes, size_t size)
     return descriptor < 0 ? write_file(path, bytes, size) : fill_and_close(descriptor, bytes, size);
 }
 
+bool create_file(const char *path, const char *bytes, size_t size)
+{
+    if (!begin_critical_section())
+        return false;
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
+    bool done = descriptor >= 0 && write_and_close(descriptor, bytes, size);
+    int cause = errno;
+    if (descriptor >= 0 && !done)
+        unlink(path);
+    end_critical_section();
+    errno = cause;
+    return done;
+}
+
 /* The size of the UTF-8 character at `text` if it is safe to show, and otherwise 0. */
 static size_t printable_size(const unsigned char *text)
 {

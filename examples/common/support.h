@@ -36,6 +36,9 @@ bool write_file(const char *path, const char *bytes, size_t size);
  */
 bool overwrite_file(const char *path, const char *bytes, size_t size);
 
+/* Writes a file that must be new. It follows no link at `path`, and a failure leaves no file. */
+bool create_file(const char *path, const char *bytes, size_t size);
+
 /* Prints text from outside, with the bytes that could steer a terminal escaped. */
 void print_escaped(FILE *stream, const char *text);
 

@@ -18,32 +18,56 @@ static void keep_freed_memory(void)
 #endif
 }
 
-static size_t report_failures(const job_list *jobs)
+void print_failure(const char *path, const mpy_error *error)
 {
-    size_t count = 0;
-    for (const job *work = jobs->items; work < jobs->items + jobs->count; work++) {
-        if (work->failed_path)
-            print_problem(PROGRAM, work->failed_path,
-                          work->refusal ? work->refusal : strerror(work->error_number));
-        else if (work->error && mpy_error_status(work->error) == MPY_ERR_SYNTAX)
-            print_error(work->error);
-        else if (work->error)
-            print_problem(PROGRAM, work->input, mpy_error_message(work->error));
-        count += work->failed_path || work->error;
+    if (mpy_error_status(error) == MPY_ERR_SYNTAX)
+        print_error(error);
+    else
+        print_problem(PROGRAM, path, mpy_error_message(error));
+}
+
+/* Returns whether it succeeded. */
+static bool report_job(const settings *chosen, const job *work)
+{
+    if (work->failed_path) {
+        print_problem(PROGRAM, work->failed_path,
+                      work->refusal ? work->refusal : strerror(work->error_number));
+    } else if (work->error) {
+        print_failure(work->input, work->error);
+    } else if (work->was_written && chosen->is_verbose) {
+        print_escaped(stdout, work->output);
+        printf("\n");
     }
-    return count;
+    return !work->failed_path && !work->error;
+}
+
+static bool report_jobs(const settings *chosen, const job_list *jobs)
+{
+    size_t compiled = 0, copied = 0, failed = 0;
+    for (size_t i = 0; i < jobs->count; i++) {
+        bool succeeded = report_job(chosen, &jobs->items[i]);
+        compiled += succeeded && jobs->items[i].kind == JOB_COMPILE;
+        copied += succeeded && jobs->items[i].kind == JOB_COPY;
+        failed += !succeeded;
+    }
+    if (jobs->is_batch && !chosen->is_quiet) {
+        printf("%zu compiled, ", compiled);
+        if (copied != 0)
+            printf("%zu copied, ", copied);
+        printf("%zu failed\n", failed);
+    }
+    return failed == 0;
 }
 
 static bool compile_all(const settings *chosen, job_list *jobs)
 {
     keep_freed_memory();
     defer_fatal_signals();
-    refuse_unsafe_jobs(jobs);
+    if (!refuse_unsafe_jobs(chosen, jobs))
+        return false;
     run_jobs(chosen, jobs);
-    size_t failed = report_failures(jobs);
-    if (jobs->is_batch && !chosen->is_quiet)
-        printf("%zu compiled, %zu failed\n", jobs->count - failed, failed);
-    return failed == 0;
+    return report_jobs(chosen, jobs) && (!chosen->checks_imports || check_imports(chosen, jobs)) &&
+           (!chosen->makes_image || write_image(chosen, jobs));
 }
 
 int main(int argc, char **argv)

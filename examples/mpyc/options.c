@@ -9,7 +9,14 @@
 enum { MOST_THREADS = 1024 };
 
 /* Shares the options' flags with the MPY_COMPILE_ bits. */
-enum { FLAG_QUIET = 1 << 30 };
+enum {
+    FLAG_QUIET = 1 << 30,
+    FLAG_VERBOSE = 1 << 29,
+    FLAG_ROMFS = 1 << 28,
+    FLAG_NO_MPY = 1 << 27,
+    FLAG_CHECK_IMPORTS = 1 << 26,
+    COMPILE_FLAGS = FLAG_CHECK_IMPORTS - 1,
+};
 
 /* The text after `prefix`, or NULL if `text` does not start with it. */
 static const char *after(const char *text, const char *prefix)
@@ -164,6 +171,43 @@ static const char *set_source_name(void *context, const char *name)
     return NULL;
 }
 
+static const char *set_manifest(void *context, const char *path)
+{
+    settings *chosen = context;
+    chosen->manifest = path;
+    return *path ? NULL : "the path is empty";
+}
+
+static const char *add_definition(void *context, const char *text)
+{
+    settings *chosen = context;
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text || equals[1] == '\0')
+        return "expected NAME=VALUE";
+    if (chosen->definition_count == MOST_DEFINITIONS)
+        return "there may be at most 32 of these";
+    chosen->definitions[chosen->definition_count++] = text;
+    return NULL;
+}
+
+static const char *set_array_name(void *context, const char *name)
+{
+    settings *chosen = context;
+    size_t size = 0;
+    while (isalnum((unsigned char)name[size]) || name[size] == '_')
+        size++;
+    chosen->array_name = name;
+    bool is_identifier = size != 0 && name[size] == '\0' && !isdigit((unsigned char)name[0]);
+    return is_identifier && size <= LONGEST_ARRAY_NAME ? NULL : "expected a C identifier";
+}
+
+static const char *set_module_list(void *context, const char *path)
+{
+    settings *chosen = context;
+    chosen->module_list = path;
+    return *path ? NULL : "the path is empty";
+}
+
 /* clang-format off */
 static const option_spec options[] = {
     { 'o', NULL, "PATH", .take = set_output, .style = OPTION_SEPARATE,
@@ -210,10 +254,28 @@ static const option_spec options[] = {
       .help = "Set the width of the target's small integers, from 1 to 64. The default is 31 for a "
               "board and 63 for libmpy." },
 
+    { 0, "romfs", .flags = FLAG_ROMFS,
+      .help = "Write one ROMFS image to the path of -o. It has every file of the inputs, with the "
+              "sources compiled." },
+    { 0, "c-array", "NAME", .take = set_array_name,
+      .help = "Write that image as C source, which defines the array NAME and its size." },
+    { 0, "no-mpy", .flags = FLAG_NO_MPY, .help = "Put sources into the image as they are." },
+    { 0, "manifest", "FILE", .take = set_manifest,
+      .help = "Also take the modules that the manifest FILE lists. It runs in a sandbox." },
+    { 'D', "define", "NAME=VALUE", .take = add_definition,
+      .help = "Give a variable of the manifest's paths its VALUE. require() needs MPY_LIB_DIR, the "
+              "directory of micropython-lib." },
+    { 0, "check-imports", .flags = FLAG_CHECK_IMPORTS,
+      .help = "Fail for an import that neither the inputs nor the target provide. Without -o, "
+              "nothing is written." },
+    { 0, "board-modules", "FILE", .take = set_module_list,
+      .help = "Check imports, for the board that printed FILE when asked for help('modules')." },
+
     { 'j', "jobs", "N", .take = set_thread_count,
       .help = "Compile N files at once. The default is one on each processor." },
     { 'q', "quiet", .flags = FLAG_QUIET, .help = "Print no summary of a batch." },
-    { 'v', .help = "Do nothing, but accept this option of mpy-cross." },
+    { 'v', .flags = FLAG_VERBOSE,
+      .help = "Name each file that a batch writes. It leaves alone those that would not change." },
     { 'X', "heapsize", "N", .take = check_heap_size, .style = OPTION_KEYWORD,
       .help = "Do nothing, but accept this option of mpy-cross." },
     { 0 },
@@ -224,6 +286,7 @@ static const program_spec program = {
     .name = PROGRAM,
     .introduction =
         "usage: mpyc [OPTION]... FILE|DIRECTORY...\n"
+        "       mpyc [OPTION]... --manifest=FILE -o PATH\n"
         "Compile Python source to .mpy files, byte for byte as mpy-cross 1.29 does.\n"
         "FILE may be - for standard input. A DIRECTORY stands for every .py file under\n"
         "it. Several inputs, or a directory, make a batch.\n",
@@ -248,6 +311,38 @@ static parse_result check_combination(settings chosen)
     return result;
 }
 
+static void take_arguments(settings *chosen, const parsed_arguments *parsed)
+{
+    chosen->inputs = parsed->operands;
+    chosen->input_count = parsed->operand_count;
+    chosen->makes_image = parsed->flags & FLAG_ROMFS || chosen->array_name;
+    chosen->keeps_sources = parsed->flags & FLAG_NO_MPY;
+    chosen->checks_imports = parsed->flags & FLAG_CHECK_IMPORTS || chosen->module_list;
+    chosen->is_quiet =
+        parsed->flags & FLAG_QUIET || (chosen->output && strcmp(chosen->output, "-") == 0);
+    chosen->is_verbose = parsed->flags & FLAG_VERBOSE;
+    chosen->compile.flags |= parsed->flags & COMPILE_FLAGS;
+    if (chosen->compile.arch == MPY_ARCH_NONE)
+        chosen->compile.arch_flags = 0;
+}
+
+static const char *mistake_in(const settings *chosen)
+{
+    if (chosen->input_count == 0 && !chosen->manifest)
+        return "no input file";
+    if (chosen->makes_image && !chosen->output)
+        return "an image needs -o";
+    if (chosen->manifest && !chosen->output && !chosen->checks_imports)
+        return "--manifest needs -o";
+    if (chosen->keeps_sources && !chosen->makes_image)
+        return "--no-mpy needs --romfs";
+    if (chosen->definition_count != 0 && !chosen->manifest)
+        return "-D needs --manifest";
+    if (chosen->checks_imports && chosen->input_count == 1 && strcmp(chosen->inputs[0], "-") == 0)
+        return "the imports of standard input cannot be checked";
+    return NULL;
+}
+
 parse_result parse_command_line(int argc, char **argv, settings *chosen)
 {
     *chosen = (settings){ .compile.size = sizeof chosen->compile };
@@ -255,13 +350,7 @@ parse_result parse_command_line(int argc, char **argv, settings *chosen)
     parse_result result = parse_arguments(&program, argc, argv, chosen, &parsed);
     if (result != PARSE_GO_ON)
         return result;
-    chosen->inputs = parsed.operands;
-    chosen->input_count = parsed.operand_count;
-    chosen->is_quiet = parsed.flags & FLAG_QUIET;
-    chosen->compile.flags |= parsed.flags & ~(uint32_t)FLAG_QUIET;
-    if (chosen->compile.arch == MPY_ARCH_NONE)
-        chosen->compile.arch_flags = 0;
-    if (chosen->input_count == 0)
-        return refuse_usage(PROGRAM, NULL, "no input file");
-    return check_combination(*chosen);
+    take_arguments(chosen, &parsed);
+    const char *mistake = mistake_in(chosen);
+    return mistake ? refuse_usage(PROGRAM, NULL, mistake) : check_combination(*chosen);
 }

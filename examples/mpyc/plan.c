@@ -1,42 +1,30 @@
-/* Decides which files to compile, and where each result goes. */
+/* Decides which files to compile or copy, and where each result goes. */
 #include "mpyc.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-typedef struct planner {
+/* The directories that the walk is inside, the innermost first. */
+typedef struct ancestor {
+    file_id id;
+    const struct ancestor *outer;
+} ancestor;
+
+typedef struct tree_walk {
     const settings *chosen;
     job_list *jobs;
-} planner;
-
-void *checked(void *block)
-{
-    if (!block) {
-        print_problem(PROGRAM, NULL, "out of memory");
-        exit(EXIT_FAILURE);
-    }
-    return block;
-}
+    size_t root_size; /* Of the path of the input, which is not part of the names under it. */
+    const ancestor *inside;
+} tree_walk;
 
 /* Paths. Each result is from malloc(). */
-
-static char *join_path(const char *directory, const char *name)
-{
-    size_t size = strlen(directory);
-    char *path = checked(malloc(size + strlen(name) + 2));
-    sprintf(path, "%s%s%s", directory, size == 0 || directory[size - 1] == '/' ? "" : "/", name);
-    return path;
-}
 
 /* As in mpy-cross, so that build scripts written on Windows work anywhere. */
 static char *with_forward_slashes(const char *path)
 {
     char *copy = checked(strdup(path));
-    for (char *slash = copy; (slash = strchr(slash, '\\'));)
-        *slash = '/';
+    replace_all(copy, '\\', '/');
     return copy;
 }
 
@@ -49,98 +37,151 @@ static char *compiled_name(const char *path)
     return name;
 }
 
+static const char *last_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 /* Jobs */
 
-static job *add_job(job_list *jobs, const char *input)
+static job *add_job(const settings *chosen, job_list *jobs, job_kind kind, const char *input,
+                    const char *name)
 {
     if (jobs->count == jobs->capacity) {
         jobs->capacity = 2 * jobs->capacity + 16;
         jobs->items = checked(realloc(jobs->items, jobs->capacity * sizeof *jobs->items));
     }
     job *added = &jobs->items[jobs->count++];
-    *added = (job){ .input = checked(strdup(input)) };
+    *added = (job){ .kind = kind,
+                    .input = checked(strdup(input)),
+                    .name = kind == JOB_COMPILE ? compiled_name(name) : checked(strdup(name)),
+                    .opt_level = chosen->compile.opt_level };
     return added;
 }
 
-static void add_single_job(const planner *plan, const char *input)
+static bool writes_files(const settings *chosen)
 {
-    const char *output = plan->chosen->output, *name = plan->chosen->compile.source_name;
-    job *added = add_job(plan->jobs, input);
+    return !chosen->makes_image && (chosen->output || !chosen->checks_imports);
+}
+
+static void add_single_job(const settings *chosen, job_list *jobs, const char *input)
+{
+    const char *output = chosen->output, *name = chosen->compile.source_name;
+    job *added = add_job(chosen, jobs, JOB_COMPILE, input, last_name(input));
     if (!output && strcmp(input, "-") == 0)
         output = "-";
-    added->output = output ? checked(strdup(output)) : compiled_name(input);
+    if (writes_files(chosen))
+        added->output = output ? checked(strdup(output)) : compiled_name(input);
     added->source_name = name ? with_forward_slashes(name) : NULL;
 }
 
-/* `relative` is the file's name under the directories of -o and -s. */
-static void add_batch_job(const planner *plan, const char *input, const char *relative)
+job *add_batch_job(const settings *chosen, job_list *jobs, job_kind kind, const char *input,
+                   const char *name)
 {
-    const char *directory = plan->chosen->output, *prefix = plan->chosen->compile.source_name;
-    job *added = add_job(plan->jobs, input);
-    char *source = directory ? join_path(directory, relative) : checked(strdup(input));
-    added->output = compiled_name(source);
-    added->source_name = prefix ? join_path(prefix, relative) : NULL;
-    free(source);
+    const char *directory = chosen->output, *prefix = chosen->compile.source_name;
+    if (kind == JOB_COMPILE && chosen->keeps_sources)
+        kind = JOB_COPY;
+    job *added = add_job(chosen, jobs, kind, input, name);
+    if (writes_files(chosen) && kind != JOB_NOTHING)
+        added->output =
+            directory ? checked(join_path(directory, added->name)) : compiled_name(input);
+    added->source_name = prefix ? checked(join_path(prefix, name)) : NULL;
+    return added;
+}
+
+/* With `refusal`, or else with errno. */
+static void add_failure(const tree_walk *walk, const char *path, const char *refusal)
+{
+    int error_number = errno;
+    job *failed = add_job(walk->chosen, walk->jobs, JOB_NOTHING, path, "");
+    failed->failed_path = failed->input;
+    failed->error_number = error_number;
+    failed->refusal = refusal;
 }
 
 /* Directories */
 
-static bool is_source_name(const char *name)
+static bool is_source_name(const char *path)
 {
-    size_t size = strlen(name);
-    return size > 3 && strcmp(name + size - 3, ".py") == 0;
+    return has_suffix(path, ".py");
 }
 
-static int is_visible(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.';
-}
-
-static void add_directory(const planner *plan, const char *path, size_t root_size);
+static void add_directory(const tree_walk *walk, const char *path);
 
 /* Links to directories are not followed, so that there are no cycles. Pipes are not sources. */
-static void add_entry(const planner *plan, const char *path, size_t root_size)
+static void add_to_batch(const tree_walk *walk, const char *path, const char *name)
 {
-    struct stat status = { 0 };
-    const char *relative = path + root_size + (path[root_size] == '/');
-    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        add_directory(plan, path, root_size);
-    else if (is_source_name(path) &&
-             (S_ISREG(status.st_mode) || stat(path, &status) != 0 || S_ISREG(status.st_mode)))
-        add_batch_job(plan, path, relative);
-}
-
-static void add_directory(const planner *plan, const char *path, size_t root_size)
-{
-    struct dirent **entries;
-    int count = scandir(path, &entries, is_visible, alphasort);
-    if (count < 0) {
-        int error_number = errno;
-        job *failed = add_job(plan->jobs, path);
-        failed->failed_path = failed->input;
-        failed->error_number = error_number;
+    if (last_name(name)[0] == '.')
         return;
-    }
-    for (int i = 0; i < count; i++) {
-        char *child = join_path(path, entries[i]->d_name);
-        add_entry(plan, child, root_size);
-        free(child);
-        free(entries[i]);
-    }
-    free(entries);
+    path_kind kind = status_of(path).kind;
+    if (kind == PATH_DIRECTORY && !is_link(path))
+        add_directory(walk, path);
+    else if (is_source_name(path) && (kind == PATH_FILE || kind == PATH_MISSING))
+        add_batch_job(walk->chosen, walk->jobs, JOB_COMPILE, path, name);
+    else if (walk->chosen->checks_imports && has_suffix(path, ".mpy"))
+        add_batch_job(walk->chosen, walk->jobs, JOB_NOTHING, path, name);
 }
 
-static void add_input(const planner *plan, const char *path)
+/* As in mpremote, a source stays one if its compiled name is taken. */
+static job_kind kind_in_image(const settings *chosen, const char *path)
 {
-    struct stat status = { 0 };
-    const char *slash = strrchr(path, '/');
-    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        plan->jobs->is_batch = true;
-        add_directory(plan, path, strlen(path));
-    } else if (plan->jobs->is_batch) {
-        add_batch_job(plan, path, slash ? slash + 1 : path);
+    if (!is_source_name(path) || chosen->keeps_sources)
+        return JOB_COPY;
+    char *compiled = compiled_name(path);
+    bool is_taken = status_of(compiled).kind != PATH_MISSING;
+    free(compiled);
+    if (is_taken)
+        print_problem(PROGRAM, path, "warning: stored as source, since a .mpy file is beside it");
+    return is_taken ? JOB_COPY : JOB_COMPILE;
+}
+
+/* As in mpremote, an image has every name and follows every link. */
+static void add_to_image(const tree_walk *walk, const char *path, const char *name)
+{
+    if (status_of(path).kind == PATH_DIRECTORY) {
+        add_batch_job(walk->chosen, walk->jobs, JOB_DIRECTORY, path, name);
+        add_directory(walk, path);
+    } else if (!is_earlier_output(walk->chosen, path)) {
+        add_batch_job(walk->chosen, walk->jobs, kind_in_image(walk->chosen, path), path, name);
+    }
+}
+
+static bool is_among(const ancestor *directories, file_id id)
+{
+    while (directories && compare_file_ids(&directories->id, &id) != 0)
+        directories = directories->outer;
+    return directories != NULL;
+}
+
+static void add_directory(const tree_walk *walk, const char *path)
+{
+    ancestor self = { status_of(path).id, walk->inside };
+    tree_walk inner = { walk->chosen, walk->jobs, walk->root_size, &self };
+    name_list list;
+    if (is_among(walk->inside, self.id))
+        return add_failure(walk, path, "this link leads back to a directory around it");
+    if (!list_directory(path, &list))
+        return add_failure(walk, path, NULL);
+    for (size_t i = 0; i < list.count; i++) {
+        char *child = checked(join_path(path, list.names[i]));
+        const char *name = child + walk->root_size + (child[walk->root_size] == '/');
+        (walk->chosen->makes_image ? add_to_image : add_to_batch)(&inner, child, name);
+        free(child);
+    }
+    free_names(&list);
+}
+
+static void add_input(const settings *chosen, job_list *jobs, const char *path)
+{
+    if (strcmp(path, "-") != 0 && status_of(path).kind == PATH_DIRECTORY) {
+        jobs->is_batch = true;
+        add_directory(&(tree_walk){ chosen, jobs, strlen(path), NULL }, path);
+    } else if (jobs->is_batch) {
+        bool is_data = chosen->makes_image && !is_source_name(path);
+        add_batch_job(chosen, jobs, is_data ? JOB_COPY : JOB_COMPILE, path, last_name(path));
     } else {
-        add_single_job(plan, path);
+        add_single_job(chosen, jobs, path);
     }
 }
 
@@ -153,7 +194,7 @@ static int compare_outputs(const void *a, const void *b)
 
 static bool outputs_differ(const job_list *jobs)
 {
-    const char **outputs = checked(calloc(jobs->count, sizeof *outputs));
+    const char **outputs = checked(calloc(jobs->count + 1, sizeof *outputs));
     size_t count = 0, i = 1;
     for (size_t j = 0; j < jobs->count; j++)
         if (jobs->items[j].output)
@@ -169,23 +210,28 @@ static bool outputs_differ(const job_list *jobs)
 
 static bool check_batch(const settings *chosen, const job_list *jobs)
 {
-    bool uses_streams = chosen->output && strcmp(chosen->output, "-") == 0;
+    bool uses_streams = !chosen->makes_image && chosen->output && strcmp(chosen->output, "-") == 0;
+    bool may_be_empty = chosen->makes_image || chosen->manifest;
     for (size_t i = 0; i < chosen->input_count; i++)
         uses_streams |= strcmp(chosen->inputs[i], "-") == 0;
     if (uses_streams)
         print_problem(PROGRAM, "-", "standard input and output serve only a single file");
-    else if (jobs->count == 0)
+    else if (jobs->count == 0 && !may_be_empty)
         print_problem(PROGRAM, NULL, "found no .py files");
-    return !uses_streams && jobs->count != 0 && outputs_differ(jobs);
+    else
+        return outputs_differ(jobs);
+    return false;
 }
 
 bool plan_jobs(const settings *chosen, job_list *jobs)
 {
-    *jobs = (job_list){ .is_batch = chosen->input_count > 1 };
-    planner plan = { chosen, jobs };
+    *jobs = (job_list){ .is_batch =
+                            chosen->input_count > 1 || chosen->makes_image || chosen->manifest };
+    if (chosen->manifest && !add_manifest(chosen, jobs))
+        return false;
     for (size_t i = 0; i < chosen->input_count; i++) {
         char *path = with_forward_slashes(chosen->inputs[i]);
-        add_input(&plan, path);
+        add_input(chosen, jobs, path);
         free(path);
     }
     return !jobs->is_batch || check_batch(chosen, jobs);
@@ -194,10 +240,14 @@ bool plan_jobs(const settings *chosen, job_list *jobs)
 void free_jobs(job_list *jobs)
 {
     for (size_t i = 0; i < jobs->count; i++) {
-        free(jobs->items[i].input);
-        free(jobs->items[i].output);
-        free(jobs->items[i].source_name);
-        mpy_error_free(jobs->items[i].error);
+        job *work = &jobs->items[i];
+        free(work->input);
+        free(work->name);
+        free(work->output);
+        free(work->source_name);
+        free(work->appendix);
+        free(work->result.bytes);
+        mpy_error_free(work->error);
     }
     free(jobs->items);
 }

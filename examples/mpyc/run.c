@@ -2,12 +2,10 @@
 #include "mpyc.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { THREAD_STACK_SIZE = 1 << 20 };
@@ -24,44 +22,36 @@ static void fail_on(job *work, const char *path)
     work->error_number = errno;
 }
 
-/* A failure shows when the file is written. */
-static void make_parent_directories(char *path)
+bool is_up_to_date(const char *path, const file_contents *wanted, int64_t source_time)
 {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        (void)mkdir(path, 0777);
-        *slash = '/';
-    }
-}
-
-/* Replacing a file makes some file systems flush it, so one that is right only gets a new time. */
-static bool refresh_if_same(const char *path, const file_contents *compiled)
-{
-    struct stat status;
+    path_status status = status_of(path);
     file_contents old;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        (size_t)status.st_size != compiled->size || !read_file(path, &old))
+    if (strcmp(path, "-") == 0 || status.kind != PATH_FILE || status.size != wanted->size ||
+        !read_file(path, &old))
         return false;
-    bool is_same = old.size == compiled->size && memcmp(old.bytes, compiled->bytes, old.size) == 0;
+    bool is_same = old.size == wanted->size && memcmp(old.bytes, wanted->bytes, old.size) == 0;
     free(old.bytes);
-    return is_same && utimensat(AT_FDCWD, path, NULL, 0) == 0;
+    return is_same && (status.modified >= source_time || touch_file(path));
 }
 
-static bool save_in_batch(char *path, const file_contents *compiled)
+static bool save_in_batch(job *work)
 {
-    if (refresh_if_same(path, compiled) || write_file(path, compiled->bytes, compiled->size))
+    const file_contents *result = &work->result;
+    if (is_up_to_date(work->output, result, status_of(work->input).modified))
         return true;
-    if (errno != ENOENT)
-        return false;
-    make_parent_directories(path);
-    return write_file(path, compiled->bytes, compiled->size);
+    work->was_written = write_file(work->output, result->bytes, result->size);
+    if (!work->was_written && errno == ENOENT) {
+        make_parent_directories(work->output);
+        work->was_written = write_file(work->output, result->bytes, result->size);
+    }
+    return work->was_written;
 }
 
 /* Tools open a single output before they run the compiler, and so must not have it replaced. */
-static void save(job *work, const file_contents *compiled, bool is_batch)
+static void save(job *work, bool is_batch)
 {
-    bool saved = is_batch ? save_in_batch(work->output, compiled)
-                          : overwrite_file(work->output, compiled->bytes, compiled->size);
+    bool saved = is_batch ? save_in_batch(work)
+                          : overwrite_file(work->output, work->result.bytes, work->result.size);
     if (!saved)
         fail_on(work, work->output);
 }
@@ -95,30 +85,57 @@ mpy_status compile_for_target(const settings *chosen, const file_contents *sourc
     return status;
 }
 
-static void run_job(const queue *shared, job *work)
+/* A .mpy file that is copied must suit the target too. */
+static void compile_job(const settings *chosen, job *work, const file_contents *source)
 {
-    file_contents source = { 0 }, compiled = { 0 };
-    if (!read_file(work->input, &source)) {
-        fail_on(work, work->input);
-        return;
-    }
-    settings own = *shared->chosen;
+    settings own = *chosen;
     own.compile.path = strcmp(work->input, "-") == 0 ? NULL : work->input;
     own.compile.source_name = work->source_name;
+    own.compile.opt_level = work->opt_level;
     mpy_module *module;
-    if (compile_for_target(&own, &source, &module, &work->error) == MPY_OK &&
-        mpy_module_write(module, append_to_contents, &compiled, &work->error) == MPY_OK)
-        save(work, &compiled, shared->jobs->is_batch);
+    mpy_status status = work->kind == JOB_COPY
+                            ? convert(source, chosen->target, &module, &work->error)
+                            : compile_for_target(&own, source, &module, &work->error);
+    if (status == MPY_OK)
+        mpy_module_write(module, append_to_contents, &work->result, &work->error);
     mpy_module_free(module);
-    free(source.bytes);
-    free(compiled.bytes);
+}
+
+/* Reading leaves much spare room, which would add up over the many small files of an image. */
+static file_contents trimmed(file_contents file)
+{
+    char *bytes = realloc(file.bytes, file.size + 1);
+    return bytes ? (file_contents){ bytes, file.size, file.size + 1 } : file;
+}
+
+static void run_job(const queue *shared, job *work)
+{
+    const settings *chosen = shared->chosen;
+    file_contents source;
+    if (!read_file(work->input, &source))
+        return fail_on(work, work->input);
+    if (work->appendix &&
+        append_to_contents(&source, work->appendix, strlen(work->appendix)) != MPY_OK)
+        checked(NULL);
+    if (work->kind == JOB_COMPILE || (chosen->target != 0 && has_suffix(work->name, ".mpy"))) {
+        compile_job(chosen, work, &source);
+        free(source.bytes);
+    } else {
+        work->result = trimmed(source);
+    }
+    if (work->output && !work->error)
+        save(work, shared->jobs->is_batch);
+    if (!chosen->makes_image) {
+        free(work->result.bytes);
+        work->result = (file_contents){ 0 };
+    }
 }
 
 static void *work_through(void *argument)
 {
     queue *shared = argument;
     for (size_t i; (i = atomic_fetch_add(&shared->next, 1)) < shared->jobs->count;)
-        if (!shared->jobs->items[i].failed_path)
+        if (reads_input(&shared->jobs->items[i]))
             run_job(shared, &shared->jobs->items[i]);
     return NULL;
 }
@@ -141,6 +158,8 @@ static size_t start_threads(queue *shared, pthread_t *threads, size_t count)
 void run_jobs(const settings *chosen, job_list *jobs)
 {
     long wanted = chosen->thread_count ? chosen->thread_count : sysconf(_SC_NPROCESSORS_ONLN);
+    if (jobs->count == 0)
+        return;
     size_t workers = wanted < 1 ? 1 : (size_t)wanted < jobs->count ? (size_t)wanted : jobs->count;
     queue shared = { chosen, jobs, 0 };
     pthread_t *threads = calloc(workers, sizeof *threads);

@@ -3,32 +3,18 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-typedef struct file_id {
-    dev_t device;
-    ino_t inode;
-} file_id;
-
-typedef enum file_kind { MISSING, REGULAR, SPECIAL } file_kind;
-
-static int compare_ids(const void *first, const void *second)
-{
-    const file_id *a = first, *b = second;
-    if (a->device != b->device)
-        return a->device < b->device ? -1 : 1;
-    return (a->inode > b->inode) - (a->inode < b->inode);
-}
+static const char overwrites_source[] = "the output would overwrite a source";
 
 /* The path "-" stands for `stream`. */
-static file_kind identify(const char *path, int stream, file_id *id)
+static path_status identify(const char *path, FILE *stream)
 {
-    struct stat status;
-    if ((strcmp(path, "-") == 0 ? fstat(stream, &status) : stat(path, &status)) != 0)
-        return MISSING;
-    *id = (file_id){ status.st_dev, status.st_ino };
-    return S_ISREG(status.st_mode) ? REGULAR : SPECIAL;
+    return strcmp(path, "-") == 0 ? status_of_stream(stream) : status_of(path);
+}
+
+static bool is_irregular(path_status status)
+{
+    return status.kind != PATH_MISSING && status.kind != PATH_FILE;
 }
 
 static void refuse(job *work, const char *path, const char *refusal)
@@ -41,28 +27,51 @@ static void refuse(job *work, const char *path, const char *refusal)
 static size_t check_inputs(job_list *jobs, file_id *sources)
 {
     size_t count = 0;
-    for (job *work = jobs->items; work < jobs->items + jobs->count; work++) {
-        file_kind kind = identify(work->input, STDIN_FILENO, &sources[count]);
-        count += kind == REGULAR;
-        if (kind == SPECIAL && jobs->is_batch && !work->failed_path)
+    for (size_t i = 0; i < jobs->count; i++) {
+        job *work = &jobs->items[i];
+        if (!reads_input(work))
+            continue;
+        path_status input = identify(work->input, stdin);
+        if (input.kind == PATH_FILE)
+            sources[count++] = input.id;
+        if (is_irregular(input) && jobs->is_batch)
             refuse(work, work->input, "a batch reads only regular files");
     }
-    qsort(sources, count, sizeof *sources, compare_ids);
+    qsort(sources, count, sizeof *sources, compare_file_ids);
     return count;
 }
 
-void refuse_unsafe_jobs(job_list *jobs)
+static bool is_among(path_status output, const file_id *sources, size_t count)
 {
-    file_id *sources = checked(calloc(jobs->count, sizeof *sources));
-    size_t count = check_inputs(jobs, sources);
-    for (job *work = jobs->items; work < jobs->items + jobs->count; work++) {
-        file_id output;
-        file_kind kind =
-            work->failed_path ? MISSING : identify(work->output, STDOUT_FILENO, &output);
-        if (kind == SPECIAL && jobs->is_batch)
+    return output.kind == PATH_FILE &&
+           bsearch(&output.id, sources, count, sizeof output.id, compare_file_ids);
+}
+
+static void check_outputs(job_list *jobs, const file_id *sources, size_t count)
+{
+    for (size_t i = 0; i < jobs->count; i++) {
+        job *work = &jobs->items[i];
+        if (work->failed_path || !work->output)
+            continue;
+        path_status output = identify(work->output, stdout);
+        if (is_irregular(output) && jobs->is_batch)
             refuse(work, work->output, "a batch writes only regular files");
-        else if (kind == REGULAR && bsearch(&output, sources, count, sizeof output, compare_ids))
-            refuse(work, work->output, "the output would overwrite a source");
+        else if (is_among(output, sources, count))
+            refuse(work, work->output, overwrites_source);
     }
+}
+
+bool refuse_unsafe_jobs(const settings *chosen, job_list *jobs)
+{
+    file_id *sources = checked(calloc(jobs->count + 1, sizeof *sources));
+    size_t count = check_inputs(jobs, sources);
+    check_outputs(jobs, sources, count);
+    /* No job reads a manifest, but each of those is a .py file. */
+    bool is_unsafe =
+        chosen->makes_image && (has_suffix(chosen->output, ".py") ||
+                                is_among(identify(chosen->output, stdout), sources, count));
+    if (is_unsafe)
+        print_problem(PROGRAM, chosen->output, overwrites_source);
     free(sources);
+    return !is_unsafe;
 }

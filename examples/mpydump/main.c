@@ -7,29 +7,51 @@
 
 enum { EXIT_USAGE = 2 };
 
-/* NULL after a failure, which has been reported. */
-static mpy_module *read_module(const char *path)
+static bool read_input(const char *path, file_contents *file)
 {
-    file_contents contents;
-    if (!read_file(path, &contents)) {
+    bool ok = read_file(path, file);
+    if (!ok)
         print_problem(PROGRAM, path, strerror(errno));
-        return NULL;
-    }
+    return ok;
+}
+
+/* NULL after a failure, which has been reported. It frees the file. */
+static mpy_module *module_of(const char *path, file_contents file)
+{
     mpy_module *module;
     mpy_error *error;
-    mpy_module_read(contents.bytes, contents.size, NULL, &module, &error);
-    free(contents.bytes);
+    mpy_module_read(file.bytes, file.size, NULL, &module, &error);
+    free(file.bytes);
     return succeeded(path, error) ? module : NULL;
+}
+
+static mpy_module *read_module(const char *path)
+{
+    file_contents file;
+    return read_input(path, &file) ? module_of(path, file) : NULL;
+}
+
+static bool process_file(const request *wanted, const char *path)
+{
+    file_contents file;
+    if (!read_input(path, &file))
+        return false;
+    if (wanted->extract_to || is_image(&file)) {
+        bool ok = process_image(wanted, path, &file);
+        free(file.bytes);
+        return ok;
+    }
+    mpy_module *module = module_of(path, file);
+    bool ok = module && process_module(wanted, path, module);
+    mpy_module_free(module);
+    return ok;
 }
 
 static bool process_each(const request *wanted)
 {
     bool ok = true;
-    for (size_t i = 0; i < wanted->input_count; i++) {
-        mpy_module *module = read_module(wanted->inputs[i]);
-        ok &= module && process_module(wanted, wanted->inputs[i], module);
-        mpy_module_free(module);
-    }
+    for (size_t i = 0; i < wanted->input_count; i++)
+        ok &= process_file(wanted, wanted->inputs[i]);
     return ok;
 }
 

@@ -17,7 +17,9 @@ typedef struct request {
     mpy_edit_options edit;
     uint32_t target; /* 0 for none. */
     const char *output;
-    bool has_many_files; /* So each is shown under its name. */
+    const char *extract_to; /* The directory for the files of an image. */
+    bool has_many_files;    /* So each is shown under its name. */
+    bool is_silent;         /* It is for a module in an image, whose JSON has been printed. */
 } request;
 
 /* Prints what --help or --version asks for, or what is wrong. It reorders `argv`. */
@@ -33,3 +35,9 @@ bool succeeded(const char *path, mpy_error *error);
 
 /* Changes, shows, checks and writes a module, as far as that is wanted. */
 bool process_module(const request *wanted, const char *path, const mpy_module *module);
+
+/* Whether the file starts as a ROMFS image does. */
+bool is_image(const file_contents *file);
+
+/* Lists, checks and extracts an image, as far as that is wanted. */
+bool process_image(const request *wanted, const char *path, const file_contents *file);

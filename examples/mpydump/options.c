@@ -38,6 +38,13 @@ static const char *set_source_name(void *context, const char *name)
     return NULL;
 }
 
+static const char *set_extract_to(void *context, const char *path)
+{
+    request *wanted = context;
+    wanted->extract_to = path;
+    return *path ? NULL : "the path is empty";
+}
+
 /* clang-format off */
 static const option_spec options[] = {
     { 's', "summary", .flags = 1 << MPY_VIEW_SUMMARY,
@@ -67,6 +74,9 @@ static const option_spec options[] = {
     { 'o', "output", "FILE", .take = set_output,
       .help = "Write the module out, if the checks that were asked for pass. Unless it was changed, "
               "the bytes are the same. FILE is replaced in one step, and - is standard output." },
+    { 0, "extract", "DIRECTORY", .take = set_extract_to,
+      .help = "Write the files of a ROMFS image under DIRECTORY, if the checks that were asked for "
+              "pass. It replaces no file and follows no link there." },
     { 0 },
 };
 /* clang-format on */
@@ -75,7 +85,7 @@ static const program_spec program = {
     .name = PROGRAM,
     .introduction = "usage: " PROGRAM " [OPTION]... FILE...\n"
                     "Show, check and change MicroPython .mpy files, without running them.\n"
-                    "FILE may be -.\n",
+                    "FILE may be -. It may also be a ROMFS image, which is listed.\n",
     .conclusion = "Exit status: 0 on success; 1 if a file cannot be read or written, fails\n"
                   "verification or does not suit the target; 2 for a mistake in the options.\n",
     .options = options,
@@ -88,7 +98,8 @@ static bool writes_module_to_stdout(const request *wanted)
 
 bool stdout_is_for_people(const request *wanted)
 {
-    return !writes_module_to_stdout(wanted) && wanted->views != 1U << MPY_VIEW_JSON;
+    return !writes_module_to_stdout(wanted) && wanted->views != 1U << MPY_VIEW_JSON &&
+           !wanted->is_silent;
 }
 
 bool asks_for_edits(const request *wanted)
@@ -114,11 +125,14 @@ static parse_result complete(request *wanted)
         return refuse_usage(PROGRAM, NULL, "no file was given");
     if (wanted->output && wanted->has_many_files)
         return refuse_usage(PROGRAM, NULL, "-o takes one input file, unless they are merged");
+    if (wanted->extract_to && wanted->merge)
+        return refuse_usage(PROGRAM, NULL, "--extract is for images, and --merge for modules");
     if (writes_module_to_stdout(wanted) && wanted->views != 0)
         return refuse_usage(PROGRAM, NULL, "-o - cannot share standard output with a view");
     if ((asks_for_edits(wanted) || wanted->merge) && !wanted->output && wanted->views == 0)
         return refuse_usage(PROGRAM, NULL, "a change needs -o, or a view of its result");
-    if (wanted->views == 0 && !wanted->verify && wanted->target == 0 && !wanted->output)
+    if (wanted->views == 0 && !wanted->verify && wanted->target == 0 && !wanted->output &&
+        !wanted->extract_to)
         wanted->views = 1U << MPY_VIEW_SUMMARY;
     if (wanted->views & 1U << MPY_VIEW_JSON)
         wanted->views = 1U << MPY_VIEW_JSON; /* It holds all the others. */

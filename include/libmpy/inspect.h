@@ -157,7 +157,7 @@ typedef struct mpy_import {
     size_t member_size;
     uint32_t level; /**< The number of leading dots. */
     uint32_t line;
-    /** 1 in the body or an `except` clause of a `try` that has one, else 0. @since 1.1 */
+    /** 1 if a `try` with an `except` clause decides whether it runs or fails, else 0. @since 1.1 */
     uint32_t is_guarded;
 } mpy_import;
 

@@ -98,7 +98,7 @@ static mpy_status find_import(void *userdata, const mpy_instruction *instruction
     mpy_status status = MPY_OK;
     if (opcode == MPY__BC_LOAD_CONST_SMALL_INT)
         finder->last_small_int = (uint32_t)instruction->operand;
-    /* The first goes past the body of a `try`, and the second from there past its handlers. */
+    /* The first goes past the body of a `try`, and the second past its other clauses. */
     if (opcode == MPY__BC_SETUP_EXCEPT || opcode == MPY__BC_POP_EXCEPT_JUMP)
         finder->guarded_until = MPY__MAX(finder->guarded_until, instruction->operand);
     if (opcode == MPY__BC_IMPORT_NAME || opcode == MPY__BC_IMPORT_FROM ||
