@@ -28,13 +28,14 @@ static path_status status_from(const struct stat *found)
 path_status status_of(const char *path)
 {
     struct stat found;
-    return stat(path, &found) == 0 ? status_from(&found) : (path_status){ PATH_MISSING };
+    return stat(path, &found) == 0 ? status_from(&found) : (path_status){ .kind = PATH_MISSING };
 }
 
 path_status status_of_stream(FILE *stream)
 {
     struct stat found;
-    return fstat(fileno(stream), &found) == 0 ? status_from(&found) : (path_status){ PATH_MISSING };
+    return fstat(fileno(stream), &found) == 0 ? status_from(&found)
+                                              : (path_status){ .kind = PATH_MISSING };
 }
 
 bool is_link(const char *path)

@@ -73,7 +73,8 @@ static bool libmpy_provides(mpy_vm *vm, const char *path)
     mpy_error *error;
     mpy_vm_set_steps(vm, STEPS_FOR_AN_IMPORT, NULL);
     mpy_vm_import(vm, name, &module, &error);
-    bool is_missing = strstr(mpy_error_message(error), "o module named") != NULL;
+    bool is_missing = strcmp(mpy_error_kind(error), "ImportError") == 0 ||
+                      strcmp(mpy_error_kind(error), "ModuleNotFoundError") == 0;
     mpy_error_free(error);
     mpy_value_release(vm, module);
     free(name);
