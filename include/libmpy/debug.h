@@ -68,13 +68,18 @@ enum {
     MPY_STEP_NONE = 0, /**< Withdraws a step that has not arrived. */
     MPY_STEP_INTO = 1, /**< To the next line that runs, wherever it is. */
     MPY_STEP_OVER = 2, /**< To the next line of the frame, or once that has ended of its caller. */
-    MPY_STEP_OUT = 3   /**< To the next line of its caller. */
+    MPY_STEP_OUT = 3,  /**< To the next line of its caller. */
+    /**
+     * For a hook that lets a breakpoint pass, as when its condition is false: takes up the step, if
+     * any, that the breakpoint ended. It may arrive at this very line.
+     */
+    MPY_STEP_RESUME = 4
 };
 
 /**
  * Asks for one step, which is taken when the script goes on. A breakpoint on the way ends it.
  *
- * @param frame  Ignored for MPY_STEP_NONE and MPY_STEP_INTO.
+ * @param frame  Only for MPY_STEP_OVER and MPY_STEP_OUT.
  * @since 1.1
  */
 MPY_API mpy_status mpy_vm_step(mpy_vm *vm, mpy_step step, mpy_value frame, mpy_error **error);
@@ -87,6 +92,18 @@ MPY_API mpy_status mpy_vm_step(mpy_vm *vm, mpy_step step, mpy_value frame, mpy_e
  */
 MPY_API mpy_status mpy_vm_code_lines(mpy_vm *vm, mpy_value code, mpy_value *lines,
                                      mpy_error **error);
+
+/**
+ * Calls callable(*arguments) aside from the script, as for a __repr__ that may never return. It has
+ * no events, no other thread runs meanwhile, and it works at the script's limit of recursion too.
+ *
+ * @param steps  Its own budget. They are not counted as used, and running out of them stops only
+ *               this call, with MPY_ERR_STEPS.
+ * @param[out] result  Optional.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_vm_probe(mpy_vm *vm, mpy_value callable, const mpy_value *arguments,
+                                size_t count, uint64_t steps, mpy_value *result, mpy_error **error);
 
 /*
  * Frames. They are the objects that sys._getframe() gives, and mpy_value_is() compares them. One
@@ -101,6 +118,14 @@ MPY_API mpy_status mpy_vm_code_lines(mpy_vm *vm, mpy_value code, mpy_value *line
  * @since 1.1
  */
 MPY_API mpy_status mpy_vm_frame(mpy_vm *vm, mpy_value task, mpy_value *frame, mpy_error **error);
+
+/**
+ * The innermost frame of each Python thread that has one.
+ *
+ * @param[out] frames  A dict whose keys are those of _thread.get_ident(). The running one is first.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_vm_thread_frames(mpy_vm *vm, mpy_value *frames, mpy_error **error);
 
 /** @param[out] caller  0 for the outermost. @since 1.1 */
 MPY_API mpy_status mpy_frame_caller(mpy_vm *vm, mpy_value frame, mpy_value *caller,

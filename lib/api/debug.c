@@ -1,4 +1,4 @@
-/* The host's hook, breakpoints and steps. */
+/* The host's hook, breakpoints and steps, and calls that are made aside from the script. */
 #include "api/host.h"
 #include "object/container/dict.h"
 #include "object/text/str.h"
@@ -102,10 +102,11 @@ typedef struct step_request {
 static void request_step(mpy_vm *vm, void *context)
 {
     const step_request *job = context;
-    if (job->step > MPY_STEP_OUT)
+    if (job->step > MPY_STEP_RESUME)
         mpy__refuse(vm, MPY_ERR_INVALID, "the step is unknown");
+    bool has_frame = job->step == MPY_STEP_OVER || job->step == MPY_STEP_OUT;
     mpy__frame_object *frame =
-        job->step >= MPY_STEP_OVER ? mpy__handle_typed(vm, job->frame, &mpy__type_frame) : NULL;
+        has_frame ? mpy__handle_typed(vm, job->frame, &mpy__type_frame) : NULL;
     mpy__trace_step(vm, job->step, frame);
 }
 
@@ -129,4 +130,98 @@ static mpy__obj code_lines(mpy_vm *vm, const void *arguments)
 mpy_status mpy_vm_code_lines(mpy_vm *vm, mpy_value code, mpy_value *lines, mpy_error **error)
 {
     return mpy__produce(vm, code_lines, &code, lines, error);
+}
+
+typedef struct probe {
+    mpy_value callable;
+    const mpy_value *arguments;
+    size_t count;
+    uint64_t steps;
+    mpy__obj result;
+} probe;
+
+/* What a probe sets aside, so that the script goes on as if it had not been made. */
+typedef struct schedule {
+    uint64_t steps_used;
+    uint64_t step_limit;
+    uint64_t pause_at;
+    uint64_t switch_at;
+    size_t frame_bytes;
+    bool wants_poll;
+    bool is_polling;
+} schedule;
+
+static schedule begin_probe(mpy_vm *vm, uint64_t steps)
+{
+    mpy__drain_fuel(vm);
+    schedule saved = { mpy__steps_used(vm), vm->step_limit, vm->pause_at,  vm->switch_at,
+                       vm->frame_bytes,     vm->wants_poll, vm->is_polling };
+    vm->step_limit = saved.steps_used + MPY__MIN(steps, UINT64_MAX - saved.steps_used);
+    vm->pause_at = vm->switch_at = UINT64_MAX;
+    vm->wants_poll = false;
+    vm->is_polling = true; /* Finalisers and scheduled calls are the script's, and have to wait. */
+    if (vm->roots.tracer->probes++ == 0)
+        vm->frame_bytes = 0;
+    return saved;
+}
+
+static void end_probe(mpy_vm *vm, const schedule *saved)
+{
+    bool has_started_thread = vm->switch_at != UINT64_MAX;
+    vm->roots.tracer->probes--;
+    vm->fuel = 0;
+    vm->steps_granted = saved->steps_used;
+    vm->step_limit = saved->step_limit;
+    vm->pause_at = saved->pause_at;
+    vm->switch_at = has_started_thread ? saved->steps_used : saved->switch_at;
+    vm->frame_bytes = saved->frame_bytes;
+    vm->wants_poll |= saved->wants_poll;
+    vm->is_polling = saved->is_polling;
+}
+
+static void call_probe(mpy_vm *vm, void *context)
+{
+    probe *job = context;
+    mpy__obj callable = mpy__handle_object(vm, job->callable);
+    mpy__obj *values = mpy__new(vm, mpy__array_size(sizeof *values, job->count, sizeof *values));
+    mpy__handle_objects(vm, job->arguments, job->count, values);
+    mpy__heed_interrupt(vm);
+    job->result = mpy__call(vm, callable, job->count, values);
+    mpy__heed_interrupt(vm);
+}
+
+static void probe_within_budget(mpy_vm *vm, void *context)
+{
+    schedule saved = begin_probe(vm, ((const probe *)context)->steps);
+    mpy__obj exception = mpy__protect(vm, call_probe, context);
+    end_probe(vm, &saved);
+    if (vm->stop == MPY_ERR_STEPS) {
+        vm->stop = MPY_OK;
+        vm->roots.stop_traceback = NULL;
+        mpy__refuse(vm, MPY_ERR_STEPS, "it has taken too many steps");
+    }
+    if (exception != MPY__NULL)
+        mpy__throw(vm, exception);
+}
+
+static void probe_untraced(mpy_vm *vm, void *context)
+{
+    mpy__untraced(vm, probe_within_budget, context);
+}
+
+static mpy__obj run_probe(mpy_vm *vm, const void *arguments)
+{
+    probe job = *(const probe *)arguments;
+    if (vm->stop != MPY_OK) /* It is the script's, so the probe must not take it for its own. */
+        mpy__stop(vm, vm->stop);
+    mpy__run_unlocked(vm, probe_untraced, &job);
+    return job.result;
+}
+
+mpy_status mpy_vm_probe(mpy_vm *vm, mpy_value callable, const mpy_value *arguments, size_t count,
+                        uint64_t steps, mpy_value *result, mpy_error **error)
+{
+    probe job = { callable, arguments, count, steps, MPY__NULL };
+    return result ? mpy__produce(vm, run_probe, &job, result, error)
+                  : mpy__perform(vm, run_probe, &job, error);
 }

@@ -6,6 +6,7 @@
 #include "vm/import/load.h"
 #include "vm/introspect/introspect.h"
 #include "vm/task/task.h"
+#include "vm/thread.h"
 #include "vm/variables.h"
 
 typedef mpy__frame_object frame_object;
@@ -29,6 +30,16 @@ static mpy__obj innermost_frame(mpy_vm *vm, const void *arguments)
 mpy_status mpy_vm_frame(mpy_vm *vm, mpy_value task, mpy_value *frame, mpy_error **error)
 {
     return mpy__produce(vm, innermost_frame, &task, frame, error);
+}
+
+static mpy__obj thread_frames(mpy_vm *vm, MPY__UNUSED const void *unused)
+{
+    return MPY__OBJ(mpy__thread_frames(vm));
+}
+
+mpy_status mpy_vm_thread_frames(mpy_vm *vm, mpy_value *frames, mpy_error **error)
+{
+    return mpy__produce(vm, thread_frames, NULL, frames, error);
 }
 
 static mpy__obj caller_of(mpy_vm *vm, const void *frame)

@@ -5,6 +5,7 @@
 #include "object/container/sequence.h"
 #include "platform/clock.h"
 #include "runtime/catch.h"
+#include "vm/debug/tracer.h"
 #include "vm/poll.h"
 #include "vm/task/task.h"
 #include "vm/virtual_clock.h"
@@ -25,6 +26,7 @@ typedef struct mpy__thread {
     /* Its own frames, or during its turn those of whoever gave it the turn. */
     mpy__frame_stack stack;
     const mpy__catch_link *base; /* The protected call under its turn. NULL between turns. */
+    struct mpy__thread *giver;   /* Of its turn. NULL for the main thread. */
     mpy__lock *lock;             /* What it is waiting for, if `is_waiting`. */
     int64_t deadline;
     int64_t number;
@@ -43,6 +45,26 @@ int64_t mpy__thread_number(const mpy_vm *vm)
 {
     const threads *all = vm->roots.threads;
     return all && all->running ? all->running->number : MAIN_THREAD;
+}
+
+static void add_frame(mpy_vm *vm, mpy__dict *frames, int64_t number, mpy__frame *frame)
+{
+    mpy__charge(vm, 1);
+    frame = mpy__python_frame(frame);
+    if (frame)
+        mpy__dict_set(vm, frames, mpy__small(number), MPY__OBJ(mpy__frame_object_for(vm, frame)));
+}
+
+mpy__dict *mpy__thread_frames(mpy_vm *vm)
+{
+    const threads *all = vm->roots.threads;
+    mpy__dict *frames = mpy__dict_new(vm, 0);
+    add_frame(vm, frames, mpy__thread_number(vm), vm->frame);
+    for (const thread *each = all ? all->first : NULL; each; each = each->next) {
+        const thread *owner = each->base ? each->giver : each;
+        add_frame(vm, frames, owner ? owner->number : MAIN_THREAD, each->stack.frame);
+    }
+    return frames;
 }
 
 /* Starting */
@@ -156,6 +178,7 @@ static void give_turn(mpy_vm *vm, thread *self)
     vm->roots.task = NULL;
     all->running = self;
     self->base = vm->catch;
+    MPY__STORE(vm, self->giver, outer);
     vm->is_in_thread = true;
     schedule_switch(vm);
     vm->pause_at = vm->switch_at;
@@ -163,6 +186,7 @@ static void give_turn(mpy_vm *vm, thread *self)
     vm->pause_at = pause_at;
     vm->is_in_thread = outer != NULL;
     self->base = NULL;
+    self->giver = NULL;
     all->running = outer;
     vm->roots.task = task;
     swap_with(vm, self);
@@ -189,6 +213,8 @@ static bool run_round(mpy_vm *vm)
 {
     threads *all = vm->roots.threads;
     bool has_run = false;
+    if (mpy__is_probing(vm))
+        return false;
     mpy__check_stack(vm);
     for (thread *each = all ? all->first : NULL; each; each = each->next) {
         mpy__charge_later(vm, STEPS_PER_SWITCH);

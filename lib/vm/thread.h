@@ -23,6 +23,9 @@ int64_t mpy__thread_start(mpy_vm *vm, mpy__obj function, mpy__obj arguments, mpy
 /* The number of the running thread. The main one's is 1. */
 int64_t mpy__thread_number(const mpy_vm *vm);
 
+/* A dict from each thread's number to its innermost frame object. The running one is first. */
+mpy__dict *mpy__thread_frames(mpy_vm *vm);
+
 /*
  * As mpy__begin_call(): lets other threads run until it has taken `lock`, which may be NULL, or the
  * monotonic clock has reached `deadline`. The result says whether it has the lock, or is None.

@@ -128,6 +128,106 @@ static void steps_go_into_over_and_out(void **state)
     }
 }
 
+/* Lets every breakpoint pass, and steps over from the first call on. */
+static mpy_status pass_breakpoints(void *userdata, mpy_vm *vm, mpy_event event, mpy_value frame,
+                                   mpy_value value)
+{
+    journal *log = userdata;
+    if (event == MPY_EVENT_CALL)
+        return log->text[0] ? MPY_OK : mpy_vm_step(vm, log->step, frame, NULL);
+    assert_ok(record(log, vm, event, frame, value));
+    return event == MPY_EVENT_BREAKPOINT ? mpy_vm_step(vm, MPY_STEP_RESUME, 0, NULL) : MPY_OK;
+}
+
+static void a_step_goes_on_past_a_breakpoint_that_the_hook_lets_pass(void **state)
+{
+    fixture *f = *state;
+    run(f, program);
+    mpy_value main = eval(f, "main");
+    assert_ok(mpy_vm_set_breakpoints(f->vm, "test.py", (uint32_t[]){ 4, 9 }, 2, NULL));
+    journal log = { .step = MPY_STEP_OVER };
+    assert_ok(mpy_vm_set_hook(f->vm, MPY_EVENT_CALL | MPY_EVENT_BREAKPOINT | MPY_EVENT_STEP,
+                              pass_breakpoints, &log, NULL));
+    assert_ok(mpy_value_call(f->vm, main, NULL, 0, 0, NULL, NULL));
+    assert_string_equal(log.text,
+                        "step7 step8 break9 step9 break4 step8 break9 step9 break4 step8 step10");
+}
+
+/* probe(function) gives the result or the status. */
+HOST_FUNCTION(probe)
+{
+    uint64_t before = mpy_vm_steps_used(vm);
+    mpy_status status = mpy_vm_probe(vm, arguments[0], NULL, 0, 20000, result, NULL);
+    assert_in_range(mpy_vm_steps_used(vm) - before, 0, 20);
+    return status == MPY_OK ? MPY_OK : mpy_value_new_int(vm, status, result, NULL);
+}
+
+HOST_FUNCTION(thread_frames)
+{
+    return mpy_vm_thread_frames(vm, result, NULL);
+}
+
+static void a_probe_has_a_budget_of_its_own(void **state)
+{
+    fixture *f = *state;
+    assert_ok(mpy_vm_define_function(f->vm, 0, "probe", 1, probe, NULL, NULL));
+    run(f, "class Endless:\n"
+           "    def __repr__(self):\n"
+           "        while True:\n"
+           "            try: sum(range(100))\n"
+           "            except BaseException: pass\n"
+           "def nested(n):\n"
+           "    return n and 1 + nested(n - 1)\n"
+           "def at_the_limit():\n"
+           "    try: return at_the_limit()\n"
+           "    except RecursionError: return probe(lambda: nested(500))");
+    assert_eval(f, "at_the_limit()", "500");
+    assert_ok(mpy_vm_set_steps(f->vm, 2000, NULL));
+    assert_eval(f, "probe(lambda: repr([Endless()])), probe(lambda: 1 / 0)", "(13, 3)");
+    assert_eval(f, "probe(lambda: (probe(Endless().__repr__), nested(3000)))", "(13, 3000)");
+    expect(f, "while True: probe(int)", MPY_ERR_STEPS);
+}
+
+static void a_probe_has_no_events_and_lets_no_thread_run(void **state)
+{
+    fixture *f = *state;
+    journal log = { 0 };
+    reopen(f, (mpy_vm_options){ .grants = MPY_GRANT_CLOCK });
+    assert_ok(mpy_vm_define_function(f->vm, 0, "probe", 1, probe, NULL, NULL));
+    run(f, "import _thread, time\n"
+           "seen = []\n"
+           "def wait():\n"
+           "    while not seen: time.sleep(0)\n"
+           "def main():\n"
+           "    _thread.start_new_thread(seen.append, (1,))\n"
+           "    seen.append(probe(wait))\n"
+           "    time.sleep(0)");
+    assert_string_equal(trace_main(f, &log, MPY_EVENT_LINE, MPY_OK), "6 7 8");
+    assert_eval(f, "seen", "[13, 1]");
+}
+
+static void every_thread_has_a_frame(void **state)
+{
+    fixture *f = *state;
+    assert_ok(mpy_vm_define_function(f->vm, 0, "frames", 0, thread_frames, NULL, NULL));
+    run(f, "import _thread\n"
+           "lock = _thread.allocate_lock()\n"
+           "def look():\n"
+           "    return [(n, f.f_code.co_name) for n, f in frames().items()]\n"
+           "def waiter():\n"
+           "    lock.acquire()\n"
+           "def worker():\n"
+           "    seen.append(look())\n"
+           "seen = []\n"
+           "lock.acquire()\n"
+           "_thread.start_new_thread(waiter, ())\n"
+           "_thread.start_new_thread(worker, ())\n"
+           "while not seen: pass\n"
+           "seen.append(look())");
+    assert_eval(f, "seen",
+                "[[(3, 'look'), (2, 'waiter'), (1, '<module>')], [(1, 'look'), (2, 'waiter')]]");
+}
+
 static mpy_value frame_of(fixture *f, mpy_value task, const char *function, uint32_t line)
 {
     mpy_value frame;
@@ -313,12 +413,15 @@ static void misuse_gives_a_status(void **state)
     assert_int_equal(mpy_vm_set_hook(f->vm, 128, record, NULL, NULL), MPY_ERR_INVALID);
     assert_int_equal(mpy_vm_set_breakpoints(f->vm, NULL, NULL, 0, NULL), MPY_ERR_INVALID);
     assert_int_equal(mpy_vm_set_breakpoints(f->vm, "a", NULL, 1, NULL), MPY_ERR_INVALID);
-    assert_int_equal(mpy_vm_step(f->vm, 4, 0, NULL), MPY_ERR_INVALID);
+    assert_int_equal(mpy_vm_step(f->vm, 5, 0, NULL), MPY_ERR_INVALID);
     assert_int_equal(mpy_vm_step(f->vm, MPY_STEP_OUT, number, NULL), MPY_ERR_TYPE);
     assert_int_equal(mpy_vm_code_lines(f->vm, number, &made, NULL), MPY_ERR_TYPE);
     assert_int_equal(mpy_frame_place(f->vm, number, &file, NULL, NULL, NULL), MPY_ERR_TYPE);
     assert_null(file);
     assert_int_equal(mpy_frame_run(f->vm, 0, "", 0, 0, NULL, NULL), MPY_ERR_HANDLE);
+    assert_int_equal(mpy_vm_probe(f->vm, 0, NULL, 0, 1, NULL, NULL), MPY_ERR_HANDLE);
+    assert_int_equal(mpy_vm_probe(f->vm, number, NULL, 1, 1, NULL, NULL), MPY_ERR_INVALID);
+    assert_int_equal(mpy_vm_thread_frames(f->vm, NULL, NULL), MPY_ERR_INVALID);
     assert_ok(mpy_vm_frame(f->vm, 0, &made, NULL));
     assert_int_equal(made, 0);
 }
@@ -329,6 +432,10 @@ int main(void)
         WITH_STRESSED_VM(a_hook_sees_calls_lines_and_returns),
         WITH_STRESSED_VM(a_hook_sees_generators_and_exceptions),
         WITH_STRESSED_VM(steps_go_into_over_and_out),
+        WITH_STRESSED_VM(a_step_goes_on_past_a_breakpoint_that_the_hook_lets_pass),
+        WITH_VM(a_probe_has_a_budget_of_its_own),
+        WITH_VM(a_probe_has_no_events_and_lets_no_thread_run),
+        WITH_STRESSED_VM(every_thread_has_a_frame),
         WITH_STRESSED_VM(a_task_stops_at_a_breakpoint_where_its_frames_can_be_changed),
         WITH_STRESSED_VM(a_debugger_can_attach_to_a_task_that_is_under_way),
         WITH_STRESSED_VM(a_breakpoint_under_a_built_in_reaches_the_hook),

@@ -214,6 +214,10 @@ static frame_object *traced_caller(mpy_vm *vm, const mpy__frame *frame)
 
 void mpy__trace_step(mpy_vm *vm, mpy_step step, frame_object *frame)
 {
+    mpy__tracer *tracer = mpy__tracer_of(vm);
+    tracer->resumes_step = step == MPY_STEP_RESUME;
+    if (tracer->resumes_step)
+        return;
     /* A frame that has no events would never be seen to reach a line or to end. */
     if (frame &&
         (!mpy__live_frame(frame) || mpy__is_untraced_code(vm, frame->frame->function->code))) {
@@ -221,7 +225,6 @@ void mpy__trace_step(mpy_vm *vm, mpy_step step, frame_object *frame)
         frame = caller ? traced_caller(vm, frame->frame) : NULL;
         step = frame ? MPY_STEP_OVER : MPY_STEP_INTO;
     }
-    mpy__tracer *tracer = mpy__tracer_of(vm);
     tracer->step = step;
     MPY__STORE(vm, tracer->step_frame, frame);
     mpy__tracer_update(vm);
@@ -250,6 +253,24 @@ static bool has_breakpoint(mpy_vm *vm, const mpy__dict *breakpoints, const frame
     return lines && mpy__dict_find(vm, mpy__pointer(lines), mpy__small(object->line));
 }
 
+/* Ends the step, unless the hook takes it up again. True if the running task has to pause. */
+static bool stop_at(mpy_vm *vm, frame_object *object, mpy_event stop)
+{
+    mpy__tracer *tracer = vm->roots.tracer;
+    const mpy__tracer before = *tracer;
+    tracer->step = MPY_STEP_NONE;
+    tracer->step_frame = NULL;
+    tracer->resumes_step = false;
+    set_flags(vm);
+    tell(vm, (event){ stop, object, MPY__NULL });
+    if (stop == MPY_EVENT_BREAKPOINT && tracer->resumes_step) {
+        tracer->step = before.step;
+        MPY__STORE(vm, tracer->step_frame, before.step_frame);
+        set_flags(vm);
+    }
+    return !(before.events & stop) && vm->roots.task;
+}
+
 /* True if nobody but the running task can heed a breakpoint or step that it has met. */
 static bool reach_line(mpy_vm *vm, frame_object *object)
 {
@@ -257,17 +278,12 @@ static bool reach_line(mpy_vm *vm, frame_object *object)
     bool ends_step = tracer->step == MPY_STEP_INTO ||
                      (tracer->step == MPY_STEP_OVER && tracer->step_frame == object);
     tell(vm, (event){ MPY_EVENT_LINE, object, MPY__NULL });
-    mpy_event stop = has_breakpoint(vm, tracer->breakpoints, object) ? MPY_EVENT_BREAKPOINT
-                     : ends_step                                     ? MPY_EVENT_STEP
-                                                                     : 0;
-    if (stop == 0)
-        return false;
-    tracer->step = MPY_STEP_NONE;
-    tracer->step_frame = NULL;
-    set_flags(vm);
-    bool is_for_hook = tracer->events & stop;
-    tell(vm, (event){ stop, object, MPY__NULL });
-    return !is_for_hook && vm->roots.task;
+    if (has_breakpoint(vm, tracer->breakpoints, object)) {
+        bool pauses = stop_at(vm, object, MPY_EVENT_BREAKPOINT);
+        if (!tracer->resumes_step)
+            return pauses;
+    }
+    return ends_step && stop_at(vm, object, MPY_EVENT_STEP);
 }
 
 /*

@@ -15,16 +15,23 @@ typedef struct mpy__tracer {
     mpy_event events; /* Those that the host's hook takes. */
     mpy_step step;    /* With OVER and OUT, relative to `step_frame`. */
     mpy__frame_object *step_frame;
+    bool resumes_step;      /* The hook has let a breakpoint pass. */
     mpy__dict *breakpoints; /* From a file to a dict whose keys are lines. Or NULL. */
     mpy__obj trace;         /* From sys.settrace(), or MPY__NULL. */
     mpy__obj profile;       /* From sys.setprofile(), or MPY__NULL. */
     uint64_t tick_at;       /* In steps used. */
     uint32_t mutes;
+    uint32_t probes; /* Calls of mpy_vm_probe() that are under way. */
 } mpy__tracer;
 
 /* Made at first use. Call mpy__tracer_update() after changing it. */
 mpy__tracer *mpy__tracer_of(mpy_vm *vm);
 void mpy__tracer_update(mpy_vm *vm);
+
+static inline bool mpy__is_probing(const mpy_vm *vm)
+{
+    return vm->roots.tracer && vm->roots.tracer->probes != 0;
+}
 
 /* Asks for a step. `frame` is NULL unless it goes over or out. */
 void mpy__trace_step(mpy_vm *vm, mpy_step step, mpy__frame_object *frame);
