@@ -31,8 +31,8 @@ enum {
 
 /**
  * Sees an event. It may use the VM, and may block, as a debugger does while its user looks around.
- * What it runs has no events. A failure raises an exception in the script, as for an
- * mpy_function_fn; mpy_vm_interrupt() stops the script.
+ * What it runs has no events, and ignores micropython.heap_lock(). A failure raises an exception in
+ * the script, as for an mpy_function_fn; mpy_vm_interrupt() stops the script.
  *
  * @param frame  Released when it returns, like `value`. See mpy_value_keep().
  * @param value  0 unless the event has one.

@@ -22,6 +22,11 @@ static void invoke(void *context)
         state->hook(state->hook_userdata, call->vm, call->event, call->frame, call->value);
 }
 
+static void invoke_unlocked(mpy_vm *vm, void *call)
+{
+    mpy__call_host(vm, invoke, call);
+}
+
 void mpy__call_hook(mpy_vm *vm, uint32_t event, mpy__obj frame, mpy__obj value)
 {
     mpy__heed_interrupt(vm);
@@ -29,7 +34,7 @@ void mpy__call_hook(mpy_vm *vm, uint32_t event, mpy__obj frame, mpy__obj value)
     hook_call call = { vm, event, mpy__handle_new(vm, frame),
                        value ? mpy__handle_new(vm, value) : 0, MPY_OK };
     mpy__host_of(vm)->state.roots.exception = MPY__NULL;
-    mpy__call_host(vm, invoke, &call);
+    mpy__run_unlocked(vm, invoke_unlocked, &call);
     mpy__handle_release(vm, call.frame);
     mpy__handle_release(vm, call.value);
     if (vm->stop != MPY_OK)

@@ -103,6 +103,20 @@ static void a_hook_sees_generators_and_exceptions(void **state)
                         "return6=2");
 }
 
+static void a_hook_can_allocate_while_the_heap_is_locked(void **state)
+{
+    fixture *f = *state;
+    journal log = { 0 };
+    run(f, "from micropython import heap_lock, heap_unlock\n"
+           "def get(): return items\n"
+           "def main():\n"
+           "    heap_lock(); get()\n"
+           "    try: [items]\n"
+           "    except MemoryError: return heap_unlock()\n"
+           "items = [1]");
+    assert_string_equal(trace_main(f, &log, MPY_EVENT_RETURN, MPY_OK), "return2=[1] return6=0");
+}
+
 static void steps_go_into_over_and_out(void **state)
 {
     static const struct {
@@ -431,6 +445,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_STRESSED_VM(a_hook_sees_calls_lines_and_returns),
         WITH_STRESSED_VM(a_hook_sees_generators_and_exceptions),
+        WITH_VM(a_hook_can_allocate_while_the_heap_is_locked),
         WITH_STRESSED_VM(steps_go_into_over_and_out),
         WITH_STRESSED_VM(a_step_goes_on_past_a_breakpoint_that_the_hook_lets_pass),
         WITH_VM(a_probe_has_a_budget_of_its_own),
