@@ -61,6 +61,26 @@ if not has_vm
   subdir_done()
 endif
 
+adapter_python = custom_target(
+  output: 'adapter_python.c',
+  command: [
+    python,
+    files('mpyrun/dap/embed.py'),
+    '@OUTPUT@',
+    '--adapter_files',
+    files(
+      'mpyrun/dap/breakpoints.py',
+      'mpyrun/dap/launch.py',
+      'mpyrun/dap/output.py',
+      'mpyrun/dap/session.py',
+      'mpyrun/dap/wire.py',
+    ),
+    # These run in this order.
+    '--inspector_files',
+    files('mpyrun/dap/values.py', 'mpyrun/dap/variables.py', 'mpyrun/dap/inspector.py'),
+  ],
+)
+
 libedit = dependency('libedit', required: get_option('libedit'))
 mpyrun = executable(
   'mpyrun',
@@ -72,7 +92,17 @@ mpyrun = executable(
     'mpyrun/names.c',
     'mpyrun/options.c',
     'mpyrun/prompt.c',
+    'mpyrun/dap/adapter.c',
+    'mpyrun/dap/host.c',
+    'mpyrun/dap/inspector.c',
+    'mpyrun/observe/coverage.c',
+    'mpyrun/observe/observers.c',
+    'mpyrun/observe/profile.c',
+    'mpyrun/observe/sources.c',
+    'mpyrun/observe/system.c',
+    'mpyrun/observe/table.c',
   ),
+  adapter_python,
   dependencies: [
     libmpy_dep,
     # The prompt loads libedit itself.

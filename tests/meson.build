@@ -195,6 +195,7 @@ script_environment = environment({
   'PYTHONPATH': meson.project_source_root() / 'examples/python',
 })
 foreach script, suite : {
+  'dap/run.py': 'programs',
   'packaging/test_abi_check.py': 'packaging',
   'packaging/test_consumers.py': 'packaging',
   'packaging/test_layers.py': 'packaging',
@@ -206,6 +207,7 @@ foreach script, suite : {
   'python/test_package_tasks.py': 'packaging',
   'python/test_package_values.py': 'packaging',
   'python/test_prompt.py': 'programs',
+  'python/test_reports.py': 'programs',
 }
   test(
     script,

@@ -22,6 +22,11 @@ static struct {
     size_t end;
 } input;
 
+static struct {
+    mpy_write_fn write;
+    void *userdata;
+} diversion;
+
 /* Makes errno the script's OSError. Only for the VM's callbacks. */
 static mpy_status raise_os_error(void)
 {
@@ -201,6 +206,20 @@ static bool run_excepthook(mpy_vm *vm)
     return was_shown;
 }
 
+void console_divert_reports(mpy_write_fn write, void *userdata)
+{
+    diversion.write = write;
+    diversion.userdata = userdata;
+}
+
+static void report(const char *text)
+{
+    if (diversion.write)
+        (void)diversion.write(diversion.userdata, text, strlen(text));
+    else
+        print_escaped(stderr, text);
+}
+
 int console_report(mpy_vm *vm, mpy_error *error)
 {
     if (!error)
@@ -209,10 +228,10 @@ int console_report(mpy_vm *vm, mpy_error *error)
     int status = mpy_error_exit_code(error);
     if (mpy_error_status(error) != MPY_ERR_EXIT) {
         if (!vm || mpy_error_status(error) != MPY_ERR_RAISED || !run_excepthook(vm))
-            print_error(error);
+            report(mpy_error_report(error));
     } else if (status == 1 && exit_has_message(vm)) {
-        print_escaped(stderr, mpy_error_message(error));
-        (void)fputc('\n', stderr);
+        report(mpy_error_message(error));
+        report("\n");
     }
     if (strcmp(mpy_error_kind(error), "KeyboardInterrupt") == 0)
         status = EXIT_INTERRUPTED;

@@ -25,5 +25,8 @@ void console_forget_interrupt(void);
 /* Whether the terminal already has more input, which nobody could have typed so soon. */
 bool console_is_pasting(void);
 
+/* Makes console_report() write there, and not to standard error. NULL undoes it. */
+void console_divert_reports(mpy_write_fn write, void *userdata);
+
 /* Tells the user how a call on `vm` ended, frees `error`, and returns the exit status. */
 int console_report(mpy_vm *vm, mpy_error *error);

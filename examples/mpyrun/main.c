@@ -1,5 +1,6 @@
 /* mpyrun: runs Python source or a .mpy file, with the command line of micropython. */
 #include "mpyrun.h"
+#include "observe/observers.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -33,6 +34,7 @@ static mpy_status make_vm(const command_line *line, mpy_vm **vm, mpy_error **err
         options.grants = MPY_GRANT_FILES | MPY_GRANT_CLOCK | MPY_GRANT_ENTROPY |
                          MPY_GRANT_ENVIRONMENT | MPY_GRANT_NATIVE | MPY_GRANT_NETWORK;
     console_connect(&options, !line->is_sandboxed);
+    observers_connect(line->observers, &options);
     return mpy_vm_new(&options, vm, error);
 }
 
@@ -160,10 +162,11 @@ static mpy_status run_program(mpy_vm *vm, const command_line *line, const file_c
 static int run(mpy_vm *vm, const command_line *line, const file_contents *file)
 {
     mpy_error *error;
-    if (prepare(vm, line, &error) != MPY_OK)
+    if (observers_attach(line->observers, vm, &error) != MPY_OK ||
+        prepare(vm, line, &error) != MPY_OK)
         return console_report(vm, error);
     mpy_status status = line->kind == PROGRAM_NONE ? MPY_OK : run_program(vm, line, file, &error);
-    int exit_status = console_report(vm, error);
+    int exit_status = observers_report(line->observers, vm, error);
     if (line->inspects || line->kind == PROGRAM_NONE)
         exit_status = run_prompt(vm, line);
     else if (status == MPY_ERR_STEPS)
@@ -200,6 +203,16 @@ static int read_and_run(command_line *line)
     return status;
 }
 
+static int observe_and_run(command_line *line)
+{
+    observers all;
+    line->observers = &all;
+    int status =
+        observers_finish(&all, observers_start(&all, line) ? read_and_run(line) : EXIT_USAGE);
+    line->observers = NULL;
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     start_process();
@@ -209,6 +222,6 @@ int main(int argc, char **argv)
     parse_result parsed = parse_command_line(argc, argv, &line);
     if (parsed == PARSE_FAILED)
         return EXIT_USAGE;
-    int status = parsed == PARSE_GO_ON ? read_and_run(&line) : EXIT_SUCCESS;
+    int status = parsed == PARSE_GO_ON ? observe_and_run(&line) : EXIT_SUCCESS;
     return finish_output("mpyrun") || status != 0 ? status : EXIT_FAILURE;
 }

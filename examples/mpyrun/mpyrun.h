@@ -23,6 +23,10 @@ typedef struct command_line {
     bool is_sandboxed;
     bool has_board;
     bool only_compiles;
+    bool speaks_dap;
+    const char *coverage_file; /* These two are NULL unless they are wanted. */
+    const char *profile_file;
+    struct observers *observers; /* What those three have started, during a run. */
 } command_line;
 
 /* Prints what --help or --version asks for, or what is wrong. It reorders `argv`. */

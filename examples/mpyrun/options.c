@@ -12,7 +12,8 @@ enum {
     FLAG_SANDBOX = 2,
     FLAG_COMPILE_ONLY = 4,
     FLAG_GC_STRESS = 8,
-    FLAG_BOARD = 16
+    FLAG_BOARD = 16,
+    FLAG_DAP = 32
 };
 
 /* Each of these functions returns what is wrong with the value, or NULL. */
@@ -103,6 +104,20 @@ static const char *set_module(void *context, const char *name)
     return NULL;
 }
 
+static const char *set_coverage_file(void *context, const char *path)
+{
+    command_line *line = context;
+    line->coverage_file = path;
+    return *path ? NULL : "expected a path";
+}
+
+static const char *set_profile_file(void *context, const char *path)
+{
+    command_line *line = context;
+    line->profile_file = path;
+    return *path ? NULL : "expected a path";
+}
+
 /* clang-format off */
 static const option_spec options[] = {
     { 'c', NULL, "COMMAND", .take = set_command, .style = OPTION_LAST,
@@ -130,6 +145,13 @@ static const option_spec options[] = {
       .help = "Compile or verify the program, and run nothing." },
     { 'X', "gcstress", .flags = FLAG_GC_STRESS, .style = OPTION_KEYWORD,
       .help = "Collect garbage at every allocation." },
+    { 'X', "coverage", "FILE", .take = set_coverage_file, .style = OPTION_KEYWORD,
+      .help = "Write to FILE how often each line ran, in the format of lcov." },
+    { 'X', "profile", "FILE", .take = set_profile_file, .style = OPTION_KEYWORD,
+      .help = "Write to FILE where the time went, as folded stacks for a flame graph." },
+    { 0, "dap", .flags = FLAG_DAP,
+      .help = "Be an editor's debugger: speak the Debug Adapter Protocol on standard input and "
+              "output. The editor names the program." },
     { 'v', .help = "Do nothing, but accept this option of micropython." },
     { 0 },
 };
@@ -159,12 +181,15 @@ parse_result parse_command_line(int argc, char **argv, command_line *line)
         line->program = *line->arguments++;
     }
     const char *inspect = getenv("MICROPYINSPECT");
-    line->inspects = (parsed.flags & FLAG_INSPECT) || (inspect && *inspect);
+    line->speaks_dap = parsed.flags & FLAG_DAP;
+    line->inspects = (parsed.flags & FLAG_INSPECT) || (inspect && *inspect && !line->speaks_dap);
     line->is_sandboxed = parsed.flags & FLAG_SANDBOX;
     line->has_board = parsed.flags & FLAG_BOARD;
     line->only_compiles = parsed.flags & FLAG_COMPILE_ONLY;
     line->vm.flags = parsed.flags & FLAG_GC_STRESS ? MPY_VM_GC_STRESS : 0;
     if (line->is_sandboxed && line->vm.emit != MPY_CODE_BYTECODE)
         return refuse_usage(program.name, "-X sandbox", "does not allow machine code");
+    if (line->speaks_dap && (line->kind != PROGRAM_NONE || line->inspects))
+        return refuse_usage(program.name, "--dap", "takes neither a program nor -i");
     return PARSE_GO_ON;
 }
