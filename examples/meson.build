@@ -89,6 +89,7 @@ mpyrun = executable(
     libedit.found() ? 'mpyrun/editor_libedit.c' : 'mpyrun/editor_none.c',
     'mpyrun/help.c',
     'mpyrun/main.c',
+    'mpyrun/mounts.c',
     'mpyrun/names.c',
     'mpyrun/options.c',
     'mpyrun/prompt.c',

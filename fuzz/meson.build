@@ -4,6 +4,7 @@ harnesses = {
   'read': ['mpy'],
   'disassemble': ['mpy', 'source'],
   'image': ['images'],
+  'mount_image': ['images'],
   'edit': ['mpy', 'source'],
   'builder_calls': ['calls'],
   'link': ['objects'],
@@ -15,6 +16,7 @@ harnesses = {
   'transfer': ['values'],
   'qstr_calls': ['calls'],
   'gc_calls': ['calls'],
+  'system_calls': ['calls'],
   'vm_calls': ['calls'],
 }
 take_mpy_files = ['read', 'disassemble', 'edit', 'run_module']

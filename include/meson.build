@@ -15,6 +15,7 @@ public_headers = files(
   'libmpy/qstr.h',
   'libmpy/transfer.h',
   'libmpy/task.h',
+  'libmpy/system.h',
   'libmpy/value.h',
   'libmpy/vm.h',
 )

@@ -111,6 +111,8 @@ static mpy_status prepare(mpy_vm *vm, const command_line *line, mpy_error **erro
         status = start_board(vm, error);
     if (status == MPY_OK && !line->is_sandboxed)
         status = add_program_directory(vm, line, error);
+    if (status == MPY_OK)
+        status = add_mounted_paths(vm, line, error);
     if (status == MPY_OK && !line->is_sandboxed)
         status = add_search_path(vm, search_path ? search_path : default_search_path, error);
     return status == MPY_OK ? mpy_vm_set_steps(vm, line->steps, error) : status;
@@ -181,7 +183,7 @@ static int run_in_new_vm(const command_line *line, const file_contents *file)
     if (make_vm(line, &vm, &error) != MPY_OK)
         return console_report(NULL, error);
     console_attach(vm);
-    int status = run(vm, line, file);
+    int status = mount_all(vm, line) ? run(vm, line, file) : EXIT_USAGE;
     console_attach(NULL);
     mpy_vm_free(vm);
     return status;
@@ -220,8 +222,9 @@ int main(int argc, char **argv)
     survive_signal(SIGPIPE);
     command_line line;
     parse_result parsed = parse_command_line(argc, argv, &line);
+    int status = parsed == PARSE_GO_ON ? observe_and_run(&line) : EXIT_SUCCESS;
+    free_mounts(&line);
     if (parsed == PARSE_FAILED)
         return EXIT_USAGE;
-    int status = parsed == PARSE_GO_ON ? observe_and_run(&line) : EXIT_SUCCESS;
     return finish_output("mpyrun") || status != 0 ? status : EXIT_FAILURE;
 }

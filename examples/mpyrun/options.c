@@ -39,10 +39,9 @@ static const char *parse_number(const char *text, uint64_t least, uint64_t most,
 }
 
 /* A number, then optionally w for words, then optionally K, M or G. */
-static const char *set_heap_size(void *context, const char *text)
+const char *parse_size(const char *text, size_t *size)
 {
     static const char units[] = "KMG";
-    command_line *line = context;
     uint64_t number;
     const char *problem = take_number(&text, &number);
     if (problem)
@@ -55,9 +54,15 @@ static const char *set_heap_size(void *context, const char *text)
         scale <<= 10 * (unit - units + 1);
     if (text[unit != NULL] != '\0')
         return "expected a size such as 65536, 512K or 16M";
-    if (number == 0 || __builtin_mul_overflow(number, scale, &line->vm.heap_limit))
+    if (number == 0 || __builtin_mul_overflow(number, scale, size))
         return "the number is out of range";
     return NULL;
+}
+
+static const char *set_heap_size(void *context, const char *text)
+{
+    command_line *line = context;
+    return parse_size(text, &line->vm.heap_limit);
 }
 
 static const char *set_steps(void *context, const char *text)
@@ -127,6 +132,10 @@ static const option_spec options[] = {
     { 'i', .flags = FLAG_INSPECT, .help = "Start the prompt afterwards." },
     { 'O', NULL, "LEVEL", .take = set_level, .style = OPTION_OPTIONAL,
       .help = "Optimise: 1 drops assertions, 2 also docstrings, and 3 also line numbers." },
+    { 0, "mount", "AT=SOURCE", .take = add_mount,
+      .help = "Show the script a SOURCE at the absolute path AT, even with -X sandbox: DIRECTORY "
+              "(read-only), rw:DIRECTORY, memory:SIZE, or image:FILE for ROMFS, which also goes on "
+              "sys.path." },
     { 'X', "dialect", "NAME", .take = set_dialect, .style = OPTION_KEYWORD,
       .help = "Behave as micropython (the default) or as python where the two disagree." },
     { 'X', "heapsize", "N", .take = set_heap_size, .style = OPTION_KEYWORD,
@@ -135,8 +144,8 @@ static const option_spec options[] = {
     { 'X', "steps", "N", .take = set_steps, .style = OPTION_KEYWORD,
       .help = "Stop after N steps, with status 1. At the prompt, each statement gets N." },
     { 'X', "sandbox", .flags = FLAG_SANDBOX, .style = OPTION_KEYWORD,
-      .help = "Grant output only: no input, files, imports from files, clock, entropy, environment "
-              "or machine code." },
+      .help = "Grant output only: no input, files but those of --mount, clock, entropy, "
+              "environment, network or machine code." },
     { 'X', "emit", "KIND", .take = set_emit, .style = OPTION_KEYWORD,
       .help = "Compile what has no decorator to bytecode (the default), native or viper code." },
     { 'X', "board", .flags = FLAG_BOARD, .style = OPTION_KEYWORD,

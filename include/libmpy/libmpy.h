@@ -16,6 +16,7 @@
 #include <libmpy/link.h>
 #include <libmpy/module.h>
 #include <libmpy/qstr.h>
+#include <libmpy/system.h>
 #include <libmpy/task.h>
 #include <libmpy/transfer.h>
 #include <libmpy/value.h>

@@ -14,6 +14,9 @@ cold_sources += files(
   'frame.c',
   'namespace.c',
   'operators.c',
+  'file_system.c',
+  'mounts.c',
   'report.c',
+  'system.c',
 )
 subdir('transfer')

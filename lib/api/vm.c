@@ -1,5 +1,6 @@
 /* The life of a VM, and its limits. */
 #include "api/host.h"
+#include "api/system.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
@@ -40,6 +41,10 @@ static const mpy__services services = {
     .read = mpy__read_from_host,
     .is_input_ready = mpy__is_host_input_ready,
     .call_hook = mpy__call_hook,
+    .read_clock = mpy__read_host_clock,
+    .sleep = mpy__sleep_on_host_clock,
+    .read_entropy = mpy__read_host_entropy,
+    .ask_importer = mpy__ask_importer,
 };
 
 /* All that cannot fail. The heap is filled on the first entry. */

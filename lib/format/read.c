@@ -76,9 +76,12 @@ static mpy_status report(const mpy__reader *reader, mpy_error **error)
                      (const char *)reader->input.next - module->file.bytes, module->file.size);
 }
 
-static mpy_status fill(mpy_module *module, mpy__text file, mpy__buffer *marks, mpy_error **error)
+static mpy_status fill(mpy_module *module, mpy__text file, bool copies, mpy__buffer *marks,
+                       mpy_error **error)
 {
-    module->file = (mpy__text){ mpy__arena_copy(&module->arena, file.bytes, file.size), file.size };
+    module->file = file;
+    if (copies)
+        module->file.bytes = mpy__arena_copy(&module->arena, file.bytes, file.size);
     if (!module->file.bytes)
         return mpy__fail_nomem(error);
     mpy__reader reader = {
@@ -92,19 +95,31 @@ static mpy_status fill(mpy_module *module, mpy__text file, mpy__buffer *marks, m
     return marks && marks->failed ? mpy__fail_nomem(error) : MPY_OK;
 }
 
-mpy_status mpy__module_read(mpy__text file, const mpy__allocator *allocator, mpy__buffer *marks,
-                            mpy_module **module, mpy_error **error)
+static mpy_status read_module(mpy__text file, bool copies, const mpy__allocator *allocator,
+                              mpy__buffer *marks, mpy_module **module, mpy_error **error)
 {
     mpy_status status = check_magic(file, allocator, error);
     if (status != MPY_OK)
         return status;
     mpy_module *made = mpy__module_new(allocator);
-    status = made ? fill(made, file, marks, error) : mpy__fail_nomem(error);
+    status = made ? fill(made, file, copies, marks, error) : mpy__fail_nomem(error);
     if (status == MPY_OK)
         *module = made;
     else
         mpy_module_free(made);
     return status;
+}
+
+mpy_status mpy__module_read(mpy__text file, const mpy__allocator *allocator, mpy__buffer *marks,
+                            mpy_module **module, mpy_error **error)
+{
+    return read_module(file, true, allocator, marks, module, error);
+}
+
+mpy_status mpy__module_read_in_place(mpy__text file, const mpy__allocator *allocator,
+                                     mpy_module **module, mpy_error **error)
+{
+    return read_module(file, false, allocator, NULL, module, error);
 }
 
 mpy_module *mpy__module_read_trusted(mpy__text file, const mpy__allocator *allocator)

@@ -47,6 +47,10 @@ typedef struct mpy__reader {
 mpy_status mpy__module_read(mpy__text file, const mpy__allocator *allocator, mpy__buffer *marks,
                             mpy_module **module, mpy_error **error);
 
+/* The same, but the module points into `file`, which must outlive it unchanged. */
+mpy_status mpy__module_read_in_place(mpy__text file, const mpy__allocator *allocator,
+                                     mpy_module **module, mpy_error **error);
+
 /*
  * Reads a file that is known to be sound and verified, such as a frozen module. The module points
  * into `file`, which must outlive it. NULL if memory runs out.

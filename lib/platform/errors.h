@@ -25,3 +25,6 @@ typedef int mpy__errno;
 #define MPY__ENUMERATOR(name, number) MPY__##name = (number),
 enum { MPY__ERRORS(MPY__ENUMERATOR) };
 #undef MPY__ENUMERATOR
+
+/* Our number for one from the system's <errno.h>. */
+mpy__errno mpy__errno_from_system(int number);

@@ -1,4 +1,5 @@
 compact_sources += files(
+  'posix/beneath.c',
   'posix/clock.c',
   'posix/code_memory.c',
   'posix/directory.c',

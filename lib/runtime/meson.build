@@ -2,6 +2,7 @@ sources += files(
   'attribute.c',
   'bulk.c',
   'call.c',
+  'identity.c',
   'iteration.c',
   'key.c',
   'operators.c',

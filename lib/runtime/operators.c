@@ -3,6 +3,7 @@
 #include "object/class/special.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "runtime/identity.h"
 
 bool mpy__is_true_slowly(mpy_vm *vm, mpy__obj value)
 {
@@ -200,9 +201,10 @@ mpy__obj mpy__binary(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy__obj righ
     return rich_compare(vm, op, left, right);
 }
 
-int64_t mpy__identity_hash(mpy__obj value)
+int64_t mpy__identity_hash(mpy_vm *vm, mpy__obj value)
 {
-    return (int64_t)(mpy__is_pointer(value) ? value / MPY__BLOCK_SIZE : value >> 3);
+    return (int64_t)(mpy__is_pointer(value) ? mpy__identity(vm, value) / MPY__BLOCK_SIZE
+                                            : value >> 3);
 }
 
 void mpy__raise_unhashable(mpy_vm *vm, mpy__obj value)
@@ -220,5 +222,5 @@ int64_t mpy__hash(mpy_vm *vm, mpy__obj value)
     if (type->flags & MPY__TYPE_UNHASHABLE)
         mpy__raise_unhashable(vm, value);
     mpy__check_stack(vm);
-    return type->hash ? mpy__valid_hash(type->hash(vm, value)) : mpy__identity_hash(value);
+    return type->hash ? mpy__valid_hash(type->hash(vm, value)) : mpy__identity_hash(vm, value);
 }

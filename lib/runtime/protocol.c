@@ -4,6 +4,7 @@
 #include "object/class/type_hint.h"
 #include "object/number/int.h"
 #include "object/text/str.h"
+#include "runtime/identity.h"
 
 void mpy__raise_unable(mpy_vm *vm, mpy__obj value, const char *complaint)
 {
@@ -111,7 +112,7 @@ void mpy__print_address(mpy_vm *vm, mpy__obj value, mpy__writer *out)
     mpy__write_type_name(vm, mpy__type_of(value), out);
     mpy__write_format(out, " object at %s%zx>",
                       mpy__dialect_prints_objects_as_cpython(vm->dialect) ? "0x" : "",
-                      (size_t)value);
+                      (size_t)mpy__identity(vm, value));
 }
 
 void mpy__print(mpy_vm *vm, mpy__obj value, mpy__print_style style, mpy__writer *out)

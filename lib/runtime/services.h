@@ -36,6 +36,11 @@ typedef struct mpy__services {
     size_t (*read)(mpy_vm *vm, char *bytes, size_t capacity);
     bool (*is_input_ready)(mpy_vm *vm); /* Would `read` return at once? */
     void (*call_hook)(mpy_vm *vm, uint32_t event, mpy__obj frame, mpy__obj value);
+    int64_t (*read_clock)(mpy_vm *vm, bool is_wall);
+    void (*sleep)(mpy_vm *vm, int64_t nanoseconds);
+    void (*read_entropy)(mpy_vm *vm, void *bytes, size_t size);
+    /* Source, a .mpy file's bytes, the module itself, or MPY__NULL. */
+    mpy__obj (*ask_importer)(mpy_vm *vm, mpy__obj name, bool *is_package);
 } mpy__services;
 
 /* As mpy__next(), but a generator goes on until it yields an item that `consumer` does not take. */

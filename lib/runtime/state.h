@@ -40,10 +40,12 @@ typedef struct mpy__roots {
     struct mpy__task *task;        /* The one that is running, or NULL. */
     struct mpy__task *ready_tasks; /* See mpy__task_next_ready(). */
     struct mpy__tracer *tracer;
-    mpy__dict *files;       /* Those that the host put in memory, by path. */
-    mpy__obj diagnosed;     /* The exception that `diagnosis` says more about. */
-    mpy__obj sys;           /* The module, once it is imported. */
-    mpy__obj virtual_clock; /* See vm/virtual_clock.h. Usually MPY__NULL. */
+    struct mpy__mount_table *mounts;    /* NULL until something is mounted. */
+    struct mpy__identities *identities; /* See runtime/identity.h. Usually NULL. */
+    mpy__dict *files;                   /* Those that the host put in memory, by path. */
+    mpy__obj diagnosed;                 /* The exception that `diagnosis` says more about. */
+    mpy__obj sys;                       /* The module, once it is imported. */
+    mpy__obj virtual_clock;             /* See vm/virtual_clock.h. Usually MPY__NULL. */
 } mpy__roots;
 
 struct mpy_vm {
@@ -90,7 +92,11 @@ struct mpy_vm {
     bool is_closing;         /* It is being freed or reset, so no Python code will run. */
     bool has_beyond_unicode; /* Some str may hold a code point above U+10FFFF. */
     bool has_all_builtins;   /* Until the module is imported, they are only in const tables. */
-    atomic_uint signals;     /* Last, as other threads set it and a reset must leave it alone. */
+    bool has_shown_address;  /* As the identity of an object. */
+    bool has_host_clock;     /* These three say which of `services` the host has supplied. */
+    bool has_host_entropy;
+    bool has_importer;
+    atomic_uint signals; /* Last, as other threads set it and a reset must leave it alone. */
 };
 
 /* Bits of mpy_vm.signals. */

@@ -5,9 +5,10 @@
  */
 #include "runtime/weak.h"
 
+#include "runtime/identity.h"
 #include "runtime/key.h"
 
-enum { FIRST_CAPACITY = 16, BUCKETS_SWEPT_PER_STEP = 8 };
+enum { FIRST_CAPACITY = 16, FREE_NEIGHBOURS = 32, BUCKETS_SWEPT_PER_STEP = 8 };
 
 typedef struct queue {
     mpy__weak_ref *first;
@@ -66,6 +67,8 @@ static void clear_weak(void *context, bool is_last)
     table *t = vm->roots.weak;
     for (size_t i = 0; i < t->capacity; i++)
         sweep_bucket(vm, t, &t->buckets[i], is_last);
+    if (is_last && vm->roots.identities)
+        mpy__identities_sweep(vm);
     if (vm->frame && !vm->heap.is_stressed)
         vm->fuel -= (int64_t)(t->capacity / BUCKETS_SWEPT_PER_STEP);
 }
@@ -97,6 +100,11 @@ static table *table_of(mpy_vm *vm)
     vm->roots.weak = t;
     vm->heap.hooks.clear_weak = clear_weak;
     return t;
+}
+
+void mpy__weak_start(mpy_vm *vm)
+{
+    table_of(vm);
 }
 
 /* Each chain splits into two that keep its order, which is the order of the callbacks. */
@@ -140,8 +148,10 @@ mpy__weak_ref *mpy__weak_next_to(mpy_vm *vm, mpy__obj target, const mpy__weak_re
         return NULL;
     mpy__weak_ref *ref =
         reveal(previous ? previous->hidden_next : t->buckets[bucket_index(target, t->capacity)]);
-    for (; ref; ref = reveal(ref->hidden_next)) {
-        mpy__charge(vm, 1);
+    /* The few others that share a bucket do so by address, which must not show in the steps. */
+    mpy__charge(vm, 1);
+    for (size_t passed = 0; ref; ref = reveal(ref->hidden_next)) {
+        mpy__charge(vm, ++passed > FREE_NEIGHBOURS);
         if (mpy__weak_target(ref) == target)
             break;
     }

@@ -20,6 +20,9 @@ MPY__INLINE mpy__obj mpy__weak_target(const mpy__weak_ref *ref)
     return -ref->hidden_target;
 }
 
+/* Has collections clear what is weak from now on. Attaching a reference does so too. */
+void mpy__weak_start(mpy_vm *vm);
+
 /* Makes a new reference refer to `target`, which is a pointer. */
 void mpy__weak_attach(mpy_vm *vm, mpy__weak_ref *ref, mpy__obj target);
 

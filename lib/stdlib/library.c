@@ -47,6 +47,7 @@ static const mpy__module_definition *const extensible_modules[] = {
     &mpy__module_thread,
     &mpy__module_time,
     &mpy__module_uctypes,
+    &mpy__module_vfs,
     &mpy__module_weakref,
 #if MPY__HAVE_ZLIB
     &mpy__module_deflate,

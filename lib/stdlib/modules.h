@@ -44,6 +44,7 @@ extern const mpy__module_definition mpy__module_thread;
 extern const mpy__module_definition mpy__module_time;
 extern const mpy__module_definition mpy__module_types;
 extern const mpy__module_definition mpy__module_uctypes;
+extern const mpy__module_definition mpy__module_vfs;
 extern const mpy__module_definition mpy__module_weakref;
 
 /* abs bin divmod hex oct pow round */

@@ -9,8 +9,8 @@
 #include "object/container/sequence.h"
 #include "object/number/number.h"
 #include "object/text/str.h"
-#include "platform/entropy.h"
 #include "stdlib/modules.h"
+#include "vm/clock.h"
 
 enum { STATE_WORDS = 624, FEEDBACK_OFFSET = 397, WORD_BITS = 32, FRESH_SEED_LIMBS = 4 };
 
@@ -93,14 +93,14 @@ static void seed_with(twister *state, mpy__bigint key)
     state->position = STATE_WORDS;
 }
 
-/* From the system if the host allows that. Otherwise it follows from the state so far. */
+/* From the host or the system, if there is entropy. Otherwise it follows from the state so far. */
 static void seed_afresh(mpy_vm *vm, twister *state)
 {
     mpy__limb key[FRESH_SEED_LIMBS];
     for (size_t i = 0; i < FRESH_SEED_LIMBS; i++)
         key[i] = next_bits(state, MPY__LIMB_BITS);
-    if (vm->grants & MPY_GRANT_ENTROPY)
-        mpy__check_errno(vm, mpy__platform_entropy(key, sizeof key));
+    if (mpy__has_entropy(vm))
+        mpy__read_entropy(vm, key, sizeof key);
     seed_with(state, mpy__bigint_trim(key, FRESH_SEED_LIMBS, false));
 }
 

@@ -32,7 +32,6 @@ mpy__obj mpy__plain_path(mpy_vm *vm, mpy__obj value)
 
 const char *mpy__expect_path(mpy_vm *vm, mpy__obj value)
 {
-    mpy__require_grant(vm, MPY_GRANT_FILES);
     value = mpy__plain_path(vm, value);
     mpy__writer encoded;
     mpy__writer_start(vm, &encoded);

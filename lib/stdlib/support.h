@@ -19,7 +19,7 @@ mpy__text mpy__expect_data(mpy_vm *vm, mpy__obj value);
 /* os.fspath(): a str or bytes as it is, or what the object's __fspath__ gives. */
 mpy__obj mpy__plain_path(mpy_vm *vm, mpy__obj value);
 
-/* Any of those as a path for the system. It requires MPY_GRANT_FILES. */
+/* Any of those as UTF-8 that ends in NUL. */
 const char *mpy__expect_path(mpy_vm *vm, mpy__obj value);
 
 /* The byte offset of the character `count` after the one at `offset`, or the size of `text`. */

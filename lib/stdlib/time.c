@@ -1,6 +1,6 @@
 /*
- * The time module. All that reads a clock, waits or knows the time zone needs MPY_GRANT_CLOCK.
- * Times as text are in python/time/.
+ * The time module. All that reads a clock, waits or knows the time zone needs MPY_GRANT_CLOCK,
+ * or a clock of the host's. Times as text are in python/time/.
  */
 #include "object/class/class.h"
 #include "object/container/dict.h"
@@ -8,9 +8,9 @@
 #include "object/number/float.h"
 #include "object/number/int.h"
 #include "object/text/str.h"
-#include "platform/clock.h"
 #include "stdlib/modules.h"
 #include "stdlib/support.h"
+#include "vm/clock.h"
 #include "vm/poll.h"
 #include "vm/thread.h"
 #include "vm/virtual_clock.h"
@@ -32,10 +32,14 @@ static int64_t now(mpy_vm *vm, mpy__clock clock)
 {
     if (vm->roots.virtual_clock)
         return mpy__virtual_clock_read(vm, clock == MPY__CLOCK_WALL);
-    mpy__require_grant(vm, MPY_GRANT_CLOCK);
-    int64_t nanoseconds;
-    mpy__check_errno(vm, mpy__platform_read_clock(clock, &nanoseconds));
-    return nanoseconds;
+    mpy__require_clock(vm);
+    return mpy__read_clock(vm, clock);
+}
+
+/* Only the system's clock comes with a time zone. */
+static bool is_in_utc(const mpy_vm *vm)
+{
+    return vm->roots.virtual_clock || vm->has_host_clock;
 }
 
 static mpy__obj as_seconds(mpy_vm *vm, int64_t nanoseconds)
@@ -221,7 +225,7 @@ static mpy__obj time_gmtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 
 static mpy__obj time_localtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    if (vm->roots.virtual_clock)
+    if (is_in_utc(vm))
         return time_gmtime(vm, argc, argv);
     mpy__require_grant(vm, MPY_GRANT_CLOCK);
     mpy__local_time local;
@@ -249,7 +253,7 @@ static int64_t utc_seconds_of(const mpy__date_time *date)
 
 static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    if (!vm->roots.virtual_clock)
+    if (!is_in_utc(vm))
         mpy__require_grant(vm, MPY_GRANT_CLOCK);
     const mpy__tuple *date = mpy__tuple_from(vm, argv[0]);
     if (date->count != 8 && date->count != 9)
@@ -264,7 +268,7 @@ static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
     };
     int is_dst = date->count == 9 ? date_field(vm, date, 8) : -1;
     int64_t seconds;
-    if (vm->roots.virtual_clock)
+    if (is_in_utc(vm))
         seconds = utc_seconds_of(&local);
     else if (mpy__platform_seconds_of(&local, is_dst, &seconds) != 0)
         raise_out_of_range(vm);
@@ -279,7 +283,11 @@ static mpy__obj time_use_clock(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__o
     return MPY__NONE;
 }
 
+/* _is_undisturbed(): can nothing happen in the VM while it sleeps, and is a long sleep cheap? */
+CLOCK_FUNCTION(time_is_undisturbed, mpy__bool(vm->has_host_clock && !vm->roots.threads))
+
 static const mpy__builtin functions[] = {
+    MPY__FUNCTION(MPY_QSTR__is_undisturbed, time_is_undisturbed, 0, 0),
     MPY__FUNCTION(MPY_QSTR__use_clock, time_use_clock, 1, 1),
     MPY__FUNCTION(MPY_QSTR_time, time_time, 0, 0),
     MPY__FUNCTION(MPY_QSTR_time_ns, time_time_ns, 0, 0),

@@ -5,6 +5,7 @@
 #include "object/container/sequence.h"
 #include "object/number/float.h"
 #include "object/number/int.h"
+#include "runtime/identity.h"
 #include "vm/introspect/introspect.h"
 #include "vm/native/native.h"
 
@@ -46,7 +47,25 @@ mpy__obj mpy__loaded_string(mpy_vm *vm, mpy__loaded_module *loaded, size_t index
     return loaded->strings[index];
 }
 
-static mpy__obj constant_value(mpy_vm *vm, const mpy__constant *constant)
+/* A string stays in a file that runs in place, unless a copy would take less of the heap. */
+static bool stays_in_place(const mpy__loaded_module *loaded, mpy__text text)
+{
+    mpy__text file = loaded->module->file;
+    return loaded->is_in_place && offsetof(mpy__string, bytes) + text.size > MPY__BLOCK_SIZE &&
+           (uintptr_t)text.bytes - (uintptr_t)file.bytes < file.size;
+}
+
+static mpy__obj str_value(mpy_vm *vm, const mpy__loaded_module *loaded, mpy__text text)
+{
+    bool can_stay = stays_in_place(loaded, text) &&
+                    mpy__bulk_valid_prefix(vm, text, false) == text.size &&
+                    mpy__bulk_length(vm, text) == text.size;
+    return can_stay ? mpy__string_borrow(vm, &mpy__type_str, text, loaded->file_owner)
+                    : mpy__literal_str(vm, text);
+}
+
+static mpy__obj constant_value(mpy_vm *vm, const mpy__loaded_module *loaded,
+                               const mpy__constant *constant)
 {
     switch (constant->tag) {
     case MPY__CONSTANT_FUNCTION_TABLE: /* Verified bytecode never loads it. */
@@ -59,9 +78,11 @@ static mpy__obj constant_value(mpy_vm *vm, const mpy__constant *constant)
     case MPY__CONSTANT_ELLIPSIS:
         return MPY__ELLIPSIS;
     case MPY__CONSTANT_STR:
-        return mpy__literal_str(vm, constant->text);
+        return str_value(vm, loaded, constant->text);
     case MPY__CONSTANT_BYTES:
-        return mpy__bytes_new(vm, constant->text);
+        return stays_in_place(loaded, constant->text)
+                   ? mpy__string_borrow(vm, &mpy__type_bytes, constant->text, loaded->file_owner)
+                   : mpy__bytes_new(vm, constant->text);
     case MPY__CONSTANT_INT:
         return mpy__int_parse(vm, constant->text, 10);
     case MPY__CONSTANT_FLOAT:
@@ -76,7 +97,7 @@ static mpy__obj constant_value(mpy_vm *vm, const mpy__constant *constant)
     mpy__check_stack(vm);
     mpy__tuple *tuple = mpy__tuple_allocate(vm, constant->tuple.count);
     for (size_t i = 0; i < tuple->count; i++)
-        tuple->items[i] = constant_value(vm, &constant->tuple.items[i]);
+        tuple->items[i] = constant_value(vm, loaded, &constant->tuple.items[i]);
     return MPY__OBJ(tuple);
 }
 
@@ -84,7 +105,7 @@ mpy__obj mpy__loaded_constant(mpy_vm *vm, mpy__loaded_module *loaded, size_t ind
 {
     if (loaded->constants[index] == MPY__NULL)
         MPY__STORE(vm, loaded->constants[index],
-                   constant_value(vm, &loaded->module->constants[index]));
+                   constant_value(vm, loaded, &loaded->module->constants[index]));
     return loaded->constants[index];
 }
 
@@ -144,7 +165,7 @@ static void code_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style s
     const mpy__code *code = mpy__pointer(self);
     mpy__write_string(out, "<code object ");
     mpy__write(out, mpy__str_text(vm, code->origin.name));
-    mpy__write_format(out, " at 0x%zx, file \"", (size_t)self);
+    mpy__write_format(out, " at 0x%zx, file \"", (size_t)mpy__identity(vm, self));
     mpy__write(out, mpy__str_text(vm, code->origin.file));
     mpy__write_string(out, "\", line ");
     mpy__print(vm, mpy__code_get_attr(vm, self, MPY_QSTR_co_firstlineno), MPY__PRINT_REPR, out);

@@ -19,6 +19,8 @@ typedef struct mpy__loaded_module {
     struct mpy__native_module *native;
     uint8_t *mapping;
     size_t mapping_size;
+    bool is_in_place; /* The module borrows its file, which never changes. */
+    void *file_owner; /* Keeps that alive, or is NULL. */
 } mpy__loaded_module;
 
 /* Entry `index` of the module's qstrs as a name, which is interned, or as a literal. */

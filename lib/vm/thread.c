@@ -3,8 +3,8 @@
 
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
-#include "platform/clock.h"
 #include "runtime/catch.h"
+#include "vm/clock.h"
 #include "vm/debug/tracer.h"
 #include "vm/poll.h"
 #include "vm/task/task.h"
@@ -15,8 +15,6 @@
 enum {
     STEPS_PER_TURN = 4096,
     STEPS_PER_SWITCH = 2,
-    LONGEST_NAP = 5 * 1000 * 1000, /* In nanoseconds. Between naps it looks for an interrupt. */
-    NAP_PER_STEP = 1000,
     LOCK_RETRY = 1000 * 1000, /* How soon a task that wants a lock asks to be resumed. */
     MAIN_THREAD = 1,
 };
@@ -133,9 +131,7 @@ int64_t mpy__scheduler_time(mpy_vm *vm)
 {
     if (vm->roots.virtual_clock)
         return mpy__virtual_clock_latest(vm);
-    int64_t nanoseconds = 0;
-    mpy__platform_read_clock(MPY__CLOCK_MONOTONIC, &nanoseconds);
-    return nanoseconds;
+    return mpy__read_clock(vm, MPY__CLOCK_MONOTONIC);
 }
 
 int64_t mpy__deadline_in(mpy_vm *vm, double nanoseconds)
@@ -143,7 +139,7 @@ int64_t mpy__deadline_in(mpy_vm *vm, double nanoseconds)
     if (vm->roots.virtual_clock)
         mpy__virtual_clock_sleep(vm, 0); /* This brings the time up to date. */
     else
-        mpy__require_grant(vm, MPY_GRANT_CLOCK);
+        mpy__require_clock(vm);
     return mpy__scheduler_time(vm) +
            (int64_t)ceil(fmin(fmax(nanoseconds, 0), (double)(MPY__NO_DEADLINE / 2)));
 }
@@ -277,9 +273,7 @@ static void nap(mpy_vm *vm, int64_t deadline, bool wants_lock)
                         wants_lock ? MPY__MIN(length, (int64_t)LOCK_RETRY) : length);
         return;
     }
-    length = MPY__MIN(length, (int64_t)LONGEST_NAP);
-    mpy__charge(vm, 1 + (size_t)(length / NAP_PER_STEP));
-    mpy__platform_sleep(length);
+    mpy__nap(vm, length);
 }
 
 static mpy__obj keep_waiting(mpy_vm *vm, mpy__continuation *self, MPY__UNUSED mpy__outcome outcome,

@@ -35,7 +35,7 @@ mpy__obj mpy__begin_wait(mpy_vm *vm, mpy__lock *lock, int64_t deadline);
 /* The time that deadlines are measured in: the monotonic clock's, or a virtual clock's. */
 int64_t mpy__scheduler_time(mpy_vm *vm);
 
-/* The deadline that is so far ahead. It needs MPY_GRANT_CLOCK. */
+/* The deadline that is so far ahead. It needs a clock. */
 int64_t mpy__deadline_in(mpy_vm *vm, double nanoseconds);
 
 /* For mpy__poll(), once `vm->switch_at` has come. */

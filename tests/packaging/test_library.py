@@ -78,9 +78,8 @@ class Library(unittest.TestCase):
         self.assertEqual(declared_functions() - listed, set())
 
     def test_the_snippets_of_the_manual_compile_and_link(self):
-        text = "".join(
-            (ROOT / page).read_text() for page in ("README.md", "doc/embedding.md", "doc/tasks.md")
-        )
+        pages = "README.md", "doc/embedding.md", "doc/files.md", "doc/tasks.md"
+        text = "".join((ROOT / page).read_text() for page in pages)
         snippets = re.findall(r"^```c\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
         self.assertGreater(len(snippets), 5)
         prelude = "".join(f"#include <{name}.h>\n" for name in ("libmpy/libmpy", "stdio", "string"))

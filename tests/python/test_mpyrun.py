@@ -30,6 +30,39 @@ class CommandLine(unittest.TestCase):
         self.assertIn(problem, result.stderr)
         self.assertEqual(bool(result.stderr), bool(problem), result.stderr)
 
+    def test_a_sandbox_sees_only_its_mounts(self):
+        Path("app").mkdir()
+        Path("out").mkdir()
+        Path("app/job.py").write_text(
+            "import glob, os, pathlib, shutil, tempfile, tool\n"
+            "with tempfile.TemporaryDirectory() as folder:\n"
+            "    shutil.copytree('/rom', folder + '/copy')\n"
+            "    with tempfile.TemporaryFile('w+') as file: file.write('x')\n"
+            "    shutil.move(folder + '/copy', '/out/copy')\n"
+            "print(os.listdir(), glob.glob('/*/*/*'), os.listdir('/tmp'), tool.x)\n"
+            "pathlib.Path('job.py').unlink()\n"
+        )
+        Path("tool.romfs").write_bytes(b"\xd2\xcd1\x0f\x05\x0d\x07tool.py\x02\x03x=7")
+        mounts = ["/=app", "/out=rw:out", "/tmp=memory:4K", "/rom=image:tool.romfs"]
+        self.expect(
+            ["-X", "sandbox", *(f"--mount={mount}" for mount in mounts), "-m", "job"],
+            "['out', 'tmp', 'rom', 'job.py'] ['/out/copy/tool.py'] [] 7\n",
+            1,
+            "EROFS",
+        )
+        self.assertEqual(Path("out/copy/tool.py").read_text(), "x=7")
+
+    def test_a_bad_mount_is_named(self):
+        Path("text").write_text("no image")
+        for mount, problem in [
+            ("data=.", "expected /AT=DIRECTORY"),
+            ("/data=rw:", "expected a path"),
+            ("/data=memory:lots", "expected a number"),
+            ("/data=absent", "absent: No such file or directory"),
+            ("/data=image:text", "text: not a ROMFS image"),
+        ]:
+            self.expect(["--mount", mount, "-c", "print(1)"], status=2, problem=problem)
+
     def test_each_kind_of_program_gets_its_arguments(self):
         source = "import sys; print(__name__, sys.argv)"
         Path("show.py").write_text(source)

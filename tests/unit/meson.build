@@ -15,6 +15,7 @@ unit_tests = [
   'link',
   'longevity',
   'module',
+  'mounts',
   'native',
   'native_run',
   'network',
@@ -28,6 +29,7 @@ unit_tests = [
   'host_classes',
   'tasks',
   'steps',
+  'system',
   'threads',
   'transfer',
   'value',
@@ -35,7 +37,7 @@ unit_tests = [
   'vm',
 ]
 unit_tests += has_gmp ? 'gmp' : []
-suites = {'longevity': 'slow', 'threads': 'threads'}
+suites = {'longevity': 'slow', 'mounts': 'threads', 'system': 'threads', 'threads': 'threads'}
 
 foreach name : unit_tests
   program = executable(

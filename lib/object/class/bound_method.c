@@ -39,7 +39,7 @@ static mpy__obj bound_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy_
 
 static int64_t bound_hash(mpy_vm *vm, mpy__obj self)
 {
-    return mpy__identity_hash(method_of(self).self) ^ mpy__hash(vm, method_of(self).function);
+    return mpy__identity_hash(vm, method_of(self).self) ^ mpy__hash(vm, method_of(self).function);
 }
 
 static mpy__obj bound_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)

@@ -52,9 +52,9 @@ static void object_print(mpy_vm *vm, mpy__obj self, mpy__print_style style, mpy_
         mpy__print_address(vm, self, out);
 }
 
-static int64_t object_hash(MPY__UNUSED mpy_vm *vm, mpy__obj self)
+static int64_t object_hash(mpy_vm *vm, mpy__obj self)
 {
-    return mpy__identity_hash(self);
+    return mpy__identity_hash(vm, self);
 }
 
 static mpy__obj object_compare(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mpy__obj other)

@@ -36,7 +36,7 @@ extern const uint32_t mpy__reflected_names[MPY__OP_DIVMOD + 1];
 #pragma GCC visibility pop
 
 /* What the protocol does for a type without the slot. */
-int64_t mpy__identity_hash(mpy__obj value);
+int64_t mpy__identity_hash(mpy_vm *vm, mpy__obj value);
 void mpy__print_address(mpy_vm *vm, mpy__obj value, mpy__writer *out);
 bool mpy__contains_by_iterating(mpy_vm *vm, mpy__obj container, mpy__obj item);
 mpy__obj mpy__iter_by_indexing(mpy_vm *vm, mpy__obj sequence);

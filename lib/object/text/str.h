@@ -30,13 +30,18 @@ typedef struct mpy__append_buffer {
 
 typedef struct mpy__shared_string {
     char header[sizeof(mpy__string)];
-    mpy__append_buffer *buffer;
+    void *buffer; /* An mpy__append_buffer, unless the string is borrowed. */
 } mpy__shared_string;
+
+/* bytes or an ASCII str over text that never changes, and that `owner` keeps alive if not NULL. */
+mpy__obj mpy__string_borrow(mpy_vm *vm, const mpy__type *type, mpy__text text, void *owner);
 
 MPY__INLINE mpy__text mpy__string_text(const mpy__string *string)
 {
     if (MPY__UNLIKELY(string->is_shared))
-        return (mpy__text){ ((const mpy__shared_string *)string)->buffer->bytes, string->size };
+        return (mpy__text){ (const char *)((const mpy__shared_string *)string)->buffer +
+                                offsetof(mpy__append_buffer, bytes),
+                            string->size };
     return (mpy__text){ string->bytes, string->size };
 }
 

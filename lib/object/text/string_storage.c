@@ -13,11 +13,37 @@
 /* Below this, a copy costs less than a second allocation does. */
 enum { MIN_SHARED_SIZE = 160 };
 
+/* It is marked in its first byte, which a shared string does not otherwise use. */
+typedef struct borrowed_string {
+    mpy__shared_string shared;
+    void *owner;
+} borrowed_string;
+
+_Static_assert(offsetof(mpy__string, bytes) < offsetof(mpy__shared_string, buffer),
+               "there is room for the mark");
+
+mpy__obj mpy__string_borrow(mpy_vm *vm, const mpy__type *type, mpy__text text, void *owner)
+{
+    if (text.size > MPY__STRING_MAX_SIZE)
+        mpy__raise_memory_error(vm);
+    borrowed_string *self = mpy__new(vm, sizeof *self);
+    self->shared.buffer = (char *)text.bytes - offsetof(mpy__append_buffer, bytes);
+    self->owner = owner;
+    mpy__string *string = (mpy__string *)self;
+    string->type = type;
+    string->size = (uint32_t)text.size;
+    string->length = text.size;
+    string->is_shared = true;
+    string->bytes[0] = true;
+    return MPY__OBJ(string);
+}
+
 static mpy__append_buffer *buffer_of(mpy__obj value)
 {
-    if (mpy__is_qstr(value) || !((const mpy__string *)mpy__pointer(value))->is_shared)
+    const mpy__string *string = mpy__pointer(value);
+    if (mpy__is_qstr(value) || !string->is_shared || string->bytes[0])
         return NULL;
-    return ((const mpy__shared_string *)mpy__pointer(value))->buffer;
+    return ((const mpy__shared_string *)string)->buffer;
 }
 
 static mpy__append_buffer *buffer_new(mpy_vm *vm, mpy__text contents, size_t capacity, bool is_wide)

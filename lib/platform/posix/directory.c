@@ -1,13 +1,12 @@
 /* Directories and paths on POSIX. An mpy__directory is a DIR. */
 #include "platform/directory.h"
 
+#include "platform/posix/convert.h"
 #include "platform/posix/result.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 _Static_assert(MPY__MODE_KIND == S_IFMT && MPY__MODE_DIRECTORY == S_IFDIR &&
@@ -25,11 +24,10 @@ static mpy__file_time time_from(struct timespec time)
     return (mpy__file_time){ time.tv_sec, (uint32_t)time.tv_nsec };
 }
 
-/* `result` is that of the call that filled in `file`. */
-static mpy__errno convert_status(int result, const struct stat *file, mpy__file_status *status)
+mpy__errno mpy__posix_status(int result, const struct stat *file, mpy__file_status *status)
 {
     if (result != 0)
-        return errno;
+        return mpy__last_errno();
     *status = (mpy__file_status){
         .mode = file->st_mode,
         .user = file->st_uid,
@@ -48,19 +46,19 @@ static mpy__errno convert_status(int result, const struct stat *file, mpy__file_
 mpy__errno mpy__platform_file_status(const char *path, mpy__file_status *status)
 {
     struct stat file;
-    return convert_status(stat(path, &file), &file, status);
+    return mpy__posix_status(stat(path, &file), &file, status);
 }
 
 mpy__errno mpy__platform_link_status(const char *path, mpy__file_status *status)
 {
     struct stat file;
-    return convert_status(lstat(path, &file), &file, status);
+    return mpy__posix_status(lstat(path, &file), &file, status);
 }
 
 mpy__errno mpy__platform_open_status(mpy__descriptor file, mpy__file_status *status)
 {
     struct stat found;
-    return convert_status(fstat(file, &found), &found, status);
+    return mpy__posix_status(fstat(file, &found), &found, status);
 }
 
 bool mpy__platform_may_access(const char *path, uint32_t wanted)
@@ -74,14 +72,20 @@ mpy__errno mpy__platform_set_permissions(const char *path, uint32_t permissions)
     return mpy__errno_of(chmod(path, (mode_t)permissions));
 }
 
-mpy__errno mpy__platform_set_times(const char *path, const mpy__file_time *times)
+mpy__errno mpy__posix_set_times(int directory, const char *path, const mpy__file_time *times,
+                                int flags)
 {
     struct timespec both[2] = { 0 };
     for (size_t i = 0; times && i < MPY__COUNT(both); i++) {
         both[i].tv_sec = (time_t)times[i].seconds;
         both[i].tv_nsec = (long)times[i].nanoseconds;
     }
-    return mpy__errno_of(utimensat(AT_FDCWD, path, times ? both : NULL, 0));
+    return mpy__errno_of(utimensat(directory, path, times ? both : NULL, flags));
+}
+
+mpy__errno mpy__platform_set_times(const char *path, const mpy__file_time *times)
+{
+    return mpy__posix_set_times(AT_FDCWD, path, times, 0);
 }
 
 uint32_t mpy__platform_set_creation_mask(uint32_t mask)
@@ -108,24 +112,30 @@ mpy__errno mpy__platform_read_link(const char *path, char target[MPY__PATH_CAPAC
     return mpy__errno_of(size);
 }
 
+mpy__errno mpy__posix_volume_status(int result, const struct statvfs *volume,
+                                    mpy__volume_status *status)
+{
+    if (result != 0)
+        return mpy__last_errno();
+    *status = (mpy__volume_status){
+        .block_size = volume->f_bsize,
+        .fragment_size = volume->f_frsize,
+        .blocks = volume->f_blocks,
+        .free_blocks = volume->f_bfree,
+        .available_blocks = volume->f_bavail,
+        .files = volume->f_files,
+        .free_files = volume->f_ffree,
+        .available_files = volume->f_favail,
+        .flags = volume->f_flag,
+        .longest_name = volume->f_namemax,
+    };
+    return 0;
+}
+
 mpy__errno mpy__platform_volume_status(const char *path, mpy__volume_status *status)
 {
     struct statvfs volume;
-    if (statvfs(path, &volume) != 0)
-        return errno;
-    *status = (mpy__volume_status){
-        .block_size = volume.f_bsize,
-        .fragment_size = volume.f_frsize,
-        .blocks = volume.f_blocks,
-        .free_blocks = volume.f_bfree,
-        .available_blocks = volume.f_bavail,
-        .files = volume.f_files,
-        .free_files = volume.f_ffree,
-        .available_files = volume.f_favail,
-        .flags = volume.f_flag,
-        .longest_name = volume.f_namemax,
-    };
-    return 0;
+    return mpy__posix_volume_status(statvfs(path, &volume), &volume, status);
 }
 
 mpy__errno mpy__platform_remove_file(const char *path)
@@ -150,7 +160,7 @@ mpy__errno mpy__platform_remove_directory(const char *path)
 
 mpy__errno mpy__platform_working_directory(char path[MPY__PATH_CAPACITY])
 {
-    return getcwd(path, MPY__PATH_CAPACITY) ? 0 : errno;
+    return getcwd(path, MPY__PATH_CAPACITY) ? 0 : mpy__last_errno();
 }
 
 mpy__errno mpy__platform_change_directory(const char *path)
@@ -161,7 +171,7 @@ mpy__errno mpy__platform_change_directory(const char *path)
 mpy__errno mpy__platform_open_directory(const char *path, mpy__directory **directory)
 {
     *directory = (mpy__directory *)opendir(path);
-    return *directory ? 0 : errno;
+    return *directory ? 0 : mpy__last_errno();
 }
 
 void mpy__platform_close_directory(mpy__directory *directory)
@@ -177,7 +187,7 @@ mpy__errno mpy__platform_read_directory(mpy__directory *directory, mpy__director
         next = readdir((DIR *)directory);
     } while (next && (strcmp(next->d_name, ".") == 0 || strcmp(next->d_name, "..") == 0));
     *entry = (mpy__directory_entry){ next ? next->d_name : NULL, next ? next->d_ino : 0 };
-    return next ? 0 : errno;
+    return next ? 0 : mpy__last_errno();
 }
 
 uint32_t mpy__platform_entry_kind(mpy__directory *directory, const mpy__directory_entry *entry)

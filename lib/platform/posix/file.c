@@ -1,13 +1,13 @@
 /* Open files on POSIX. */
 #include "platform/file.h"
 
+#include "platform/posix/convert.h"
 #include "platform/posix/result.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static int system_flags(unsigned flags)
+int mpy__posix_open_flags(unsigned flags)
 {
     int access = flags & MPY__OPEN_READ ? O_RDWR : O_WRONLY;
     return (flags & MPY__OPEN_WRITE ? access : O_RDONLY) |
@@ -23,9 +23,10 @@ mpy__errno mpy__platform_open(const char *path, unsigned flags, mpy__descriptor 
 mpy__errno mpy__platform_open_with(const char *path, unsigned flags, uint32_t permissions,
                                    mpy__descriptor *file)
 {
-    int descriptor = open(path, system_flags(flags) | O_CLOEXEC | O_NOCTTY, (mode_t)permissions);
+    int descriptor =
+        open(path, mpy__posix_open_flags(flags) | O_CLOEXEC | O_NOCTTY, (mode_t)permissions);
     if (descriptor < 0)
-        return errno;
+        return mpy__last_errno();
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
         close(descriptor);

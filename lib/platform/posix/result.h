@@ -5,9 +5,6 @@
 
 #include <errno.h>
 
-/* Our number for one of the system's. */
-mpy__errno mpy__errno_from_system(int number);
-
 static inline mpy__errno mpy__last_errno(void)
 {
     return mpy__errno_from_system(errno);

@@ -10,6 +10,7 @@
 #include "object/number/int.h"
 #include "object/text/str.h"
 #include "runtime/exception/group.h"
+#include "runtime/identity.h"
 #include "stdlib/modules.h"
 #include "vm/introspect/introspect.h"
 #include "vm/variables.h"
@@ -66,7 +67,7 @@ static mpy__obj builtin_hash(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj
 
 static mpy__obj builtin_id(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return mpy__int_from_unsigned(vm, argv[0]);
+    return mpy__int_from_unsigned(vm, mpy__identity(vm, argv[0]));
 }
 
 static mpy__obj builtin_isinstance(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)

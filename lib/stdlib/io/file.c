@@ -1,6 +1,8 @@
 /*
  * Binary files, and the host's channels: FileIO, and the buffered kinds that share its code.
  *
+ * Behind each is a descriptor of the system's, an open file of a mounted volume, or a channel.
+ *
  * Reads are buffered. Writes are not: a collector closes a forgotten file late, and a program that
  * drops one must still find its data there.
  */
@@ -11,7 +13,7 @@
 #include "platform/socket.h"
 #include "vm/poll.h"
 
-enum { BUFFER_SIZE = 4096, LARGEST_WRITE = 1024 * 1024, SYSTEM_CALL_STEPS = 16 };
+enum { BUFFER_SIZE = 4096, LARGEST_WRITE = 1024 * 1024 };
 
 /* The system's descriptors that this VM has opened. A script can name no others. */
 typedef struct descriptor_table {
@@ -24,6 +26,7 @@ typedef struct raw_file {
     mpy__stream stream;
     mpy__descriptor descriptor; /* Or the host's channel. */
     descriptor_table *table;    /* Not NULL if it is one of the system's, and is open. */
+    mpy__file *mounted;         /* Not NULL if it is a volume's, and is open. */
     unsigned flags;             /* MPY__OPEN_READ and so on. */
     bool is_unbuffered;
     bool closes_descriptor;
@@ -32,6 +35,19 @@ typedef struct raw_file {
     size_t start; /* Of the bytes that were read ahead. */
     size_t end;
 } raw_file;
+
+static bool is_channel(const raw_file *self)
+{
+    return !self->table && !self->mounted;
+}
+
+static mpy__errno seek(mpy_vm *vm, const raw_file *self, int64_t offset, mpy__whence whence,
+                       int64_t *position)
+{
+    if (self->mounted)
+        return mpy__file_seek(vm, self->mounted, offset, whence, position);
+    return self->table ? mpy__platform_seek(self->descriptor, offset, whence, position) : ESPIPE;
+}
 
 /* After a system call has failed: returns if it was only interrupted, and may be tried again. */
 static void recover(mpy_vm *vm, const raw_file *self, mpy__errno error)
@@ -44,13 +60,18 @@ static void recover(mpy_vm *vm, const raw_file *self, mpy__errno error)
 
 static size_t read_some(mpy_vm *vm, const raw_file *self, char *bytes, size_t capacity)
 {
-    mpy__charge(vm, SYSTEM_CALL_STEPS);
-    if (!self->table)
+    mpy__charge(vm, MPY__FILE_CALL_STEPS);
+    if (is_channel(self))
         return mpy__host_read(vm, bytes, capacity);
-    size_t size;
-    for (mpy__errno error; (error = mpy__platform_read(self->descriptor, bytes, capacity, &size));)
+    for (;;) {
+        size_t size;
+        mpy__errno error = self->mounted
+                               ? mpy__file_read(vm, self->mounted, bytes, capacity, &size)
+                               : mpy__platform_read(self->descriptor, bytes, capacity, &size);
+        if (!error)
+            return size;
         recover(vm, self, error);
-    return size;
+    }
 }
 
 /* `flag` is MPY__OPEN_READ or MPY__OPEN_WRITE. */
@@ -85,13 +106,12 @@ static void raw_consume(mpy__stream *stream, size_t size)
 static int64_t raw_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)
 {
     raw_file *self = (raw_file *)stream;
-    if (!self->table)
-        mpy__raise_os_error(vm, ESPIPE);
     int64_t ahead = whence == MPY__SEEK_CUR ? (int64_t)(self->end - self->start) : 0;
     bool is_tell = whence == MPY__SEEK_CUR && offset == 0;
     int64_t position;
-    mpy__check_errno(
-        vm, mpy__platform_seek(self->descriptor, is_tell ? 0 : offset - ahead, whence, &position));
+    if (__builtin_sub_overflow(offset, is_tell ? 0 : ahead, &offset))
+        mpy__raise_os_error(vm, EINVAL);
+    mpy__check_errno(vm, seek(vm, self, offset, whence, &position));
     if (is_tell)
         return position - ahead;
     self->start = self->end;
@@ -99,11 +119,10 @@ static int64_t raw_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__wh
 }
 
 /* Makes the system's position the script's. A pipe has none, and keeps what was read ahead. */
-static void give_back_unread(raw_file *self)
+static void give_back_unread(mpy_vm *vm, raw_file *self)
 {
     int64_t ahead = (int64_t)(self->end - self->start);
-    if (ahead > 0 &&
-        mpy__platform_seek(self->descriptor, -ahead, MPY__SEEK_CUR, &(int64_t){ 0 }) == 0)
+    if (ahead > 0 && seek(vm, self, -ahead, MPY__SEEK_CUR, &(int64_t){ 0 }) == 0)
         self->start = self->end;
 }
 
@@ -111,17 +130,19 @@ static size_t raw_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
 {
     raw_file *self = (raw_file *)stream;
     check_access(vm, self, MPY__OPEN_WRITE);
-    if (!self->table) {
+    if (is_channel(self)) {
         if (data.size > 0)
             mpy__host_write(vm, (mpy__channel)self->descriptor, data);
         return data.size;
     }
-    give_back_unread(self);
+    give_back_unread(vm, self);
     for (size_t done = 0; done < data.size;) {
-        mpy__charge(vm, SYSTEM_CALL_STEPS);
+        mpy__charge(vm, MPY__FILE_CALL_STEPS);
         size_t size;
         mpy__text rest = { data.bytes + done, MPY__MIN(data.size - done, (size_t)LARGEST_WRITE) };
-        mpy__errno error = mpy__platform_write(self->descriptor, rest, &size);
+        mpy__stream_check_open(vm, stream); /* A callback of the host's may have closed it. */
+        mpy__errno error = self->mounted ? mpy__file_write(vm, self->mounted, rest, &size)
+                                         : mpy__platform_write(self->descriptor, rest, &size);
         if (error)
             recover(vm, self, error);
         else
@@ -135,7 +156,7 @@ static size_t raw_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
 static void raw_flush(mpy_vm *vm, mpy__stream *stream)
 {
     const raw_file *self = (raw_file *)stream;
-    if (!self->table && self->flags & MPY__OPEN_WRITE)
+    if (is_channel(self) && self->flags & MPY__OPEN_WRITE)
         mpy__host_write(vm, (mpy__channel)self->descriptor, MPY__TEXT(""));
 }
 
@@ -143,33 +164,35 @@ static void raw_truncate(mpy_vm *vm, mpy__stream *stream, int64_t size)
 {
     raw_file *self = (raw_file *)stream;
     check_access(vm, self, MPY__OPEN_WRITE);
-    if (!self->table)
+    if (is_channel(self))
         mpy__raise_os_error(vm, EINVAL);
-    give_back_unread(self);
-    mpy__charge(vm, SYSTEM_CALL_STEPS);
-    mpy__check_errno(vm, mpy__platform_truncate(self->descriptor, size));
+    give_back_unread(vm, self);
+    mpy__charge(vm, MPY__FILE_CALL_STEPS);
+    mpy__check_errno(vm, self->mounted ? mpy__file_truncate(vm, self->mounted, size)
+                                       : mpy__platform_truncate(self->descriptor, size));
 }
 
-static bool raw_is_able(MPY__UNUSED mpy_vm *vm, mpy__stream *stream, mpy__ability ability)
+static bool raw_is_able(mpy_vm *vm, mpy__stream *stream, mpy__ability ability)
 {
     const raw_file *self = (raw_file *)stream;
     if (ability == MPY__READABLE || ability == MPY__WRITABLE)
         return self->flags & (ability == MPY__READABLE ? MPY__OPEN_READ : MPY__OPEN_WRITE);
     if (ability == MPY__INTERACTIVE)
         return self->table && mpy__platform_is_terminal(self->descriptor);
-    return self->table &&
-           mpy__platform_seek(self->descriptor, 0, MPY__SEEK_CUR, &(int64_t){ 0 }) == 0;
+    return seek(vm, self, 0, MPY__SEEK_CUR, &(int64_t){ 0 }) == 0;
 }
 
 static bool raw_would_wait(mpy_vm *vm, mpy__stream *stream, bool is_writing)
 {
     const raw_file *self = (raw_file *)stream;
-    if (!is_writing && self->start != self->end)
+    if (self->mounted && self->mounted->is_as_on_board)
+        mpy__raise_os_error(vm, EINVAL);
+    if (self->mounted || (!is_writing && self->start != self->end))
         return false;
     if (!self->table)
         return !is_writing && (self->descriptor != MPY__STDIN || !vm->services->is_input_ready(vm));
     mpy__poll_request request = { self->descriptor, is_writing ? MPY__POLLOUT : MPY__POLLIN, 0 };
-    mpy__charge(vm, SYSTEM_CALL_STEPS);
+    mpy__charge(vm, MPY__FILE_CALL_STEPS);
     mpy__check_errno(vm, mpy__platform_poll(&request, 1, 0));
     return request.ready == 0;
 }
@@ -184,12 +207,21 @@ static mpy__errno close_descriptor(const mpy_vm *vm, raw_file *self)
     return table ? mpy__platform_close(self->descriptor) : 0;
 }
 
+static mpy__errno close_file(mpy_vm *vm, raw_file *self)
+{
+    mpy__file *mounted = self->mounted;
+    self->mounted = NULL;
+    mpy__errno error = close_descriptor(vm, self);
+    return mounted ? mpy__file_close(vm, mounted) : error;
+}
+
 static void raw_close(mpy_vm *vm, mpy__stream *stream)
 {
     raw_flush(vm, stream);
-    mpy__check_errno(vm, close_descriptor(vm, (raw_file *)stream));
+    mpy__check_errno(vm, close_file(vm, (raw_file *)stream));
 }
 
+/* A volume's file is released on its own, as another stream may share it. */
 static void raw_release(mpy_vm *vm, void *self)
 {
     close_descriptor(vm, self);
@@ -244,20 +276,22 @@ static void adopt(mpy_vm *vm, raw_file *self)
     }
 }
 
-bool mpy__expect_descriptor(mpy_vm *vm, mpy__obj number, mpy__descriptor *descriptor)
+/* What is behind a number that this VM has open, in the fields of a file. Otherwise EBADF. */
+static raw_file expect_descriptor(mpy_vm *vm, mpy__obj number)
 {
-    uint64_t index = (uint64_t)mpy__expect_clamped_int(vm, number);
-    const descriptor_table *table = table_of(vm);
-    bool is_open = index < table->capacity && table->is_open[index];
-    if (!is_open && index > MPY__STDERR)
+    int64_t index = mpy__expect_clamped_int(vm, number);
+    descriptor_table *table = table_of(vm);
+    raw_file found = { .descriptor = (mpy__descriptor)index,
+                       .mounted = mpy__file_numbered(vm, index) };
+    if ((uint64_t)index < table->capacity && table->is_open[index])
+        found.table = table;
+    if (is_channel(&found) && (uint64_t)index > MPY__STDERR)
         mpy__raise_os_error(vm, EBADF);
-    *descriptor = (mpy__descriptor)index;
-    return is_open;
+    return found;
 }
 
-static void open_path(mpy_vm *vm, raw_file *self, uint32_t permissions)
+static void open_system_path(mpy_vm *vm, raw_file *self, const char *path, uint32_t permissions)
 {
-    const char *path = mpy__expect_path(vm, self->name);
     bool has_collected = false;
     for (mpy__errno error;
          (error = mpy__platform_open_with(path, self->flags, permissions, &self->descriptor));) {
@@ -266,7 +300,7 @@ static void open_path(mpy_vm *vm, raw_file *self, uint32_t permissions)
             has_collected = true;
         } else if (error == EINTR) {
             mpy__poll(vm);
-            close_descriptor(vm, self); /* A callback may have opened it. */
+            close_file(vm, self); /* A callback may have opened it. */
         } else {
             mpy__raise_path_error(vm, error, self->name);
         }
@@ -274,18 +308,41 @@ static void open_path(mpy_vm *vm, raw_file *self, uint32_t permissions)
     adopt(vm, self);
 }
 
+static void open_path(mpy_vm *vm, raw_file *self, const mpy__place *known, uint32_t permissions)
+{
+    mpy__place place = known ? *known : mpy__expect_place(vm, self->name);
+    const char *path = mpy__system_path(vm, place.volume, place.path);
+    mpy__file *file = NULL;
+    mpy__errno error = path ? mpy__files_may_open(vm, &place, self->flags)
+                            : mpy__files_open(vm, &place, self->flags, permissions, &file);
+    if (error)
+        mpy__raise_path_error(vm, error, self->name);
+    close_file(vm, self); /* A callback of the host's may have opened it. */
+    self->descriptor = -1;
+    if (path)
+        open_system_path(vm, self, path, permissions);
+    else
+        MPY__STORE(vm, self->mounted, file);
+}
+
 /* Each descriptor has one owner. A file that cannot become that works on a duplicate. */
 static void open_number(mpy_vm *vm, raw_file *self, mpy__obj number, bool takes_over)
 {
-    if (!mpy__expect_descriptor(vm, number, &self->descriptor)) {
+    raw_file found = expect_descriptor(vm, number);
+    self->descriptor = found.descriptor;
+    if (is_channel(&found)) {
         self->flags &= self->descriptor == MPY__STDIN ? MPY__OPEN_READ : MPY__OPEN_WRITE;
         return;
     }
-    mpy__dict *unwrapped = table_of(vm)->unwrapped;
-    mpy__obj owner =
-        takes_over ? mpy__dict_remove(vm, unwrapped, mpy__small(self->descriptor)) : MPY__NULL;
+    raw_file *owner =
+        takes_over ? mpy__pointer(mpy__dict_remove(vm, table_of(vm)->unwrapped, number)) : NULL;
+    if (found.mounted) {
+        found.mounted->holders += !owner;
+        MPY__STORE(vm, self->mounted, found.mounted);
+        return;
+    }
     if (owner)
-        ((raw_file *)mpy__pointer(owner))->table = NULL;
+        owner->table = NULL;
     else
         mpy__check_errno(vm, mpy__platform_duplicate(self->descriptor, &self->descriptor));
     adopt(vm, self);
@@ -317,7 +374,7 @@ static void open_file(mpy_vm *vm, raw_file *self, const mpy__open_request *reque
                    (long long)mpy__small_value(number));
 
     /* No Python code may run from here on, or it could open this same file. */
-    close_descriptor(vm, self);
+    close_file(vm, self);
     MPY__STORE(vm, self->name, name);
     self->flags = request->flags;
     self->closes_descriptor = request->closes_descriptor;
@@ -326,12 +383,16 @@ static void open_file(mpy_vm *vm, raw_file *self, const mpy__open_request *reque
     if (is_number || request->opener != MPY__NONE)
         open_number(vm, self, number, request->closes_descriptor);
     else
-        open_path(vm, self, 0666);
+        open_path(vm, self, request->place, 0666);
     self->stream.is_closed = false;
 }
 
+static const mpy__type image_file_type;
+
 static const mpy__type *type_for(const mpy_vm *vm, const mpy__open_request *request)
 {
+    if (request->place && mpy__is_image(request->place->volume))
+        return &image_file_type;
     if (request->is_unbuffered || mpy__dialect_opens_only_raw_files(vm->dialect))
         return &mpy__type_FileIO;
     if (!(request->flags & MPY__OPEN_WRITE))
@@ -360,9 +421,10 @@ mpy__obj mpy__binary_channel(mpy_vm *vm, mpy__channel channel)
     return MPY__OBJ(self);
 }
 
-mpy__descriptor mpy__file_descriptor(mpy__obj file)
+int mpy__file_descriptor(mpy_vm *vm, mpy__obj file)
 {
-    return ((const raw_file *)mpy__pointer(file))->descriptor;
+    const raw_file *self = mpy__pointer(file);
+    return self->mounted ? (int)mpy__file_number(vm, self->mounted) : self->descriptor;
 }
 
 mpy__obj mpy__descriptor_open(mpy_vm *vm, mpy__obj path, unsigned flags, uint32_t permissions)
@@ -371,16 +433,35 @@ mpy__obj mpy__descriptor_open(mpy_vm *vm, mpy__obj path, unsigned flags, uint32_
     raw_file *self = mpy__pointer(raw_make(vm, &mpy__type_FileIO, NULL));
     self->name = name;
     self->flags = flags;
-    open_path(vm, self, permissions);
-    mpy__dict_set(vm, self->table->unwrapped, mpy__small(self->descriptor), MPY__OBJ(self));
-    return mpy__small(self->descriptor);
+    open_path(vm, self, NULL, permissions);
+    mpy__obj number = mpy__small(mpy__file_descriptor(vm, MPY__OBJ(self)));
+    mpy__dict_set(vm, table_of(vm)->unwrapped, number, MPY__OBJ(self));
+    return number;
 }
 
 void mpy__descriptor_close(mpy_vm *vm, mpy__obj number)
 {
     mpy__obj file = mpy__dict_remove(vm, table_of(vm)->unwrapped,
                                      mpy__small(mpy__expect_clamped_int(vm, number)));
-    mpy__check_errno(vm, file ? close_descriptor(vm, mpy__pointer(file)) : EBADF);
+    mpy__check_errno(vm, file ? close_file(vm, mpy__pointer(file)) : EBADF);
+}
+
+mpy__errno mpy__descriptor_status(mpy_vm *vm, mpy__obj number, mpy__file_status *status)
+{
+    raw_file found = expect_descriptor(vm, number);
+    if (found.mounted)
+        return found.mounted->operations->status(vm, found.mounted, status);
+    /* One of the host's channels looks like a pipe. */
+    *status = (mpy__file_status){ .mode = MPY__MODE_PIPE | 0600, .link_count = 1 };
+    return found.table ? mpy__platform_open_status(found.descriptor, status) : 0;
+}
+
+mpy__errno mpy__descriptor_sync(mpy_vm *vm, mpy__obj number)
+{
+    raw_file found = expect_descriptor(vm, number);
+    if (found.mounted)
+        return found.mounted->operations->sync ? found.mounted->operations->sync(found.mounted) : 0;
+    return found.table ? mpy__platform_sync(found.descriptor) : EINVAL;
 }
 
 /* The types */
@@ -394,8 +475,12 @@ static void raw_init(mpy_vm *vm, mpy__obj self, const mpy__args *args)
     };
     mpy__obj values[] = { MPY__NULL, MPY_QSTR_r, MPY__TRUE, MPY__NONE };
     mpy__bind_args(vm, args, &signature, values);
-    mpy__open_request request = { values[PATH], values[OPENER], mpy__expect_mode(vm, values[MODE]),
-                                  mpy__is_true(vm, values[CLOSEFD]), true };
+    mpy__open_request request = { values[PATH],
+                                  values[OPENER],
+                                  mpy__expect_mode(vm, values[MODE]),
+                                  mpy__is_true(vm, values[CLOSEFD]),
+                                  true,
+                                  NULL };
     open_file(vm, mpy__pointer(self), &request);
 }
 
@@ -410,7 +495,7 @@ static raw_file *expect_open(mpy_vm *vm, mpy__obj file)
 
 static mpy__obj file_fileno(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    return mpy__small(expect_open(vm, argv[0])->descriptor);
+    return mpy__small(mpy__file_descriptor(vm, MPY__OBJ(expect_open(vm, argv[0]))));
 }
 
 static mpy__obj file_readall(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -435,7 +520,8 @@ static void file_print(mpy_vm *vm, mpy__obj object, MPY__UNUSED mpy__print_style
 {
     const raw_file *self = mpy__pointer(object);
     if (mpy__dialect_opens_only_raw_files(vm->dialect)) {
-        mpy__write_format(out, "<io.%s %d>", mpy__type_name_of(vm, object), self->descriptor);
+        mpy__write_format(out, "<io.%s %d>", mpy__type_name_of(vm, object),
+                          mpy__file_descriptor(vm, object));
         return;
     }
     mpy__write_format(out, "<_io.%s name=", mpy__type_name_of(vm, object));
@@ -477,6 +563,17 @@ const mpy__type mpy__type_FileIO = {
     .make = raw_make,
     .init = raw_init,
 };
+
+static bool image_file_view(MPY__UNUSED mpy_vm *vm, mpy__obj object, mpy__view *view)
+{
+    const mpy__file *mounted = ((const raw_file *)mpy__pointer(object))->mounted;
+    if (mounted)
+        *view = mounted->mapping;
+    return mounted;
+}
+
+/* A file of an image is also a read-only buffer over its bytes. */
+static const mpy__type image_file_type = { FILE_TYPE(MPY_QSTR_FileIO), .view = image_file_view };
 
 const mpy__type mpy__type_reading_file = { FILE_TYPE(MPY_QSTR_BufferedReader) };
 const mpy__type mpy__type_writing_file = { FILE_TYPE(MPY_QSTR_BufferedWriter) };

@@ -75,7 +75,67 @@ static void check_combination(mpy_vm *vm, const mpy__obj *values, bool is_binary
     }
 }
 
+mpy__place mpy__expect_place(mpy_vm *vm, mpy__obj path)
+{
+    mpy__check_errno(vm, mpy__has_files(vm) ? 0 : EPERM);
+    const char *text = mpy__expect_path(vm, path);
+    return *text ? mpy__place_of(vm, text) : (mpy__place){ .error = ENOENT };
+}
+
+/* VfsRom reads, whatever the mode says, unless that asks for writing. */
+static unsigned flags_for(mpy_vm *vm, const mpy__place *place, mpy__obj mode)
+{
+    if (!place || !mpy__is_board_image(place->volume))
+        return mpy__expect_mode(vm, mode);
+    mpy__expect_str(vm, mode);
+    return strpbrk(mpy__str_c_string(vm, mode), "wax+") ? MPY__OPEN_WRITE : MPY__OPEN_READ;
+}
+
+/* A file system in Python is given the mode as it is, and knows of no encoding but UTF-8. */
+static mpy__obj open_in_python(mpy_vm *vm, const mpy__place *place, mpy__obj mode,
+                               const mpy__text_options *options)
+{
+    mpy__obj arguments[] = { mpy__file_name_new(vm, mpy__text_of(place->path), false), mode };
+    if (options)
+        arguments[1] = mpy__str_concat(
+            vm,
+            mpy__call_method(vm, mode, MPY_QSTR_replace, 2,
+                             (mpy__obj[]){ mpy__str_of_ascii('t'), MPY__EMPTY_STR }),
+            mpy__str_of_ascii('b'));
+    mpy__obj file =
+        mpy__call_method(vm, mpy__volume_object(place->volume), MPY_QSTR_open, 2, arguments);
+    return options ? mpy__text_file_new(vm, file, options, mode) : file;
+}
+
 /* Every argument is checked before the file is opened, which may empty it. */
+static mpy__obj open_with(mpy_vm *vm, const mpy__obj *values, const mpy__place *place)
+{
+    bool is_in_python = place && mpy__volume_object(place->volume);
+    unsigned flags = is_in_python ? 0 : flags_for(vm, place, values[MODE]);
+    bool is_binary = mpy__bulk_find(vm, mpy__expect_str(vm, values[MODE]), 'b');
+    int64_t buffering =
+        values[BUFFERING] == MPY__NONE ? -1 : mpy__expect_int(vm, values[BUFFERING]);
+    check_combination(vm, values, is_binary, buffering);
+    mpy__text_options options =
+        mpy__text_options_of(vm, values[ENCODING], values[ERRORS], values[NEWLINE]);
+    options.is_line_buffered = buffering == 1;
+    if (is_in_python)
+        return open_in_python(vm, place, values[MODE],
+                              !is_binary && options.codec.encoding != MPY__UTF8 ? &options : NULL);
+    mpy__open_request request = { values[PATH],   values[OPENER],
+                                  flags,          mpy__is_true(vm, values[CLOSEFD]),
+                                  buffering == 0, place };
+    mpy__obj file = mpy__file_open(vm, &request);
+    return is_binary ? file : mpy__text_file_new(vm, file, &options, values[MODE]);
+}
+
+mpy__obj mpy__open_at(mpy_vm *vm, const mpy__place *place, mpy__obj path, mpy__obj mode)
+{
+    mpy__obj values[] = { path,      mode,      MPY__NONE, MPY__NONE,
+                          MPY__NONE, MPY__NONE, MPY__TRUE, MPY__NONE };
+    return open_with(vm, values, place);
+}
+
 mpy__obj mpy__builtin_open(mpy_vm *vm, const mpy__args *args)
 {
     static const mpy__signature signature = {
@@ -88,18 +148,11 @@ mpy__obj mpy__builtin_open(mpy_vm *vm, const mpy__args *args)
     mpy__obj values[] = { MPY__NULL, MPY_QSTR_r, MPY__NONE, MPY__NONE,
                           MPY__NONE, MPY__NONE,  MPY__TRUE, MPY__NONE };
     mpy__bind_args(vm, args, &signature, values);
-    unsigned flags = mpy__expect_mode(vm, values[MODE]);
-    bool is_binary = mpy__bulk_find(vm, mpy__str_text(vm, values[MODE]), 'b');
-    int64_t buffering =
-        values[BUFFERING] == MPY__NONE ? -1 : mpy__expect_int(vm, values[BUFFERING]);
-    check_combination(vm, values, is_binary, buffering);
-    mpy__text_options options =
-        mpy__text_options_of(vm, values[ENCODING], values[ERRORS], values[NEWLINE]);
-    options.is_line_buffered = buffering == 1;
-    mpy__open_request request = { values[PATH], values[OPENER], flags,
-                                  mpy__is_true(vm, values[CLOSEFD]), buffering == 0 };
-    mpy__obj file = mpy__file_open(vm, &request);
-    return is_binary ? file : mpy__text_file_new(vm, file, &options, values[MODE]);
+    if (!vm->roots.mounts || mpy__is_int(values[PATH]) || values[OPENER] != MPY__NONE)
+        return open_with(vm, values, NULL);
+    values[PATH] = mpy__plain_path(vm, values[PATH]);
+    mpy__place place = mpy__expect_place(vm, values[PATH]);
+    return open_with(vm, values, &place);
 }
 
 static void add_members(mpy_vm *vm, mpy__dict *globals)

@@ -6,6 +6,7 @@
 
 #include "base/utf8.h"
 #include "object/number/int.h"
+#include "runtime/identity.h"
 
 enum { FIRST_CAPACITY = 32 };
 
@@ -293,7 +294,8 @@ static mpy__obj text_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
 static void memory_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
                          mpy__writer *out)
 {
-    mpy__write_format(out, "<io.%s %p>", mpy__type_name_of(vm, self), mpy__pointer(self));
+    mpy__write_format(out, "<io.%s 0x%zx>", mpy__type_name_of(vm, self),
+                      (size_t)mpy__identity(vm, self));
 }
 
 const mpy__type mpy__type_BytesIO = {

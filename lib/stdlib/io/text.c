@@ -389,7 +389,7 @@ static void text_print(mpy_vm *vm, mpy__obj object, MPY__UNUSED mpy__print_style
     const text_file *self = mpy__pointer(object);
     if (mpy__dialect_opens_only_raw_files(vm->dialect) &&
         mpy__is_exactly(self->buffer, &mpy__type_FileIO)) {
-        mpy__write_format(out, "<io.TextIOWrapper %d>", mpy__file_descriptor(self->buffer));
+        mpy__write_format(out, "<io.TextIOWrapper %d>", mpy__file_descriptor(vm, self->buffer));
         return;
     }
     mpy__write_string(out, "<_io.TextIOWrapper");

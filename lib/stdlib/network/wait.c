@@ -1,8 +1,8 @@
 /* Waiting for descriptors in short stretches, between which a script can be stopped. */
 #include "object/container/sequence.h"
 #include "object/number/float.h"
-#include "platform/clock.h"
 #include "stdlib/network/network.h"
+#include "vm/clock.h"
 #include "vm/poll.h"
 #include "vm/thread.h"
 #include "vm/virtual_clock.h"
@@ -25,15 +25,38 @@ mpy__patience mpy__expect_patience(mpy_vm *vm, mpy__obj number, double unit)
 
 static int64_t now(mpy_vm *vm)
 {
-    int64_t nanoseconds;
-    mpy__check_errno(vm, mpy__platform_read_clock(MPY__CLOCK_MONOTONIC, &nanoseconds));
-    return nanoseconds;
+    return mpy__read_clock(vm, MPY__CLOCK_MONOTONIC);
 }
 
 static void require_grant_to_wait(mpy_vm *vm)
 {
     if (!(vm->grants & MPY_GRANT_NETWORK))
-        mpy__require_grant(vm, MPY_GRANT_CLOCK);
+        mpy__require_clock(vm);
+}
+
+/* Returns how long it waited. A script does not pay for the system's being late. */
+static int64_t wait_on_system(mpy_vm *vm, mpy__poll_request *requests, size_t count, int64_t length)
+{
+    int64_t start, end;
+    mpy__check_errno(vm, mpy__platform_read_clock(MPY__CLOCK_MONOTONIC, &start));
+    mpy__check_errno(vm, mpy__platform_poll(requests, count, length));
+    mpy__check_errno(vm, mpy__platform_read_clock(MPY__CLOCK_MONOTONIC, &end));
+    int64_t waited = MPY__MIN(end - start, length);
+    mpy__charge(vm, MPY__SYSTEM_CALL_STEPS + count + (size_t)(waited / NANOSECONDS_PER_STEP));
+    return waited;
+}
+
+/* Sockets take real time. A simulated clock is moved on by as much, or no timeout would ever end.
+ */
+static void wait_on_host_clock(mpy_vm *vm, mpy__poll_request *requests, size_t count,
+                               int64_t length)
+{
+    int64_t start = now(vm);
+    int64_t due = count == 0 ? length : wait_on_system(vm, requests, count, length);
+    for (size_t i = 0; i < count; i++)
+        if (requests[i].ready)
+            return;
+    mpy__nap(vm, due - (now(vm) - start));
 }
 
 void mpy__wait_briefly(mpy_vm *vm, mpy__poll_request *requests, size_t count, int64_t longest,
@@ -47,10 +70,10 @@ void mpy__wait_briefly(mpy_vm *vm, mpy__poll_request *requests, size_t count, in
     }
     require_grant_to_wait(vm);
     int64_t start = now(vm);
-    mpy__check_errno(vm, mpy__platform_poll(requests, count, length));
-    /* A script does not pay for the system's being late. */
-    int64_t waited = MPY__MIN(now(vm) - start, length);
-    mpy__charge(vm, MPY__SYSTEM_CALL_STEPS + count + (size_t)(waited / NANOSECONDS_PER_STEP));
+    if (vm->has_host_clock)
+        wait_on_host_clock(vm, requests, count, length);
+    else
+        wait_on_system(vm, requests, count, length);
     mpy__poll(vm);
     if (*patience > 0)
         *patience = MPY__MAX(*patience - (now(vm) - start), (int64_t)0);

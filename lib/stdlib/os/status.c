@@ -6,8 +6,8 @@
 #include "object/container/sequence.h"
 #include "object/number/float.h"
 #include "object/number/int.h"
-#include "platform/directory.h"
 #include "stdlib/io/file.h"
+#include "stdlib/os/paths.h"
 
 enum { NANOSECONDS = 1000000000 };
 
@@ -26,7 +26,10 @@ mpy__obj mpy__os_stat_class(mpy_vm *vm, MPY__UNUSED size_t argc, MPY__UNUSED con
     for (size_t i = 0; i < MPY__COUNT(fields); i++)
         mpy__dict_set(vm, members, fields[i], mpy__tuple_field_new(vm, i));
     mpy__obj bases = mpy__tuple_new(vm, 1, &(mpy__obj){ MPY__OBJ(&mpy__type_tuple) });
-    MPY__STORE(vm, *class, MPY__OBJ(mpy__class_new(vm, MPY_QSTR_stat_result, bases, members)));
+    mpy__type *type = (mpy__type *)mpy__class_new(vm, MPY_QSTR_stat_result, bases, members);
+    if (mpy__dialect_stat_is_a_tuple(vm->dialect))
+        type->shown_as = &mpy__type_tuple;
+    MPY__STORE(vm, *class, MPY__OBJ(type));
     return *class;
 }
 
@@ -65,15 +68,18 @@ static mpy__obj result_new(mpy_vm *vm, const mpy__file_status *file)
     return result;
 }
 
+mpy__obj mpy__os_status_at(mpy_vm *vm, const mpy__place *place, mpy__obj path, bool follows_links)
+{
+    mpy__file_status file;
+    mpy__none_unless_failed(vm, mpy__files_status(vm, place, follows_links, &file), path);
+    return result_new(vm, &file);
+}
+
 static mpy__obj status_at(mpy_vm *vm, mpy__obj argument, bool follows_links)
 {
     mpy__obj path = mpy__plain_path(vm, argument);
-    mpy__file_status file;
-    mpy__errno error = (follows_links ? mpy__platform_file_status : mpy__platform_link_status)(
-        mpy__expect_path(vm, path), &file);
-    if (error)
-        mpy__raise_path_error(vm, error, path);
-    return result_new(vm, &file);
+    mpy__place place = mpy__expect_place(vm, path);
+    return mpy__os_status_at(vm, &place, path, follows_links);
 }
 
 /* stat(path, *, follow_symlinks=True) */
@@ -94,17 +100,14 @@ mpy__obj mpy__os_lstat(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv
     return status_at(vm, argv[0], false);
 }
 
-/* One of the host's channels looks like a pipe. */
 mpy__obj mpy__os_fstat(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__file_status file = { .mode = MPY__MODE_PIPE | 0600, .link_count = 1 };
-    mpy__descriptor descriptor;
-    if (mpy__expect_descriptor(vm, argv[0], &descriptor))
-        mpy__check_errno(vm, mpy__platform_open_status(descriptor, &file));
+    mpy__file_status file;
+    mpy__check_errno(vm, mpy__descriptor_status(vm, argv[0], &file));
     return result_new(vm, &file);
 }
 
-mpy__obj mpy__os_statvfs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+mpy__obj mpy__os_volume_status_at(mpy_vm *vm, const mpy__place *place, mpy__obj path)
 {
     static const mpy__record record = { MPY_QSTR_statvfs_result,
                                         10,
@@ -112,11 +115,8 @@ mpy__obj mpy__os_statvfs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *ar
                                           MPY_QSTR_f_bfree, MPY_QSTR_f_bavail, MPY_QSTR_f_files,
                                           MPY_QSTR_f_ffree, MPY_QSTR_f_favail, MPY_QSTR_f_flag,
                                           MPY_QSTR_f_namemax } };
-    mpy__obj path = mpy__plain_path(vm, argv[0]);
     mpy__volume_status disk;
-    mpy__errno error = mpy__platform_volume_status(mpy__expect_path(vm, path), &disk);
-    if (error)
-        mpy__raise_path_error(vm, error, path);
+    mpy__none_unless_failed(vm, mpy__files_measure(vm, place, &disk), path);
     uint64_t numbers[] = { disk.block_size,  disk.fragment_size,    disk.blocks,
                            disk.free_blocks, disk.available_blocks, disk.files,
                            disk.free_files,  disk.available_files,  disk.flags,
@@ -125,4 +125,15 @@ mpy__obj mpy__os_statvfs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *ar
     for (size_t i = 0; i < MPY__COUNT(numbers); i++)
         items[i] = mpy__int_from_unsigned(vm, numbers[i]);
     return mpy__record_new(vm, &record, items);
+}
+
+mpy__obj mpy__os_statvfs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    mpy__obj path = mpy__plain_path(vm, argv[0]);
+    mpy__place place = mpy__expect_place(vm, path);
+    mpy__obj object = place.error ? MPY__NULL : mpy__volume_object(place.volume);
+    if (!object)
+        return mpy__os_volume_status_at(vm, &place, path);
+    mpy__obj own_path = mpy__file_name_new(vm, mpy__text_of(place.path), false);
+    return mpy__call_method(vm, object, MPY_QSTR_statvfs, 1, &own_path);
 }

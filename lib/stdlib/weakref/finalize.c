@@ -1,4 +1,5 @@
 /* weakref.finalize: a call that is made once, at the latest when an object has been collected. */
+#include "runtime/identity.h"
 #include "stdlib/saved_call.h"
 #include "stdlib/weakref/weakref.h"
 
@@ -125,9 +126,11 @@ static void finalize_print(mpy_vm *vm, mpy__obj object, MPY__UNUSED mpy__print_s
 {
     const finalizer *self = mpy__pointer(object);
     mpy__obj target = self->function ? mpy__weak_target(&self->weak) : MPY__NULL;
-    mpy__write_format(out, "<%s object at 0x%zx; ", mpy__type_name_of(vm, object), (size_t)object);
+    mpy__write_format(out, "<%s object at 0x%zx; ", mpy__type_name_of(vm, object),
+                      (size_t)mpy__identity(vm, object));
     if (target)
-        mpy__write_format(out, "for '%s' at 0x%zx>", mpy__type_name_of(vm, target), (size_t)target);
+        mpy__write_format(out, "for '%s' at 0x%zx>", mpy__type_name_of(vm, target),
+                          (size_t)mpy__identity(vm, target));
     else
         mpy__write_string(out, "dead>");
 }

@@ -6,6 +6,7 @@
 #include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
+#include "runtime/identity.h"
 #include "stdlib/modules.h"
 
 typedef struct reference {
@@ -58,9 +59,10 @@ mpy__obj mpy__weak_new(mpy_vm *vm, const mpy__type *type, mpy__obj target, mpy__
 void mpy__weak_print(mpy_vm *vm, const mpy__weak_ref *ref, const char *kind, mpy__writer *out)
 {
     mpy__obj target = mpy__weak_target(ref);
-    mpy__write_format(out, "<%s at 0x%zx; ", kind, (size_t)ref);
+    mpy__write_format(out, "<%s at 0x%zx; ", kind, (size_t)mpy__identity(vm, MPY__OBJ(ref)));
     if (target)
-        mpy__write_format(out, "to '%s' at 0x%zx>", mpy__type_name_of(vm, target), (size_t)target);
+        mpy__write_format(out, "to '%s' at 0x%zx>", mpy__type_name_of(vm, target),
+                          (size_t)mpy__identity(vm, target));
     else
         mpy__write_string(out, "dead>");
 }

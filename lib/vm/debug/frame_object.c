@@ -4,6 +4,7 @@
 #include "object/class/special.h"
 #include "object/container/dict.h"
 #include "object/text/str.h"
+#include "runtime/identity.h"
 #include "vm/introspect/introspect.h"
 #include "vm/variables.h"
 
@@ -169,7 +170,7 @@ static void frame_print(mpy_vm *vm, mpy__obj object, MPY__UNUSED mpy__print_styl
                         mpy__writer *out)
 {
     const frame_object *self = mpy__pointer(object);
-    mpy__write_format(out, "<frame at 0x%zx, file ", (size_t)object);
+    mpy__write_format(out, "<frame at 0x%zx, file ", (size_t)mpy__identity(vm, object));
     mpy__print(vm, self->function->origin->file, MPY__PRINT_REPR, out);
     mpy__write_format(out, ", line %u, code ", (unsigned)mpy__frame_object_line(vm, self));
     mpy__write(out, mpy__str_text(vm, self->function->origin->name));

@@ -1,4 +1,5 @@
 /* The cells of closures, as scripts see them through __closure__. */
+#include "runtime/identity.h"
 #include "vm/code.h"
 
 static mpy__cell *cell_of(mpy__obj self)
@@ -17,11 +18,12 @@ static void cell_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style s
                        mpy__writer *out)
 {
     mpy__obj value = cell_of(self)->value;
-    mpy__write_format(out, "<cell at 0x%zx: ", (size_t)self);
+    mpy__write_format(out, "<cell at 0x%zx: ", (size_t)mpy__identity(vm, self));
     if (value == MPY__NULL)
         mpy__write_string(out, "empty>");
     else
-        mpy__write_format(out, "%s object at 0x%zx>", mpy__type_name_of(vm, value), (size_t)value);
+        mpy__write_format(out, "%s object at 0x%zx>", mpy__type_name_of(vm, value),
+                          (size_t)mpy__identity(vm, value));
 }
 
 /* By their contents. An empty cell comes before any other. */

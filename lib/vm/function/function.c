@@ -3,6 +3,7 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/text/str.h"
+#include "runtime/identity.h"
 #include "vm/continuation.h"
 #include "vm/introspect/introspect.h"
 #include "vm/native/native.h"
@@ -103,7 +104,7 @@ static void function_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_sty
     const mpy__function *function = mpy__pointer(self);
     mpy__write_string(out, "<function ");
     mpy__write(out, mpy__str_text(vm, mpy__function_qualified_name(vm, function)));
-    mpy__write_format(out, " at 0x%zx>", (size_t)self);
+    mpy__write_format(out, " at 0x%zx>", (size_t)mpy__identity(vm, self));
 }
 
 /* No object has this type in word 0, so that calls need to test for only one. */

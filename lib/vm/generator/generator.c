@@ -5,6 +5,7 @@
 #include "object/class/type_hint.h"
 #include "object/text/str.h"
 #include "runtime/exception/warning.h"
+#include "runtime/identity.h"
 #include "vm/debug/frame_object.h"
 #include "vm/introspect/introspect.h"
 #include "vm/native/native.h"
@@ -165,7 +166,8 @@ void mpy__generator_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_styl
         mpy__generator_get_attr(vm, self, as_cpython ? MPY_QSTR___qualname__ : MPY_QSTR___name__);
     mpy__write_format(out, "<%s object %s", mpy__type_name_of(vm, self), as_cpython ? "" : "'");
     mpy__write(out, mpy__str_text(vm, name));
-    mpy__write_format(out, "%s%zx>", as_cpython ? " at 0x" : "' at ", (size_t)self);
+    mpy__write_format(out, "%s%zx>", as_cpython ? " at 0x" : "' at ",
+                      (size_t)mpy__identity(vm, self));
 }
 
 /* Awaiting */

@@ -3,12 +3,12 @@
 
 #include "object/buffer/bytes.h"
 #include "object/container/dict.h"
-#include "platform/directory.h"
-#include "platform/file.h"
+#include "vm/files/files.h"
 #include "vm/import/frozen.h"
 #include "vm/import/load.h"
 
 #define MEMORY "<memory>"
+#define IMPORTER "<importer>" /* This one is only for tracebacks. */
 
 typedef enum entry_kind { ABSENT, FILE_ENTRY, DIRECTORY } entry_kind;
 
@@ -57,11 +57,10 @@ static entry_kind kind_of(mpy_vm *vm, mpy__obj path)
     if (contents != MPY__NULL)
         return contents == MPY__NONE ? DIRECTORY : FILE_ENTRY;
     const char *name = mpy__str_c_string(vm, path);
-    mpy__file_status status;
-    if (!(vm->grants & MPY_GRANT_FILES) || strlen(name) != mpy__str_text(vm, path).size ||
-        mpy__platform_file_status(name, &status) != 0)
+    if (!mpy__has_files(vm) || strlen(name) != mpy__str_text(vm, path).size)
         return ABSENT;
-    uint32_t kind = status.mode & MPY__MODE_KIND;
+    mpy__place place = mpy__place_of(vm, name);
+    uint32_t kind = mpy__files_kind(vm, &place);
     return kind == MPY__MODE_DIRECTORY ? DIRECTORY
            : kind == MPY__MODE_REGULAR ? FILE_ENTRY
                                        : ABSENT;
@@ -121,22 +120,56 @@ bool mpy__locate(mpy_vm *vm, mpy__obj directories, mpy__text name, mpy__location
     return location->directories != NULL;
 }
 
-/* Nothing may raise while the file is open, so the memory comes first. */
-static mpy__text read_file(mpy_vm *vm, const char *path)
+/* A path for it, as if the host had a file for each module. */
+static mpy__obj supplied_path(mpy_vm *vm, mpy__text name, bool is_package, bool is_compiled)
 {
-    mpy__file_status status;
-    mpy__check_errno(vm, mpy__platform_file_status(path, &status));
-    size_t capacity = mpy__saturated_size(status.size);
-    char *bytes = mpy__new_bytes(vm, capacity + 1);
-    mpy__descriptor file;
-    mpy__check_errno(vm, mpy__platform_open(path, MPY__OPEN_READ, &file));
-    size_t size = 0;
-    mpy__errno error = 0;
-    for (size_t count = 1; size < capacity && count > 0 && !error; size += count)
-        error = mpy__platform_read(file, bytes + size, capacity - size, &count);
-    mpy__platform_close(file);
-    mpy__check_errno(vm, error);
-    return (mpy__text){ bytes, size };
+    mpy__writer out;
+    mpy__writer_start(vm, &out);
+    for (size_t i = 0; i < name.size; i++)
+        mpy__write_byte(&out, (char)(name.bytes[i] == '.' ? '/' : name.bytes[i]));
+    mpy__write_string(&out, is_package ? "/__init__" : "");
+    return join(vm, MPY__TEXT(IMPORTER), mpy__writer_text(&out), is_compiled ? ".mpy" : ".py");
+}
+
+bool mpy__locate_supplied(mpy_vm *vm, mpy__obj name, mpy__location *location)
+{
+    bool is_package = false;
+    mpy__obj supplied = vm->has_importer ? vm->services->ask_importer(vm, name, &is_package) : 0;
+    if (supplied == MPY__NULL)
+        return false;
+    *location = (mpy__location){
+        .directories = is_package ? mpy__list_new(vm, 0, NULL) : NULL,
+        .file = supplied_path(vm, mpy__str_text(vm, name), is_package, mpy__is_bytes(supplied)),
+        .supplied = supplied,
+    };
+    return true;
+}
+
+bool mpy__is_supplied_whole(const mpy__location *location)
+{
+    return location->supplied && !mpy__is_str(location->supplied) &&
+           !mpy__is_bytes(location->supplied);
+}
+
+mpy__code *mpy__load_located(mpy_vm *vm, const mpy__location *location)
+{
+    mpy__obj supplied = location->supplied;
+    if (supplied == MPY__NULL)
+        return mpy__load_file(vm, location->file);
+    if (mpy__is_supplied_whole(location))
+        mpy__raise(vm, &mpy__type_ImportError,
+                   "the host supplied a module that has no code to run");
+    if (mpy__is_bytes(supplied))
+        return mpy__load_bytes(vm, mpy__string_text(mpy__pointer(supplied)));
+    return mpy__load_source(vm, mpy__str_text(vm, supplied), location->file, MPY__SOURCE_FILE);
+}
+
+static mpy__contents read_file(mpy_vm *vm, mpy__obj path)
+{
+    mpy__contents contents;
+    mpy__place place = mpy__place_of(vm, mpy__str_c_string(vm, path));
+    mpy__check_errno(vm, mpy__files_read_all(vm, &place, &contents));
+    return contents;
 }
 
 mpy__code *mpy__load_file(mpy_vm *vm, mpy__obj path)
@@ -144,12 +177,14 @@ mpy__code *mpy__load_file(mpy_vm *vm, mpy__obj path)
     mpy__code *frozen = mpy__load_frozen(vm, path);
     if (frozen)
         return frozen;
-    mpy__obj contents = in_memory(vm, path);
-    if (contents != MPY__NULL && !mpy__is_bytes(contents))
-        return mpy__expect(vm, contents, &mpy__type_code);
-    mpy__text bytes = contents ? mpy__string_text(mpy__pointer(contents))
-                               : read_file(vm, mpy__str_c_string(vm, path));
-    if (ends_with(mpy__str_text(vm, path), MPY__TEXT(".mpy")))
-        return mpy__load_bytes(vm, bytes);
-    return mpy__load_source(vm, bytes, path, MPY__SOURCE_FILE);
+    mpy__obj added = in_memory(vm, path);
+    if (added != MPY__NULL && !mpy__is_bytes(added))
+        return mpy__expect(vm, added, &mpy__type_code);
+    mpy__contents contents = added
+                                 ? (mpy__contents){ .text = mpy__string_text(mpy__pointer(added)) }
+                                 : read_file(vm, path);
+    if (!ends_with(mpy__str_text(vm, path), MPY__TEXT(".mpy")))
+        return mpy__load_source(vm, contents.text, path, MPY__SOURCE_FILE);
+    return contents.is_constant ? mpy__load_in_place(vm, contents.text, contents.owner)
+                                : mpy__load_bytes(vm, contents.text);
 }

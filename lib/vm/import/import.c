@@ -48,10 +48,10 @@ MPY__RAISES static void raise_missing(mpy_vm *vm, mpy__obj name)
     mpy__throw(vm, error);
 }
 
-static mpy__code *load_into(mpy_vm *vm, mpy__obj file, mpy__dict *globals)
+static mpy__code *load_into(mpy_vm *vm, const mpy__location *location, mpy__dict *globals)
 {
-    mpy__dict_set(vm, globals, MPY_QSTR___file__, file);
-    return mpy__load_file(vm, file);
+    mpy__dict_set(vm, globals, MPY_QSTR___file__, location->file);
+    return mpy__load_located(vm, location);
 }
 
 static bool locate_file(mpy_vm *vm, mpy__obj parent, mpy__obj name, mpy__location *location)
@@ -60,7 +60,9 @@ static bool locate_file(mpy_vm *vm, mpy__obj parent, mpy__obj name, mpy__locatio
     mpy__obj directories = parent ? mpy__find_attr(vm, parent, MPY_QSTR___path__) : MPY__NULL;
     mpy__text text = mpy__str_text(vm, name);
     size_t start = last_part(text);
-    return (!parent || directories) &&
+    if (parent && !directories)
+        return false;
+    return mpy__locate_supplied(vm, name, location) ||
            mpy__locate(vm, directories, (mpy__text){ text.bytes + start, text.size - start },
                        location);
 }
@@ -74,7 +76,7 @@ static bool locate(mpy_vm *vm, mpy__obj parent, mpy__obj name, mpy__location *lo
 /* A file that extends a built-in module reaches it by emptying sys.path for a moment. */
 static bool is_passed_over(mpy_vm *vm, mpy__obj module)
 {
-    return !mpy__is_true(vm, mpy__search_path(vm)) && !vm->roots.files &&
+    return !mpy__is_true(vm, mpy__search_path(vm)) && !vm->roots.files && !vm->has_importer &&
            mpy__find_attr(vm, module, MPY_QSTR___file__);
 }
 
@@ -132,6 +134,10 @@ static mpy__obj package_of(mpy_vm *vm, mpy__obj name, mpy__location location)
 /* False if it has pushed the frame of the module's body. */
 static bool start_module(mpy_vm *vm, import *job, mpy__location location)
 {
+    if (mpy__is_supplied_whole(&location)) {
+        mpy__dict_set(vm, vm->roots.modules, job->reached, location.supplied);
+        return true;
+    }
     mpy__module_object *module = mpy__module_object_new(vm, job->reached);
     if (location.directories)
         mpy__dict_set(vm, module->globals, MPY_QSTR___path__, MPY__OBJ(location.directories));
@@ -140,7 +146,7 @@ static bool start_module(mpy_vm *vm, import *job, mpy__location location)
                       package_of(vm, job->reached, location));
     MPY__STORE(vm, job->running, MPY__OBJ(module));
     mpy__dict_set(vm, vm->roots.modules, job->reached, job->running);
-    return !location.file || mpy__begin_code(vm, load_into(vm, location.file, module->globals),
+    return !location.file || mpy__begin_code(vm, load_into(vm, &location, module->globals),
                                              module->globals, module->globals) != MPY__NULL;
 }
 
@@ -396,7 +402,7 @@ void mpy__import_as_main(mpy_vm *vm, mpy__obj name)
     }
     mpy__dict_set(vm, vm->roots.main_globals, MPY_QSTR___package__, package);
     mpy__dict *globals = vm->roots.main_globals;
-    mpy__run_code(vm, load_into(vm, location.file, globals), globals, globals);
+    mpy__run_code(vm, load_into(vm, &location, globals), globals, globals);
 }
 
 void mpy__reload(mpy_vm *vm, mpy__obj module)
@@ -413,8 +419,7 @@ void mpy__reload(mpy_vm *vm, mpy__obj module)
     if (!locate(vm, parent, name, &location))
         raise_missing(vm, name);
     if (location.file)
-        mpy__run_code(vm, load_into(vm, location.file, self->globals), self->globals,
-                      self->globals);
+        mpy__run_code(vm, load_into(vm, &location, self->globals), self->globals, self->globals);
 }
 
 /* Finds a module from the directories of its packages alone, so that none of them has to run. */
@@ -428,7 +433,8 @@ static mpy__location locate_without_running(mpy_vm *vm, mpy__text name)
         mpy__obj full_name = name_from(vm, name.bytes, end);
         if (start != 0 && !parent)
             raise_missing(vm, full_name);
-        bool is_found = mpy__locate(vm, parent ? MPY__OBJ(parent) : MPY__NULL,
+        bool is_found = mpy__locate_supplied(vm, full_name, &location) ||
+                        mpy__locate(vm, parent ? MPY__OBJ(parent) : MPY__NULL,
                                     (mpy__text){ name.bytes + start, end - start }, &location);
         if (!location.file && !mpy__locate_frozen(vm, MPY__NULL, full_name, &location) && !is_found)
             raise_missing(vm, full_name);
@@ -442,5 +448,5 @@ void mpy__check_main(mpy_vm *vm, mpy__obj name)
     mpy__location location;
     while ((location = locate_without_running(vm, mpy__str_text(vm, name))).directories)
         name = dotted(vm, name, MPY_QSTR___main__);
-    mpy__load_file(vm, location.file);
+    mpy__load_located(vm, &location);
 }

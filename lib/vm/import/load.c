@@ -89,14 +89,14 @@ mpy__code *mpy__load_module(mpy_vm *vm, const mpy_module *module)
     return open_module(vm, loaded);
 }
 
-mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file)
+static mpy__code *read_into(mpy_vm *vm, mpy__loaded_module *loaded, mpy__text file)
 {
     mpy__charge(vm, file.size / 4); /* For reading and verifying. */
-    mpy__loaded_module *loaded = loaded_module_new(vm);
     mpy__allocator allocator = mpy__gc_allocator(&vm->heap);
-    mpy_read_options options = { sizeof options, allocator.function, allocator.userdata };
     mpy_error *error = NULL;
-    mpy_status status = mpy_module_read(file.bytes, file.size, &options, &loaded->module, &error);
+    mpy_status status = loaded->is_in_place
+                            ? mpy__module_read_in_place(file, &allocator, &loaded->module, &error)
+                            : mpy__module_read(file, &allocator, NULL, &loaded->module, &error);
     /* What does not even start as ours is, to Python code, a file for something else. */
     bool is_ours =
         file.size >= 2 && file.bytes[1] == MPY__FORMAT_VERSION &&
@@ -108,6 +108,19 @@ mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file)
     if (mpy__code_flags(&loaded->module->body) & MPY__CODE_COROUTINE)
         mpy__raise(vm, &mpy__type_ImportError, "the module awaits at its top level");
     return open_module(vm, loaded);
+}
+
+mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file)
+{
+    return read_into(vm, loaded_module_new(vm), file);
+}
+
+mpy__code *mpy__load_in_place(mpy_vm *vm, mpy__text file, void *owner)
+{
+    mpy__loaded_module *loaded = loaded_module_new(vm);
+    loaded->is_in_place = true;
+    loaded->file_owner = owner;
+    return read_into(vm, loaded, file);
 }
 
 mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file)

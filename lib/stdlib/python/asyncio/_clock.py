@@ -9,6 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_native: Any = time
+
 # A scheduled callback can make a task ready, but cannot end a wait. So waits are short.
 _LONGEST_PAUSE = 0.005
 
@@ -32,7 +34,9 @@ def pause(seconds: float | None, watcher: Any) -> None:
         # Only one of the board's events can make a task ready early, so it need not nap.
         board.clock.idle(int(min(seconds or 3600, 3600) * 1e9) + 1)
         return
-    if seconds is None or seconds > _LONGEST_PAUSE:
+    if watcher is None and seconds and _native._is_undisturbed():
+        seconds = min(seconds, 3600)
+    elif seconds is None or seconds > _LONGEST_PAUSE:
         seconds = _LONGEST_PAUSE
     if watcher is None:
         time.sleep(seconds)

@@ -66,7 +66,7 @@ class scandir:
     __enter__ = __iter__
 
     def __next__(self) -> DirEntry:
-        return DirEntry(self._prefix, *next(self._rows))
+        return DirEntry(self._prefix, *next(self._rows)[:3])
 
     def close(self) -> None:
         self._rows = iter(())
