@@ -129,6 +129,7 @@ static mpy__obj code_lines(mpy_vm *vm, const void *arguments)
         object = MPY__OBJ(((const mpy__function *)mpy__pointer(object))->code);
     if (!mpy__is_exactly(object, &mpy__type_code))
         mpy__refuse(vm, MPY_ERR_TYPE, "the object is no Python function and no frame");
+    mpy__tracer_of(vm); /* With one, lines such as `pass` are translated too. */
     return MPY__OBJ(mpy__traceable_lines(vm, mpy__pointer(object)));
 }
 

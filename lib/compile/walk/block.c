@@ -83,10 +83,21 @@ static void walk_named_clause(mpy__walker *walker, const mpy__node *name, const 
     end_finally(walker);
 }
 
+/* In `except E: pass`, dropping the exception serves as the `pass`, so it grows no larger. */
+static bool is_ignoring(const mpy__walker *walker, const mpy__node *clause)
+{
+    const mpy__node *body = clause->handler.body;
+    return walker->compiler->follows_cpython && clause->handler.type && body &&
+           body->kind == MPY__NODE_PASS && !body->next;
+}
+
 void mpy__walk_except_clause(mpy__walker *walker, const mpy__node *clause)
 {
     if (clause->handler.name) {
         walk_named_clause(walker, clause->handler.name, clause->handler.body);
+    } else if (is_ignoring(walker, clause)) {
+        mpy__mark(walker, clause->handler.body);
+        mpy__do(walker, MPY__DO_POP_TOP);
     } else {
         mpy__do(walker, MPY__DO_POP_TOP);
         mpy__walk_statements(walker, clause->handler.body);
@@ -124,6 +135,7 @@ static void walk_try_except(mpy__walker *walker, const mpy__node *node)
     else
         MPY__EACH (handler, node->attempt.handlers)
             walk_handler(walker, handler, end);
+    mpy__mark_for_libmpy(walker, node); /* Or what follows would count as the last clause's. */
     mpy__close_block(walker, true);
     mpy__place_label(walker, succeeded);
     mpy__walk_statements(walker, node->attempt.otherwise);

@@ -65,7 +65,9 @@ void mpy__walk_while(mpy__walker *walker, const mpy__node *node)
     if (!is_constant || is_endless ||
         mpy__dialect_keeps_dead_code(walker->compiler->options->dialect)) {
         uint32_t start = mpy__new_label(walker);
-        if (!is_endless)
+        if (is_endless)
+            mpy__do_nothing(walker);
+        else
             mpy__do_with(walker, MPY__DO_JUMP, loop.continue_label);
         mpy__place_label(walker, start);
         walk_body(walker, &loop, node->branch.then);

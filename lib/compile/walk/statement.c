@@ -241,8 +241,11 @@ static void walk_statement(mpy__walker *walker, const mpy__node *node)
         if (mpy__wants_warnings(walker->compiler))
             mpy__warn_of_assertion(walker->compiler, node->pair.left);
         return walk_assert(walker, node);
+    case MPY__NODE_PASS:
+        return mpy__do_nothing(walker);
     case MPY__NODE_BREAK:
     case MPY__NODE_CONTINUE:
+        mpy__do_nothing(walker);
         return mpy__walk_break_or_continue(walker, node);
     case MPY__NODE_GLOBAL:
     case MPY__NODE_NONLOCAL:

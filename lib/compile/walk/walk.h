@@ -164,6 +164,18 @@ static inline void mpy__mark_for_libmpy(mpy__walker *walker, const mpy__node *no
         mpy__mark(walker, node);
 }
 
+/*
+ * Gives a debugger somewhere to stop in a line that may need no instruction, such as `pass`. The
+ * translator drops it for a VM that nobody is watching.
+ */
+static inline void mpy__do_nothing(mpy__walker *walker)
+{
+    if (!walker->compiler->follows_cpython || walker->unit->code_kind != MPY_CODE_BYTECODE)
+        return;
+    mpy__do(walker, MPY__DO_LOAD_NONE);
+    mpy__do(walker, MPY__DO_POP_TOP);
+}
+
 typedef void (*mpy__walk_fn)(mpy__walker *walker, const mpy__node *node);
 
 /* Calls `walk`, so that an error in the machine code that it makes will point at `node`. */

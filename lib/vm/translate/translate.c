@@ -410,6 +410,13 @@ static bool translate_store(translator *t, const bytecode *instruction)
     return true;
 }
 
+/* A POP_TOP needs no instruction, but may be all there is of a line, such as `pass` or `except:`. */
+static void keep_line(translator *t)
+{
+    if (t->vm->roots.tracer)
+        mpy__emit(t, MPY__I_MOVE, offsetof(mpy__frame, scratch), offsetof(mpy__frame, scratch), 0);
+}
+
 static void translate_operation(translator *t, const bytecode *instruction)
 {
     switch (instruction->opcode) {
@@ -418,6 +425,7 @@ static void translate_operation(translator *t, const bytecode *instruction)
         duplicate(t, instruction->opcode == MPY__BC_DUP_TOP ? 1 : 2);
         break;
     case MPY__BC_POP_TOP:
+        keep_line(t);
         mpy__stack_pop(t);
         break;
     case MPY__BC_ROT_TWO:
