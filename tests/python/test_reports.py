@@ -68,6 +68,27 @@ class Reports(unittest.TestCase):
                 expected |= {4: 3, 5: 0, 6: 3, 9: 0, 15: int(status == 0)}
                 self.assertEqual(self.coverage(), {"main.py": expected})
 
+    def test_coverage_counts_lines_that_need_no_instruction(self):
+        source = """\
+            for n in 0, 1:
+                if n:
+                    continue
+                try:
+                    1 / n
+                except:
+                    pass
+            while True:
+                break
+            try:
+                pass
+            except KeyError:
+                pass
+            """
+        self.run_main(source, "-X", "coverage=lcov.info")
+        runs = self.coverage()["main.py"]
+        self.assertEqual([runs[line] for line in (3, 7, 8, 9, 11, 12, 13)], [1, 1, 1, 1, 1, 0, 0])
+        self.assertGreater(runs[6], 0)
+
     def test_coverage_is_written_when_the_steps_run_out(self):
         source = "while True:\n    id(0)\nprint()\n"
         self.run_main(source, "-X", "coverage=lcov.info", "-X", "steps=5000", status=1)
@@ -91,6 +112,24 @@ class Reports(unittest.TestCase):
         files = self.coverage()
         self.assertEqual(sorted(files), ["a b/part.py", "main.py"])
         self.assertEqual((files["a b/part.py"], files["main.py"][7]), ({1: 2, 2: 2, 3: 0}, 2))
+
+    def test_coverage_names_the_files_behind_mounts(self):
+        Path("outer/inner").mkdir(parents=True)
+        Path("other").mkdir()
+        for name in "outer/a.py", "outer/inner/b.py", "other/b.py", "other/c.py", "c.py":
+            Path(name).write_text("x = 1")
+        source = """\
+            import os, sys
+            sys.path += "/m", "/m/inner"
+            import a, b
+            os.chdir("/m/inner")
+            import c
+            exec(compile("x = 1", "/c.py", "exec"))
+            """
+        mounts = "--mount", "/m=outer", "--mount", "/m/inner=other"
+        self.run_main(source, "-X", "sandbox", *mounts, "-X", "coverage=lcov.info")
+        expected = ["main.py", "other/b.py", "other/c.py", "outer/a.py"]
+        self.assertEqual(sorted(self.coverage()), expected)
 
     def test_genhtml_reads_the_coverage(self):
         if not shutil.which("genhtml") and not os.environ.get("MPY_REQUIRE_REFERENCE"):

@@ -410,7 +410,8 @@ static bool translate_store(translator *t, const bytecode *instruction)
     return true;
 }
 
-/* A POP_TOP needs no instruction, but may be all there is of a line, such as `pass` or `except:`. */
+/* A POP_TOP needs no instruction, but may be all there is of a line, such as `pass` or `except:`.
+ */
 static void keep_line(translator *t)
 {
     if (t->vm->roots.tracer)
