@@ -14,7 +14,7 @@ void sandbox_open(sandbox *box, bool stress, mpy_dialect dialect)
         .write_output = read_and_drop,
         .write_error = read_and_drop,
         .dialect = dialect,
-        .flags = stress ? MPY_VM_GC_STRESS : 0,
+        .flags = stress ? MPY_VM_GC_STRESS | MPY_VM_GC_CHECK : 0,
     };
     REQUIRE(mpy_vm_new(&options, &box->vm, NULL) == MPY_OK);
     REQUIRE(mpy_vm_set_steps(box->vm, stress ? STRESSED_STEPS : STEPS, NULL) == MPY_OK);

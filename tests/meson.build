@@ -148,6 +148,7 @@ foreach run : [
   ['programs', 'source', 'programs'],
   ['programs', 'mpy', 'programs'],
   ['programs', 'gcstress', 'programs'],
+  ['programs', 'gccheck', 'programs'],
   ['programs', 'reference', 'reference'],
   ['properties', 'source', 'programs'],
   ['ordinary', 'source', 'stress'],

@@ -45,6 +45,7 @@ SETS = {
 WAYS = {
     "source": (None, "mpyrun", []),
     "gcstress": (None, "mpyrun", ["-X", "gcstress"]),
+    "gccheck": (None, "mpyrun", ["-X", "gccheck"]),
     "native": (None, "mpyrun", ["-X", "emit=native"]),
     "mpy": ("mpyc", "mpyrun", []),
     "to-micropython": ("mpyc", "micropython", []),

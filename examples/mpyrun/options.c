@@ -13,7 +13,8 @@ enum {
     FLAG_COMPILE_ONLY = 4,
     FLAG_GC_STRESS = 8,
     FLAG_BOARD = 16,
-    FLAG_DAP = 32
+    FLAG_DAP = 32,
+    FLAG_GC_CHECK = 64
 };
 
 /* Each of these functions returns what is wrong with the value, or NULL. */
@@ -154,6 +155,8 @@ static const option_spec options[] = {
       .help = "Compile or verify the program, and run nothing." },
     { 'X', "gcstress", .flags = FLAG_GC_STRESS, .style = OPTION_KEYWORD,
       .help = "Collect garbage at every allocation." },
+    { 'X', "gccheck", .flags = FLAG_GC_CHECK, .style = OPTION_KEYWORD,
+      .help = "Check the collector's write barrier all the time." },
     { 'X', "coverage", "FILE", .take = set_coverage_file, .style = OPTION_KEYWORD,
       .help = "Write to FILE how often each line ran, in the format of lcov." },
     { 'X', "profile", "FILE", .take = set_profile_file, .style = OPTION_KEYWORD,
@@ -195,7 +198,8 @@ parse_result parse_command_line(int argc, char **argv, command_line *line)
     line->is_sandboxed = parsed.flags & FLAG_SANDBOX;
     line->has_board = parsed.flags & FLAG_BOARD;
     line->only_compiles = parsed.flags & FLAG_COMPILE_ONLY;
-    line->vm.flags = parsed.flags & FLAG_GC_STRESS ? MPY_VM_GC_STRESS : 0;
+    line->vm.flags = (parsed.flags & FLAG_GC_STRESS ? MPY_VM_GC_STRESS : 0) |
+                     (parsed.flags & FLAG_GC_CHECK ? MPY_VM_GC_CHECK : 0);
     if (line->is_sandboxed && line->vm.emit != MPY_CODE_BYTECODE)
         return refuse_usage(program.name, "-X sandbox", "does not allow machine code");
     if (line->speaks_dap && (line->kind != PROGRAM_NONE || line->inspects))

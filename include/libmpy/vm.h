@@ -40,7 +40,12 @@ enum {
 
 /** Bits for mpy_vm_options.flags. */
 enum {
-    MPY_VM_GC_STRESS = 1 /**< Collect at every allocation. For testing. */
+    MPY_VM_GC_STRESS = 1, /**< Collect at every allocation. For testing. */
+    /**
+     * For testing the library itself: checks its write barrier all the time, and stops the script
+     * with MPY_ERR_VERIFY if one is missing. @since 1.1
+     */
+    MPY_VM_GC_CHECK = 2
 };
 
 /** Supplies up to `capacity` bytes of input, and their number in `*size`: 0 at the end. */
@@ -282,6 +287,33 @@ MPY_API mpy_status mpy_vm_resume(mpy_vm *vm, uint64_t steps, mpy_value *result, 
 
 /** Collects garbage now, and runs the __del__ methods that are due. @since 1.0 */
 MPY_API mpy_status mpy_vm_collect(mpy_vm *vm, mpy_error **error);
+
+/**
+ * Does the collector's work ahead of time, as in what is left of a frame, so that scripts meet less
+ * of it. It works in small steps, at least one, until the time is up. Not from a callback.
+ *
+ * @param[out] has_more  Optional. 0 if there is nothing worth doing until more is allocated.
+ * @since 1.1
+ */
+MPY_API mpy_status mpy_vm_collect_for(mpy_vm *vm, uint64_t nanoseconds, int32_t *has_more,
+                                      mpy_error **error);
+
+/** What mpy_vm_get_stat() tells. A pause is one step of the collector, or a whole collection. */
+typedef uint32_t mpy_vm_stat;
+enum {
+    MPY_VM_STAT_HELD_BYTES = 0, /**< Taken from the allocator or buffer for the heap. */
+    MPY_VM_STAT_LIVE_BYTES = 1, /**< What the last collection left. */
+    MPY_VM_STAT_COLLECTIONS = 2,
+    MPY_VM_STAT_PAUSES = 3,
+    MPY_VM_STAT_PAUSE_NANOSECONDS = 4, /**< Of them all together. */
+    MPY_VM_STAT_LONGEST_PAUSE = 5      /**< In nanoseconds. */
+};
+
+/** 0 for a figure that it does not know. It takes constant time. @since 1.1 */
+MPY_API uint64_t mpy_vm_get_stat(const mpy_vm *vm, mpy_vm_stat stat);
+
+/** Sets the three figures of pauses back to 0. Accepts NULL. @since 1.1 */
+MPY_API void mpy_vm_clear_pauses(mpy_vm *vm);
 
 /** The bytes that are allocated in the heap, garbage included. @since 1.0 */
 MPY_API size_t mpy_vm_heap_used(const mpy_vm *vm);

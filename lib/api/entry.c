@@ -38,7 +38,10 @@ MPY__INLINE void end_entry(entry *call, uintptr_t outer_floor, mpy__obj exceptio
     if (MPY__UNLIKELY(exception != MPY__NULL))
         call->status = mpy__report(vm, exception, call->error);
     vm->stack_floor = outer_floor;
-    if (!vm->catch && MPY__UNLIKELY(vm->stop != MPY_OK)) {
+    if (vm->catch)
+        return;
+    vm->heap.streak = 0;
+    if (MPY__UNLIKELY(vm->stop != MPY_OK)) {
         vm->stop = MPY_OK;
         mpy__threads_abandon(vm);
         vm->roots.stop_traceback = NULL;
@@ -50,6 +53,7 @@ static void run_body(void *context)
     entry *call = context;
     mpy_vm *vm = call->vm;
     uintptr_t outer_floor = begin_entry(vm);
+    const mpy__catch_link *plain_catch = vm->plain_catch;
     mpy__catch_point point;
     mpy__catch_enter(vm, &point);
     if (mpy__set_jump(point.target) == 0) {
@@ -58,7 +62,11 @@ static void run_body(void *context)
         call->body(vm, call->context);
     }
     mpy__catch_leave(vm, &point);
+    vm->plain_catch = plain_catch;
     end_entry(call, outer_floor, point.link.exception);
+    /* A host may allocate a great deal without running any code. */
+    if (MPY__UNLIKELY(vm->heap.wants_step) && !vm->catch)
+        mpy__gc_step(&vm->heap);
 }
 
 static void heed_interrupt(mpy_vm *vm, MPY__UNUSED void *context)

@@ -135,6 +135,13 @@ static mpy__obj function_begin_call(mpy_vm *vm, mpy__obj self, const mpy__args *
     return result;
 }
 
+bool mpy__is_called_plainly(const mpy_vm *vm)
+{
+    const invocation *call = mpy__host_of(vm)->state.invocation;
+    return call && call->is_direct && call->catch == vm->catch->outer &&
+           call->catch->outer == vm->plain_catch;
+}
+
 static mpy__obj answer_later(mpy_vm *vm, const void *arguments)
 {
     mpy_later how = *(const mpy_later *)arguments;

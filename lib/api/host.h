@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "gc/home.h"
+#include "runtime/catch.h"
 #include "runtime/object.h"
 
 /* A free slot has no `value`, and keeps the handle that it will give out next. */
@@ -61,6 +62,9 @@ MPY__INLINE mpy__host *mpy__host_of(const mpy_vm *vm)
     return (mpy__host *)vm;
 }
 
+/* For a body: was it entered by a host function that a plain dispatch loop has called? */
+bool mpy__is_called_plainly(const mpy_vm *vm);
+
 /* Builds what every VM has in its heap. */
 void mpy__vm_populate(mpy_vm *vm);
 
@@ -69,6 +73,13 @@ mpy_status mpy__enter(mpy_vm *vm, mpy__protected_fn body, void *context, mpy_err
 
 /* The same for `vm->frame`, which has just been pushed: that saves a protected call. */
 mpy_status mpy__enter_frame(mpy_vm *vm, mpy__obj *result, mpy_error **error);
+
+/* For a body that is about to run Python code with no built-in in between. See vm/poll.h. */
+MPY__INLINE void mpy__allow_gc_steps(mpy_vm *vm)
+{
+    if (!vm->catch->outer || mpy__is_called_plainly(vm))
+        vm->plain_catch = vm->catch;
+}
 
 /* Raises an exception that the host gets as `status`. */
 MPY__RAISES void mpy__refuse(mpy_vm *vm, mpy_status status, const char *message);

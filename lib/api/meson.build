@@ -9,6 +9,7 @@ sources += files(
   'vm.c',
 )
 cold_sources += files(
+  'collect.c',
   'debug.c',
   'extend.c',
   'frame.c',

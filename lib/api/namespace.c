@@ -37,6 +37,7 @@ static mpy__obj run_in(mpy_vm *vm, const void *arguments)
     mpy__dict *globals = globals_of(vm, job->name_space);
     mpy__code *code = mpy__compile_for_host(vm, &job->source);
     mpy__heed_interrupt(vm);
+    mpy__allow_gc_steps(vm);
     mpy__obj result = mpy__run_code(vm, code, globals, globals);
     mpy__heed_interrupt(vm);
     return result;

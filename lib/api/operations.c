@@ -219,6 +219,12 @@ static mpy__obj call_with_handles(mpy_vm *vm, mpy__method callee, const host_cal
     if (keywords)
         args.keywords = split_keywords(vm, keywords, values + args.count);
     args.values = values;
+    if (mpy__is_exactly(callee.function, &mpy__type_function) ||
+        (mpy__is_exactly(callee.function, &mpy__type_bound_method) &&
+         mpy__is_exactly(
+             ((const mpy__bound_method *)mpy__pointer(callee.function))->method.function,
+             &mpy__type_function)))
+        mpy__allow_gc_steps(vm);
     mpy__heed_interrupt(vm);
     mpy__obj result = mpy__method_call(vm, callee, &args);
     mpy__heed_interrupt(vm);
@@ -254,8 +260,8 @@ static bool try_push(mpy_vm *vm, mpy_value callable, const mpy_value *arguments,
 {
     const mpy__handle_slot *slot = mpy__handle_find(vm, callable);
     if (!slot || !mpy__is_exactly(slot->value, &mpy__type_function) || vm->catch ||
-        vm->heap.is_collecting || vm->fuel <= 0 || (count != 0 && !arguments) ||
-        mpy__has_interrupt(vm))
+        vm->heap.is_collecting || vm->fuel <= 0 || mpy__host_of(vm)->state.recovery_calls != 0 ||
+        (count != 0 && !arguments) || mpy__has_interrupt(vm))
         return false;
     const mpy__function *function = mpy__pointer(slot->value);
     const mpy__code *code = function->code;

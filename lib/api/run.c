@@ -52,6 +52,8 @@ static mpy__obj load(mpy_vm *vm, const void *arguments)
 static mpy__obj run(mpy_vm *vm, mpy__obj function)
 {
     mpy__heed_interrupt(vm);
+    if (mpy__is_exactly(function, &mpy__type_function))
+        mpy__allow_gc_steps(vm);
     mpy__obj result = mpy__call(vm, function, 0, NULL);
     mpy__heed_interrupt(vm);
     return result;
@@ -105,6 +107,7 @@ mpy_status mpy_vm_run_module(mpy_vm *vm, const mpy_module *module, mpy_error **e
 static mpy__obj run_main(mpy_vm *vm, const void *name)
 {
     mpy__heed_interrupt(vm);
+    mpy__allow_gc_steps(vm);
     mpy__import_as_main(vm, mpy__host_name(vm, name));
     mpy__heed_interrupt(vm);
     return MPY__NULL;
@@ -298,7 +301,9 @@ static mpy__obj resume(mpy_vm *vm, const void *arguments)
     vm->handling = state->paused_handling;
     state->paused = NULL;
     state->is_in_slice = true;
+    mpy__allow_gc_steps(vm);
     result = mpy__run(vm, MPY__NULL, true);
+    mpy__frames_stored(vm);
     state->paused = vm->frame;
     state->paused_handling = vm->handling;
     vm->handling = NULL;

@@ -61,6 +61,7 @@ static void resume(mpy_vm *vm, void *context)
         mpy__refuse(vm, MPY_ERR_INVALID, "the task is running or has ended");
     mpy__heed_interrupt(vm);
     mpy__handles_reserve(vm, 1); /* What it yields must not be lost for want of a handle. */
+    mpy__allow_gc_steps(vm);
     mpy__obj result = mpy__task_resume(vm, task, sent, job->steps);
     job->state = task->state;
     if (job->value)

@@ -23,11 +23,22 @@ static void mark_roots(void *context)
 {
     mpy__host *host = context;
     mpy__frames_tidy(&host->vm);
+    mpy__frames_stored(&host->vm);
     mpy__gc_mark_range(&host->vm.heap, &host->vm.roots, sizeof host->vm.roots);
     mpy__gc_mark_range(&host->vm.heap, &host->state.roots, sizeof host->state.roots);
-    /* A script at the limit of its heap can make every allocation collect. */
-    if (host->vm.frame && !host->vm.heap.is_stressed)
-        host->vm.fuel -= (int64_t)(host->vm.heap.live / BYTES_MARKED_PER_STEP);
+}
+
+/* A script at the limit of its heap can make every allocation collect. */
+static void charge_for_marking(void *context, size_t bytes)
+{
+    mpy_vm *vm = context;
+    if (vm->frame && !vm->heap.is_stressed && !vm->heap.is_checked)
+        mpy__charge_later(vm, bytes / BYTES_MARKED_PER_STEP);
+}
+
+static void request_step(void *vm)
+{
+    mpy__request_poll(vm);
 }
 
 static const mpy__services services = {
@@ -57,12 +68,16 @@ static void start(mpy__host *host)
     atomic_store(&vm->signals, 0);
     mpy__gc_init(&vm->heap, &host->home.allocator, host->home.buffer, host->home.limit);
     vm->heap.is_stressed = options->flags & MPY_VM_GC_STRESS;
+    vm->heap.is_checked = options->flags & MPY_VM_GC_CHECK;
     vm->heap.hooks = (mpy__gc_hooks){
         .context = host,
         .mark_roots = mark_roots,
         .wants_finaliser = mpy__wants_finaliser,
         .release = mpy__release_object,
+        .request_step = request_step,
+        .charge = charge_for_marking,
     };
+    mpy__gc_pace(&vm->heap, 0);
     vm->qstrs.chunks.allocator = mpy__gc_allocator(&vm->heap);
     vm->services = &services;
     vm->library = &mpy__standard_library;
@@ -99,7 +114,8 @@ static void do_nothing(MPY__UNUSED mpy_vm *vm, MPY__UNUSED void *context)
 
 static mpy_status check_options(const mpy_vm_options *options, mpy_error **error)
 {
-    if (options->flags & ~(uint32_t)MPY_VM_GC_STRESS || options->grants & ~(uint32_t)ALL_GRANTS)
+    if (options->flags & ~(uint32_t)(MPY_VM_GC_STRESS | MPY_VM_GC_CHECK) ||
+        options->grants & ~(uint32_t)ALL_GRANTS)
         return mpy__fail_invalid(error, "the options have an unknown flag or grant");
     if (options->dialect > MPY_DIALECT_PYTHON || options->reserved != 0)
         return mpy__fail_invalid(error, "the dialect is unknown, or the reserved option is not 0");
@@ -205,25 +221,4 @@ void mpy_vm_interrupt(mpy_vm *vm, mpy_interrupt request)
     else if (vm)
         atomic_fetch_or(&vm->signals, request == MPY_INTERRUPT_KEYBOARD ? MPY__SIGNAL_KEYBOARD
                                                                         : MPY__SIGNAL_STOP);
-}
-
-static void collect(mpy_vm *vm, MPY__UNUSED void *context)
-{
-    if (vm->heap.segments->outer)
-        mpy__gc_collect(&vm->heap);
-    if (vm->wants_poll)
-        mpy__poll(vm);
-}
-
-mpy_status mpy_vm_collect(mpy_vm *vm, mpy_error **error)
-{
-    /* Before the entry there is no stack to scan, so the collection is exact. */
-    if (vm && !is_in_use(vm))
-        mpy__gc_collect(&vm->heap);
-    return mpy__enter(vm, collect, NULL, error);
-}
-
-size_t mpy_vm_heap_used(const mpy_vm *vm)
-{
-    return vm ? mpy_gc_get_stat(&vm->heap, MPY_GC_STAT_USED_BYTES) : 0;
 }

@@ -11,8 +11,6 @@ enum {
     SMALL_BLOCKS = 4,         /* The first size class, and the shortest run. */
     RUN_STARTING_BLOCKS = 16, /* A request of up to so many is small. */
     LARGE_BLOCKS = 128 * 1024 / MPY__BLOCK_SIZE,
-    LEAST_ALLOWANCE = 512 * 1024,
-    GENEROUS_ALLOWANCE = 2 * 1024 * 1024,
 };
 
 /* Free blocks that were found. */
@@ -131,6 +129,8 @@ static stretch search(mpy_gc *gc, size_t count)
         is_small && gc->recent_area ? search_for_run(gc->recent_area, count) : (stretch){ 0 };
     for (size_t i = 0; found.count == 0 && i < gc->area_count; i++) {
         mpy__area *area = gc->areas[is_small ? i : gc->area_count - 1 - i];
+        if (MPY__UNLIKELY(area->needs_sweep))
+            mpy__gc_sweep(area);
         if (!area->is_single)
             found = is_small ? search_for_run(area, count) : search_for_stretch(area, count);
     }
@@ -161,22 +161,23 @@ static stretch search_from_start(mpy_gc *gc, size_t count)
     return search(gc, count);
 }
 
-static bool is_collection_due(const mpy_gc *gc, size_t count)
+static bool is_work_due(const mpy_gc *gc, size_t count)
 {
-    return gc->is_stressed || gc->allocated + count * MPY__BLOCK_SIZE > gc->allowance;
+    return gc->is_stressed || gc->allocated + count * MPY__BLOCK_SIZE > gc->next_work;
 }
 
 /* The usual way to the next run: a little further on in the same area. */
 MPY__INLINE stretch next_run(const mpy_gc *gc, size_t count)
 {
-    if (count > SMALL_BLOCKS || !gc->recent_area || gc->is_tight || is_collection_due(gc, count))
+    if (count > SMALL_BLOCKS || !gc->recent_area || gc->is_tight || is_work_due(gc, count))
         return (stretch){ 0 };
     return search_for_run(gc->recent_area, SMALL_BLOCKS);
 }
 
 static MPY__NOINLINE stretch find_blocks(mpy_gc *gc, size_t count)
 {
-    bool has_collected = is_collection_due(gc, count) && !gc->is_disabled;
+    bool has_collected = is_work_due(gc, count) && !gc->is_disabled &&
+                         !mpy__gc_ask_for_step(gc, count * MPY__BLOCK_SIZE);
     if (has_collected)
         mpy__gc_collect(gc);
     stretch found = gc->is_tight ? search(gc, count) : search_or_grow(gc, count);
@@ -188,7 +189,7 @@ static MPY__NOINLINE stretch find_blocks(mpy_gc *gc, size_t count)
     }
     /* Empty areas that were kept in reserve may be all that stands between us and the limit. */
     if (found.count == 0 && !gc->is_disabled)
-        mpy__gc_shrink(gc, 0);
+        mpy__gc_shrink(gc, 0, SIZE_MAX);
     if (found.count == 0)
         found = search_or_grow(gc, count);
     if (found.count != 0)
@@ -231,6 +232,7 @@ void *mpy__gc_allocate_slowly(mpy_gc *gc, size_t size, uint32_t flags)
     memset(block + skipped, 0, taken - skipped);
     mpy__poison(block + size, taken - size);
     toggle_tails(found.place, found.count);
+    found.place.area->is_used = true;
     enter_head(found.place, flags);
     gc->allocated += taken;
     if (found.count > count) {
@@ -299,7 +301,7 @@ void mpy__gc_deallocate(mpy_gc *gc, void *block)
     size_t *from = &place.area->search_from[size_class(size / MPY__BLOCK_SIZE)];
     if (size > (size_t)SMALL_BLOCKS * MPY__BLOCK_SIZE)
         *from = MPY__MIN(*from, place.block);
-    if (place.area->is_single && !gc->is_collecting) {
+    if (place.area->is_single && !gc->is_collecting && !gc->marker) {
         gc->allocated -= MPY__MIN(gc->allocated, size);
         mpy__gc_remove_area(gc, place.area);
     }
@@ -353,23 +355,4 @@ void mpy__gc_set_locks(mpy_gc *gc, uint32_t locks)
     if (locks != 0)
         mpy__gc_retire_run(gc);
     gc->locks = locks;
-}
-
-void mpy__gc_pace(mpy_gc *gc, size_t live)
-{
-    size_t least = MPY__MIN((size_t)LEAST_ALLOWANCE, gc->limit / 4);
-    /* While little is alive, marking can be made rarer at the cost of little memory. */
-    size_t generous = MPY__MIN(3 * live, (size_t)GENEROUS_ALLOWANCE);
-    gc->allocated = 0;
-    gc->live = live;
-    gc->is_tight = false;
-    gc->allowance = MPY__MAX(MPY__MAX(least, generous), live / 4 * 3);
-    mpy__gc_set_threshold(gc, gc->threshold);
-}
-
-void mpy__gc_set_threshold(mpy_gc *gc, size_t threshold)
-{
-    gc->threshold = threshold;
-    if (threshold != 0)
-        gc->allowance = MPY__MIN(gc->allowance, threshold);
 }

@@ -1,10 +1,10 @@
 /* Where the heap's memory comes from: the host's one buffer, or areas that come and go. */
-#include "gc/area.h"
+#include "gc/mark.h"
 
 enum {
     SMALLEST_AREA = 8 * 1024,
     DOUBLE_UNTIL = 1024 * 1024,
-    LARGEST_AREA = 32 * 1024 * 1024,
+    LARGEST_AREA = 8 * 1024 * 1024, /* Sweeping one, or giving it back, makes a short pause. */
     BYTES_PER_GROUP = MPY__GROUP_SIZE + sizeof(mpy__group),
     /* The header, the final table entry, and the padding that aligns the blocks. */
     AREA_OVERHEAD = sizeof(mpy__area) + sizeof(mpy__group) + MPY__BLOCK_SIZE,
@@ -39,6 +39,8 @@ static mpy__area *add_area(mpy_gc *gc, void *memory, size_t size)
         gc->areas[at] = gc->areas[at - 1];
     gc->areas[at] = area;
     gc->held += size;
+    if (gc->marker)
+        mpy__mark_survey(gc->marker);
     return area;
 }
 
@@ -50,7 +52,9 @@ static void forget_areas(mpy_gc *gc)
 
 void mpy__gc_init(mpy_gc *gc, const mpy__allocator *allocator, void *buffer, size_t limit)
 {
-    *gc = (mpy_gc){ .allocator = *allocator, .limit = limit, .is_fixed = buffer != NULL };
+    *gc = (mpy_gc){
+        .allocator = *allocator, .limit = limit, .is_fixed = buffer != NULL, .work_ratio = 4
+    };
     forget_areas(gc);
     if (buffer && groups_within(limit) != 0)
         add_area(gc, buffer, limit);
@@ -89,7 +93,7 @@ mpy__area *mpy__gc_grow(mpy_gc *gc, size_t block_count, bool is_single)
     if (block_count > growth_left || !make_room_in_index(gc))
         return NULL;
     if (!is_single) {
-        size_t usual = gc->held < DOUBLE_UNTIL ? gc->held : gc->held / 8;
+        size_t usual = gc->held < DOUBLE_UNTIL ? gc->held / 2 : gc->held / 8;
         usual = MPY__MIN(MPY__MAX(usual, (size_t)SMALLEST_AREA), (size_t)LARGEST_AREA);
         block_count = MPY__MAX(block_count, MPY__MIN(usual / MPY__BLOCK_SIZE, growth_left));
     }
@@ -146,13 +150,13 @@ void mpy__gc_adopt_area(mpy_gc *gc, mpy__area *area)
 
 static size_t free_bytes_in(const mpy__area *area)
 {
-    return area->is_single ? 0 : (area->block_count - area->used_blocks) * MPY__BLOCK_SIZE;
+    return area->is_single ? 0 : (area->block_count - area->live_blocks) * MPY__BLOCK_SIZE;
 }
 
-void mpy__gc_shrink(mpy_gc *gc, size_t spare)
+bool mpy__gc_shrink(mpy_gc *gc, size_t spare, size_t most)
 {
-    if (gc->is_fixed)
-        return;
+    if (gc->is_fixed || gc->marker)
+        return false;
     size_t available = 0;
     for (size_t i = 0; i < gc->area_count; i++)
         available += free_bytes_in(gc->areas[i]);
@@ -160,14 +164,17 @@ void mpy__gc_shrink(mpy_gc *gc, size_t spare)
     for (size_t i = 0; i < gc->area_count; i++) {
         mpy__area *area = gc->areas[i];
         size_t without = available - free_bytes_in(area);
-        if (area->used_blocks == 0 && (area->is_single || without >= spare)) {
+        if (area->live_blocks == 0 && !area->is_used && i - kept < most &&
+            (area->is_single || without >= spare)) {
             available = without;
             release_area(gc, area);
         } else {
             gc->areas[kept++] = area;
         }
     }
+    bool has_shrunk = kept != gc->area_count;
     gc->area_count = kept;
+    return has_shrunk;
 }
 
 void mpy__gc_clear(mpy_gc *gc)
@@ -177,6 +184,7 @@ void mpy__gc_clear(mpy_gc *gc)
     free_index(gc);
     forget_areas(gc);
     gc->cursor = gc->run_end = NULL;
+    gc->marker = NULL;
 }
 
 mpy__block_address mpy__gc_locate(const mpy_gc *gc, uintptr_t address)

@@ -7,13 +7,16 @@ enum { MPY__SIZE_CLASSES = 12 };
 
 struct mpy__area {
     char *blocks;
-    size_t block_count; /* A multiple of MPY__GROUP_BLOCKS. */
-    size_t held;        /* The size of the memory that this header starts. */
-    size_t used_blocks; /* As of the last sweep. */
-    size_t first_grey;  /* No group before this one has a grey block. */
+    size_t block_count;  /* A multiple of MPY__GROUP_BLOCKS. */
+    size_t held;         /* The size of the memory that this header starts. */
+    size_t live_blocks;  /* As of the last sweep. */
+    size_t first_queued; /* Where the search for those that wait for a finaliser goes on. */
+    size_t first_grey;   /* No group before this one has a grey block. */
     /* For each size class, the first block that is worth a look. A collection resets them. */
     size_t search_from[MPY__SIZE_CLASSES];
     bool is_single; /* It holds one large allocation, and goes when that does. */
+    bool is_used;   /* Something has been allocated in it since that sweep. */
+    bool needs_sweep;
     /* One more than the blocks need, always free, so that every scan ends by itself. */
     mpy__group groups[];
 };
@@ -75,8 +78,11 @@ mpy__block_address mpy__gc_locate_head(const mpy_gc *gc, const void *address);
 /* Adds an area of at least `block_count` blocks, or returns NULL. */
 mpy__area *mpy__gc_grow(mpy_gc *gc, size_t block_count, bool is_single);
 
-/* After a sweep: gives back empty areas, as long as `spare` free bytes remain. */
-void mpy__gc_shrink(mpy_gc *gc, size_t spare);
+void mpy__gc_sweep(mpy__area *area);
+
+/* Once all are swept: gives back up to `most` empty areas while `spare` free bytes remain, if any.
+ */
+bool mpy__gc_shrink(mpy_gc *gc, size_t spare, size_t most);
 void mpy__gc_remove_area(mpy_gc *gc, mpy__area *area);
 
 /* The blocks that the heap could still add. */
@@ -85,5 +91,8 @@ size_t mpy__gc_growth_left(const mpy_gc *gc);
 /* Gives the rest of the current run back to the tables, which are exact only after that. */
 void mpy__gc_retire_run(mpy_gc *gc);
 
-/* Sets when the next collection is due, given the bytes that are alive. */
-void mpy__gc_pace(mpy_gc *gc, size_t live);
+/* Sets when the next step of the collection that is under way is due. */
+void mpy__gc_schedule_step(mpy_gc *gc);
+
+/* Work is due before `wanted` bytes are allocated. False if it has to be a whole collection. */
+bool mpy__gc_ask_for_step(mpy_gc *gc, size_t wanted);

@@ -57,7 +57,21 @@ typedef struct mpy__gc_hooks {
      * roots reach is marked, and again with `is_last` when all that finalisers reach is too.
      */
     void (*clear_weak)(void *context, bool is_last);
+    /*
+     * An owner that keeps to barrier.h has these two. The first asks it to call mpy__gc_step()
+     * soon, at a point where no built-in is under way. The second tells how many bytes were just
+     * marked.
+     */
+    void (*request_step)(void *context);
+    void (*charge)(void *context, size_t bytes);
 } mpy__gc_hooks;
+
+/* Whole collections and steps. The lengths are in nanoseconds. */
+typedef struct mpy__gc_pauses {
+    uint64_t count;
+    uint64_t total;
+    uint64_t longest;
+} mpy__gc_pauses;
 
 struct mpy_gc {
     /* The current run, which lies within one group. */
@@ -65,6 +79,7 @@ struct mpy_gc {
     char *run_end;
     mpy__group *run_group;
     char *run_group_blocks;
+    struct mpy__marker *marker; /* While marking. */
 
     mpy__area *recent_area; /* Where the search for a run starts. */
     mpy__area **areas;      /* In order of address. */
@@ -74,13 +89,22 @@ struct mpy_gc {
 
     size_t held;
     size_t limit;
-    size_t live;      /* After the last collection. */
-    size_t allocated; /* Bytes since the last collection. */
-    size_t allowance; /* The next is due when `allocated` passes this. */
-    size_t threshold; /* If not 0, a cap on `allowance`. */
+    size_t live;       /* After the last collection. */
+    size_t allocated;  /* Bytes since the last collection. */
+    size_t allowance;  /* The next should be over when `allocated` passes this. */
+    size_t next_work;  /* The same for the next step, or else for a whole collection. */
+    size_t paid_until; /* The part of `allocated` that steps have done their marking for. */
+    size_t root_work;  /* What a step may mark beyond its budget, in order to finish. */
+    size_t threshold;  /* If not 0, a cap on `allowance`. */
     size_t collections;
     size_t queued; /* Allocations that wait for their finaliser. */
     uint32_t locks;
+    uint8_t work_ratio; /* Bytes to mark for each that is allocated. */
+    uint8_t streak;     /* Collections since the owner last set it to 0, up to a few. */
+    bool wants_step;
+    bool is_sweeping;
+    bool lacks_barriers; /* So every collection is whole. */
+    bool is_checked;     /* See mpy__gc_step_checked(). */
     bool is_fixed;
     bool is_collecting;
     bool is_disabled;
@@ -90,7 +114,7 @@ struct mpy_gc {
     mpy__allocator allocator;
     mpy__stack_segment *segments;
     mpy__gc_hooks hooks;
-    struct mpy__marker *marker; /* During a collection. */
+    mpy__gc_pauses pauses;
 };
 
 /*
@@ -156,12 +180,34 @@ mpy__allocator mpy__gc_allocator(mpy_gc *gc);
 void mpy__gc_set_locks(mpy_gc *gc, uint32_t locks);
 void mpy__gc_set_threshold(mpy_gc *gc, size_t threshold);
 
+/* Sets when the next collection is due, given the bytes that are alive. */
+void mpy__gc_pace(mpy_gc *gc, size_t live);
+
 void mpy__gc_collect(mpy_gc *gc);
+
+/* Does the step that `wants_step` asks for. */
+void mpy__gc_step(mpy_gc *gc);
+
+/* For spare time: is a collection under way or halfway due, and a small step of it. */
+bool mpy__gc_has_work(const mpy_gc *gc);
+void mpy__gc_step_early(mpy_gc *gc);
+
+/*
+ * A step for tests, which leaves all that is reachable black. It returns a place where a reference
+ * has been stored without the barrier since the last, or NULL.
+ */
+const void *mpy__gc_step_checked(mpy_gc *gc);
+
+/* The monotonic clock that pauses are measured by, in nanoseconds. */
+int64_t mpy__gc_time(void);
+
+/* For an owner that is about to run code which knows nothing of the barrier. */
+void mpy__gc_forgo_barriers(mpy_gc *gc);
 
 /* The size of the allocation at `block`, rounded up to whole blocks; 0 if none starts there. */
 size_t mpy__gc_size(const mpy_gc *gc, const void *block);
 
-/* For the `mark_roots` hook: keeps what the words in the range point at. */
+/* For the `mark_roots` hook and the barrier: keeps what the words in the range point at. */
 void mpy__gc_mark_range(mpy_gc *gc, const void *start, size_t size);
 
 /* For the `clear_weak` hook. What is not in this heap counts as marked. */

@@ -11,7 +11,9 @@ static totals add_up(const mpy_gc *gc)
 {
     totals sum = { 0 };
     for (size_t i = 0; i < gc->area_count; i++) {
-        const mpy__area *area = gc->areas[i];
+        mpy__area *area = gc->areas[i];
+        if (area->needs_sweep && !gc->is_collecting)
+            mpy__gc_sweep(area);
         sum.blocks += area->block_count;
         for (size_t g = 0; g < mpy__area_group_count(area); g++) {
             sum.used_blocks += (size_t)__builtin_popcountll(mpy__occupied(&area->groups[g]));

@@ -4,6 +4,9 @@ sources += files(
   'collect.c',
   'home.c',
   'inspect.c',
+  'mark.c',
+  'pace.c',
   'stack.c',
   'standalone.c',
+  'step.c',
 )

@@ -133,7 +133,7 @@ static void heed_signals(mpy_vm *vm)
 void mpy__refuel(mpy_vm *vm)
 {
     /* Left to itself, a built-in could take all the fuel there is and never let a tick happen. */
-    vm->wants_poll |= vm->is_ticking;
+    vm->wants_poll |= vm->is_ticking | vm->heap.is_checked;
     mpy__refuel_after_poll(vm);
 }
 
@@ -153,6 +153,8 @@ void mpy__refuel_after_poll(mpy_vm *vm)
         vm->is_tracing)
         return;
     uint64_t next_look = MPY__MIN(MPY__MIN(vm->step_limit, vm->pause_at), vm->switch_at);
+    if (vm->check_at > used)
+        next_look = MPY__MIN(next_look, vm->check_at);
     uint64_t fuel = MPY__MIN(next_look - used, (uint64_t)FUEL_SLICE);
     vm->steps_granted += fuel;
     vm->fuel = (int64_t)fuel;

@@ -59,7 +59,8 @@ struct mpy_vm {
     mpy_qstr_pool qstrs;
 
     struct mpy__catch_link *catch;
-    uintptr_t stack_floor; /* The C stack must not grow below this. */
+    const struct mpy__catch_link *plain_catch; /* See mpy__is_in_plain_loop(). */
+    uintptr_t stack_floor;                     /* The C stack must not grow below this. */
     uintptr_t stack_base;
     size_t stack_budget;
     size_t frame_bytes;       /* In the chunks under the current one. */
@@ -74,6 +75,7 @@ struct mpy_vm {
     uint64_t pause_at;
     uint64_t spin_at;    /* When a virtual clock is next told that the program is running. */
     uint64_t switch_at;  /* Likewise, for other threads to get a turn. */
+    uint64_t check_at;   /* And for the barriers to be checked, with MPY_VM_GC_CHECK. */
     uint64_t last_stamp; /* Counts out the stamps of dicts and the versions of classes. */
     uint64_t seed;       /* For mixing hashes into slots. */
     mpy_status stop;     /* Not MPY_OK while the script is being stopped. */

@@ -40,7 +40,7 @@ static mpy__obj original_stream(mpy_vm *vm, mpy__channel channel)
 {
     mpy__obj *stream = &state_of(vm)->streams[channel];
     if (*stream == MPY__NULL)
-        *stream = mpy__file_of_channel(vm, channel);
+        MPY__STORE(vm, *stream, mpy__file_of_channel(vm, channel));
     return *stream;
 }
 

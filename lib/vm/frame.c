@@ -96,8 +96,24 @@ void mpy__frame_stack_trim(mpy_vm *vm, mpy__frame_stack *stack)
     }
 }
 
+void mpy__frames_stored(mpy_vm *vm)
+{
+    if (MPY__LIKELY(!vm->heap.marker))
+        return;
+    for (const chunk *self = vm->roots.chunk; self; self = self->below)
+        mpy__gc_scan_again(&vm->heap, self);
+    uint32_t generators = vm->resume_depth;
+    for (mpy__frame *frame = vm->frame; frame && generators != 0; frame = frame->caller) {
+        if (frame->exit & MPY__EXIT_GENERATOR) {
+            mpy__gc_scan_again(&vm->heap, mpy__frame_generator(frame));
+            generators--;
+        }
+    }
+}
+
 void mpy__frame_stack_swap(mpy_vm *vm, mpy__frame_stack *stack)
 {
+    mpy__frames_stored(vm);
     mpy__frame_stack running = running_stack(vm);
     vm->frame = stack->frame;
     vm->handling = stack->handling;
@@ -167,6 +183,7 @@ void mpy__frame_pop(mpy_vm *vm)
         finish_generator(vm, frame);
     } else if (frame->exit & MPY__EXIT_CHUNK) {
         chunk *below = vm->roots.chunk->below;
+        mpy__gc_barrier_whole(&vm->heap, vm->roots.chunk);
         vm->roots.chunk->spare = NULL;
         vm->frame_bytes -= below->size;
         use_chunk(vm, below, below->top);

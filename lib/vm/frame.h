@@ -119,6 +119,9 @@ void mpy__frames_start(mpy_vm *vm);
 /* Before marking: clears what the running stack holds but no longer needs. */
 void mpy__frames_tidy(mpy_vm *vm);
 
+/* The barrier for all that has been stored in the running stack, which needs none while it runs. */
+void mpy__frames_stored(mpy_vm *vm);
+
 /* Moves on to a chunk with `size` bytes free, or raises the recursion error. */
 void mpy__frames_grow(mpy_vm *vm, size_t size);
 

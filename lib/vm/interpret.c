@@ -50,7 +50,7 @@ MPY__NOINLINE static mpy__obj interpret(mpy_vm *vm, mpy__catch_point *point, boo
 
 poll:
     SAVE();
-    mpy__poll(vm);
+    mpy__poll_between_instructions(vm);
     if (can_pause && mpy__steps_used(vm) >= vm->pause_at)
         return MPY__NULL;
     table = MPY__UNLIKELY(vm->is_tracing) ? tracing : handlers;
@@ -762,7 +762,7 @@ op_YIELD_DELEGATED:
         JUMP_BY(sizeof *pc);
     }
     mpy__frame_generator(frame)->state = MPY__GENERATOR_SUSPENDED;
-    mpy__stored(vm, frame->registers, mpy__register_count(frame));
+    mpy__gc_barrier_whole(&vm->heap, mpy__frame_generator(frame));
     vm->resume_depth--;
     vm->frame = frame->caller;
     if (frame->exit & (MPY__EXIT_TO_C | MPY__EXIT_HANDLING)) {

@@ -112,6 +112,31 @@ void mpy__poll(mpy_vm *vm)
     mpy__refuel_after_poll(vm);
 }
 
+static MPY__NOINLINE void check_barriers(mpy_vm *vm)
+{
+    /* It takes time in proportion to the heap, so a larger one is checked less often. */
+    enum { BYTES_PER_STEP = 2048, SMALL_HEAP = 1024 * 1024 };
+    if (mpy__steps_used(vm) < vm->check_at)
+        return;
+    size_t held = vm->heap.held;
+    vm->check_at = mpy__steps_used(vm) + held / BYTES_PER_STEP * (1 + held / SMALL_HEAP);
+    mpy__frames_stored(vm);
+    if (!mpy__gc_step_checked(&vm->heap))
+        return;
+    mpy__gc_forgo_barriers(&vm->heap);
+    mpy__host_write(vm, MPY__STDERR, MPY__TEXT("A reference was stored without the barrier.\n"));
+    mpy__stop(vm, MPY_ERR_VERIFY);
+}
+
+void mpy__poll_between_instructions(mpy_vm *vm)
+{
+    if (MPY__UNLIKELY(vm->heap.is_checked) && mpy__is_in_plain_loop(vm))
+        check_barriers(vm);
+    else if (MPY__UNLIKELY(vm->heap.wants_step) && mpy__is_in_plain_loop(vm))
+        mpy__gc_step(&vm->heap);
+    mpy__poll(vm);
+}
+
 bool mpy__wants_finaliser(void *context, void *block)
 {
     mpy_vm *vm = context;

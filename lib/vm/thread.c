@@ -172,13 +172,17 @@ static void give_turn(mpy_vm *vm, thread *self)
     mpy__obj thrown = MPY__NULL;
     swap_with(vm, self);
     vm->roots.task = NULL;
-    all->running = self;
+    MPY__STORE(vm, all->running, self);
     self->base = vm->catch;
     MPY__STORE(vm, self->giver, outer);
     vm->is_in_thread = true;
     schedule_switch(vm);
     vm->pause_at = vm->switch_at;
+    const mpy__catch_link *plain_catch = vm->plain_catch;
+    if (mpy__is_in_plain_loop(vm))
+        vm->plain_catch = vm->catch;
     mpy__run_protected(vm, &thrown, true);
+    vm->plain_catch = plain_catch;
     vm->pause_at = pause_at;
     vm->is_in_thread = outer != NULL;
     self->base = NULL;

@@ -1,5 +1,6 @@
 # The helpers of run.py.
 executable('measure', 'measure.c', kwargs: test_settings)
+executable('pauses', 'pauses.c', dependencies: libmpy_dep, kwargs: test_settings)
 
 lua = dependency('lua5.4', required: false)
 if lua.found()

@@ -24,6 +24,7 @@ unit_tests = [
   'slices',
   'sections',
   'stdlib',
+  'collector',
   'debug',
   'devices',
   'host_classes',

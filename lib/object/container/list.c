@@ -114,7 +114,10 @@ static void splice(mpy_vm *vm, mpy__list *list, size_t start, size_t removed, mp
     if (tail)
         memmove(gap + added.count, gap + removed, tail * sizeof *gap);
     mpy__items_copy(gap, added.values, added.count);
-    mpy__stored(vm, gap, added.count + tail);
+    mpy__stored(vm, gap, added.count);
+    if (removed > added.count)
+        mpy__gc_barrier_moved(&vm->heap, gap + added.count, tail * sizeof *gap,
+                              (removed - added.count) * sizeof *gap);
     if (count < list->count)
         truncate_to(vm, list, count);
     list->count = count;

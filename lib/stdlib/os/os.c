@@ -91,7 +91,7 @@ static mpy__dict *environment(mpy_vm *vm)
 {
     mpy__dict **copy = mpy__vm_state(vm, &mpy__module_os, sizeof(mpy__dict *));
     if (!*copy)
-        *copy = copy_environment(vm);
+        MPY__STORE(vm, *copy, copy_environment(vm));
     return *copy;
 }
 

@@ -189,7 +189,6 @@ mpy__obj mpy__native_resume(mpy_vm *vm, mpy__generator *generator, mpy__obj sent
     mpy__obj value = *passed_value(frame);
     if (outcome == MPY__NATIVE_YIELDED) {
         generator->state = MPY__GENERATOR_SUSPENDED;
-        mpy__stored(vm, frame->registers, mpy__register_count(frame));
         vm->frame = frame->caller;
         vm->resume_depth--;
         return value;

@@ -133,6 +133,7 @@ void mpy__native_prepare(mpy_vm *vm, mpy__code *code)
     static const mpy__site outside_any_block = { .block = -1 };
     const mpy__prelude *prelude = &code->raw->prelude;
     size_t header = 0, words = 0;
+    mpy__gc_forgo_barriers(&vm->heap);
     if (code->raw->kind == MPY_CODE_NATIVE) {
         bool is_generator = prelude->flags & MPY__SCOPE_GENERATOR;
         header = is_generator ? MPY__NATIVE_GENERATOR_HEADER : MPY__NATIVE_FUNCTION_HEADER;
