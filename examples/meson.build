@@ -140,6 +140,22 @@ foreach name : short_examples
   }
 endforeach
 
+if not meson.is_cross_build()
+  frozen_example = custom_target(
+    input: ['frozen/greeting.py', 'frozen/greeting.txt'],
+    output: 'frozen.c',
+    command: [mpyc, '-q', '--for-libmpy', '-s', '', '--c-array=frozen', '-o', '@OUTPUT@', '@INPUT@'],
+  )
+  example_programs += {
+    'freeze': executable(
+      'freeze',
+      ['freeze.c', frozen_example],
+      dependencies: libmpy_dep,
+      build_by_default: false,
+    ),
+  }
+endif
+
 if not meson.is_subproject() and add_languages('cpp', required: false, native: false)
   foreach name : ['game', 'threads']
     example_programs += {

@@ -7,14 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What MicroPython's manual lists for one port or another. A given board has fewer. */
+/* What one port of MicroPython or another has. A given board has fewer. */
 static const char usual_modules[] =
-    "__main__ _thread array asyncio binascii bluetooth btree builtins cmath collections cryptolib "
-    "deflate dht ds18x20 errno esp esp32 espnow framebuf gc hashlib heapq io json machine marshal "
-    "math micropython mimxrt mip neopixel network ntptime onewire openamp os platform pyb random "
-    "re "
-    "requests rp2 samd select socket ssl stm string/templatelib struct sys time tls uctypes vfs "
-    "weakref webrepl wipy zephyr zsensor";
+    "__main__ _asyncio _espnow _onewire _thread _webrepl array asyncio binascii bluetooth btree "
+    "builtins cmath collections cryptolib deflate dht ds18x20 errno esp esp32 espnow ffi framebuf "
+    "gc hashlib heapq io json lwip machine marshal math micropython mimxrt mip neopixel network "
+    "ntptime onewire openamp os platform pyb random re requests rp2 samd select socket ssl stm "
+    "string/templatelib struct sys termios time tls uctypes vfs weakref webrepl websocket wipy "
+    "zephyr zsensor";
 
 void add_module(module_set *set, const char *path, size_t size)
 {
