@@ -115,6 +115,7 @@ MPY__CONFLICT(MICROPYTHON, has_board_stream_protocol)  /* See stdlib/io/adapter.
 MPY__CONFLICT(MICROPYTHON, streams_seek_like_files)    /* StringIO().seek(-1, 2), BytesIO(16) */
 MPY__CONFLICT(MICROPYTHON, opens_only_raw_files)       /* type(open(path, "rb")) is FileIO */
 MPY__CONFLICT(MICROPYTHON, has_whole_file_times)       /* os.stat(path).st_mtime is an int */
+MPY__CONFLICT(MICROPYTHON, parts_hide_built_in_names)  /* collections/deque.py */
 MPY__CONFLICT(MICROPYTHON, stat_is_a_tuple)            /* type(os.stat(path)) is tuple */
 MPY__CONFLICT(MICROPYTHON, star_leaves_out_os_open)    /* `from os import *` keeps open() */
 MPY__CONFLICT(MICROPYTHON, lists_loosely)              /* os.listdir(""), and U+FFFD in names */

@@ -9,7 +9,7 @@
 #include "object/number/int.h"
 #include "object/text/str.h"
 #include "stdlib/modules.h"
-#include "stdlib/support.h"
+#include "stdlib/os/environment.h"
 #include "vm/clock.h"
 #include "vm/poll.h"
 #include "vm/thread.h"
@@ -223,8 +223,33 @@ static mpy__obj time_gmtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
     return struct_time_new(vm, &time);
 }
 
+/* Calls a function of python/_time_zone.py. */
+static mpy__obj ask_zone(mpy_vm *vm, mpy__obj function, size_t argc, const mpy__obj *argv)
+{
+    return mpy__call_method(vm, mpy__import_module(vm, MPY_QSTR__time_zone), function, argc, argv);
+}
+
+static mpy__obj time_in_zone(mpy_vm *vm, mpy__obj zone, int64_t seconds)
+{
+    int64_t year = mpy__date_time_at(seconds).year;
+    if (year <= INT32_MIN || year >= INT32_MAX)
+        raise_year_out_of_range(vm);
+    mpy__obj kind = ask_zone(vm, MPY_QSTR_kind_at, 2, (mpy__obj[]){ zone, mpy__small(seconds) });
+    mpy__local_time local = {
+        .utc_offset = (int)mpy__expect_int(vm, mpy__get_item(vm, kind, MPY__SMALL(0))),
+        .is_dst = mpy__is_true(vm, mpy__get_item(vm, kind, MPY__SMALL(1))),
+    };
+    local.date = mpy__date_time_at(seconds + local.utc_offset);
+    mpy__text name = mpy__expect_str(vm, mpy__get_item(vm, kind, MPY__SMALL(2)));
+    memcpy(local.zone_name, name.bytes, MPY__MIN(name.size, sizeof local.zone_name - 1));
+    return struct_time_new(vm, &local);
+}
+
 static mpy__obj time_localtime(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
+    mpy__obj zone = mpy__changed_time_zone(vm);
+    if (zone)
+        return time_in_zone(vm, zone, seconds_argument(vm, argc, argv));
     if (is_in_utc(vm))
         return time_gmtime(vm, argc, argv);
     mpy__require_grant(vm, MPY_GRANT_CLOCK);
@@ -251,9 +276,16 @@ static int64_t utc_seconds_of(const mpy__date_time *date)
     return ((days * 24 + date->hour) * 60 + date->minute) * 60 + date->second;
 }
 
+static int64_t seconds_in_zone(mpy_vm *vm, mpy__obj zone, const mpy__date_time *date, int is_dst)
+{
+    mpy__obj arguments[] = { zone, mpy__int_new(vm, utc_seconds_of(date)), mpy__small(is_dst) };
+    return mpy__expect_int(vm, ask_zone(vm, MPY_QSTR_seconds_of, MPY__COUNT(arguments), arguments));
+}
+
 static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    if (!is_in_utc(vm))
+    mpy__obj zone = mpy__changed_time_zone(vm);
+    if (!zone && !is_in_utc(vm))
         mpy__require_grant(vm, MPY_GRANT_CLOCK);
     const mpy__tuple *date = mpy__tuple_from(vm, argv[0]);
     if (date->count != 8 && date->count != 9)
@@ -268,7 +300,9 @@ static mpy__obj time_mktime(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj 
     };
     int is_dst = date->count == 9 ? date_field(vm, date, 8) : -1;
     int64_t seconds;
-    if (is_in_utc(vm))
+    if (zone)
+        seconds = seconds_in_zone(vm, zone, &local, is_dst);
+    else if (is_in_utc(vm))
         seconds = utc_seconds_of(&local);
     else if (mpy__platform_seconds_of(&local, is_dst, &seconds) != 0)
         raise_out_of_range(vm);

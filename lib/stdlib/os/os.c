@@ -11,6 +11,7 @@
 #include "runtime/exception/os_error.h"
 #include "stdlib/io/file.h"
 #include "stdlib/modules.h"
+#include "stdlib/os/environment.h"
 #include "stdlib/os/paths.h"
 #include "stdlib/os/status.h"
 #include "vm/clock.h"
@@ -87,12 +88,30 @@ static mpy__dict *copy_environment(mpy_vm *vm)
     return copy;
 }
 
+typedef struct variables {
+    mpy__dict *copy;     /* NULL until the module is imported. */
+    mpy__obj first_zone; /* What TZ was then, or MPY__NULL. */
+} variables;
+
 static mpy__dict *environment(mpy_vm *vm)
 {
-    mpy__dict **copy = mpy__vm_state(vm, &mpy__module_os, sizeof(mpy__dict *));
-    if (!*copy)
-        MPY__STORE(vm, *copy, copy_environment(vm));
-    return *copy;
+    variables *state = mpy__vm_state(vm, &mpy__module_os, sizeof *state);
+    if (!state->copy) {
+        MPY__STORE(vm, state->copy, copy_environment(vm));
+        MPY__STORE(vm, state->first_zone, mpy__dict_get(vm, state->copy, MPY_QSTR_TZ));
+    }
+    return state->copy;
+}
+
+/* Without TZ, the system's own zone is in this file. */
+mpy__obj mpy__changed_time_zone(mpy_vm *vm)
+{
+    const variables *state = mpy__vm_state(vm, &mpy__module_os, sizeof *state);
+    mpy__obj zone = state->copy ? mpy__dict_get(vm, state->copy, MPY_QSTR_TZ) : MPY__NULL;
+    if (!zone)
+        return state->first_zone ? mpy__str_new(vm, MPY__TEXT("/etc/localtime")) : MPY__NULL;
+    mpy__expect_str(vm, zone);
+    return state->first_zone && mpy__str_equal(vm, zone, state->first_zone) ? MPY__NULL : zone;
 }
 
 static mpy__obj variable_name(mpy_vm *vm, mpy__obj name)

@@ -327,9 +327,22 @@ static mpy__obj submodule_name(mpy_vm *vm, mpy__obj module, mpy__obj name)
     return exists ? full_name : MPY__NULL;
 }
 
+/* On a board the directory of extend_built_in() is the module, so each of its files is found. */
+static bool is_hidden_by_part(mpy_vm *vm, mpy__obj module, mpy__obj name)
+{
+    const mpy__module_object *self = mpy__pointer(module);
+    if (!mpy__is_exactly(module, &mpy__type_module) || !self->definition ||
+        !mpy__dialect_parts_hide_built_in_names(vm->dialect))
+        return false;
+    mpy__obj directories = mpy__dict_get(vm, self->globals, MPY_QSTR___path__);
+    mpy__location location;
+    return directories && mpy__locate(vm, directories, mpy__str_text(vm, name), &location);
+}
+
 static mpy__obj import_from(mpy_vm *vm, caller_fn call, mpy__obj module, mpy__obj name)
 {
-    mpy__obj value = mpy__find_attr(vm, module, name);
+    mpy__obj value =
+        is_hidden_by_part(vm, module, name) ? MPY__NULL : mpy__find_attr(vm, module, name);
     if (value != MPY__NULL)
         return value;
     mpy__obj full_name = submodule_name(vm, module, name);

@@ -20,9 +20,18 @@ def _refuse_tls(ssl: object) -> None:
         raise NotImplementedError("TLS is not supported")
 
 
+def _address(connection: Any, method: str) -> Any:
+    """A board's sockets have neither method, nor has whatever a program puts in their place."""
+    return getattr(connection, method)() if hasattr(connection, method) else None
+
+
 def _stream_of(connection: Any, peer: Any, limit: int | None) -> Stream:
     connection.setblocking(False)
-    details = {"peername": peer, "sockname": connection.getsockname(), "socket": connection}
+    details = {
+        "peername": peer,
+        "sockname": _address(connection, "getsockname"),
+        "socket": connection,
+    }
     return Stream(connection, details, limit=limit)
 
 
@@ -34,7 +43,8 @@ async def _connect(family: int, address: Any) -> Any:
             connection.connect(address)
         except BlockingIOError:
             await writable(connection)
-            if number := connection.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+            can_tell = hasattr(connection, "getsockopt")
+            if number := can_tell and connection.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
                 details = () if IS_BOARD else (f"Connect call failed {address}",)
                 raise OSError(number, *details) from None
     except BaseException:
@@ -62,7 +72,7 @@ async def open_connection(
         except OSError:
             if choice is choices[-1]:
                 raise
-    stream = _stream_of(sock, sock.getpeername(), limit)
+    stream = _stream_of(sock, _address(sock, "getpeername"), limit)
     return stream, stream
 
 

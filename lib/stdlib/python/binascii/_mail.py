@@ -81,13 +81,13 @@ def _quote_line(line: bytes, literal: bytes, header: bool) -> list[bytes]:
     return [b"_" if word == b" " else word for word in words] if header else words
 
 
-def _fold(words: list[bytes], newline: bytes, is_ended: bool) -> bytes:
-    """Adds soft line breaks. The last byte before a line end may take the place of one."""
+def _fold(words: list[bytes], newline: bytes) -> bytes:
+    """Adds soft line breaks. The last byte of a line may take the place of one."""
     result = bytearray()
     width = 0
     for count, word in enumerate(words, 1):
         width += len(word)
-        needs_no_break = count == len(words) and len(word) == 1 and is_ended
+        needs_no_break = count == len(words) and len(word) == 1
         if width >= _QP_LINE_WIDTH and not needs_no_break:
             result += b"=" + newline
             width = len(word)
@@ -103,7 +103,4 @@ def b2a_qp(
     literal = bytes(range(33, 127)).translate(None, b"=_" if header else b"=")
     literal += (b"" if quotetabs else b" \t") + (b"\r" if istext else b"")
     lines = data.replace(b"\r\n", b"\n").split(b"\n") if istext else [data]
-    return newline.join(
-        _fold(_quote_line(line, literal, header), newline, count < len(lines))
-        for count, line in enumerate(lines, 1)
-    )
+    return newline.join(_fold(_quote_line(line, literal, header), newline) for line in lines)
