@@ -93,7 +93,7 @@ static mpy__obj unmount(mpy_vm *vm, const void *at)
         refuse_path(vm, MPY_ERR_NOT_FOUND, at, "nothing is mounted there");
     mpy__mount_remove(vm, mount);
     if (mount->is_hosts) {
-        /* The script may have kept the object from vfs.mount(), or mounted that elsewhere. */
+        /* A callback may be doing this in the middle of an operation on the volume. */
         mount->volume->is_withdrawn = true;
         if (mount->volume->type->release)
             mount->volume->type->release(vm, mount->volume);

@@ -136,13 +136,12 @@ static void a_script_cannot_undo_the_hosts_mounts(void **state)
     assert_fails(f, "vfs.umount, root", "EPERM");
     assert_eval(f, "{fails(vfs.mount, rom, at) for at in '/ /sub /sub/note /sub/hidden/x'.split()}",
                 "{'EPERM'}");
-    run(f, "vfs.mount(root, '/again', readonly=False)");
-    assert_eval(f, "read('/again/sub/note')", "'note'");
-    assert_fails(f, "write, '/again/new', ''", "EROFS");
-    assert_fails(f, "root.open, '../secret', 'r'", "ENOENT");
-    assert_ok(mpy_vm_unmount(f->vm, "/", NULL));
-    assert_fails(f, "read, '/again/sub/note'", "ENODEV");
-    assert_fails(f, "root.ilistdir, '/'", "ENODEV");
+    expect_raised(f, "root.ilistdir('/sub')", "AttributeError");
+    expect_raised(f, "vfs.VfsRom.ilistdir(root, '/sub')", "TypeError");
+    expect_raised(f, "vfs.mount(root, '/again')", "AttributeError");
+    run(f, "vfs.mount(rom, '/later/inner')");
+    assert_ok(mpy_vm_mount_memory(f->vm, "/later", KIB, NULL));
+    assert_eval(f, "[at for _, at in vfs.mount()]", "['/sub/hidden', '/later', '/']");
 }
 
 static void mounts_lie_over_the_systems_files(void **state)

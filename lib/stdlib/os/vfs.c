@@ -12,7 +12,7 @@ typedef struct file_system {
     bool is_read_only; /* As mount() was last told. */
 } file_system;
 
-/* The base of the other two, and the type of what the host has mounted. */
+/* The first is the base of the other two. */
 static const mpy__type base_type;
 static const mpy__type posix_type;
 static const mpy__type rom_type;
@@ -73,13 +73,10 @@ static mpy__obj method_statvfs(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__o
     return MPY__OBJ(mpy__tuple_from(vm, mpy__os_volume_status_at(vm, &place, argv[1])));
 }
 
-/* Only the system's volumes have a working directory of their own. */
 static mpy__obj method_chdir(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     mpy__place place = place_in(vm, argv[0], argv[1]);
-    bool can_enter = place.volume->operations->enter || strcmp(place.path, "/") == 0;
-    return mpy__none_unless_failed(vm, can_enter ? mpy__files_enter(vm, &place) : MPY__EOPNOTSUPP,
-                                   argv[1]);
+    return mpy__none_unless_failed(vm, mpy__files_enter(vm, &place), argv[1]);
 }
 
 static mpy__obj method_getcwd(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
@@ -209,13 +206,16 @@ static const mpy__type rom_type = {
     .init = rom_init,
 };
 
+/* It has no methods: with them a script could reach what a deeper mount of the host's covers. */
+static const mpy__type hosts_type = { FILE_SYSTEM_TYPE(MPY_QSTR_VfsHost) };
+
 /* Mounting */
 
 static mpy__obj object_of(mpy_vm *vm, mpy__mount *mount)
 {
     if (!mount->object)
         MPY__STORE(vm, mount->object,
-                   file_system_new(vm, mount->is_hosts ? &base_type : &posix_type, mount->volume));
+                   file_system_new(vm, mount->is_hosts ? &hosts_type : &posix_type, mount->volume));
     return mount->object;
 }
 

@@ -152,6 +152,14 @@ static bool may_cover(mpy_vm *vm, const mpy__mount *outer, const char *at)
     return !outer->is_hosts || mpy__files_kind(vm, &place) == 0;
 }
 
+/* Nor does what it mounted there earlier stay. */
+static void clear_for_host(mpy_vm *vm, const char *at)
+{
+    for (const mpy__mount *mount = vm->roots.mounts->first; mount; mount = mount->next)
+        if (!mount->is_hosts && rest_after(at, mount->at))
+            mpy__mount_remove(vm, mount);
+}
+
 mpy__errno mpy__mount_add(mpy_vm *vm, mpy__mount mount)
 {
     mpy__mount_table *table = mpy__mounts(vm);
@@ -167,8 +175,8 @@ mpy__errno mpy__mount_add(mpy_vm *vm, mpy__mount mount)
     const mpy__mount *same = mpy__mount_at(vm, mount.at);
     if (same && (same->is_hosts || !mount.is_hosts))
         return MPY__EBUSY;
-    if (same)
-        mpy__mount_remove(vm, same);
+    if (mount.is_hosts)
+        clear_for_host(vm, mount.at);
     mpy__mount **link = &table->first;
     while (*link && !is_root((*link)->at))
         link = &(*link)->next;
