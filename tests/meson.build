@@ -205,6 +205,7 @@ foreach script, suite : {
   'python/test_mpyrun.py': 'programs',
   'python/test_package.py': 'packaging',
   'python/test_package_debug.py': 'packaging',
+  'python/test_package_system.py': 'packaging',
   'python/test_package_tasks.py': 'packaging',
   'python/test_package_values.py': 'packaging',
   'python/test_prompt.py': 'programs',

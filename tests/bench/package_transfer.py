@@ -17,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 COUNT = 20_000
 CALLS = 5_000
-TURNS = 3
+TURNS = 5
 RECORDS = {
     "records": lambda n: {"id": n, "name": f"item {n}", "price": n / 4, "tags": ["a"], "ok": n > 9},
     "nested records": lambda n: {"id": n, "at": (n, -n), "user": {"name": f"é{n}", "boss": None}},

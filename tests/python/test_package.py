@@ -358,7 +358,8 @@ class MpyCross(unittest.TestCase):
                 self.assertEqual(expected[0] is None, line in refused)
                 self.assertEqual(self.outcome(mpy_cross.run, line.split()), expected)
         # So that an option that mpyc gains cannot be forgotten here.
-        tried = " ".join(["--help --version", *accepted])
+        for_projects = "--romfs --c-array --no-mpy --manifest -D --check-imports --board-modules"
+        tried = " ".join(["--help --version", for_projects, *accepted])
         for option in re.findall(r"^  (?:-\w(?: N)?, )?(-(?:X )?[\w-]+)", mpyc(["-h"]), re.M):
             self.assertIn(option.removeprefix("-X "), tried)
         self.assertIn("--target", mpy_cross.run(["-h"]))

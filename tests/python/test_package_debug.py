@@ -75,6 +75,17 @@ class Debugging(unittest.TestCase):
         self.debug.set_hook(lambda _, frame, __: frame.run("total *= 2"), Event.BREAKPOINT)
         self.assertEqual(self.main(), 14)
 
+    def test_a_breakpoint_that_is_let_pass_does_not_end_a_step(self):
+        def hook(event, frame, value):
+            seen.append((event, frame.line))
+            self.debug.step({5: Step.OVER, 2: Step.RESUME}.get(frame.line, Step.NONE), frame)
+
+        seen = []
+        self.debug.set_breakpoints("shapes.py", [2, 5])
+        self.debug.set_hook(hook, Event.BREAKPOINT | Event.STEP)
+        self.main()
+        self.assertEqual(seen, [(Event.BREAKPOINT, 5), (Event.BREAKPOINT, 2), (Event.STEP, 6)])
+
     def test_a_frame_can_be_examined_after_its_exception(self):
         seen = []
         self.debug.set_hook(lambda _, frame, value: seen.append((frame, value)), Event.EXCEPTION)

@@ -1,11 +1,14 @@
 """The Python package: tasks, resumed by hand and awaited."""
 
 import asyncio
+import json
+import runpy
 import threading
 import time
 import unittest
 import warnings
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 
 import libmpy
 from libmpy import VM, Grant, TaskState, blocking, expose
@@ -194,6 +197,14 @@ class Awaited(unittest.IsolatedAsyncioTestCase):
         self.assertEqual(self.log, ["caught"])
         self.assertIn("dict", str(caught.exception.__cause__))
 
+    async def test_the_cause_is_found_in_a_group(self):
+        with self.assertRaises(libmpy.Error) as caught:
+            await self.vm.run_async(
+                "async with asyncio.TaskGroup() as g: g.create_task(double({}))"
+            )
+        self.assertEqual(caught.exception.kind, "ExceptionGroup")
+        self.assertIn("dict", str(caught.exception.__cause__))
+
     async def test_a_busy_script_lets_the_loop_run_and_can_time_out(self):
         finished = Future()
         finished.set_result(None)
@@ -316,6 +327,44 @@ class Awaited(unittest.IsolatedAsyncioTestCase):
 
 class AwaitedInThePythonDialect(Awaited):
     dialect = "python"
+
+
+class ExampleService(unittest.IsolatedAsyncioTestCase):
+    async def asyncSetUp(self):
+        service = runpy.run_path(Path(__file__).resolve().parents[2] / "examples/python/service.py")
+        self.server = await self.enterAsyncContext(await service["start"](0))
+
+    async def request(self, script):
+        reader, writer = await asyncio.open_connection(*self.server.sockets[0].getsockname())
+        writer.write(script.encode())
+        writer.write_eof()
+        reply = json.loads(await reader.read())
+        writer.close()
+        return reply
+
+    async def test_each_script_gets_its_answer_whatever_the_others_do(self):
+        expected = {
+            "import asyncio, shop\nprint('hi')\n"
+            "result = await asyncio.gather(*map(shop.price, await shop.search('tea')))": {
+                "result": [2.5, 3.25],
+                "output": "hi\n",
+            },
+            "import shop\nawait shop.price('gold')": "line 2, in <module>\nKeyError: 'gold'",
+            "while True: pass": "step",
+            "hoard = bytes(1 << 30)": "MemoryError",
+            "open('/absent')": "Error",
+            "result = len": "not JSON serializable",
+            "result = []; result.append(result)": "cyclic",
+            "while True: print('x' * 1000)": "too much output",
+            "def": "SyntaxError",
+            "#" * 100_000: "too long",
+        }
+        replies = await asyncio.gather(*map(self.request, expected))
+        for reply, wanted in zip(replies, expected.values(), strict=True):
+            if isinstance(wanted, str):
+                self.assertIn(wanted, reply["error"])
+            else:
+                self.assertEqual(reply, wanted)
 
 
 if __name__ == "__main__":

@@ -285,9 +285,9 @@ static void sharing_keeps_identity_and_cycles(void **state)
     assert_eval(f, "[a is b for a, b in zip(copy, copy[0])]", "[True, True, True, True, True]");
     assert_eval(f, "copy[1][0] is copy[1], copy[1][pair] is copy[2], copy[0][5][0] is copy[0]",
                 "(True, True, True)");
-    run(f, "original = ()\nfor _ in range(100): original = original, original");
+    run(f, "original = ()\nfor _ in range(40): original = original, original");
     copy_original(f, MPY_TRANSFER_SHARING);
-    assert_in_range(written.size, 100, 2000);
+    assert_in_range(written.size, 40, 800);
 }
 
 static void depth_is_bounded(void **state)

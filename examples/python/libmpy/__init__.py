@@ -11,27 +11,32 @@ from .errors import CompileError, Error, Frame, Status, Stopped
 from .exposing import expose, exposes
 from .module import Module, compile
 from .namespace import Namespace
-from .system import Grant
+from .system import Clock, FileInfo, FileSystem, Grant, Package, VirtualClock
 from .task import Task, TaskState
 from .vm import VM
 
 __all__ = [
     "VM",
+    "Clock",
     "CompileError",
     "Debugger",
     "Error",
     "Event",
+    "FileInfo",
+    "FileSystem",
     "Frame",
     "Grant",
     "Module",
     "Namespace",
     "Object",
+    "Package",
     "StackFrame",
     "Status",
     "Step",
     "Stopped",
     "Task",
     "TaskState",
+    "VirtualClock",
     "blocking",
     "compile",
     "expose",

@@ -16,6 +16,7 @@ from ._transfer import Transfer
 from .errors import Error, Status, Stopped
 from .exposing import interface_of
 from .namespace import compiled
+from .system import VirtualClock
 
 # Gets the handles of a call's arguments and keywords. Returns that of the result, or 0 for None.
 Callback = Callable[[Transfer, list[int], int], int]
@@ -29,6 +30,7 @@ class Bridge:
         self.machine = machine
         self.copies_sets = copies_sets
         self.causes = Causes()  # While a task runs, its own.
+        self.virtual_clock: VirtualClock | None = None
         self.promises = Promises(self)
         self.thunk = FUNCTION(self._on_call)
         self._host_objects = HostObjects()
@@ -121,7 +123,7 @@ class Bridge:
 
         return self.serve(call)
 
-    def serve(self, work: Callable[[Transfer], object]) -> int:
+    def serve(self, work: Callable[[Transfer], int | None]) -> int:
         """Does the work of a C callback, and gives its status. The script gets what it raises."""
         try:
             with self.transfer() as transfer:
@@ -132,10 +134,9 @@ class Bridge:
         except BaseException as problem:
             return self.machine.escape(problem)
 
-    def _attempt(self, transfer: Transfer, work: Callable[[Transfer], object]) -> int:
+    def _attempt(self, transfer: Transfer, work: Callable[[Transfer], int | None]) -> int:
         try:
-            work(transfer)
-            return 0
+            return work(transfer) or 0
         except Stopped:
             raise
         except Exception as problem:

@@ -1,6 +1,8 @@
 """The host's exceptions on their way through a script, and back to the host as a __cause__."""
 
 from collections import deque
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from ._ffi import library
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 _SHARED = (
     AssertionError,
     AttributeError,
+    ImportError,
     IndexError,
     KeyError,
     MemoryError,
@@ -34,7 +37,7 @@ _SHARED = (
     Exception,
 )
 _NAMES = frozenset(kind.__name__ for kind in _SHARED)
-_LONGEST_CHAIN = 10
+_MOST_EXAMINED = 16
 _TRACEBACK_BYTES = 4096
 
 
@@ -80,16 +83,23 @@ class Causes:
         return exception
 
     def behind_latest_failure(self, transfer: "Transfer") -> Exception | None:
-        """It follows a script's `raise ... from`."""
         if not self._causes:
             return None
-        exception = transfer.quietly(library.mpy_vm_exception)
-        for _ in range(_LONGEST_CHAIN):
-            if not exception:
-                break
+        for exception in islice(_related_exceptions(transfer), _MOST_EXAMINED):
             for cause in reversed(self._causes):
                 known = transfer.quietly(library.mpy_value_from_weak, cause.weak)
                 if library.mpy_value_is(transfer.vm, known, exception):
                     return cause.problem
-            exception = transfer.quietly(library.mpy_value_get_attr, exception, b"__cause__")
         return None
+
+
+def _related_exceptions(transfer: "Transfer") -> Iterator[int]:
+    """The latest, and from there on each one's __cause__, or for a group its first exception."""
+    exception = transfer.quietly(library.mpy_vm_exception)
+    while exception:
+        yield exception
+        if group := transfer.quietly(library.mpy_value_get_attr, exception, b"exceptions"):
+            first = transfer.quietly(library.mpy_value_new_int, 0)
+            exception = transfer.quietly(library.mpy_value_get_item, group, first)
+        else:
+            exception = transfer.quietly(library.mpy_value_get_attr, exception, b"__cause__")

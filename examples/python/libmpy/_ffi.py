@@ -27,6 +27,10 @@ FUNCTION = CFUNCTYPE(
 )
 FINALISE = CFUNCTYPE(None, c_void_p)
 WRITE_TO_OBJECT = CFUNCTYPE(c_int32, py_object, c_void_p, c_size_t)
+IMPORT = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_char_p, POINTER(c_value), POINTER(c_uint32))
+ENTROPY = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_size_t)
+TIME = CFUNCTYPE(c_int64, c_void_p)
+SLEEP = CFUNCTYPE(c_int32, c_void_p, c_int64)
 HOOK = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_uint32, c_value, c_value)
 
 
@@ -96,6 +100,47 @@ class TransferOptions(Structure):
     )
 
 
+class ClockTable(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("userdata", c_void_p),
+        ("wall", TIME),
+        ("monotonic", TIME),
+        ("sleep", SLEEP),
+    )
+
+
+class FileInfo(Structure):
+    _fields_ = (
+        ("size", c_uint64),
+        ("modified", c_int64),
+        ("is_directory", c_uint32),
+        ("reserved", c_uint32),
+    )
+
+
+def _file_callback(*parameters: Any) -> Any:
+    return CFUNCTYPE(c_int32, c_void_p, c_void_p, *parameters)
+
+
+class FileSystemTable(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("userdata", c_void_p),
+        ("finalise", FINALISE),
+        ("stat", _file_callback(c_char_p, POINTER(FileInfo))),
+        ("list", _file_callback(c_char_p, WRITE, c_void_p)),
+        ("open", _file_callback(c_char_p, c_uint32, POINTER(c_void_p))),
+        ("read", _file_callback(c_void_p, c_uint64, c_void_p, c_size_t, POINTER(c_size_t))),
+        ("write", _file_callback(c_void_p, c_uint64, c_void_p, c_size_t)),
+        ("truncate", _file_callback(c_void_p, c_uint64)),
+        ("close", CFUNCTYPE(c_int32, c_void_p, c_void_p)),
+        ("remove", _file_callback(c_char_p)),
+        ("rename", _file_callback(c_char_p, c_char_p)),
+        ("make_directory", _file_callback(c_char_p)),
+    )
+
+
 # These return a status and end in an error parameter, which is left out here.
 _FALLIBLE: dict[str, list[Any]] = {
     "mpy_compile": [c_char_p, c_size_t, c_void_p, c_void_p],
@@ -114,6 +159,14 @@ _FALLIBLE: dict[str, list[Any]] = {
     "mpy_vm_add_file": [c_void_p, c_char_p, c_char_p, c_size_t],
     "mpy_vm_set_steps": [c_void_p, c_uint64],
     "mpy_vm_add_path": [c_void_p, c_char_p],
+    "mpy_vm_mount_directory": [c_void_p, c_char_p, c_char_p, c_uint32],
+    "mpy_vm_mount_memory": [c_void_p, c_char_p, c_size_t],
+    "mpy_vm_mount_image": [c_void_p, c_char_p, c_char_p, c_size_t],
+    "mpy_vm_mount": [c_void_p, c_char_p, c_void_p],
+    "mpy_vm_unmount": [c_void_p, c_char_p],
+    "mpy_vm_set_importer": [c_void_p, IMPORT, c_void_p],
+    "mpy_vm_set_clock": [c_void_p, c_void_p],
+    "mpy_vm_set_entropy": [c_void_p, ENTROPY, c_void_p],
     "mpy_vm_import": [c_void_p, c_char_p, c_void_p],
     "mpy_vm_reload": [c_void_p, c_value],
     "mpy_vm_compile": [c_void_p, c_char_p, c_size_t, c_char_p, c_uint32, c_void_p],
@@ -131,6 +184,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "mpy_task_new": [c_void_p, c_value, c_void_p, c_size_t, c_value, c_void_p],
     "mpy_task_resume": [c_void_p, c_value, c_value, c_uint64, c_void_p, c_void_p],
     "mpy_task_cancel": [c_void_p, c_value, c_uint64],
+    "mpy_promise_on_abandon": [c_void_p, c_value, FINALISE, c_void_p],
     "mpy_promise_resolve": [c_void_p, c_value, c_value],
     "mpy_promise_reject": [c_void_p, c_value, c_value],
     "mpy_vm_set_hook": [c_void_p, c_uint32, HOOK, c_void_p],
@@ -204,10 +258,10 @@ _OTHERS: dict[str, list[Any]] = {
     "mpy_vm_steps_used": [c_uint64, c_void_p],
     "mpy_vm_heap_used": [c_size_t, c_void_p],
     "mpy_vm_end_slice": [None, c_void_p],
+    "mpy_vm_raise_errno": [c_int32, c_void_p, c_int32],
     "mpy_vm_raise_value": [c_int32, c_void_p, c_value],
     "mpy_task_get_state": [c_uint32, c_void_p, c_value],
     "mpy_task_timeout": [c_int64, c_void_p, c_value],
-    "mpy_promise_is_abandoned": [c_int32, c_void_p, c_value],
     "mpy_value_is": [c_int32, c_void_p, c_value, c_value],
     "mpy_value_kind": [c_uint32, c_void_p, c_value],
     "mpy_value_release": [c_int32, c_void_p, c_value],

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import byref, c_void_p
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from ._ffi import FINALISE, VmOptions, library, unsigned
 from ._signals import InLibrary
 from .errors import Status, check
+
+_Borrowed = TypeVar("_Borrowed")
 
 _INTERRUPT_NONE, _INTERRUPT_STOP = 0, 1
 
@@ -48,9 +50,10 @@ class Machine:
     def new_key(self) -> int:
         return next(self._keys)
 
-    def keep(self, thunk: object) -> None:
-        """Keeps a C callback alive. An Object or a task can outlive whatever made it."""
-        self.lent[self.new_key()] = thunk
+    def keep(self, borrowed: _Borrowed) -> _Borrowed:
+        """Keeps alive a C callback, or memory, for as long as the VM may use it."""
+        self.lent[self.new_key()] = borrowed
+        return borrowed
 
     def enter(self, caller: InLibrary, steps: int | None) -> None:
         """Only the outermost entry gets a new budget of `steps`."""
@@ -58,7 +61,7 @@ class Machine:
         try:
             if not self.pointer:
                 raise ValueError("the VM is closed")
-            if self.depth == 0:
+            if self.depth == 0 and (steps is not None or self._step_limit):
                 self._set_budget(steps)
             while self.unwanted:
                 library.mpy_value_release(self.pointer, self.unwanted.pop())

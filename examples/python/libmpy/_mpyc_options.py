@@ -27,7 +27,7 @@ _ALL_LONG = [
 ]
 
 HELP = f"""usage: python -m libmpy.mpy_cross [OPTION]... FILE|DIRECTORY...
-Compile Python source to .mpy files. The options are those of mpyc(1):
+Compile Python source to .mpy files. It has these options of mpyc(1):
   -o PATH, -s NAME, -O[LEVEL], -X emit=KIND, -X no-source-lines, -X source-lines, -X heapsize=N,
   -march=ARCH, -march-flags=FLAGS, -msmall-int-bits=N, -v,
   {", ".join(sorted(_ALL_LONG))}

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 from weakref import WeakValueDictionary
 
 from ._exceptions import Causes
-from ._ffi import library
+from ._ffi import FINALISE, library
 from ._machine import Handle
 from ._transfer import Transfer
 from .errors import Error, Status, Stopped
@@ -32,7 +32,6 @@ _Parameters = ParamSpec("_Parameters")
 _LATER_CALL, _LATER_AWAITABLE = 0, 1
 _TASK_TAG = 2  # Of their user data.
 _FUTURE_BYTES = 1024
-_CHECKS_PER_TURN = 256
 
 
 @dataclass(frozen=True)
@@ -82,6 +81,7 @@ def _call_in(loop: "AbstractEventLoop", function: Callable[[], object]) -> None:
 class _Call:
     """One that has not been answered."""
 
+    key: int
     name: str
     future: Any
     promise: Handle
@@ -90,6 +90,8 @@ class _Call:
     is_dropped: bool = False
 
     def drop(self) -> None:
+        if self.is_dropped:
+            return
         self.is_dropped = True
         if hasattr(self.future, "get_loop"):
             _call_in(self.future.get_loop(), self.future.cancel)
@@ -101,23 +103,14 @@ class _Call:
 class Account:
     """What the callbacks of one task have left with the host."""
 
-    calls: dict[_Call, None] = field(default_factory=dict)  # The longest unchecked is first.
+    calls: dict[_Call, None] = field(default_factory=dict)
     causes: Causes = field(default_factory=Causes)
     failure: BaseException | None = None  # Of an answer that could not be given to the script.
     steps_left: int | None = None  # Of the budget that its latest turn had.
 
-    def drop_abandoned(self, transfer: Transfer) -> None:
-        """The library has to be asked about each call, so those of a busy task take turns."""
-        for _ in range(min(len(self.calls), _CHECKS_PER_TURN)):
-            call = next(iter(self.calls))
-            self.calls[call] = self.calls.pop(call)
-            if not call.is_dropped and library.mpy_promise_is_abandoned(transfer.vm, call.promise):
-                call.drop()
-
     def drop_all(self) -> None:
         for call in list(self.calls):
-            if not call.is_dropped:
-                call.drop()
+            call.drop()
         self.causes.clear()
 
 
@@ -130,6 +123,9 @@ class Promises:
         self._tasks: WeakValueDictionary[int, Task] = WeakValueDictionary()
         self._finished: deque[_Call] = deque()
         self._size = 0
+        self._unanswered: dict[int, _Call] = {}  # By the user data of `_on_abandoned`.
+        self._abandoned: list[int] = []
+        self._on_abandoned = FINALISE(self._abandoned.append)
 
     def add_task(self, transfer: Transfer, task: "Task") -> None:
         key = transfer.machine.new_key()
@@ -141,14 +137,15 @@ class Promises:
     def answer_later(self, transfer: Transfer, name: str, pending: Any) -> None:
         how = _LATER_CALL if isinstance(pending, _Blocking) else _LATER_AWAITABLE
         pending = pending.pending if isinstance(pending, _Blocking) else pending
-        size = transfer.bytes_copied + _FUTURE_BYTES
+        size, key = transfer.bytes_copied + _FUTURE_BYTES, transfer.machine.new_key()
         try:
             caller = self._check_call(name, pending, size)
             promise = _new_promise(transfer, name, how)
+            transfer.call(library.mpy_promise_on_abandon, promise, self._on_abandoned, key)
         except BaseException:
             _discard(pending)
             raise
-        call = _Call(name, _future_of(pending), promise, caller, size)
+        self._unanswered[key] = call = _Call(key, name, _future_of(pending), promise, caller, size)
         caller._account.calls[call] = None
         self._size += size
         call.future.add_done_callback(lambda _: self._on_finished(call))
@@ -162,14 +159,19 @@ class Promises:
             raise MemoryError("too many calls are waiting for the host")
         return self.running
 
+    def drop_abandoned(self) -> None:
+        """Cancels the futures that scripts have stopped waiting for."""
+        while self._abandoned:
+            if call := self._unanswered.get(self._abandoned.pop()):
+                call.drop()
+
     # Answering
 
     def _on_finished(self, call: _Call) -> None:
         self._finished.append(call)
-        # The caller may have ended, and left the promise for any other task to await.
-        awaited = self.awaited.copy() if call.caller not in self.awaited else None
-        for task in [call.caller] if awaited is None else awaited:
-            self.wake(task)
+        # The caller may have left the promise for another to await. Any awaited task delivers it.
+        is_awaited = call.caller in self.awaited
+        self.wake(call.caller if is_awaited else next(iter(self.awaited.copy()), call.caller))
 
     def wake(self, task: "Task") -> None:
         """Has whoever awaits it look at it again. Any thread may call it."""
@@ -196,7 +198,7 @@ class Promises:
 
     def _settle(self, transfer: Transfer, call: _Call) -> None:
         account = call.caller._account
-        del account.calls[call]
+        del account.calls[call], self._unanswered[call.key]
         self._size -= call.size
         try:
             try:
@@ -211,10 +213,16 @@ class Promises:
             self._make_ready(call.caller)
 
     def _wake_ready_tasks(self, transfer: Transfer) -> None:
-        while handle := transfer.quietly(library.mpy_vm_next_ready_task):
-            key = transfer.output(library.mpy_value_get_userdata, handle, _TASK_TAG, ctype=c_void_p)
-            if task := self._tasks.get(key):
-                self._make_ready(task)
+        try:
+            while handle := transfer.handle(library.mpy_vm_next_ready_task):
+                inputs = handle, _TASK_TAG
+                key = transfer.output(library.mpy_value_get_userdata, *inputs, ctype=c_void_p)
+                if task := self._tasks.get(key):
+                    self._make_ready(task)
+        except Error:  # The heap has no room for a handle. To be woken in vain does no harm.
+            for task in list(self._tasks.values()):
+                if not task.done:
+                    self._make_ready(task)
 
     def _make_ready(self, task: "Task") -> None:
         if task in self.awaited:
@@ -223,8 +231,8 @@ class Promises:
             self.ready[task] = None
 
     def close(self) -> None:
-        for task in list(self._tasks.values()):
-            task._account.drop_all()
+        for call in list(self._unanswered.values()):
+            call.drop()
         self.ready.clear()
         self.wake_all()
 

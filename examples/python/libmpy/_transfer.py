@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from ctypes import byref, c_double, c_int32, c_int64, c_size_t, c_void_p, sizeof, string_at
-from enum import IntEnum
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,7 +9,7 @@ from . import _pickles
 from ._ffi import WRITE_TO_OBJECT, TransferOptions, c_data, c_value, library
 from ._machine import Handle
 from ._signals import InLibrary
-from .errors import Error, Status, check
+from .errors import Error, Status, failure
 
 if TYPE_CHECKING:
     from ._bridge import Bridge
@@ -20,17 +19,7 @@ _DEEPEST = 100
 _PICKLE = 1
 _HANDLES, _NO_SETS, _NO_BYTEARRAYS = 1, 8, 16
 _DECODING = TransferOptions(sizeof(TransferOptions), 0, 0, _PICKLE, _HANDLES | _NO_BYTEARRAYS)
-
-
-class Kind(IntEnum):
-    """The MPY_KIND_ codes of value.h that take no encoding."""
-
-    NONE = 2
-    BOOL = 3
-    INT = 4
-    FLOAT = 5
-    STR = 6
-    BYTES = 7
+_NONE, _BOOL, _INT, _FLOAT, _STR, _BYTES = range(2, 8)  # The MPY_KIND_ codes of value.h.
 
 
 def _append_piece(pieces: list[bytes], start: int, size: int) -> int:
@@ -76,22 +65,27 @@ class Transfer:
     # Calls of C functions whose first parameter is the VM
 
     def call(self, function: Any, *arguments: object) -> None:
-        try:
-            check(function, self.vm, *arguments)
-        except Error as error:
-            if cause := self.bridge.causes.behind_latest_failure(self):
-                error.__cause__ = cause
-            raise
+        error = c_void_p()
+        if status := function(self.vm, *arguments, byref(error)):
+            raise self._failure(status, error)
 
     def output(self, function: Any, *inputs: object, ctype: Any = c_value) -> Any:
         """For a function that has one output."""
-        result = ctype()
-        self.call(function, *inputs, byref(result))
+        result, error = ctype(), c_void_p()
+        if status := function(self.vm, *inputs, byref(result), byref(error)):
+            raise self._failure(status, error)
         return result.value
+
+    def _failure(self, status: int, error: c_void_p) -> Error:
+        made = failure(status, error)
+        if (cause := self.bridge.causes.behind_latest_failure(self)) is not None:
+            made.__cause__ = cause
+        return made
 
     def handle(self, function: Any, *inputs: object) -> int:
         """For one that outputs a handle, which lasts to the end of the block."""
-        return self.hold(self.output(function, *inputs))
+        self._handles.append(self.output(function, *inputs))
+        return self._handles[-1]
 
     def quietly(self, function: Any, *inputs: object) -> int:
         """The same, but it gives 0 for a failure."""
@@ -156,21 +150,21 @@ class Transfer:
 
     def get(self, handle: int) -> Any:
         self._count(_ITEM_BYTES)
-        match library.mpy_value_kind(self.vm, handle):
-            case Kind.NONE:
-                return None
-            case Kind.BOOL:
-                return bool(self.output(library.mpy_value_to_bool, handle, ctype=c_int32))
-            case Kind.INT:
-                number = c_int64()
-                if library.mpy_value_to_int(self.vm, handle, byref(number), None) == 0:
-                    return number.value
-            case Kind.FLOAT:
-                return self.output(library.mpy_value_to_float, handle, ctype=c_double)
-            case Kind.STR:
-                return self._copy(library.mpy_value_to_text, handle).decode()
-            case Kind.BYTES:
-                return self._copy(library.mpy_value_borrow, handle)
+        kind = library.mpy_value_kind(self.vm, handle)
+        if kind == _NONE:
+            return None
+        if kind == _INT:
+            number = c_int64()
+            if library.mpy_value_to_int(self.vm, handle, byref(number), None) != Status.RANGE:
+                return number.value
+        if kind == _STR:
+            return self._copy(library.mpy_value_to_text, handle).decode()
+        if kind == _FLOAT:
+            return self.output(library.mpy_value_to_float, handle, ctype=c_double)
+        if kind == _BOOL:
+            return bool(self.output(library.mpy_value_to_bool, handle, ctype=c_int32))
+        if kind == _BYTES:
+            return self._copy(library.mpy_value_borrow, handle)
         return self._get_structure(handle)
 
     def _get_structure(self, handle: int) -> Any:

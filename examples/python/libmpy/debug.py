@@ -35,6 +35,7 @@ class Step(IntEnum):
     INTO = 1
     OVER = 2
     OUT = 3
+    RESUME = 4  # For a hook that lets a breakpoint pass: goes on with the step that it ended.
 
 
 class StackFrame:
@@ -150,8 +151,7 @@ class Debugger:
     def __init__(self, bridge: Bridge) -> None:
         self._bridge = bridge
         self._hook: Hook | None = None
-        self._thunk = HOOK(self._on_event)
-        bridge.machine.keep(self._thunk)
+        self._thunk = bridge.machine.keep(HOOK(self._on_event))
 
     def set_hook(self, hook: Hook | None, events: Event = ~Event.TICK) -> None:
         """Has hook(event, frame, value) called for each of `events`. None removes the hook.

@@ -89,11 +89,16 @@ def _exception(status: int, error: c_void_p) -> Error:
     return made
 
 
+def failure(status: int, error: c_void_p) -> Error:
+    """The exception for an mpy_error, which it frees."""
+    try:
+        return _exception(status, error)
+    finally:
+        library.mpy_error_free(error)
+
+
 def check(function: Any, *arguments: object) -> None:
     """Calls a C function, supplying its error parameter, and raises if it fails."""
     error = c_void_p()
     if status := function(*arguments, byref(error)):
-        try:
-            raise _exception(status, error)
-        finally:
-            library.mpy_error_free(error)
+        raise failure(status, error)

@@ -135,10 +135,10 @@ class Task:
 
     def _after_turn(self, transfer: Transfer) -> None:
         self._account.steps_left = transfer.machine.steps_left()
+        self._bridge.promises.drop_abandoned()
         state = self._state(transfer)
         if state < TaskState.FINISHED:
             self._failure = None
-            self._account.drop_abandoned(transfer)
             return
         self._end = state
         self._account.drop_all()
@@ -185,10 +185,15 @@ class Task:
     async def _wait(self, woken: "Event") -> None:
         import asyncio
 
-        timeout = self.timeout
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(timeout):
+        timeout, clock = self.timeout, self._bridge.virtual_clock
+        # Virtual time passes at once, unless that would time out a callback that is still at work.
+        is_instant = clock and timeout is not None and not self._account.calls
+        try:
+            async with asyncio.timeout(0 if is_instant else timeout):
                 await woken.wait()
+        except TimeoutError:
+            if clock and timeout:
+                clock.sleep(timeout)
 
     async def _wind_up(self) -> None:
         """However the await ends, nothing that the script started goes on after it."""
@@ -199,6 +204,9 @@ class Task:
                 self.cancel()
         loop = asyncio.get_running_loop()
         futures = [call.future for call in self._account.calls.copy()]
-        if ours := [each for each in futures if asyncio.isfuture(each) and each.get_loop() is loop]:
-            await asyncio.wait(ours)
-        self._bridge.promises.deliver()
+        ours = [each for each in futures if asyncio.isfuture(each) and each.get_loop() is loop]
+        try:
+            if ours:
+                await asyncio.wait(ours)
+        finally:
+            self._bridge.promises.deliver()

@@ -7,15 +7,17 @@ from ctypes import sizeof, string_at
 from functools import cached_property, partial
 from typing import Any, Self
 
+from . import _services
 from ._bridge import Bridge
 from ._ffi import DIALECTS, WRITE, VmOptions, c_data, c_name, library, number_of, unsigned
 from ._machine import Machine
+from ._mounts import Mount
 from ._object import Object
 from ._signals import call_host
 from .debug import Debugger
 from .module import Module
 from .namespace import Namespace
-from .system import Grant
+from .system import Clock, FileSystem, Grant, Importer
 from .task import Task
 
 _DEFAULT_HEAP_LIMIT = 256 << 20  # What the library takes a limit of 0 for.
@@ -31,6 +33,9 @@ class VM:
     `steps` is the budget of each call from the host, and None lifts it. `output` gets what the
     script prints, in pieces that bring their own newlines. `dialect` is "micropython" or "python".
     With `copy_sets`, the default in the second, a set comes out as a copy and not as an Object.
+
+    `grants` are the parts of the real system that it may use. `importer` is asked for a module
+    before any file is. `clock`, and `entropy` such as os.urandom, stand in for the system's.
     """
 
     def __init__(
@@ -41,6 +46,9 @@ class VM:
         output: Callable[[str], object] | None = None,
         dialect: str = "micropython",
         grants: Grant = Grant.NONE,
+        importer: Importer | None = None,
+        clock: Clock | None = None,
+        entropy: Callable[[int], bytes] | None = None,
         copy_sets: bool | None = None,
     ) -> None:
         self._output = partial(print, end="") if output is print else output
@@ -60,6 +68,12 @@ class VM:
         self._bridge = Bridge(
             self._machine, dialect == "python" if copy_sets is None else copy_sets
         )
+        if importer is not None:
+            _services.set_importer(self._bridge, importer)
+        if clock is not None:
+            _services.set_clock(self._bridge, clock)
+        if entropy is not None:
+            _services.set_entropy(self._bridge, entropy)
 
     def close(self) -> None:
         """Frees the VM now, and cancels what its tasks were waiting for."""
@@ -159,6 +173,40 @@ class VM:
         """Appends to sys.path a directory that the script can see."""
         with self._bridge.transfer() as transfer:
             transfer.call(library.mpy_vm_add_path, c_name(directory))
+
+    # Mounts. `at` is an absolute path. To import from one, also give that to add_path().
+
+    def mount_directory(
+        self, at: str, directory: str | os.PathLike[str], *, writable: bool = False
+    ) -> None:
+        """Mounts a directory of the system's. No path leads out of it."""
+        with self._bridge.transfer() as transfer:
+            inputs = c_name(at), c_name(directory), bool(writable)
+            transfer.call(library.mpy_vm_mount_directory, *inputs)
+
+    def mount_memory(self, at: str, quota: int) -> None:
+        """Mounts an empty file system that holds up to `quota` bytes, in the VM's heap."""
+        with self._bridge.transfer() as transfer:
+            transfer.call(library.mpy_vm_mount_memory, c_name(at), unsigned("quota", quota, 63))
+
+    def mount_image(self, at: str, image: bytes) -> None:
+        """Mounts a ROMFS image, read-only. VMs that are given the same bytes share them."""
+        image = image if type(image) is bytes else bytes(memoryview(image))
+        with self._bridge.transfer() as transfer:
+            transfer.call(library.mpy_vm_mount_image, c_name(at), image, len(image))
+            self._machine.keep(image)
+
+    def mount(self, at: str, files: FileSystem, *, writable: bool = False) -> None:
+        """Mounts a file system of the host's own."""
+        if not isinstance(files, FileSystem):
+            raise TypeError(f"mount() needs a FileSystem, not {type(files).__name__}")
+        with self._bridge.transfer() as transfer:
+            Mount(self._bridge, files, writable).attach(transfer, at)
+
+    def unmount(self, at: str) -> None:
+        """Removes a mount. Files that are open stay usable."""
+        with self._bridge.transfer() as transfer:
+            transfer.call(library.mpy_vm_unmount, c_name(at))
 
     # Tasks
 
