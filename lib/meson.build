@@ -113,7 +113,8 @@ cold = static_library(
 compiler = static_library(
   'compiler',
   compiler_sources,
-  c_args: library_args,
+  # Its recursion follows its input, so tail calls end.
+  c_args: library_args + (optimization == '3' ? ['-foptimize-sibling-calls'] : []),
   dependencies: library_dependencies,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',

@@ -167,6 +167,7 @@ struct mpy__node {
             mpy__node *name, *parameters, *result, *body, *decorators;
             mpy__node *type_parameters; /* Each is a PARAMETER, with its bound as `annotation`. */
             mpy__node *lifted;          /* Of a generic function: a CALL with its default values. */
+            mpy__region region; /* Of a function: all from its name to the end of its body. */
         } definition;
     };
 };
@@ -231,5 +232,16 @@ static inline bool mpy__imports_from(const mpy__node *node, const char *module)
     return parts.count == 1 && mpy__text_equal(parts.first->symbol->text, mpy__text_of(module));
 }
 
-/* Parses `compiler->source`. The result is a block, NULL if empty, or else the one expression. */
-mpy__node *mpy__parse(mpy__compiler *compiler);
+/* A run of the top level's statements; or the source's one expression. */
+typedef struct mpy__batch {
+    mpy__node *first;
+    uint32_t count;
+    mpy__region region; /* It is held once, for whoever takes the batch. */
+    struct mpy__batch *next;
+} mpy__batch;
+
+/* Starts to parse `compiler->source`. */
+struct mpy__parser *mpy__parser_new(mpy__compiler *compiler);
+
+/* The next batch, or NULL. There is at least one, though it may be empty. */
+mpy__batch *mpy__next_batch(struct mpy__parser *parser);

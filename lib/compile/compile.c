@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "compile/parse/lexer.h"
+#include "compile/symbol.h"
 #include "compile/walk/walk.h"
 #include "format/target.h"
 #include "platform/stack.h"
@@ -144,11 +145,12 @@ static void settle_code_kind(mpy__compiler *compiler, mpy__unit *unit)
 
 static void emit_operations(mpy__compiler *compiler, mpy__assembler *assembler, mpy__unit *unit)
 {
-    mpy__resolve_variables(unit);
+    mpy__resolve_variables(compiler, unit);
     if (unit->code_kind == MPY_CODE_BYTECODE)
         mpy__emit_bytecode(assembler, unit);
     else
         mpy__emit_native(compiler, unit);
+    mpy__own_free(compiler, unit->operations, unit->operation_count * sizeof *unit->operations);
 }
 
 static void emit_unit(mpy__compiler *compiler, mpy__assembler *assembler, mpy__unit *unit)
@@ -176,14 +178,18 @@ static MPY__NOINLINE void run_phases(mpy__compiler *compiler, mpy__text source)
     compiler->module->futures = compiler->request->futures;
     mpy__prepare_source(compiler, source);
     mpy__symbols_start(compiler);
-    mpy__node *tree = mpy__parse(compiler);
-    if (compiler->request->needs_more)
+    struct mpy__parser *parser = mpy__parser_new(compiler);
+    if (compiler->request->needs_more) {
+        mpy__next_batch(parser);
         return;
-    mpy__unit *units = mpy__walk(compiler, tree);
+    }
+    mpy__unit *units = mpy__walk(compiler, parser);
     mpy__assembler *assembler = mpy__assembler_new(compiler);
     units->code = &compiler->module->body;
     for (mpy__unit *unit = units; unit; unit = unit->next)
         emit_unit(compiler, assembler, unit);
+    mpy__assembler_free(assembler);
+    mpy__symbol_table_free(compiler, &compiler->symbols);
     mpy__finish_tables(compiler);
     if (compiler->options->flags & (MPY_COMPILE_FOR_LIBMPY | MPY_COMPILE_DEBUG_INFO))
         mpy__add_details(compiler, units);
@@ -212,6 +218,25 @@ static MPY__NOINLINE void run_protected(mpy__compiler *compiler, mpy__text sourc
         run_phases(compiler, source);
 }
 
+/* Makes one attempt. Its module is kept only if it succeeds. */
+static void attempt(mpy__compiler *compiler, mpy__text source)
+{
+    const mpy__compile_request *request = compiler->request;
+    compiler->module = mpy__module_new(&compiler->scratch.allocator);
+    if (!compiler->module) {
+        compiler->status = mpy__fail_nomem(compiler->error);
+        return;
+    }
+    run_protected(compiler, source);
+    if (request->needs_more)
+        *request->needs_more = mpy__needs_more_source(compiler);
+    mpy__compiler_clear(compiler);
+    if (compiler->status != MPY_OK || compiler->must_restart) {
+        mpy_module_free(compiler->module);
+        compiler->module = NULL;
+    }
+}
+
 mpy_status mpy__compile(mpy__text source, const mpy__compile_request *request, mpy_module **module,
                         mpy_error **error)
 {
@@ -221,26 +246,22 @@ mpy_status mpy__compile(mpy__text source, const mpy__compile_request *request, m
     mpy__allocator allocator = mpy__allocator_from(options.allocate, options.allocate_userdata);
     if (fault_in(&options))
         return mpy__fail(&allocator, error, MPY_ERR_INVALID, "%s", fault_in(&options));
-    mpy__compiler compiler = {
-        .request = request,
-        .options = &options,
-        .follows_cpython = options.flags & MPY_COMPILE_FOR_LIBMPY,
-        .scratch.allocator = allocator,
-        .module = mpy__module_new(&allocator),
-        .constant_budget =
-            source.size + (request->for_this_vm ? CONSTANT_BUDGET_FOR_A_VM : CONSTANT_BUDGET),
-        .error = error,
-    };
-    if (!compiler.module)
-        return mpy__fail_nomem(error);
-    run_protected(&compiler, source);
-    if (request->needs_more)
-        *request->needs_more = mpy__needs_more_source(&compiler);
-    mpy__arena_clear(&compiler.scratch);
-    if (compiler.status == MPY_OK)
-        *module = compiler.module;
-    else
-        mpy_module_free(compiler.module);
+    mpy__compiler compiler = { 0 };
+    do {
+        compiler = (mpy__compiler){
+            .request = request,
+            .options = &options,
+            .follows_cpython = options.flags & MPY_COMPILE_FOR_LIBMPY,
+            .scratch.allocator = allocator,
+            .constant_budget =
+                source.size + (request->for_this_vm ? CONSTANT_BUDGET_FOR_A_VM : CONSTANT_BUDGET),
+            .may_walk_early = !compiler.must_restart && !request->needs_more,
+            .known_warnings = compiler.warning_count,
+            .error = error,
+        };
+        attempt(&compiler, source);
+    } while (compiler.must_restart);
+    *module = compiler.module;
     return compiler.status;
 }
 

@@ -2,27 +2,9 @@
  * Gives each function the details that version 6 has no room for. This comes after all code is
  * made, so the names that it adds change neither the table of qstrs nor any operand.
  */
-#include "compile/ast.h"
 #include "compile/emit.h"
+#include "compile/literal.h"
 #include "format/encode.h"
-
-mpy__scope_kind mpy__scope_of(const mpy__unit *unit)
-{
-    switch (unit->kind) {
-    case MPY__UNIT_MODULE:
-        return MPY__SCOPE_OF_MODULE;
-    case MPY__UNIT_CLASS:
-        return MPY__SCOPE_OF_CLASS;
-    case MPY__UNIT_FUNCTION:
-    case MPY__UNIT_LAMBDA:
-        return MPY__SCOPE_OF_FUNCTION;
-    case MPY__UNIT_COMPREHENSION:
-        return unit->node->variant == MPY__NODE_TUPLE ? MPY__SCOPE_OF_GENERATOR
-                                                      : MPY__SCOPE_OF_COMPREHENSION;
-    default:
-        return MPY__SCOPE_OF_ANNOTATION;
-    }
-}
 
 static bool has_slot(const mpy__variable *variable)
 {
@@ -70,7 +52,7 @@ static void describe(namer *names, const mpy__unit *unit)
         .scope = (uint8_t)mpy__scope_of(unit),
         .flags = unit->detail_flags,
         .first_line = MPY__MAX(unit->first_line, 1U),
-        .docstring = unit->docstring,
+        .docstring = { unit->docstring, unit->docstring_size },
     };
     if (!compiler->follows_cpython || !mpy__code_has_prelude(unit->code))
         details->flags &= MPY__CODE_GLOBAL;
@@ -86,8 +68,5 @@ void mpy__add_details(mpy__compiler *compiler, const mpy__unit *units)
     for (const mpy__unit *unit = units; unit; unit = unit->next)
         describe(&names, unit);
     module->name_count = compiler->qstrs.count - module->qstr_count;
-    mpy__text *texts = mpy__lasting(compiler, module->name_count * sizeof *texts);
-    for (size_t i = 0; i < module->name_count; i++)
-        texts[i] = compiler->qstrs.items[module->qstr_count + i];
-    module->names = texts;
+    module->names = mpy__lasting_qstrs(compiler, module->qstr_count);
 }

@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "compile/context.h"
+#include "compile/tree.h"
 #include "format/operator.h"
 
 typedef enum mpy__operation_code {
@@ -120,6 +120,27 @@ typedef enum mpy__storage {
 /* Numbered as in STORE_COMP. */
 typedef enum mpy__collection { MPY__INTO_LIST, MPY__INTO_DICT, MPY__INTO_SET } mpy__collection;
 
+/*
+ * An operation as the walk stores it. Where it has one operand, that is in `count`: a `number`, an
+ * `integer`, the index of a symbol's qstr, or that of a variable among its unit's.
+ */
+typedef struct mpy__record {
+    uint8_t code;
+    uint8_t variant;
+    uint16_t number; /* A second operand, or one of the two values below. */
+    union {
+        uint32_t label;
+        uint32_t count;
+        int32_t integer;
+    };
+} mpy__record;
+
+enum {
+    MPY__RECORD_WIDE = 1,      /* `count` is an index into the compiler's `wide_operands`. */
+    MPY__RECORD_TEMPORARY = 2, /* `count` is an index into the unit's `temporaries`. */
+};
+
+/* The same with all its operands spelled out, as they are described above. */
 typedef struct mpy__operation {
     uint8_t code;
     uint8_t variant;
@@ -132,7 +153,6 @@ typedef struct mpy__operation {
         int64_t integer;
         mpy__span where;
         mpy__symbol *symbol;
-        struct mpy__variable *variable; /* Only until variables are classified. */
     };
 } mpy__operation;
 
@@ -149,7 +169,6 @@ typedef enum mpy__unit_kind {
 
 /* An annotation, as far as viper cares. */
 typedef struct mpy__annotation {
-    bool present;
     mpy__symbol *name; /* NULL unless it is one identifier. */
     mpy__span where;
 } mpy__annotation;
@@ -160,14 +179,17 @@ typedef struct mpy__variable {
     mpy__symbol *symbol;
     struct mpy__unit *unit;
     uint8_t binding; /* An mpy__binding. */
+    uint8_t storage; /* An mpy__storage, once all variables are classified. */
     uint8_t uses;    /* MPY__USE_ bits, so far. */
     bool is_parameter : 1;
     bool is_positional_only : 1;
     bool is_class_member : 1; /* In an annotator: it is looked up in the class around, by name. */
     uint32_t slot;            /* Of a local, cell or free variable. */
     uint32_t order;           /* Its place among the unit's variables. */
-    struct mpy__variable *outer;       /* What a free variable is in the parent. */
-    const mpy__annotation *annotation; /* Of a parameter of a viper function, or NULL. */
+    union {
+        struct mpy__variable *outer;       /* What a free variable is in the parent. */
+        const mpy__annotation *annotation; /* Of a parameter: NULL unless its function is viper. */
+    };
 } mpy__variable;
 
 typedef enum mpy__binding {
@@ -181,41 +203,63 @@ typedef enum mpy__binding {
 
 /* One code object: the module, a class body, a def, a lambda or a comprehension. */
 typedef struct mpy__unit {
-    mpy__unit_kind kind;
-    mpy_code_kind code_kind;
+    uint8_t kind;  /* An mpy__unit_kind. */
+    uint8_t scope; /* An mpy__scope_kind. */
+    uint8_t code_kind;
+    uint8_t flags;        /* MPY__SCOPE_ bits. */
+    uint8_t detail_flags; /* MPY__CODE_ bits. */
+    bool uses_intrinsics;
+    uint16_t depth; /* 0 for the module. */
     mpy__symbol *name;
     mpy__span where;
-    const struct mpy__node *node;
+    const struct mpy__node *node; /* Until the unit has been walked. */
+    mpy__region *region;          /* Which holds the node, and which the unit holds till then. */
     struct mpy__unit *parent;
-    uint32_t depth;         /* 0 for the module. */
     struct mpy__unit *next; /* Breadth first. */
     MPY__VECTOR(struct mpy__unit *) children;
     MPY__VECTOR(mpy__variable *) variables;   /* By first mention; the parameters lead. */
     MPY__VECTOR(mpy__variable *) temporaries; /* Locals without names, in the last slots. */
 
-    mpy__operation *operations;
+    mpy__record *operations; /* From mpy__own_allocate(). */
     uint32_t operation_count;
     uint32_t label_count;
     uint32_t block_depth; /* The deepest nesting of blocks. */
 
-    uint32_t flags;            /* MPY__SCOPE_ bits. */
     uint32_t positional_count; /* Free variables included. */
     uint32_t keyword_only_count;
     uint32_t default_count;
     uint32_t slot_count;
     uint32_t capture_count;
-    const uint32_t *captures; /* For each free variable, its slot in the parent. */
-    mpy__annotation result;   /* Of a viper function. */
+    const uint32_t *captures;      /* For each free variable, its slot in the parent. */
+    const mpy__annotation *result; /* Of a viper function, or NULL. */
 
     const mpy__symbol *mangling_class; /* The class that its private names belong to, or NULL. */
     struct mpy__annotator *annotator;  /* Of an annotator, or of an annotated class or module. */
     uint32_t first_line;
-    uint8_t detail_flags; /* MPY__CODE_ bits. */
-    bool uses_intrinsics;
-    mpy__text docstring; /* Of a function, in the module's memory. */
+    uint32_t docstring_size;
+    const char *docstring; /* Of a function, in the module's memory. */
 
     mpy__raw_code *code; /* Where the back end puts its result. The children are filled in. */
 } mpy__unit;
+
+static inline mpy__scope_kind mpy__scope_of(const mpy__unit *unit)
+{
+    return (mpy__scope_kind)unit->scope;
+}
+
+/* Of one of the three operations on variables. */
+static inline const mpy__variable *mpy__variable_of(const mpy__unit *unit, mpy__record record)
+{
+    return (record.number == MPY__RECORD_TEMPORARY ? unit->temporaries.items
+                                                   : unit->variables.items)[record.count];
+}
+
+/* Of LOAD_INTEGER. */
+static inline int64_t mpy__integer_of(const mpy__compiler *compiler, mpy__record record)
+{
+    return record.number == MPY__RECORD_WIDE ? compiler->wide_operands.items[record.count].integer
+                                             : record.integer;
+}
 
 /* The kind of code to make where a decorator asks for `kind`. Fails if the target has none. */
 mpy_code_kind mpy__usable_code_kind(mpy__compiler *compiler, mpy_code_kind kind, mpy__span where);
@@ -227,14 +271,13 @@ void mpy__register_parameters(mpy__compiler *compiler, const mpy__unit *unit);
 void mpy__write_prelude(mpy__compiler *compiler, const mpy__unit *unit, uint32_t state_size,
                         uint32_t block_depth, mpy__text line_table, mpy__bytes *output);
 
-mpy__scope_kind mpy__scope_of(const mpy__unit *unit);
-
 /* Gives the code of every unit its details, once the module has its tables. */
 void mpy__add_details(mpy__compiler *compiler, const mpy__unit *units);
 
 /* What the bytecode back end reuses from unit to unit. */
 typedef struct mpy__assembler mpy__assembler;
 mpy__assembler *mpy__assembler_new(mpy__compiler *compiler);
+void mpy__assembler_free(mpy__assembler *assembler);
 
 /* The back end for bytecode. It sets `bytes` in `unit->code`. */
 void mpy__emit_bytecode(mpy__assembler *assembler, const mpy__unit *unit);

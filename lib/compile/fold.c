@@ -70,7 +70,7 @@ mpy__node *mpy__fold_tuple(mpy__parser *parser, mpy__node *node, uint32_t line)
     mpy__literal *tuple = mpy__literal_new(compiler, MPY__CONSTANT_TUPLE);
     tuple->depth = depth + 1;
     tuple->nodes = node->list.first;
-    tuple->items = mpy__scratch(compiler, node->list.count * sizeof *tuple->items);
+    tuple->items = mpy__tree_array(compiler, node->list.count * sizeof *tuple->items);
     MPY__EACH (item, node->list.first)
         tuple->items[tuple->count++] = item->literal;
     become(node, tuple)->line = line;
@@ -124,7 +124,7 @@ mpy__node *mpy__fold_const_definition(mpy__parser *parser, mpy__node *assignment
         mpy__syntax_error(parser->compiler, assignment->pair.right->where, "not a constant");
     if (call->ends_in_comma)
         mpy__require_extension(parser->compiler, call->where, "a trailing comma in const()");
-    target->symbol->constant = call->list.first->literal;
+    target->symbol->constant = mpy__keep_literal(parser->compiler, call->list.first->literal);
     assignment->pair.right = call->list.first;
     if (target->symbol->text.bytes[0] == '_' && has_built_in_const(parser)) {
         assignment->kind = MPY__NODE_PASS;

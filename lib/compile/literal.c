@@ -5,7 +5,9 @@
 #include "base/float_text.h"
 #include "compile/float_spelling.h"
 
-enum { WIDEST_SMALL_INT = 63, DIGITS_IN_A_WORD = 18 };
+#include <math.h>
+
+enum { WIDEST_SMALL_INT = 63 };
 
 static mpy__limb *allocate_limbs(mpy__bigint_context *context, size_t count)
 {
@@ -29,6 +31,24 @@ mpy__scratch_integers mpy__scratch_integers_of(mpy__compiler *compiler)
     return (mpy__scratch_integers){ { allocate_limbs, charge, check_stack }, compiler };
 }
 
+mpy__literal *mpy__keep_literal(mpy__compiler *compiler, mpy__literal *literal)
+{
+    if (literal->is_kept)
+        return literal;
+    mpy__literal *kept = mpy__scratch(compiler, sizeof *kept);
+    *kept = *literal;
+    kept->is_kept = true;
+    if (kept->tag == MPY__CONSTANT_INT && kept->integer.size <= 1)
+        kept->integer.limbs = &kept->only_limb;
+    if (kept->tag == MPY__CONSTANT_TUPLE) {
+        kept->nodes = NULL;
+        kept->items = mpy__scratch(compiler, kept->count * sizeof *kept->items);
+        for (uint32_t i = 0; i < kept->count; i++)
+            kept->items[i] = mpy__keep_literal(compiler, literal->items[i]);
+    }
+    return kept;
+}
+
 mpy__literal *mpy__integer_literal(mpy__compiler *compiler, mpy__bigint value)
 {
     mpy__literal *literal = mpy__literal_new(compiler, MPY__CONSTANT_INT);
@@ -46,7 +66,8 @@ mpy__literal *mpy__float_literal(mpy__compiler *compiler, double value)
 {
     mpy__literal *literal = mpy__literal_new(compiler, MPY__CONSTANT_FLOAT);
     literal->number = value;
-    return literal;
+    /* A NaN is known by its address, which must then never change. */
+    return isnan(value) ? mpy__keep_literal(compiler, literal) : literal;
 }
 
 bool mpy__literal_is_true(const mpy__literal *literal)
@@ -114,16 +135,7 @@ static mpy__literal *read_integer(mpy__compiler *compiler, mpy__text digits, uns
 
 static mpy__literal *read_decimal(mpy__compiler *compiler, mpy__text digits, mpy__span where)
 {
-    mpy__literal *literal;
-    if (digits.size > DIGITS_IN_A_WORD) {
-        literal = read_integer(compiler, digits, 10, where);
-    } else {
-        int64_t value = 0;
-        for (size_t i = 0; i < digits.size; i++)
-            value = value * 10 + (digits.bytes[i] - '0');
-        mpy__limb limb;
-        literal = mpy__integer_literal(compiler, mpy__bigint_of(value, &limb));
-    }
+    mpy__literal *literal = read_integer(compiler, digits, 10, where);
     if (digits.bytes[0] == '0' && literal->integer.size != 0)
         mpy__syntax_error(compiler, where,
                           "a decimal integer cannot start with 0; write 0o before an octal one");
@@ -167,7 +179,27 @@ static void check_underscores(mpy__compiler *compiler, mpy__text text, mpy__span
     }
 }
 
-mpy__literal *mpy__read_number(mpy__compiler *compiler, mpy__text text, mpy__span where)
+/* Reads a decimal or hexadecimal integer of a few digits, as most numbers are. NULL for others. */
+static mpy__literal *read_short_integer(mpy__compiler *compiler, mpy__text text)
+{
+    enum { MOST_BYTES = 16 };
+    bool is_hex = text.size > 2 && prefix_base(text) == 16;
+    if (text.size > MOST_BYTES || (text.bytes[0] == '0' && text.size > 1 && !is_hex))
+        return NULL;
+    unsigned base = is_hex ? 16 : 10;
+    int64_t value = 0;
+    for (size_t i = is_hex ? 2 : 0; i < text.size; i++) {
+        unsigned digit = mpy__digit_value(text.bytes[i]);
+        if (digit >= base)
+            return NULL;
+        value = value * base + digit;
+    }
+    mpy__limb limb;
+    return mpy__integer_literal(compiler, mpy__bigint_of(value, &limb));
+}
+
+static MPY__NOINLINE mpy__literal *read_any_number(mpy__compiler *compiler, mpy__text text,
+                                                   mpy__span where)
 {
     if (count_digits(text, 10) != text.size) {
         if (mpy__dialect_checks_underscores(compiler->options->dialect))
@@ -180,4 +212,10 @@ mpy__literal *mpy__read_number(mpy__compiler *compiler, mpy__text text, mpy__spa
     if (base != 0)
         return read_integer(compiler, (mpy__text){ text.bytes + 2, text.size - 2 }, base, where);
     return read_float(compiler, text, where);
+}
+
+mpy__literal *mpy__read_number(mpy__compiler *compiler, mpy__text text, mpy__span where)
+{
+    mpy__literal *literal = read_short_integer(compiler, text);
+    return literal ? literal : read_any_number(compiler, text, where);
 }

@@ -2,17 +2,18 @@
 #pragma once
 
 #include "base/bigint.h"
-#include "compile/context.h"
+#include "compile/tree.h"
 
 /* The largest integer that a module is given. */
 enum { MPY__LITERAL_MAX_BITS = 1 << 22 };
 
-/* Its value never changes, so nodes and tuples may share it. */
+/* Its value never changes, so nodes and tuples may share it. It is freed with the tree. */
 typedef struct mpy__literal {
-    uint8_t tag;    /* An mpy__constant_tag. */
-    bool is_small;  /* An integer that fits an instruction. */
-    uint16_t depth; /* Of the tuples in it, itself included. */
-    uint32_t index; /* 1 + its index in the module's table, or 0. */
+    uint8_t tag;       /* An mpy__constant_tag. */
+    bool is_small : 1; /* An integer that fits an instruction. */
+    bool is_kept : 1;  /* It is not part of the tree, and lasts until the compilation ends. */
+    uint16_t depth;    /* Of the tuples in it, itself included. */
+    uint32_t index;    /* 1 + its index in the module's table, or 0. */
     union {
         struct {
             mpy__bigint integer;
@@ -33,7 +34,7 @@ typedef struct mpy__literal {
 
 static inline mpy__literal *mpy__literal_new(mpy__compiler *compiler, mpy__constant_tag tag)
 {
-    mpy__literal *literal = mpy__scratch(compiler, sizeof *literal);
+    mpy__literal *literal = mpy__tree_allocate(compiler, sizeof *literal);
     *literal = (mpy__literal){ .tag = (uint8_t)tag };
     return literal;
 }
@@ -42,6 +43,9 @@ static inline int64_t mpy__literal_small_value(const mpy__literal *literal)
 {
     return (int64_t)mpy__bigint_low_bits(literal->integer);
 }
+
+/* The same literal, or a copy, that outlives the tree. A tuple loses its nodes. */
+mpy__literal *mpy__keep_literal(mpy__compiler *compiler, mpy__literal *literal);
 
 mpy__literal *mpy__integer_literal(mpy__compiler *compiler, mpy__bigint value);
 mpy__literal *mpy__float_literal(mpy__compiler *compiler, double value);
@@ -60,6 +64,9 @@ mpy__literal *mpy__read_number(mpy__compiler *compiler, mpy__text text, mpy__spa
 
 /* The literal's index in the module's table of constants, which is added at first sight. */
 uint32_t mpy__constant_index(mpy__compiler *compiler, mpy__literal *literal, mpy__span where);
+
+/* The texts of the qstrs from `first` on, in the module's memory. */
+const mpy__text *mpy__lasting_qstrs(mpy__compiler *compiler, size_t first);
 
 /* Gives the module its tables. */
 void mpy__finish_tables(mpy__compiler *compiler);

@@ -7,13 +7,10 @@
 
 _Static_assert((int)MPY__FLOAT_SPELLING_SIZE >= (int)MPY__FLOAT_REPR_SIZE, "one buffer for both");
 
-uint32_t mpy__qstr_index(mpy__compiler *compiler, mpy__symbol *symbol)
+uint32_t mpy__add_qstr(mpy__compiler *compiler, mpy__symbol *symbol)
 {
-    if (symbol->qstr == 0) {
-        mpy__text text = mpy__lasting_text(compiler, symbol->text);
-        *MPY__PUSH(compiler, &compiler->qstrs) = text;
-        symbol->qstr = compiler->qstrs.count;
-    }
+    *MPY__PUSH_OWN(compiler, &compiler->qstrs) = symbol;
+    symbol->qstr = compiler->qstrs.count;
     return symbol->qstr - 1;
 }
 
@@ -139,14 +136,15 @@ uint32_t mpy__constant_index(mpy__compiler *compiler, mpy__literal *literal, mpy
     if (literal->index != 0)
         return literal->index - 1;
     uint32_t hash = hash_of(compiler, literal, where);
-    const mpy__literal *equal =
-        mpy__index_find(&compiler->constant_index, hash, literal, are_equal);
+    mpy__literal *equal = mpy__index_find(&compiler->constant_index, hash, literal, are_equal);
     if (!equal) {
         mpy__constant constant = constant_of(compiler, literal, where);
-        *MPY__PUSH(compiler, &compiler->constants) = constant;
-        mpy__index_add(compiler, &compiler->constant_index, hash, literal);
+        *MPY__PUSH_OWN(compiler, &compiler->constants) = constant;
+        equal = mpy__keep_literal(compiler, literal);
+        equal->index = compiler->constants.count;
+        mpy__index_add(compiler, &compiler->constant_index, hash, equal);
     }
-    literal->index = equal ? equal->index : compiler->constants.count;
+    literal->index = equal->index;
     return literal->index - 1;
 }
 
@@ -163,18 +161,32 @@ uint32_t mpy__function_table_index(mpy__compiler *compiler)
     return mpy__constant_index(compiler, marker, (mpy__span){ 0 });
 }
 
-static const void *lasting_copy(mpy__compiler *compiler, const void *items, size_t size)
+const mpy__text *mpy__lasting_qstrs(mpy__compiler *compiler, size_t first)
 {
-    return mpy__lasting_text(compiler, (mpy__text){ items, size }).bytes;
+    mpy__symbol *const *symbols = compiler->qstrs.items + first;
+    size_t count = compiler->qstrs.count - first, size = count * sizeof(mpy__text);
+    for (size_t i = 0; i < count; i++)
+        size += symbols[i]->text.size + 1;
+    mpy__text *texts = mpy__lasting(compiler, size);
+    char *next = (char *)(texts + count);
+    for (size_t i = 0; i < count; i++) {
+        mpy__text text = symbols[i]->text;
+        texts[i] = (mpy__text){ memcpy(next, text.bytes, text.size), text.size };
+        next += text.size;
+        *next++ = '\0';
+    }
+    return texts;
 }
 
 void mpy__finish_tables(mpy__compiler *compiler)
 {
     mpy_module *module = compiler->module;
-    module->qstr_count = compiler->qstrs.count;
-    module->qstrs =
-        lasting_copy(compiler, compiler->qstrs.items, module->qstr_count * sizeof(mpy__text));
+    mpy__index_clear(compiler, &compiler->constant_index);
     module->constant_count = compiler->constants.count;
-    module->constants = lasting_copy(compiler, compiler->constants.items,
-                                     module->constant_count * sizeof(mpy__constant));
+    mpy__text constants = { (const char *)compiler->constants.items,
+                            module->constant_count * sizeof(mpy__constant) };
+    module->constants = (const void *)mpy__lasting_text(compiler, constants).bytes;
+    MPY__CLEAR_OWN(compiler, &compiler->constants);
+    module->qstr_count = compiler->qstrs.count;
+    module->qstrs = mpy__lasting_qstrs(compiler, 0);
 }

@@ -14,7 +14,11 @@ static void warn(mpy__compiler *compiler, uint32_t offset, const char *format, .
 {
     if (compiler->warning_count == MAX_WARNINGS)
         return;
-    compiler->warning_count++;
+    /* The parser's warnings come first, and a restart must not give any twice. */
+    if (compiler->walks_early)
+        mpy__compile_restart(compiler);
+    if (compiler->warning_count++ < compiler->known_warnings)
+        return;
     mpy__compile_charge(compiler, offset / 64);
     char message[MESSAGE_MAX];
     va_list arguments;

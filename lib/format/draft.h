@@ -16,7 +16,6 @@ typedef struct mpy__draft_position {
 typedef struct mpy__draft_jump {
     uint32_t offset; /* Of its opcode. */
     uint32_t label;
-    uint32_t source_offset; /* The compiler's: of the line that it is on. */
     uint32_t growth_before; /* The number of long jumps before it, once that is known. */
     bool is_long;           /* True to begin with. */
 } mpy__draft_jump;

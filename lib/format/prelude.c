@@ -122,21 +122,21 @@ uint32_t mpy__code_free_count(const mpy_module *module, const mpy__raw_code *cod
     return count;
 }
 
-/* An entry is 0LLBBBBB, or 1LLLBBBB LLLLLLLL: so many bytes further, so many lines further. */
-uint8_t *mpy__write_line_step(uint8_t *output, mpy__line_step step)
+uint8_t *mpy__write_any_line_step(uint8_t *output, mpy__line_step step)
 {
-    enum { SHORT_BYTES = 31, SHORT_LINES = 3, LONG_BYTES = 15, LONG_LINES = 2047 };
+    enum { LONG_BYTES = 15, LONG_LINES = 2047 };
     mpy__text back = MPY__LINES_GO_BACK;
-    for (; step.bytes > SHORT_BYTES; step.bytes -= SHORT_BYTES)
-        *output++ = SHORT_BYTES;
+    for (; step.bytes > MPY__SHORT_STEP_BYTES; step.bytes -= MPY__SHORT_STEP_BYTES)
+        *output++ = MPY__SHORT_STEP_BYTES;
     for (uint32_t lines; step.lines != 0; step.lines -= lines, step.bytes = 0) {
-        bool is_short = step.lines <= 2 * SHORT_LINES || step.bytes > LONG_BYTES;
-        lines = MPY__MIN(step.lines, is_short ? (uint32_t)SHORT_LINES : (uint32_t)LONG_LINES);
+        bool is_short = step.lines <= 2 * MPY__SHORT_STEP_LINES || step.bytes > LONG_BYTES;
+        lines =
+            MPY__MIN(step.lines, is_short ? (uint32_t)MPY__SHORT_STEP_LINES : (uint32_t)LONG_LINES);
         if (step.goes_back)
             output = (uint8_t *)memcpy(output, back.bytes, back.size) + back.size;
         if (!is_short)
             *output++ = (uint8_t)(0x80 | lines >> 8 << 4 | step.bytes);
-        *output++ = (uint8_t)(is_short ? lines << 5 | step.bytes : lines);
+        *output++ = (uint8_t)(is_short ? lines << MPY__SHORT_STEP_SHIFT | step.bytes : lines);
     }
     return output;
 }

@@ -5,6 +5,7 @@ unit_tests = [
   'edit',
   'extend',
   'compile',
+  'compile_memory',
   'compile_stack',
   'completeness',
   'gc',

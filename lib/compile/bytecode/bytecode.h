@@ -16,7 +16,6 @@ struct mpy__assembler {
     MPY__VECTOR(mpy__draft_line) lines;
     mpy__bytes line_table;
     mpy__bytes prelude;
-    uint32_t source_offset;
     int64_t depth;
     int64_t greatest_depth;
     bool is_dead;

@@ -3,11 +3,27 @@
 
 #include "format/prelude.h"
 
+/* Where the line of the jump starts; or its unit, if no line is marked before it. */
+static uint32_t source_offset_of(const mpy__assembler *assembler, const mpy__draft_jump *jump)
+{
+    uint32_t line = 0;
+    for (uint32_t i = 0; i < assembler->lines.count; i++)
+        if (assembler->lines.items[i].position.offset <= jump->offset)
+            line = assembler->lines.items[i].line;
+    if (line == 0)
+        return assembler->unit->where.start;
+    mpy__text source = assembler->compiler->source;
+    uint32_t offset = 0;
+    while (line > 1 && offset + 1 < source.size)
+        line -= source.bytes[offset++] == '\n';
+    return offset;
+}
+
 static MPY__RAISES void refuse_jump(const mpy__assembler *assembler, const mpy__draft_jump *jump)
 {
     mpy__compiler *compiler = assembler->compiler;
-    mpy__compile_fail(compiler, "RuntimeError",
-                      (mpy__span){ jump->source_offset, jump->source_offset },
+    uint32_t offset = source_offset_of(assembler, jump);
+    mpy__compile_fail(compiler, "RuntimeError", (mpy__span){ offset, offset },
                       "bytecode overflow%s",
                       compiler->request->for_this_vm
                           ? ""
@@ -40,8 +56,9 @@ static mpy__text write_line_table(mpy__assembler *assembler, const mpy__draft *d
         const mpy__draft_line *next = &assembler->lines.items[i];
         uint32_t next_offset = mpy__draft_final_offset(draft, next->position);
         mpy__line_step step = mpy__line_step_between(next_offset - offset, line, next->line);
-        uint8_t *start = mpy__bytes_extend(assembler->compiler, table, mpy__line_step_bound(step));
-        table->count = (uint32_t)(mpy__write_line_step(start, step) - table->items);
+        MPY__RESERVE_OWN(assembler->compiler, table, mpy__line_step_bound(step));
+        table->count =
+            (uint32_t)(mpy__write_line_step(table->items + table->count, step) - table->items);
         offset = next_offset;
         line = next->line;
     }

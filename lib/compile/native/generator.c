@@ -60,6 +60,31 @@ static void translate(mpy__codegen *gen, const mpy__operation *op)
     }
 }
 
+static mpy__operation unpack(const mpy__codegen *gen, mpy__record record)
+{
+    const mpy__compiler *compiler = gen->compiler;
+    mpy__operation op = { record.code, record.variant, .count = record.count,
+                          .number = record.number };
+    if (op.code == MPY__DO_LOCATE) {
+        op.where = compiler->wide_operands.items[record.count].where;
+    } else if (op.code == MPY__DO_LOAD_INTEGER || op.code == MPY__DO_ADJUST_DEPTH) {
+        op.integer = mpy__integer_of(compiler, record);
+    } else if (op.code == MPY__DO_LOAD_CONSTANT || op.code == MPY__DO_MAKE_FUNCTION) {
+        op.number = record.count;
+    } else if (op.code >= MPY__DO_LOAD_VARIABLE && op.code <= MPY__DO_DELETE_VARIABLE) {
+        const mpy__variable *variable = mpy__variable_of(gen->unit, record);
+        op.variant = variable->storage;
+        op.count = variable->slot;
+        op.symbol = variable->symbol;
+    } else if (op.code == MPY__DO_LOAD_STRING ||
+               (op.code >= MPY__DO_LOAD_BUILTIN && op.code <= MPY__DO_IMPORT_FROM)) {
+        op.symbol = compiler->qstrs.items[record.count];
+    } else if (op.code == MPY__DO_ASYNC_WITH_HANDLER) {
+        op.symbol = compiler->words[MPY__WORD_BASE_EXCEPTION];
+    }
+    return op;
+}
+
 /* Returns whether it was the last. */
 static bool make_pass(mpy__codegen *gen)
 {
@@ -73,8 +98,10 @@ static bool make_pass(mpy__codegen *gen)
     mpy__gen_lay_out_frame(gen, assumed_depth);
 
     mpy__gen_prologue(gen);
-    for (uint32_t i = 0; i < unit->operation_count; i++)
-        translate(gen, &unit->operations[i]);
+    for (uint32_t i = 0; i < unit->operation_count; i++) {
+        mpy__operation op = unpack(gen, unit->operations[i]);
+        translate(gen, &op);
+    }
     mpy__gen_epilogue(gen);
     return mpy__asm_end_pass(&gen->as) && gen->greatest_depth == assumed_depth;
 }

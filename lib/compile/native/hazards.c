@@ -33,7 +33,7 @@ static void close_block(survey *blocks)
     blocks->depth--;
 }
 
-static bool is_hazard(survey *blocks, const mpy__operation *op)
+static bool is_hazard(survey *blocks, const mpy__record *op)
 {
     switch (op->code) {
     case MPY__DO_SETUP_EXCEPT:

@@ -32,7 +32,7 @@ static mpy__value_type type_at(const mpy__codegen *gen, uint32_t depth)
 
 static mpy__value_type annotated_type(mpy__codegen *gen, const mpy__annotation *annotation)
 {
-    if (!annotation || !annotation->present)
+    if (!annotation)
         return MPY__VIPER_OBJECT;
     if (!annotation->name)
         mpy__syntax_error(gen->compiler, annotation->where, "annotation must be an identifier");
@@ -69,7 +69,7 @@ void mpy__gen_declare_types(mpy__codegen *gen)
     for (uint32_t i = 0; i < unit->variables.count; i++)
         if (unit->variables.items[i]->is_parameter)
             declare_parameter(gen, unit->variables.items[i]);
-    gen->result_type = annotated_type(gen, &unit->result);
+    gen->result_type = annotated_type(gen, unit->result);
 }
 
 void mpy__gen_expect_object(mpy__codegen *gen, uint32_t depth, const char *role)

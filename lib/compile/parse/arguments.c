@@ -101,11 +101,10 @@ static void pack_keywords(mpy__parser *parser, mpy__list_builder *keywords)
     *keywords = packed;
 }
 
-void mpy__fit_arguments(mpy__parser *parser, mpy__node *call)
+void mpy__pack_arguments(mpy__parser *parser, mpy__node *call)
 {
     mpy__compiler *compiler = parser->compiler;
-    if ((call->list.count <= MOST_ARGUMENTS && !call->list.has_star) ||
-        (compiler->options->flags & MPY_COMPILE_STRICT) ||
+    if (compiler->options->flags & MPY_COMPILE_STRICT ||
         !is_in_valid_order(compiler, call->list.first))
         return;
     sorted_arguments sorted = sort_arguments(call->list.first);

@@ -1,6 +1,5 @@
-/* Blocks, the statements that hold them, and the whole source. */
+/* Blocks, and the statements that hold them. */
 #include "compile/parse/parser.h"
-#include "compile/support.h"
 
 static mpy__node *parse_else(mpy__parser *parser)
 {
@@ -18,7 +17,7 @@ static mpy__node *parse_guarded(mpy__parser *parser, mpy__node_kind kind)
     return node;
 }
 
-static mpy__node *parse_if(mpy__parser *parser, mpy__node_start origin)
+static MPY__NOINLINE mpy__node *parse_if(mpy__parser *parser, mpy__node_start origin)
 {
     mpy__list_builder arms = { 0 };
     do
@@ -27,7 +26,7 @@ static mpy__node *parse_if(mpy__parser *parser, mpy__node_start origin)
     return mpy__pair_node(parser, MPY__NODE_IF, origin, arms.list.first, parse_else(parser));
 }
 
-static mpy__node *parse_while(mpy__parser *parser)
+static MPY__NOINLINE mpy__node *parse_while(mpy__parser *parser)
 {
     mpy__node *node = parse_guarded(parser, MPY__NODE_WHILE);
     node->branch.otherwise = parse_else(parser);
@@ -35,7 +34,7 @@ static mpy__node *parse_while(mpy__parser *parser)
 }
 
 /* 'for' targets 'in' expressions block ['else' block] */
-static mpy__node *parse_for(mpy__parser *parser, mpy__node_start origin)
+static MPY__NOINLINE mpy__node *parse_for(mpy__parser *parser, mpy__node_start origin)
 {
     mpy__advance(parser);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_FOR, origin, loop);
@@ -97,7 +96,7 @@ static mpy__node *parse_handler(mpy__parser *parser, const mpy__node *previous)
 }
 
 /* 'try' block (handler+ ['else' block] ['finally' block] | 'finally' block) */
-static mpy__node *parse_try(mpy__parser *parser, mpy__node_start origin)
+static MPY__NOINLINE mpy__node *parse_try(mpy__parser *parser, mpy__node_start origin)
 {
     mpy__advance(parser);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_TRY, origin, attempt);
@@ -137,7 +136,7 @@ static bool holds_with_items(const mpy__parser *parser, mpy__node_list items)
 }
 
 /* 'with' (with_items | '(' with_items [','] ')') block */
-static mpy__node *parse_with(mpy__parser *parser, mpy__node_start origin)
+static MPY__NOINLINE mpy__node *parse_with(mpy__parser *parser, mpy__node_start origin)
 {
     mpy__advance(parser);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_WITH, origin, pair);
@@ -148,7 +147,7 @@ static mpy__node *parse_with(mpy__parser *parser, mpy__node_start origin)
     return node;
 }
 
-static mpy__node *parse_async(mpy__parser *parser, mpy__node_start origin)
+static MPY__NOINLINE mpy__node *parse_async(mpy__parser *parser, mpy__node_start origin)
 {
     mpy__advance(parser);
     mpy__node *node = mpy__peek(parser) == MPY__TOKEN_FOR ? parse_for(parser, origin)
@@ -195,7 +194,7 @@ static mpy__node *parse_compound_statement(mpy__parser *parser)
  */
 
 /* line: simple_statement (';' simple_statement)* [';'] NEWLINE */
-static void parse_line(mpy__parser *parser, mpy__list_builder *block)
+static inline void parse_line(mpy__parser *parser, mpy__list_builder *block)
 {
     uint32_t line = parser->lexer.token.line;
     mpy__node *first = mpy__parse_simple_statement(parser);
@@ -210,22 +209,24 @@ static void parse_line(mpy__parser *parser, mpy__list_builder *block)
     parser->statement_start.kind = MPY__TOKEN_NEWLINE;
 }
 
-/* Up to and including `end`. */
-static mpy__node *parse_statements(mpy__parser *parser, mpy__token_kind end)
+bool mpy__parse_statement(mpy__parser *parser, mpy__list_builder *block)
+{
+    mpy__node *compound = parse_compound_statement(parser);
+    if (compound)
+        mpy__list_add(block, compound);
+    else
+        parse_line(parser, block);
+    return compound != NULL;
+}
+
+/* statement+ DEDENT */
+static mpy__node *parse_statements(mpy__parser *parser)
 {
     uint32_t line = parser->lexer.token.line;
     mpy__list_builder block = { 0 };
-    mpy__node *compound = NULL;
-    while (!mpy__accept(parser, end)) {
-        compound = parse_compound_statement(parser);
-        if (compound)
-            mpy__list_add(&block, compound);
-        else
-            parse_line(parser, &block);
-    }
-    if (compound && end == MPY__TOKEN_END)
-        parser->compiler->ending = MPY__ENDS_INSIDE_BLOCK;
-    if (block.list.count > 1 && end == MPY__TOKEN_DEDENT)
+    while (!mpy__accept(parser, MPY__TOKEN_DEDENT))
+        mpy__parse_statement(parser, &block);
+    if (block.list.count > 1)
         block.list.first->line = line;
     return block.list.first;
 }
@@ -233,56 +234,13 @@ static mpy__node *parse_statements(mpy__parser *parser, mpy__token_kind end)
 /* block: ':' (line | NEWLINE INDENT statement+ DEDENT) */
 mpy__node *mpy__parse_block(mpy__parser *parser)
 {
-    mpy__check_nesting(parser->compiler, parser->lexer.token.where);
+    mpy__check_depth(parser->compiler, &parser->lexer.token.where);
     mpy__expect(parser, MPY__TOKEN_COLON);
     if (mpy__accept(parser, MPY__TOKEN_NEWLINE)) {
         mpy__expect(parser, MPY__TOKEN_INDENT);
-        return parse_statements(parser, MPY__TOKEN_DEDENT);
+        return parse_statements(parser);
     }
     mpy__list_builder block = { 0 };
     parse_line(parser, &block);
     return block.list.first;
-}
-
-/* Puts the definitions of the support functions that a board needs ahead of `block`. */
-static mpy__node *with_support(mpy__compiler *compiler, mpy__node *block)
-{
-    if (compiler->follows_cpython || compiler->needed_support == 0)
-        return block;
-    mpy__text source = compiler->source;
-    mpy__prepare_source(compiler, mpy__support_source(compiler));
-    mpy__parser parser = { .compiler = compiler, .ignores_constants = true };
-    mpy__lexer_start(&parser.lexer, compiler);
-    mpy__node *first = parse_statements(&parser, MPY__TOKEN_END), **rest = &first;
-    for (; *rest; rest = &(*rest)->next) {
-        (*rest)->is_support = true;
-        (*rest)->line = 0;
-        (*rest)->where = (mpy__span){ 0 };
-        for (mpy__node *each = (*rest)->definition.parameters; each; each = each->next)
-            if (each->parameter.default_value)
-                each->parameter.default_value->line = 0;
-    }
-    *rest = block;
-    compiler->source = source;
-    return first;
-}
-
-static mpy__node *parse_module(mpy__parser *parser)
-{
-    mpy__node *statements = parse_statements(parser, MPY__TOKEN_END);
-    if (mpy__is_pedantic(parser->compiler))
-        mpy__check_futures(parser->compiler, statements);
-    return statements;
-}
-
-mpy__node *mpy__parse(mpy__compiler *compiler)
-{
-    mpy__parser parser = { .compiler = compiler, .statement_start.kind = MPY__TOKEN_NEWLINE };
-    mpy__lexer_start(&parser.lexer, compiler);
-    if (compiler->request->kind != MPY__SOURCE_EXPRESSION)
-        return with_support(compiler, parse_module(&parser));
-    mpy__node *expression = mpy__parse_expressions(&parser);
-    mpy__expect(&parser, MPY__TOKEN_NEWLINE);
-    mpy__expect(&parser, MPY__TOKEN_END);
-    return expression;
 }

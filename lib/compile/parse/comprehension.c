@@ -10,11 +10,6 @@ typedef struct note_range {
     uint32_t end;
 } note_range;
 
-bool mpy__starts_comprehension(const mpy__parser *parser)
-{
-    return mpy__peek(parser) == MPY__TOKEN_FOR || mpy__peek(parser) == MPY__TOKEN_ASYNC;
-}
-
 static mpy__node *parse_iterable(mpy__parser *parser)
 {
     parser->iterable_depth++;

@@ -37,7 +37,7 @@ static mpy__node *parse_annotation(mpy__parser *parser, mpy__parameter_kind kind
 static void parse_parameter(mpy__parser *parser, parameter_list *list, mpy__parameter_kind kind)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
-    mpy__symbol *name = mpy__parse_name(parser)->symbol;
+    mpy__symbol *name = mpy__take_bound_name(parser);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_PARAMETER, origin, parameter);
     node->variant = (uint8_t)kind;
     node->parameter.name = name;
@@ -148,6 +148,7 @@ static mpy__node *parse_heading(mpy__parser *parser, mpy__node_kind kind, mpy__n
 /* function: 'def' NAME '(' parameters ')' ['->' expression] block */
 static mpy__node *parse_function(mpy__parser *parser, mpy__node_start origin)
 {
+    uint32_t start = mpy__tree_position(parser->compiler);
     mpy__node *node = parse_heading(parser, MPY__NODE_FUNCTION, origin);
     mpy__expect(parser, MPY__TOKEN_OPEN_PAREN);
     node->definition.parameters = parse_parameters(parser, MPY__TOKEN_CLOSE_PAREN);
@@ -155,6 +156,8 @@ static mpy__node *parse_function(mpy__parser *parser, mpy__node_start origin)
         node->definition.result = mpy__parse_annotation(parser, mpy__parse_expression);
     mpy__finish_generic(parser, node);
     parse_body(parser, node, mpy__parse_block);
+    node->definition.region = mpy__region_since(parser->compiler, start);
+    parser->definition_count++;
     return node;
 }
 

@@ -95,6 +95,20 @@ static mpy__node *parse_exponent(mpy__parser *parser, mpy__node_start origin, mp
                                 mpy__list_node(parser, MPY__NODE_ARITHMETIC, origin, operands));
 }
 
+/* Whether the next primary starts with a name that needs no special treatment. */
+MPY__INLINE bool starts_with_variable(const mpy__parser *parser)
+{
+    const mpy__symbol *symbol = parser->lexer.token.symbol;
+    return mpy__peek(parser) == MPY__TOKEN_NAME && !symbol->constant &&
+           symbol != parser->compiler->words[MPY__WORD_MATH] && !parser->decorator_starts;
+}
+
+MPY__INLINE mpy__node *parse_variable_primary(mpy__parser *parser, mpy__node_start origin)
+{
+    mpy__node *name = mpy__take_variable(parser);
+    return mpy__starts_trailer(parser) ? mpy__parse_trailers(parser, origin, name) : name;
+}
+
 /* power: ['await'] primary ['**' factor] */
 static inline mpy__node *parse_power(mpy__parser *parser)
 {
@@ -192,7 +206,18 @@ static MPY__NOINLINE mpy__node *parse_conditional(mpy__parser *parser, mpy__node
     return whole;
 }
 
-mpy__node *mpy__parse_expression(mpy__parser *parser)
+/* The rest of an expression that starts with `node`. */
+static MPY__NOINLINE mpy__node *finish_expression(mpy__parser *parser, mpy__node_start origin,
+                                                  mpy__node *node)
+{
+    if (mpy__accept(parser, MPY__TOKEN_DOUBLE_STAR))
+        node = parse_exponent(parser, origin, node);
+    while (infix[mpy__peek(parser)].level != NO_OPERATOR)
+        node = parse_chain(parser, origin, node);
+    return mpy__peek(parser) == MPY__TOKEN_IF ? parse_conditional(parser, origin, node) : node;
+}
+
+static MPY__NOINLINE mpy__node *parse_any_expression(mpy__parser *parser)
 {
     if (mpy__peek(parser) == MPY__TOKEN_LAMBDA)
         return mpy__parse_lambda(parser);
@@ -201,12 +226,23 @@ mpy__node *mpy__parse_expression(mpy__parser *parser)
     return mpy__peek(parser) == MPY__TOKEN_IF ? parse_conditional(parser, origin, node) : node;
 }
 
-mpy__node *mpy__parse_named_expression(mpy__parser *parser)
+/* Most expressions are a variable and its trailers, and need not descend through the grammar. */
+mpy__node *mpy__parse_expression(mpy__parser *parser)
 {
+    if (!starts_with_variable(parser))
+        return parse_any_expression(parser);
     mpy__node_start origin = mpy__node_start_of(parser);
-    mpy__node *node = mpy__parse_expression(parser);
-    if (!mpy__accept(parser, MPY__TOKEN_WALRUS))
-        return node;
+    mpy__node *node = parse_variable_primary(parser, origin);
+    mpy__token_kind next = mpy__peek(parser);
+    bool goes_on =
+        infix[next].level != NO_OPERATOR || next == MPY__TOKEN_IF || next == MPY__TOKEN_DOUBLE_STAR;
+    return goes_on ? finish_expression(parser, origin, node) : node;
+}
+
+static MPY__NOINLINE mpy__node *parse_walrus(mpy__parser *parser, mpy__node_start origin,
+                                             mpy__node *node)
+{
+    mpy__advance(parser);
     parser->effect_count++;
     if (parser->iterable_depth != 0 && mpy__is_pedantic(parser->compiler))
         mpy__syntax_error(
@@ -216,12 +252,19 @@ mpy__node *mpy__parse_named_expression(mpy__parser *parser)
     return mpy__note(parser, mpy__pair_node(parser, MPY__NODE_WALRUS, origin, node, value));
 }
 
+mpy__node *mpy__parse_named_expression(mpy__parser *parser)
+{
+    mpy__node_start origin = mpy__node_start_of(parser);
+    mpy__node *node = mpy__parse_expression(parser);
+    return mpy__peek(parser) == MPY__TOKEN_WALRUS ? parse_walrus(parser, origin, node) : node;
+}
+
 static mpy__node *parse_bitwise_or(mpy__parser *parser)
 {
     return parse_operators(parser, BITWISE_OR);
 }
 
-mpy__node *mpy__parse_starred_or(mpy__parser *parser, mpy__parse_rule *plain)
+MPY__NOINLINE mpy__node *mpy__parse_starred_or(mpy__parser *parser, mpy__parse_rule *plain)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
     if (!mpy__accept(parser, MPY__TOKEN_STAR))
@@ -237,12 +280,9 @@ mpy__node *mpy__parse_only_item(mpy__parser *parser)
     return node;
 }
 
-mpy__node *mpy__parse_bare_tuple(mpy__parser *parser, mpy__parse_rule *item)
+static MPY__NOINLINE mpy__node *finish_bare_tuple(mpy__parser *parser, mpy__parse_rule *item,
+                                                  mpy__node_start origin, mpy__node *first)
 {
-    mpy__node_start origin = mpy__node_start_of(parser);
-    mpy__node *first = item(parser);
-    if (mpy__peek(parser) != MPY__TOKEN_COMMA)
-        return first;
     mpy__list_builder items = { 0 };
     mpy__list_add(&items, first);
     /* Only in a subscript does a colon start an item. */
@@ -254,14 +294,29 @@ mpy__node *mpy__parse_bare_tuple(mpy__parser *parser, mpy__parse_rule *item)
     return mpy__fold_tuple(parser, tuple, origin.line);
 }
 
-static mpy__node *parse_starred_or_expression(mpy__parser *parser)
+MPY__INLINE mpy__node *parse_bare_tuple(mpy__parser *parser, mpy__parse_rule *item)
 {
-    return mpy__parse_starred_or(parser, mpy__parse_expression);
+    mpy__node_start origin = mpy__node_start_of(parser);
+    mpy__node *first = item(parser);
+    return mpy__peek(parser) == MPY__TOKEN_COMMA ? finish_bare_tuple(parser, item, origin, first)
+                                                 : first;
+}
+
+mpy__node *mpy__parse_bare_tuple(mpy__parser *parser, mpy__parse_rule *item)
+{
+    return parse_bare_tuple(parser, item);
+}
+
+static inline mpy__node *parse_starred_or_expression(mpy__parser *parser)
+{
+    return mpy__peek(parser) == MPY__TOKEN_STAR
+               ? mpy__parse_starred_or(parser, mpy__parse_expression)
+               : mpy__parse_expression(parser);
 }
 
 mpy__node *mpy__parse_expressions(mpy__parser *parser)
 {
-    return mpy__parse_bare_tuple(parser, parse_starred_or_expression);
+    return parse_bare_tuple(parser, parse_starred_or_expression);
 }
 
 static mpy__node *parse_target(mpy__parser *parser)

@@ -3,7 +3,9 @@
 
 #include "base/utf8.h"
 #include "compile/literal.h"
+#include "compile/parse/scan.h"
 #include "compile/pedantic.h"
+#include "compile/symbol.h"
 
 enum { TAB_WIDTH = 8, DEEPEST_INSERTION = 100 };
 
@@ -65,7 +67,9 @@ void mpy__lexer_insert(mpy__lexer *lexer, mpy__text text)
         mpy__syntax_error(lexer->compiler, lexer->token.where, "f-strings are nested too deeply");
     lexer->inserted_for = lexer->token.where;
     *MPY__PUSH(lexer->compiler, &lexer->insertions) = lexer->cursor;
-    lexer->cursor = mpy__scratch_text(lexer->compiler, text).bytes;
+    char *copy = mpy__scratch(lexer->compiler, text.size + MPY__TEXT_PADDING);
+    memset(copy + text.size, 0, MPY__TEXT_PADDING);
+    lexer->cursor = memcpy(copy, text.bytes, text.size);
 }
 
 /* The line does not go back: mpy-cross counts the lines of a field twice. */
@@ -98,6 +102,8 @@ void mpy__lexer_skip_space(mpy__lexer *lexer)
 {
     for (;;) {
         const char *cursor = lexer->cursor;
+        if (*cursor == ' ')
+            cursor = mpy__skip_spaces(cursor);
         while (class_of(cursor) == BLANK)
             cursor++;
         lexer->cursor = cursor;
@@ -124,14 +130,13 @@ static uint32_t column_after(uint32_t column, char blank)
 }
 
 /* Goes to the first token of the next line that has one, and returns its column from 0. */
-static uint32_t skip_blank_lines(mpy__lexer *lexer)
+static uint32_t skip_blank_lines(mpy__lexer *lexer, bool *has_other_blanks)
 {
     uint32_t continued_column = 0; /* To CPython, the indent before a backslash is the line's. */
     for (;;) {
-        const char *cursor = lexer->cursor;
-        uint32_t column = 0;
-        for (; memcmp(cursor, "    ", 4) == 0; cursor += 4)
-            column += 4;
+        const char *cursor = mpy__skip_spaces(lexer->cursor);
+        uint32_t column = (uint32_t)(cursor - lexer->cursor);
+        *has_other_blanks = class_of(cursor) == BLANK;
         for (; class_of(cursor) == BLANK; cursor++)
             column = column_after(column, *cursor);
         column = continued_column != 0 ? continued_column : column;
@@ -167,7 +172,7 @@ static bool is_valid_indent(const mpy__lexer *lexer, uint32_t column)
 }
 
 /* mpy-cross counts a form feed as a column. Where that fails, count from it, as CPython does. */
-static uint32_t allow_for_form_feed(mpy__lexer *lexer, uint32_t column)
+static MPY__NOINLINE uint32_t allow_for_form_feed(mpy__lexer *lexer, uint32_t column)
 {
     if (is_valid_indent(lexer, column))
         return column;
@@ -211,7 +216,10 @@ static MPY__NOINLINE void check_tabs(mpy__lexer *lexer, bool is_indented)
 /* Returns whether the line is indented further. Otherwise it counts the blocks that end. */
 static bool start_line(mpy__lexer *lexer)
 {
-    uint32_t column = allow_for_form_feed(lexer, skip_blank_lines(lexer));
+    bool has_other_blanks;
+    uint32_t column = skip_blank_lines(lexer, &has_other_blanks);
+    if (has_other_blanks)
+        column = allow_for_form_feed(lexer, column);
     if (column > current_indent(lexer)) {
         *MPY__PUSH(lexer->compiler, &lexer->indents) = column;
         return true;
@@ -230,12 +238,23 @@ static bool read_layout(mpy__lexer *lexer)
     bool is_new_line = lexer->pending_dedents == 0, indented = is_new_line && start_line(lexer);
     if (is_new_line && mpy__is_pedantic(lexer->compiler))
         check_tabs(lexer, indented);
-    bool dedented = lexer->pending_dedents != 0;
-    lexer->pending_dedents -= dedented;
+    if (!indented && lexer->pending_dedents == 0) {
+        lexer->at_line_start = false;
+        return false;
+    }
+    lexer->pending_dedents -= !indented;
     lexer->at_line_start = lexer->pending_dedents != 0;
     lexer->token.line = lexer->line;
     take(lexer, indented ? MPY__TOKEN_INDENT : MPY__TOKEN_DEDENT, 0);
-    return indented || dedented;
+    return true;
+}
+
+/* Before a NEWLINE becomes the token. */
+static inline void end_line(mpy__lexer *lexer)
+{
+    lexer->expects_block = lexer->token.kind == MPY__TOKEN_COLON;
+    lexer->line++;
+    lexer->at_line_start = true;
 }
 
 static void read_end(mpy__lexer *lexer)
@@ -319,7 +338,8 @@ static inline void read_name(mpy__lexer *lexer)
     }
     mpy__text name = { lexer->cursor, (size_t)(end - lexer->cursor) };
     bool usual = !(seen & NOT_ASCII) && name.size <= MPY__NAME_MAX;
-    lexer->token.symbol = usual ? mpy__intern(lexer->compiler, name) : unusual_name(lexer, name);
+    lexer->token.symbol = usual ? mpy__intern_hashed(lexer->compiler, name, mpy__padded_hash(name))
+                                : unusual_name(lexer, name);
     take(lexer, lexer->token.symbol->token, name.size);
 }
 
@@ -357,7 +377,7 @@ static bool may_touch_number(const char *cursor)
 }
 
 /* As in mpy-cross, any other letters and points that follow are part of a faulty number. */
-static void read_number(mpy__lexer *lexer)
+static MPY__NOINLINE void read_number(mpy__lexer *lexer)
 {
     const char *start = lexer->cursor, *end = start;
     bool is_hex = start[0] == '0' && (start[1] | 0x20) == 'x';
@@ -380,7 +400,7 @@ static void read_number(mpy__lexer *lexer)
 
 /* Punctuation */
 
-static void read_dot(mpy__lexer *lexer)
+static MPY__NOINLINE void read_dot(mpy__lexer *lexer)
 {
     const char *cursor = lexer->cursor;
     if (class_of(cursor + 1) == DIGIT)
@@ -399,7 +419,7 @@ static MPY__RAISES void refuse_character(mpy__lexer *lexer)
     mpy__syntax_error(lexer->compiler, here(lexer), "invalid character U+%04X", character);
 }
 
-static void read_operator(mpy__lexer *lexer)
+static MPY__NOINLINE void read_operator(mpy__lexer *lexer)
 {
     const char *cursor = lexer->cursor;
     uint8_t first = (uint8_t)cursor[0];
@@ -455,10 +475,8 @@ static inline bool read_other(mpy__lexer *lexer)
     case '\n':
         if (lexer->brackets.count != 0)
             return false;
-        lexer->expects_block = lexer->token.kind == MPY__TOKEN_COLON;
+        end_line(lexer);
         take(lexer, MPY__TOKEN_NEWLINE, 1);
-        lexer->line++;
-        lexer->at_line_start = true;
         break;
     case '\0':
         if (lexer->insertions.count != 0)
@@ -478,29 +496,178 @@ static inline bool read_other(mpy__lexer *lexer)
     return true;
 }
 
-void mpy__lexer_advance(mpy__lexer *lexer)
+static MPY__NOINLINE void read_any_token(mpy__lexer *lexer)
 {
-    mpy__compile_charge(lexer->compiler, 1);
-    lexer->previous_end = lexer->token.where.end;
-    if (lexer->at_line_start && read_layout(lexer))
-        return;
-    lexer->cursor += *lexer->cursor == ' ';
     for (;; mpy__lexer_skip_space(lexer)) {
         lexer->token.line = lexer->line;
-        if (class_of(lexer->cursor) >= LETTER) {
-            read_name(lexer);
-            return;
-        }
+        if (class_of(lexer->cursor) >= LETTER)
+            return read_name(lexer);
         if (read_other(lexer))
             return;
     }
 }
 
+/*
+ * The fast path, for the commonest tokens outside insertions. It only calls a function as the last
+ * thing that it does, and so saves no registers.
+ */
+
+MPY__INLINE void take_at(mpy__lexer *lexer, const char *start, mpy__token_kind kind, size_t size)
+{
+    uint32_t offset = (uint32_t)(start - lexer->source);
+    lexer->token.kind = kind;
+    lexer->token.where = (mpy__span){ offset, offset + (uint32_t)size };
+    lexer->cursor = start + size;
+}
+
+static MPY__NOINLINE void take_hashed_name(mpy__lexer *lexer, const char *start, size_t size,
+                                           uint64_t hash)
+{
+    lexer->token.symbol = mpy__intern_hashed(lexer->compiler, (mpy__text){ start, size }, hash);
+    take_at(lexer, start, lexer->token.symbol->token, size);
+}
+
+MPY__INLINE void read_short_name(mpy__lexer *lexer, const char *start)
+{
+    /* What may make the name longer, or a prefix of a string. */
+    static const bool goes_on[256] = {
+        ['"'] = true, ['\''] = true,        ['0' ... '9'] = true,   ['A' ... 'Z'] = true,
+        ['_'] = true, ['a' ... 'z'] = true, [0x80 ... 0xFF] = true,
+    };
+    mpy__text name = { start, mpy__count_name_bytes(start) };
+    if (MPY__UNLIKELY(goes_on[(uint8_t)start[name.size]]))
+        return read_any_token(lexer);
+    if (name.size > 16)
+        __builtin_unreachable();
+    uint64_t hash = mpy__padded_hash(name);
+    mpy__symbol *symbol = *mpy__first_slot(&lexer->compiler->symbols, hash);
+    if (MPY__UNLIKELY(!symbol || !mpy__is_symbol_of(symbol, name, hash)))
+        return take_hashed_name(lexer, start, name.size, hash);
+    lexer->token.symbol = symbol;
+    take_at(lexer, start, symbol->token, name.size);
+}
+
+MPY__INLINE void read_opening(mpy__lexer *lexer, const char *start, mpy__token_kind kind)
+{
+    if (MPY__UNLIKELY(lexer->brackets.count == lexer->brackets.capacity))
+        return read_any_token(lexer);
+    lexer->brackets.items[lexer->brackets.count++] =
+        (mpy__open_bracket){ *start, (uint32_t)(start - lexer->source) };
+    take_at(lexer, start, kind, 1);
+}
+
+MPY__INLINE void read_closing(mpy__lexer *lexer, const char *start, mpy__token_kind kind,
+                              char opening)
+{
+    uint32_t depth = lexer->brackets.count;
+    if (MPY__UNLIKELY(depth == 0 || lexer->brackets.items[depth - 1].character != opening))
+        return read_any_token(lexer);
+    lexer->brackets.count--;
+    take_at(lexer, start, kind, 1);
+}
+
+static void read_after_space(mpy__lexer *lexer);
+
+MPY__INLINE void read_token(mpy__lexer *lexer)
+{
+    const char *start = lexer->cursor += *lexer->cursor == ' ';
+    lexer->token.line = lexer->line;
+    if (class_of(start) == LETTER)
+        return read_short_name(lexer, start);
+    switch (*start) {
+    case '(':
+        return read_opening(lexer, start, MPY__TOKEN_OPEN_PAREN);
+    case '[':
+        return read_opening(lexer, start, MPY__TOKEN_OPEN_BRACKET);
+    case ')':
+        return read_closing(lexer, start, MPY__TOKEN_CLOSE_PAREN, '(');
+    case ']':
+        return read_closing(lexer, start, MPY__TOKEN_CLOSE_BRACKET, '[');
+    case ',':
+        return take_at(lexer, start, MPY__TOKEN_COMMA, 1);
+    case '.':
+        return class_of(start + 1) == LETTER ? take_at(lexer, start, MPY__TOKEN_DOT, 1)
+                                             : read_dot(lexer);
+    case ':':
+        return start[1] != '=' ? take_at(lexer, start, MPY__TOKEN_COLON, 1) : read_operator(lexer);
+    case '=':
+        return start[1] != '=' ? take_at(lexer, start, MPY__TOKEN_ASSIGN, 1) : read_operator(lexer);
+    case '"':
+    case '\'':
+        return mpy__read_strings(lexer);
+    case '0' ... '9':
+        return read_number(lexer);
+    case '\n':
+        if (lexer->brackets.count != 0)
+            return read_after_space(lexer);
+        end_line(lexer);
+        return take_at(lexer, start, MPY__TOKEN_NEWLINE, 1);
+    case ' ':
+    case '#':
+        return read_after_space(lexer);
+    case '+':
+    case '-':
+    case '*':
+    case '%':
+    case '<':
+    case '>':
+    case '!':
+        return read_operator(lexer);
+    default:
+        return read_any_token(lexer);
+    }
+}
+
+/* Before the next token there is more than a space. */
+static MPY__NOINLINE void read_after_space(mpy__lexer *lexer)
+{
+    mpy__lexer_skip_space(lexer);
+    mpy__lexer_advance(lexer);
+}
+
+static MPY__NOINLINE void advance_slowly(mpy__lexer *lexer)
+{
+    if (lexer->at_line_start && read_layout(lexer))
+        return;
+    if (lexer->insertions.count != 0)
+        return read_any_token(lexer);
+    if (class_of(lexer->cursor) != LETTER)
+        return read_after_space(lexer);
+    lexer->token.line = lexer->line;
+    read_short_name(lexer, lexer->cursor);
+}
+
+/* Most lines are indented as the last one was, with spaces, and start with a name. */
+static MPY__NOINLINE void start_next_line(mpy__lexer *lexer)
+{
+    const char *start = mpy__skip_spaces(lexer->cursor);
+    if (class_of(start) != LETTER || (size_t)(start - lexer->cursor) != current_indent(lexer) ||
+        lexer->pending_dedents != 0 || mpy__is_pedantic(lexer->compiler))
+        return advance_slowly(lexer);
+    lexer->at_line_start = false;
+    lexer->cursor = start;
+    lexer->token.line = lexer->line;
+    read_short_name(lexer, start);
+}
+
+MPY__NOINLINE void mpy__lexer_advance(mpy__lexer *lexer)
+{
+    lexer->previous_end = lexer->token.where.end;
+    if (MPY__LIKELY((lexer->insertions.count | lexer->at_line_start) == 0))
+        read_token(lexer);
+    else if (lexer->insertions.count == 0)
+        start_next_line(lexer);
+    else
+        advance_slowly(lexer);
+}
+
 void mpy__lexer_start(mpy__lexer *lexer, mpy__compiler *compiler)
 {
-    *lexer = (mpy__lexer){
-        .compiler = compiler, .cursor = compiler->source.bytes, .line = 1, .at_line_start = true
-    };
+    *lexer = (mpy__lexer){ .compiler = compiler,
+                           .source = compiler->source.bytes,
+                           .cursor = compiler->source.bytes,
+                           .line = 1,
+                           .at_line_start = true };
     *MPY__PUSH(compiler, &lexer->indents) = 0;
     while (compiler->request->kind == MPY__SOURCE_EXPRESSION && class_of(lexer->cursor) == BLANK)
         lexer->cursor++;

@@ -19,6 +19,7 @@ typedef struct mpy__lexer {
     mpy__compiler *compiler;
     mpy__token token;
     uint32_t previous_end; /* Of the token before. */
+    const char *source;    /* The compiler's. */
     const char *cursor;
     uint32_t line;
     bool at_line_start;
@@ -61,7 +62,7 @@ static inline bool mpy__lexer_is_in_insertion(const mpy__lexer *lexer)
 
 static inline mpy__span mpy__lexer_span(const mpy__lexer *lexer, const char *start, const char *end)
 {
-    const char *source = lexer->compiler->source.bytes;
+    const char *source = lexer->source;
     if (MPY__UNLIKELY(lexer->insertions.count != 0))
         return lexer->inserted_for;
     return (mpy__span){ (uint32_t)(start - source), (uint32_t)(end - source) };

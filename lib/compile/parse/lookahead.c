@@ -1,5 +1,6 @@
 /* Looking past the current token, which tells a soft keyword from a name. */
 #include "compile/parse/string_literal.h"
+#include "compile/symbol.h"
 
 static void skip_field(mpy__lexer *lexer, mpy__string_run *run)
 {
@@ -19,6 +20,7 @@ static void skip_field(mpy__lexer *lexer, mpy__string_run *run)
 
 void mpy__lexer_skip_token(mpy__lexer *lexer)
 {
+    mpy__compile_charge(lexer->compiler, 1);
     if (lexer->token.kind == MPY__TOKEN_STRING_WITH_FIELDS) {
         mpy__string_run run;
         mpy__start_string_with_fields(&run, lexer);
@@ -44,11 +46,12 @@ bool mpy__lexer_line_opens_block(const mpy__lexer *lexer)
         return false;
     /* The order in which names are first seen shows in the output, so these must leave no trace. */
     mpy__compiler *compiler = lexer->compiler;
-    mpy__index symbols = compiler->symbols;
-    compiler->symbols = (mpy__index){ 0 };
+    mpy__symbol_table symbols = compiler->symbols;
+    compiler->symbols = mpy__symbol_table_new(compiler, 3);
     mpy__lexer ahead = *lexer;
     while (ahead.token.kind != MPY__TOKEN_NEWLINE && ahead.token.kind != MPY__TOKEN_END)
         mpy__lexer_skip_token(&ahead);
+    mpy__symbol_table_free(compiler, &compiler->symbols);
     compiler->symbols = symbols;
     return ahead.token.kind == MPY__TOKEN_NEWLINE && ahead.expects_block;
 }

@@ -1,12 +1,6 @@
 /* The match statement. `match` and `case` are ordinary names everywhere else. */
 #include "compile/parse/parser.h"
 
-bool mpy__starts_match(mpy__parser *parser)
-{
-    return mpy__is_at_soft_keyword(parser, MPY__TEXT("match")) &&
-           mpy__lexer_line_opens_block(&parser->lexer);
-}
-
 /* The capture or wildcard that makes `pattern` match everything, or NULL. */
 static const mpy__node *irrefutable_part(const mpy__node *pattern)
 {

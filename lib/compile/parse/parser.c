@@ -70,41 +70,22 @@ void mpy__fail_unsupported(mpy__parser *parser, const char *what)
     mpy__syntax_error(parser->compiler, parser->lexer.token.where, "%s not supported", what);
 }
 
-mpy__node *mpy__operand_node(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin,
-                             mpy__node *operand)
+mpy__symbol *mpy__take_bound_name(mpy__parser *parser)
 {
-    mpy__node *node = MPY__NODE(parser, kind, origin, operand);
-    node->operand = operand;
-    return node;
-}
-
-mpy__node *mpy__pair_node(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin,
-                          mpy__node *left, mpy__node *right)
-{
-    mpy__node *node = MPY__NODE(parser, kind, origin, pair);
-    node->pair.left = left;
-    node->pair.right = right;
-    return node;
-}
-
-mpy__node *mpy__list_node(mpy__parser *parser, mpy__node_kind kind, mpy__node_start origin,
-                          mpy__node_list list)
-{
-    mpy__node *node = MPY__NODE(parser, kind, origin, list);
-    node->list = list;
-    return node;
+    mpy__symbol *symbol = parser->lexer.token.symbol;
+    mpy__expect(parser, MPY__TOKEN_NAME);
+    symbol->rebound = true;
+    if (!mpy__dialect_has_built_in_const(parser->compiler->options->dialect))
+        symbol->constant = NULL;
+    return symbol;
 }
 
 mpy__node *mpy__parse_name(mpy__parser *parser)
 {
-    mpy__token token = parser->lexer.token;
-    mpy__expect(parser, MPY__TOKEN_NAME);
-    mpy__node_start origin = { 0, token.where.start };
+    mpy__node_start origin = { 0, parser->lexer.token.where.start };
+    mpy__symbol *symbol = mpy__take_bound_name(parser);
     mpy__node *node = MPY__NODE(parser, MPY__NODE_NAME, origin, symbol);
-    node->symbol = token.symbol;
-    node->symbol->rebound = true;
-    if (!mpy__dialect_has_built_in_const(parser->compiler->options->dialect))
-        node->symbol->constant = NULL;
+    node->symbol = symbol;
     return node;
 }
 

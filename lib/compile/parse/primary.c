@@ -201,14 +201,7 @@ static inline mpy__node *take_name(mpy__parser *parser, bool is_decorator)
         node->is_substitution = true;
         return node;
     }
-    mpy__node_start origin = mpy__node_start_of(parser);
-    origin.line = parser->compiler->follows_cpython ? origin.line : 0;
-    mpy__advance(parser);
-    mpy__node *node = MPY__NODE(parser, MPY__NODE_NAME, origin, symbol);
-    node->symbol = symbol;
-    symbol->rebound |=
-        mpy__peek(parser) != MPY__TOKEN_OPEN_PAREN && mpy__peek(parser) != MPY__TOKEN_DOT;
-    return node;
+    return mpy__take_variable(parser);
 }
 
 static MPY__NOINLINE mpy__node *parse_other_atom(mpy__parser *parser, bool holds_with_items)
@@ -324,7 +317,7 @@ static mpy__node *parse_index(mpy__parser *parser)
     return node;
 }
 
-static mpy__node *parse_subscript(mpy__parser *parser)
+static MPY__NOINLINE mpy__node *parse_subscript(mpy__parser *parser)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
     mpy__advance(parser);
@@ -335,7 +328,7 @@ static mpy__node *parse_subscript(mpy__parser *parser)
     return mpy__operand_node(parser, MPY__NODE_SUBSCRIPT, origin, index);
 }
 
-mpy__node *mpy__parse_attribute(mpy__parser *parser)
+MPY__INLINE mpy__node *parse_attribute(mpy__parser *parser)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
     mpy__advance(parser);
@@ -349,12 +342,17 @@ mpy__node *mpy__parse_attribute(mpy__parser *parser)
     return node;
 }
 
+mpy__node *mpy__parse_attribute(mpy__parser *parser)
+{
+    return parse_attribute(parser);
+}
+
 /* trailer: '.' NAME | '(' arguments ')' | '[' indices ']'; NULL if there is none */
 static inline mpy__node *parse_trailer(mpy__parser *parser)
 {
     switch (mpy__peek(parser)) {
     case MPY__TOKEN_DOT:
-        return mpy__parse_attribute(parser);
+        return parse_attribute(parser);
     case MPY__TOKEN_OPEN_PAREN:
         return mpy__parse_call(parser);
     case MPY__TOKEN_OPEN_BRACKET:
@@ -364,17 +362,25 @@ static inline mpy__node *parse_trailer(mpy__parser *parser)
     }
 }
 
+mpy__node *mpy__parse_trailers(mpy__parser *parser, mpy__node_start origin, mpy__node *atom)
+{
+    mpy__check_depth(parser->compiler, &atom->where);
+    mpy__node *postfix = MPY__NODE(parser, MPY__NODE_POSTFIX, origin, pair);
+    postfix->pair.left = atom;
+    for (mpy__node **rest = &postfix->pair.right; (*rest = parse_trailer(parser));)
+        rest = &(*rest)->next;
+    postfix->where.end = MPY__MAX(origin.offset, parser->lexer.previous_end);
+    return postfix;
+}
+
 mpy__node *mpy__parse_primary(mpy__parser *parser)
 {
     mpy__node_start origin = mpy__node_start_of(parser);
-    mpy__check_nesting(parser->compiler, parser->lexer.token.where);
+    mpy__check_depth(parser->compiler, &parser->lexer.token.where);
     bool is_decorator = parser->decorator_starts, holds_with_items = parser->with_items_start;
     parser->decorator_starts = parser->with_items_start = false;
     mpy__node *atom = mpy__peek(parser) == MPY__TOKEN_NAME
                           ? take_name(parser, is_decorator)
                           : parse_other_atom(parser, holds_with_items);
-    mpy__node *trailers = NULL;
-    for (mpy__node **rest = &trailers; (*rest = parse_trailer(parser));)
-        rest = &(*rest)->next;
-    return trailers ? mpy__pair_node(parser, MPY__NODE_POSTFIX, origin, atom, trailers) : atom;
+    return mpy__starts_trailer(parser) ? mpy__parse_trailers(parser, origin, atom) : atom;
 }

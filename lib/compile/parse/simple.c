@@ -5,7 +5,8 @@
 /* Assignments */
 
 /* annotated: target ':' expression ['=' value], after the ':' */
-static mpy__node *parse_annotated(mpy__parser *parser, mpy__node_start origin, mpy__node *target)
+static MPY__NOINLINE mpy__node *parse_annotated(mpy__parser *parser, mpy__node_start origin,
+                                                mpy__node *target)
 {
     if (mpy__is_pedantic(parser->compiler))
         mpy__check_annotated_target(parser->compiler, target);
@@ -139,7 +140,7 @@ static void heed_import(mpy__parser *parser, const mpy__node *node)
 }
 
 /* 'from' ('.'* dotted | '.'+) 'import' ('*' | names), after the 'from' */
-static mpy__node *parse_import_from(mpy__parser *parser, mpy__node_start origin)
+static MPY__NOINLINE mpy__node *parse_import_from(mpy__parser *parser, mpy__node_start origin)
 {
     mpy__node *node = MPY__NODE(parser, MPY__NODE_IMPORT_FROM, origin, import);
     for (; mpy__peek(parser) == MPY__TOKEN_DOT || mpy__peek(parser) == MPY__TOKEN_ELLIPSIS;
@@ -189,8 +190,8 @@ static const uint8_t keyword_statements[MPY__TOKEN_COUNT] = {
     [MPY__TOKEN_FROM] = MPY__NODE_IMPORT_FROM,
 };
 
-static mpy__node *parse_after_keyword(mpy__parser *parser, mpy__node_kind kind,
-                                      mpy__node_start origin)
+static MPY__NOINLINE mpy__node *parse_after_keyword(mpy__parser *parser, mpy__node_kind kind,
+                                                    mpy__node_start origin)
 {
     switch (kind) {
     case MPY__NODE_DELETE:

@@ -2,12 +2,10 @@
 #include "compile/parse/lexer.h"
 
 #include "base/utf8.h"
+#include "compile/symbol.h"
 
 /* Offsets and counts are 32 bits wide, with room for what rewriting adds. */
 enum { LARGEST_SOURCE = 1 << 30 };
-
-/* The lexer looks this far past a character. */
-enum { LOOKAHEAD = 4 };
 
 static bool starts_with(mpy__text text, mpy__text prefix)
 {
@@ -67,10 +65,10 @@ static void decode_latin_1(mpy__compiler *compiler)
     mpy__text source = compiler->source;
     if (!declares_latin_1(source) || mpy__utf8_valid_prefix(source, true) == source.size)
         return;
-    char *copy = mpy__scratch(compiler, 2 * source.size + LOOKAHEAD), *end = copy;
+    char *copy = mpy__own_allocate(compiler, 2 * source.size + MPY__TEXT_PADDING), *end = copy;
     for (size_t i = 0; i < source.size; i++)
         end += mpy__utf8_encode((uint8_t)source.bytes[i], end);
-    memset(end, 0, LOOKAHEAD);
+    memset(end, 0, MPY__TEXT_PADDING);
     compiler->source = (mpy__text){ copy, (size_t)(end - copy) };
 }
 
@@ -86,11 +84,11 @@ void mpy__prepare_source(mpy__compiler *compiler, mpy__text bytes)
         mpy__require_extension(compiler, start, "a byte order mark");
         bytes = (mpy__text){ bytes.bytes + mark.size, bytes.size - mark.size };
     }
-    char *copy = mpy__scratch(compiler, bytes.size + 1 + LOOKAHEAD);
+    char *copy = mpy__own_allocate(compiler, bytes.size + 1 + MPY__TEXT_PADDING);
     char *end = copy_lines(copy, bytes);
     if (end == copy || end[-1] != '\n')
         *end++ = '\n';
-    memset(end, 0, LOOKAHEAD);
+    memset(end, 0, MPY__TEXT_PADDING);
     compiler->source = (mpy__text){ copy, (size_t)(end - copy) };
     refuse_nul(compiler);
     if (compiler->follows_cpython)

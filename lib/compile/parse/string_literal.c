@@ -3,7 +3,9 @@
 
 #include "base/utf8.h"
 #include "compile/literal.h"
+#include "compile/parse/scan.h"
 #include "compile/pedantic.h"
+#include "compile/symbol.h"
 #include "compile/warning.h"
 
 /* The bytes that a piece cannot simply copy. */
@@ -319,20 +321,20 @@ bool mpy__read_spec_to_field(mpy__string_run *run)
 
 /* The token */
 
-static mpy__symbol *qstr_for(mpy__compiler *compiler, mpy__text text)
+/* `text` lasts until the compilation ends, and is padded. */
+static inline mpy__literal *str_literal(mpy__compiler *compiler, mpy__text text)
 {
-    mpy__symbol *symbol = text.size <= MPY__NAME_MAX ? mpy__find_symbol(compiler, text) : NULL;
-    if (!symbol && text.size <= MPY__SHORT_STRING_MAX)
-        symbol = mpy__intern(compiler, mpy__scratch_text(compiler, text));
-    return symbol;
+    mpy__literal *literal = mpy__literal_new(compiler, MPY__CONSTANT_STR);
+    literal->symbol = mpy__symbol_for_string(compiler, text);
+    literal->text = text;
+    return literal;
 }
 
 mpy__literal *mpy__string_literal(mpy__compiler *compiler, mpy__text text)
 {
-    mpy__literal *literal = mpy__literal_new(compiler, MPY__CONSTANT_STR);
-    literal->symbol = qstr_for(compiler, text);
-    literal->text = literal->symbol ? literal->symbol->text : mpy__scratch_text(compiler, text);
-    return literal;
+    char *copy = mpy__scratch(compiler, MPY__MAX(text.size, sizeof(uint64_t)));
+    memset(copy, 0, sizeof(uint64_t));
+    return str_literal(compiler, (mpy__text){ memcpy(copy, text.bytes, text.size), text.size });
 }
 
 static mpy__literal *literal_of(const mpy__string_run *run)
@@ -366,7 +368,42 @@ static bool read_run(mpy__string_run *run)
     return true;
 }
 
-void mpy__read_strings(mpy__lexer *lexer)
+/* Whether no other literal can follow one that ends at `cursor`, to be joined to it. */
+static bool ends_run(const mpy__lexer *lexer, const char *cursor)
+{
+    static const bool ends[256] = {
+        [','] = true, [')'] = true, [']'] = true, ['}'] = true, [':'] = true,
+        ['.'] = true, ['%'] = true, ['+'] = true, ['#'] = true, ['\n'] = true
+    };
+    cursor = *cursor == ' ' ? mpy__skip_spaces(cursor) : cursor;
+    bool ends_line = *cursor == '#' || *cursor == '\n';
+    return ends[(uint8_t)*cursor] && !(ends_line && lexer->brackets.count != 0);
+}
+
+/* Most literals stand alone with no prefix and no escape, and so their value is in the source. */
+static bool read_plain_string(mpy__lexer *lexer)
+{
+    const char *start = lexer->cursor, quote = *start;
+    size_t quotes = start[1] == quote && start[2] == quote ? 3 : 1;
+    const char *end = mpy__skip_string_text(start + quotes, quote);
+    uint32_t line = lexer->line;
+    while (quotes == 3 &&
+           (*end == '\n' || (*end == quote && (end[1] != quote || end[2] != quote)))) {
+        line += *end == '\n';
+        end = mpy__skip_string_text(end + 1, quote);
+    }
+    if (*end != quote || !ends_run(lexer, end + quotes))
+        return false;
+    lexer->line = line;
+    lexer->cursor = end + quotes;
+    lexer->token.kind = MPY__TOKEN_LITERAL;
+    lexer->token.where = mpy__lexer_span(lexer, start, lexer->cursor);
+    mpy__text text = { start + quotes, (size_t)(end - start) - quotes };
+    lexer->token.literal = str_literal(lexer->compiler, text);
+    return true;
+}
+
+static MPY__NOINLINE void read_any_strings(mpy__lexer *lexer)
 {
     mpy__string_run run = { .lexer = lexer };
     mpy__token *token = &lexer->token;
@@ -389,4 +426,10 @@ void mpy__read_strings(mpy__lexer *lexer)
     token->literal = literal_of(&run);
     if (run.flags & MPY__STRING_FORMAT)
         mpy__insert_format_call(&run);
+}
+
+void mpy__read_strings(mpy__lexer *lexer)
+{
+    if (!is_quote(*lexer->cursor) || !read_plain_string(lexer))
+        read_any_strings(lexer);
 }

@@ -142,12 +142,6 @@ void mpy__finish_generic(mpy__parser *parser, mpy__node *definition)
 
 /* Aliases */
 
-bool mpy__starts_type_alias(mpy__parser *parser)
-{
-    return mpy__is_at_soft_keyword(parser, MPY__TEXT("type")) &&
-           mpy__lexer_next_kind(&parser->lexer) == MPY__TOKEN_NAME;
-}
-
 /* alias: 'type' NAME [type_parameters] '=' expression */
 mpy__node *mpy__parse_type_alias(mpy__parser *parser)
 {

@@ -122,7 +122,7 @@ void mpy__settle_annotator(const mpy__unit *unit)
     self->function->detail_flags |= MPY__CODE_ANNOTATED;
     for (uint32_t i = 0; i < ATTACHING_OPERATIONS; i++)
         unit->parent->operations[self->operation + i] =
-            (mpy__operation){ .code = MPY__DO_ADJUST_DEPTH };
+            (mpy__record){ .code = MPY__DO_ADJUST_DEPTH };
 }
 
 /* Classes and modules */
@@ -166,7 +166,10 @@ static void record(mpy__walker *walker, mpy__symbol *name, const mpy__node *valu
     mpy__do_with(walker, MPY__DO_CALL_FUNCTION, 2);
     mpy__do(walker, MPY__DO_POP_TOP);
     add_entry(walker, self, name, value);
-    walker->operations.items[self->operation].integer = self->entries.count;
+    walker->operations.items[self->operation].count = self->entries.count;
+    /* The top level comes in pieces, and its annotator is walked after the last. */
+    if (!walker->unit->parent)
+        mpy__region_hold(walker->compiler, walker->region);
 }
 
 static void declare_annotated(mpy__walker *walker, const mpy__node *target)
@@ -230,7 +233,7 @@ static void load_table(mpy__walker *walker, const annotator *self)
         table->items[table->count++] = str_literal(compiler, mpy__unparse(compiler, next->value));
     }
     uint32_t index = mpy__constant_index(compiler, table, walker->unit->where);
-    mpy__do(walker, MPY__DO_LOAD_CONSTANT)->number = index;
+    mpy__do_with(walker, MPY__DO_LOAD_CONSTANT, index);
 }
 
 /* Falls through if `argument op number`, and otherwise goes to the label that it returns. */

@@ -68,9 +68,9 @@ void mpy__walk_call(mpy__walker *walker, mpy__operation_code code, const mpy__no
     bool expands = call && call->list.has_star;
     if (expands)
         mpy__do_integer(walker, seen.star_mask);
-    mpy__operation *operation = mpy__do_with(walker, code, seen.positional_count);
+    mpy__record *operation = mpy__do_with(walker, code, seen.positional_count);
     operation->variant = expands;
-    operation->number = seen.keyword_count;
+    operation->number = (uint16_t)seen.keyword_count;
 }
 
 static void walk_trailer(mpy__walker *walker, const mpy__node *trailer)

@@ -1,19 +1,40 @@
 /* What a unit does to make the functions and classes inside it. Their bodies are walked later. */
 #include "compile/walk/walk.h"
 
+static mpy__scope_kind scope_of(mpy__unit_kind kind, const mpy__node *node)
+{
+    switch (kind) {
+    case MPY__UNIT_CLASS:
+        return MPY__SCOPE_OF_CLASS;
+    case MPY__UNIT_FUNCTION:
+    case MPY__UNIT_LAMBDA:
+        return MPY__SCOPE_OF_FUNCTION;
+    case MPY__UNIT_COMPREHENSION:
+        return node->variant == MPY__NODE_TUPLE ? MPY__SCOPE_OF_GENERATOR
+                                                : MPY__SCOPE_OF_COMPREHENSION;
+    default:
+        return MPY__SCOPE_OF_ANNOTATION;
+    }
+}
+
 mpy__unit *mpy__add_unit(mpy__walker *walker, mpy__unit_kind kind, const mpy__node *node,
                          mpy__symbol *name, mpy_code_kind code_kind)
 {
     mpy__unit *unit = mpy__scratch(walker->compiler, sizeof *unit);
-    *unit = (mpy__unit){ .kind = kind,
-                         .code_kind = code_kind,
-                         .name = name,
-                         .where = node->where,
-                         .node = node,
-                         .first_line = node->line != 0 ? node->line : walker->line,
-                         .mangling_class = walker->unit->mangling_class,
-                         .parent = walker->unit,
-                         .depth = walker->unit->depth + 1 };
+    *unit =
+        (mpy__unit){ .kind = (uint8_t)kind,
+                     .scope = (uint8_t)scope_of(kind, node),
+                     .code_kind = (uint8_t)code_kind,
+                     .region = kind == MPY__UNIT_FUNCTION ? (mpy__region *)&node->definition.region
+                                                          : walker->region,
+                     .name = name,
+                     .where = node->where,
+                     .node = node,
+                     .first_line = node->line != 0 ? node->line : walker->line,
+                     .mangling_class = walker->unit->mangling_class,
+                     .parent = walker->unit,
+                     .depth = (uint16_t)(walker->unit->depth + 1) };
+    mpy__region_hold(walker->compiler, unit->region);
     if (kind == MPY__UNIT_CLASS && mpy__dialect_mangles_names(walker->compiler->options->dialect))
         unit->mangling_class = name;
     if (unit->depth >= MPY__NESTING_LIMIT)
@@ -24,10 +45,10 @@ mpy__unit *mpy__add_unit(mpy__walker *walker, mpy__unit_kind kind, const mpy__no
 
 void mpy__make_unit(mpy__walker *walker, mpy__unit *child, bool has_defaults)
 {
-    mpy__operation *operation = mpy__do(walker, MPY__DO_MAKE_FUNCTION);
+    mpy__record *operation = mpy__do(walker, MPY__DO_MAKE_FUNCTION);
     operation->variant = has_defaults;
-    operation->number = walker->unit->children.count;
-    *MPY__PUSH(walker->compiler, &walker->unit->children) = child;
+    operation->count = walker->unit->children.count;
+    *MPY__PUSH_OWN(walker->compiler, &walker->unit->children) = child;
 }
 
 /* Default values */

@@ -2,27 +2,34 @@
 #include "compile/walk/walk.h"
 #include "compile/warning.h"
 
-void mpy__do_variable(mpy__walker *walker, mpy__operation_code code, mpy__symbol *symbol)
+MPY__NOINLINE void mpy__do_variable(mpy__walker *walker, mpy__operation_code code,
+                                    mpy__symbol *symbol)
 {
     symbol = mpy__mangled(walker, symbol);
     mpy__variable *variable = mpy__mention(walker->compiler, walker->unit, symbol);
     if (code != MPY__DO_LOAD_VARIABLE)
         mpy__bind(variable);
     variable->uses |= code == MPY__DO_LOAD_VARIABLE ? MPY__USE_LOAD : MPY__USE_ASSIGNMENT;
-    mpy__do(walker, code)->variable = variable;
+    mpy__do_with(walker, code, variable->order);
+}
+
+/* The commonest operation of all. For a variable that is known already, it calls nothing. */
+MPY__INLINE void load_variable(mpy__walker *walker, mpy__symbol *symbol)
+{
+    mpy__variable *variable = mpy__mentioned(walker->unit, symbol);
+    if (!variable || walker->unit->mangling_class ||
+        walker->operations.count == walker->operations.capacity)
+        return mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, symbol);
+    variable->uses |= MPY__USE_LOAD;
+    walker->operations.items[walker->operations.count++] =
+        (mpy__record){ MPY__DO_LOAD_VARIABLE, .count = variable->order };
 }
 
 void mpy__do_temporary(mpy__walker *walker, mpy__operation_code code, uint32_t number)
 {
-    mpy__compiler *compiler = walker->compiler;
-    mpy__unit *unit = walker->unit;
-    while (unit->temporaries.count <= number) {
-        mpy__variable *added = mpy__scratch(compiler, sizeof *added);
-        *added =
-            (mpy__variable){ compiler->words[MPY__WORD_STAR], unit, .binding = MPY__BINDING_LOCAL };
-        *MPY__PUSH(compiler, &unit->temporaries) = added;
-    }
-    mpy__do(walker, code)->variable = unit->temporaries.items[number];
+    while (walker->unit->temporaries.count <= number)
+        mpy__add_temporary(walker->compiler, walker->unit);
+    mpy__do_with(walker, code, number)->number = MPY__RECORD_TEMPORARY;
 }
 
 /* Constants */
@@ -56,7 +63,7 @@ static void walk_constant(mpy__walker *walker, const mpy__node *node)
         mpy__do_integer(walker, mpy__literal_small_value(node->literal));
     } else if (node->is_substitution || !load_directly(walker, node)) {
         uint32_t index = mpy__constant_index(walker->compiler, node->literal, node->where);
-        mpy__do(walker, MPY__DO_LOAD_CONSTANT)->number = index;
+        mpy__do_with(walker, MPY__DO_LOAD_CONSTANT, index);
     }
 }
 
@@ -78,7 +85,7 @@ static void walk_logic_condition(mpy__walker *walker, const mpy__node *node, boo
 
 void mpy__walk_condition(mpy__walker *walker, const mpy__node *node, bool truth, uint32_t label)
 {
-    mpy__check_nesting(walker->compiler, node->where);
+    mpy__check_depth(walker->compiler, &node->where);
     if (node->kind == MPY__NODE_CONSTANT) {
         if (mpy__literal_is_true(node->literal) == truth)
             mpy__do_with(walker, MPY__DO_JUMP, label);
@@ -114,7 +121,7 @@ static void walk_deciding_operand(mpy__walker *walker, const mpy__node *node, bo
     mpy__place_label(walker, undecided);
 }
 
-static void walk_logic(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_logic(mpy__walker *walker, const mpy__node *node)
 {
     uint32_t end = mpy__new_label(walker);
     bool deciding_truth = node->kind == MPY__NODE_OR;
@@ -130,7 +137,7 @@ static void join(mpy__walker *walker, const mpy__node *operand)
     mpy__do_with(walker, MPY__DO_BINARY, operand->is_negated)->variant = operand->joiner;
 }
 
-static void walk_chain(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_chain(mpy__walker *walker, const mpy__node *node)
 {
     mpy__walk_expression(walker, node->list.first);
     MPY__EACH (operand, node->list.first->next) {
@@ -140,7 +147,7 @@ static void walk_chain(mpy__walker *walker, const mpy__node *node)
 }
 
 /* `a < b < c` keeps a copy of b under the first result, and drops it if that is false. */
-static void walk_comparisons(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_comparisons(mpy__walker *walker, const mpy__node *node)
 {
     uint32_t failed = mpy__new_label(walker), end = mpy__new_label(walker);
     mpy__walk_expression(walker, node->list.first);
@@ -156,7 +163,7 @@ static void walk_comparisons(mpy__walker *walker, const mpy__node *node)
     }
     mpy__do_with(walker, MPY__DO_JUMP, end);
     mpy__place_label(walker, failed);
-    mpy__operation *kept = mpy__do(walker, MPY__DO_ADJUST_DEPTH);
+    mpy__record *kept = mpy__do(walker, MPY__DO_ADJUST_DEPTH);
     kept->integer = 1;
     kept->variant = 1;
     mpy__do(walker, MPY__DO_ROT_TWO);
@@ -164,7 +171,7 @@ static void walk_comparisons(mpy__walker *walker, const mpy__node *node)
     mpy__place_label(walker, end);
 }
 
-static void walk_conditional(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_conditional(mpy__walker *walker, const mpy__node *node)
 {
     uint32_t end = mpy__new_label(walker);
     for (; node->kind == MPY__NODE_CONDITIONAL; node = node->branch.otherwise) {
@@ -182,7 +189,7 @@ static void walk_conditional(mpy__walker *walker, const mpy__node *node)
 
 /* The rest */
 
-static void walk_walrus(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_walrus(mpy__walker *walker, const mpy__node *node)
 {
     const mpy__node *target = node->pair.left;
     if (mpy__is_pedantic(walker->compiler) &&
@@ -204,7 +211,7 @@ static void walk_walrus(mpy__walker *walker, const mpy__node *node)
 }
 
 /* `"{}".format(value)` does as well, but makes a str even of a number. */
-static void walk_snapshot(mpy__walker *walker, const mpy__node *value)
+static MPY__NOINLINE void walk_snapshot(mpy__walker *walker, const mpy__node *value)
 {
     mpy__compiler *compiler = walker->compiler;
     bool has_intrinsic = compiler->follows_cpython && walker->unit->code_kind == MPY_CODE_BYTECODE;
@@ -218,7 +225,7 @@ static void walk_snapshot(mpy__walker *walker, const mpy__node *value)
     mpy__do_with(walker, has_intrinsic ? MPY__DO_CALL_FUNCTION : MPY__DO_CALL_METHOD, 1);
 }
 
-static void walk_slice(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_slice(mpy__walker *walker, const mpy__node *node)
 {
     mpy__walk_optional(walker, node->slice.start);
     mpy__walk_optional(walker, node->slice.stop);
@@ -235,11 +242,10 @@ void mpy__walk_optional(mpy__walker *walker, const mpy__node *node)
         mpy__do(walker, MPY__DO_LOAD_NONE);
 }
 
-static void walk_expression(mpy__walker *walker, const mpy__node *node)
+/* Any expression but a name. */
+static MPY__NOINLINE void walk_compound(mpy__walker *walker, const mpy__node *node)
 {
-    if (node->kind == MPY__NODE_NAME)
-        return mpy__do_variable(walker, MPY__DO_LOAD_VARIABLE, node->symbol);
-    mpy__check_nesting(walker->compiler, node->where);
+    mpy__check_depth(walker->compiler, &node->where);
     mpy__mark(walker, node);
     switch (node->kind) {
     case MPY__NODE_CONSTANT:
@@ -288,6 +294,14 @@ static void walk_expression(mpy__walker *walker, const mpy__node *node)
     }
 }
 
+static inline void walk_expression(mpy__walker *walker, const mpy__node *node)
+{
+    if (node->kind == MPY__NODE_NAME)
+        load_variable(walker, node->symbol);
+    else
+        walk_compound(walker, node);
+}
+
 /* A function that mentions `super` has the cell of __class__, for super() to find as it runs. */
 static void prepare_name(mpy__walker *walker, const mpy__node *node)
 {
@@ -310,7 +324,7 @@ static MPY__NOINLINE void walk_with_position(mpy__walker *walker, const mpy__nod
     mpy__mark_line(walker, outer_line);
 }
 
-void mpy__walk_expression(mpy__walker *walker, const mpy__node *node)
+MPY__NOINLINE void mpy__walk_expression(mpy__walker *walker, const mpy__node *node)
 {
     if (walker->tracks_positions)
         walk_with_position(walker, node);

@@ -49,10 +49,10 @@ void mpy__walk_break_or_continue(mpy__walker *walker, const mpy__node *node)
         mpy__fail_too_deep(walker->compiler, node->where);
     if (block_count != 0)
         count_jump_record(walker);
-    mpy__operation *leave =
+    mpy__record *leave =
         mpy__do_with(walker, MPY__DO_LEAVE, is_break ? loop->break_label : loop->continue_label);
     leave->variant = is_break && loop->has_iterator;
-    leave->number = block_count;
+    leave->number = (uint16_t)block_count;
     loop->exit_count++;
 }
 

@@ -172,7 +172,7 @@ static void unpack_around(matcher *match, const mpy__node *star, uint32_t before
     if (before > MOST_BESIDE_STAR || after > MOST_BESIDE_STAR)
         mpy__syntax_error(match->walker->compiler, star->where,
                           "more than %d patterns on one side of *x", MOST_BESIDE_STAR);
-    mpy__do_with(match->walker, MPY__DO_UNPACK_EX, before)->number = after;
+    mpy__do_with(match->walker, MPY__DO_UNPACK_EX, before)->number = (uint16_t)after;
 }
 
 static void walk_sequence(matcher *match, mpy__node_list items, uint32_t subject)

@@ -48,7 +48,7 @@ void mpy__do_text(mpy__walker *walker, mpy__text text)
     if (symbol)
         mpy__do_named(walker, MPY__DO_LOAD_STRING, symbol);
     else
-        mpy__do(walker, MPY__DO_LOAD_CONSTANT)->number = index;
+        mpy__do_with(walker, MPY__DO_LOAD_CONSTANT, index);
 }
 
 void mpy__do_qualified_name(mpy__walker *walker)
@@ -141,7 +141,9 @@ void mpy__walk_docstring(mpy__walker *walker, const mpy__node *body)
         return;
     mpy__text text = literal->text.size ? expand_tabs(compiler, literal->text) : MPY__TEXT("");
     if (walker->unit->kind == MPY__UNIT_FUNCTION) {
-        walker->unit->docstring = dedent(text, mpy__lasting(compiler, text.size + 1));
+        mpy__text docstring = dedent(text, mpy__lasting(compiler, text.size + 1));
+        walker->unit->docstring = docstring.bytes;
+        walker->unit->docstring_size = (uint32_t)docstring.size;
         return;
     }
     mpy__do_text(walker, dedent(text, mpy__scratch(compiler, text.size + 1)));

@@ -37,17 +37,26 @@ static void make_findable(mpy__compiler *compiler, mpy__variable *variable)
         variable->symbol->in_module = variable;
 }
 
-static mpy__variable *append_variable(mpy__compiler *compiler, mpy__unit *unit, mpy__symbol *symbol)
+static inline mpy__variable *append_variable(mpy__compiler *compiler, mpy__unit *unit,
+                                             mpy__symbol *symbol)
 {
     mpy__variable *variable = mpy__scratch(compiler, sizeof *variable);
     *variable = (mpy__variable){ .symbol = symbol, .unit = unit, .order = unit->variables.count };
-    *MPY__PUSH(compiler, &unit->variables) = variable;
+    *MPY__PUSH_OWN(compiler, &unit->variables) = variable;
     return variable;
 }
 
 mpy__variable *mpy__add_variable(mpy__compiler *compiler, mpy__unit *unit, mpy__symbol *symbol)
 {
     return symbol->variable = append_variable(compiler, unit, symbol);
+}
+
+mpy__variable *mpy__add_temporary(mpy__compiler *compiler, mpy__unit *unit)
+{
+    mpy__variable *added = mpy__scratch(compiler, sizeof *added);
+    *added = (mpy__variable){ compiler->words[MPY__WORD_STAR], unit, MPY__BINDING_LOCAL,
+                              .storage = MPY__STORAGE_LOCAL };
+    return *MPY__PUSH(compiler, &unit->temporaries) = added;
 }
 
 static mpy__variable *add_outer(mpy__compiler *compiler, mpy__unit *unit, mpy__symbol *symbol)
@@ -312,31 +321,26 @@ static mpy__storage storage_of(const mpy__variable *variable)
     return storages[variable->binding];
 }
 
-/* A class body ends by returning None, or else the cell of __class__ itself. */
-static void return_class_cell(mpy__unit *unit)
+/* A class body ends by returning None, or else the cell of __class__, read as a plain local. */
+static void return_class_cell(mpy__compiler *compiler, mpy__unit *unit)
 {
     const mpy__variable *class = unit->variables.items[0];
-    if (class->binding == MPY__BINDING_CELL)
-        unit->operations[unit->operation_count - 2] =
-            (mpy__operation){ .code = MPY__DO_LOAD_VARIABLE,
-                              .variant = MPY__STORAGE_LOCAL,
-                              .count = class->slot,
-                              .symbol = class->symbol };
+    if (class->binding != MPY__BINDING_CELL)
+        return;
+    unit->operations[unit->operation_count - 2] =
+        (mpy__record){ MPY__DO_LOAD_VARIABLE, .number = MPY__RECORD_TEMPORARY,
+                       .count = unit->temporaries.count };
+    mpy__variable *alias = mpy__add_temporary(compiler, unit);
+    alias->symbol = class->symbol;
+    alias->slot = class->slot;
 }
 
-void mpy__resolve_variables(mpy__unit *unit)
+void mpy__resolve_variables(mpy__compiler *compiler, mpy__unit *unit)
 {
     for (uint32_t i = 0; i < unit->temporaries.count; i++)
         unit->temporaries.items[i]->slot = unit->slot_count++;
-    mpy__operation *end = unit->operations + unit->operation_count;
-    for (mpy__operation *operation = unit->operations; operation < end; operation++) {
-        if (operation->code < MPY__DO_LOAD_VARIABLE || operation->code > MPY__DO_DELETE_VARIABLE)
-            continue;
-        const mpy__variable *variable = operation->variable;
-        operation->variant = (uint8_t)storage_of(variable);
-        operation->count = variable->slot;
-        operation->symbol = variable->symbol;
-    }
+    for (uint32_t i = 0; i < unit->variables.count; i++)
+        unit->variables.items[i]->storage = (uint8_t)storage_of(unit->variables.items[i]);
     if (unit->kind == MPY__UNIT_CLASS)
-        return_class_cell(unit);
+        return_class_cell(compiler, unit);
 }

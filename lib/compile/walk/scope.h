@@ -9,6 +9,9 @@
 /* Adds a variable that the unit does not have yet. */
 mpy__variable *mpy__add_variable(mpy__compiler *compiler, mpy__unit *unit, mpy__symbol *symbol);
 
+/* Adds a local without a name. */
+mpy__variable *mpy__add_temporary(mpy__compiler *compiler, mpy__unit *unit);
+
 /* The variable of the unit being walked, or NULL if it has not been mentioned. */
 static inline mpy__variable *mpy__mentioned(const mpy__unit *unit, const mpy__symbol *symbol)
 {
@@ -50,5 +53,5 @@ void mpy__close_scope(mpy__compiler *compiler, mpy__unit *unit);
 /* Gives out the slots of a unit, whose parent has its own. */
 void mpy__assign_slots(mpy__compiler *compiler, mpy__unit *unit);
 
-/* Puts storage, slot and symbol in place of each `variable` in the unit's operations. */
-void mpy__resolve_variables(mpy__unit *unit);
+/* Gives the unit's variables their storage, and its temporaries their slots. */
+void mpy__resolve_variables(mpy__compiler *compiler, mpy__unit *unit);

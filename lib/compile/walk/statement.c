@@ -29,7 +29,7 @@ static void walk_expression_statement(mpy__walker *walker, const mpy__node *valu
     mpy__do(walker, MPY__DO_POP_TOP);
 }
 
-static void walk_return(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_return(mpy__walker *walker, const mpy__node *node)
 {
     const mpy__node *value = node->operand;
     if (walker->unit->kind != MPY__UNIT_FUNCTION)
@@ -51,7 +51,7 @@ static void walk_return(mpy__walker *walker, const mpy__node *node)
     mpy__do(walker, MPY__DO_RETURN);
 }
 
-static void walk_raise(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_raise(mpy__walker *walker, const mpy__node *node)
 {
     const mpy__node *exception = node->pair.left, *cause = node->pair.right;
     if (exception)
@@ -61,7 +61,7 @@ static void walk_raise(mpy__walker *walker, const mpy__node *node)
     mpy__do_with(walker, MPY__DO_RAISE, (exception != NULL) + (cause != NULL));
 }
 
-static void walk_assert(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_assert(mpy__walker *walker, const mpy__node *node)
 {
     if (walker->compiler->options->opt_level != 0)
         return;
@@ -104,7 +104,7 @@ static void check_declaration(mpy__walker *walker, const mpy__node *node,
                           MPY__TEXT_ARGS(name));
 }
 
-static void walk_declaration(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_declaration(mpy__walker *walker, const mpy__node *node)
 {
     MPY__EACH (name, node->list.first) {
         mpy__symbol *symbol = mpy__mangled(walker, name->symbol);
@@ -146,7 +146,7 @@ static void step_into_package(mpy__walker *walker, mpy__symbol *name)
     mpy__do(walker, MPY__DO_POP_TOP);
 }
 
-static void walk_import(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_import(mpy__walker *walker, const mpy__node *node)
 {
     MPY__EACH (alias, node->list.first) {
         const mpy__node *package = alias->pair.left->list.first, *target = alias->pair.right;
@@ -169,7 +169,7 @@ static void walk_import_star(mpy__walker *walker, const mpy__node *node)
     mpy__do(walker, MPY__DO_IMPORT_STAR);
 }
 
-static void walk_import_from(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_import_from(mpy__walker *walker, const mpy__node *node)
 {
     mpy__node_list names = node->import.names;
     mpy__do_integer(walker, node->import.level);
@@ -208,7 +208,7 @@ static bool walk_arm(mpy__walker *walker, const mpy__node *arm, bool is_alone, u
     return true;
 }
 
-static void walk_if(mpy__walker *walker, const mpy__node *node)
+static MPY__NOINLINE void walk_if(mpy__walker *walker, const mpy__node *node)
 {
     const mpy__node *arm = node->pair.left, *otherwise = node->pair.right;
     bool is_alone = !arm->next && !otherwise;
@@ -220,7 +220,7 @@ static void walk_if(mpy__walker *walker, const mpy__node *node)
     mpy__place_label(walker, end);
 }
 
-static void walk_statement(mpy__walker *walker, const mpy__node *node)
+static void dispatch(mpy__walker *walker, const mpy__node *node)
 {
     switch (node->kind) {
     case MPY__NODE_EXPRESSION:
@@ -276,18 +276,22 @@ static void walk_statement(mpy__walker *walker, const mpy__node *node)
     }
 }
 
+void mpy__walk_statement(mpy__walker *walker, const mpy__node *statement)
+{
+    mpy__check_depth(walker->compiler, &statement->where);
+    if (statement->is_async && statement->kind != MPY__NODE_FUNCTION)
+        mpy__check_async_statement(walker, statement);
+    mpy__mark(walker, statement);
+    if (walker->unit->code_kind == MPY_CODE_BYTECODE)
+        dispatch(walker, statement);
+    else
+        mpy__walk_located(walker, statement, dispatch);
+}
+
 void mpy__walk_body(mpy__walker *walker, const mpy__node *first)
 {
-    MPY__EACH (statement, first) {
-        mpy__check_nesting(walker->compiler, statement->where);
-        if (statement->is_async && statement->kind != MPY__NODE_FUNCTION)
-            mpy__check_async_statement(walker, statement);
-        mpy__mark(walker, statement);
-        if (walker->unit->code_kind == MPY_CODE_BYTECODE)
-            walk_statement(walker, statement);
-        else
-            mpy__walk_located(walker, statement, walk_statement);
-    }
+    MPY__EACH (statement, first)
+        mpy__walk_statement(walker, statement);
 }
 
 void mpy__walk_statements(mpy__walker *walker, const mpy__node *first)

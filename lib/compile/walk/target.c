@@ -60,7 +60,7 @@ static void unpack_around_star(mpy__walker *walker, const mpy__node *target)
     if (before > MOST_BESIDE_STAR || after > MOST_BESIDE_STAR)
         mpy__syntax_error(walker->compiler, star->where, "more than %d targets on one side of *x",
                           MOST_BESIDE_STAR);
-    mpy__do_with(walker, MPY__DO_UNPACK_EX, before)->number = after;
+    mpy__do_with(walker, MPY__DO_UNPACK_EX, before)->number = (uint16_t)after;
 }
 
 static void store_each(mpy__walker *walker, const mpy__node *target)

@@ -1,29 +1,32 @@
 /* Walks the units breadth first, and records what starts and ends each kind. */
 #include "compile/walk/walk.h"
 
-enum { OPERATIONS_AT_ONCE = 32 };
+enum { FEWEST_OPERATIONS = 64, MANY_OPERATIONS = 1024 };
 
 void mpy__make_room(mpy__walker *walker)
 {
-    uint32_t count = walker->operations.count;
-    size_t capacity = 2 * (size_t)count + OPERATIONS_AT_ONCE;
-    if (capacity > UINT32_MAX)
-        mpy__compile_out_of_memory(walker->compiler);
-    mpy__operation *items = mpy__scratch(walker->compiler, capacity * sizeof *items);
-    if (count != 0)
-        memcpy(items, walker->operations.items, count * sizeof *items);
-    walker->operations.items = items;
-    walker->operations.capacity = (uint32_t)capacity;
+    mpy__compile_charge(walker->compiler, walker->operations.count / 4);
+    MPY__RESERVE_OWN(walker->compiler, &walker->operations, (uint32_t)FEWEST_OPERATIONS);
+}
+
+void mpy__do_wide(mpy__walker *walker, mpy__operation_code code, mpy__wide_operand operand)
+{
+    mpy__compiler *compiler = walker->compiler;
+    mpy__do_with(walker, code, compiler->wide_operands.count)->number = MPY__RECORD_WIDE;
+    *MPY__PUSH_OWN(compiler, &compiler->wide_operands) = operand;
 }
 
 /* Parameters */
 
-static mpy__annotation annotation_of(const mpy__node *node)
+/* NULL unless there is one, and the unit is viper. */
+static const mpy__annotation *annotation_of(mpy__walker *walker, const mpy__node *node)
 {
-    if (!node)
-        return (mpy__annotation){ 0 };
-    return (mpy__annotation){ true, node->kind == MPY__NODE_NAME ? node->symbol : NULL,
-                              node->where };
+    if (!node || walker->unit->code_kind != MPY_CODE_VIPER)
+        return NULL;
+    mpy__annotation *annotation = mpy__scratch(walker->compiler, sizeof *annotation);
+    *annotation =
+        (mpy__annotation){ node->kind == MPY__NODE_NAME ? node->symbol : NULL, node->where };
+    return annotation;
 }
 
 mpy__variable *mpy__add_parameter(mpy__walker *walker, mpy__symbol *name)
@@ -52,11 +55,7 @@ static void declare_parameter(mpy__walker *walker, const mpy__node *node)
         unit->flags |= MPY__SCOPE_VAR_POSITIONAL;
     if (node->variant == MPY__PARAMETER_VAR_KEYWORDS)
         unit->flags |= MPY__SCOPE_VAR_KEYWORDS;
-    if (node->parameter.annotation && unit->code_kind == MPY_CODE_VIPER) {
-        mpy__annotation *annotation = mpy__scratch(walker->compiler, sizeof *annotation);
-        *annotation = annotation_of(node->parameter.annotation);
-        variable->annotation = annotation;
-    }
+    variable->annotation = annotation_of(walker, node->parameter.annotation);
 }
 
 static void swap_variables(mpy__unit *unit, uint32_t first, uint32_t second)
@@ -84,22 +83,35 @@ static void declare_parameters(mpy__walker *walker, const mpy__node *definition)
         declare_parameter(walker, parameter);
     if (walker->unit->flags & MPY__SCOPE_VAR_POSITIONAL)
         move_var_positional(walker->compiler, walker->unit);
-    walker->unit->result = annotation_of(definition->definition.result);
+    walker->unit->result = annotation_of(walker, definition->definition.result);
 }
 
 /* Bodies. Each leaves its result on the stack. */
 
-static void walk_module(mpy__walker *walker, const mpy__node *tree)
+static void start_module(mpy__walker *walker, const mpy__node *first)
 {
-    if (walker->compiler->request->kind == MPY__SOURCE_EXPRESSION) {
-        mpy__walk_expression(walker, tree);
-        return;
-    }
     if (walker->compiler->request->kind == MPY__SOURCE_FILE)
-        mpy__walk_docstring(walker, tree);
+        mpy__walk_docstring(walker, first);
     if (walker->compiler->body_facts & MPY__BODY_ANNOTATES)
-        mpy__start_annotations(walker, tree);
-    mpy__walk_body(walker, tree);
+        mpy__start_annotations(walker, first);
+}
+
+static void walk_module(mpy__walker *walker, struct mpy__parser *parser)
+{
+    mpy__compiler *compiler = walker->compiler;
+    bool is_expression = compiler->request->kind == MPY__SOURCE_EXPRESSION;
+    mpy__batch *batch = mpy__next_batch(parser);
+    walker->region = &batch->region;
+    if (is_expression)
+        return mpy__walk_expression(walker, batch->first);
+    start_module(walker, batch->first);
+    for (; batch; batch = mpy__next_batch(parser)) {
+        walker->region = &batch->region;
+        const mpy__node *statement = batch->first;
+        for (uint32_t i = 0; i < batch->count; i++, statement = statement->next)
+            mpy__walk_statement(walker, statement);
+        mpy__region_release(compiler, &batch->region);
+    }
     mpy__do(walker, MPY__DO_LOAD_NONE);
 }
 
@@ -151,22 +163,31 @@ void mpy__walk_located(mpy__walker *walker, const mpy__node *node, mpy__walk_fn 
 {
     const mpy__node *outer = walker->located;
     walker->located = node;
-    mpy__do(walker, MPY__DO_LOCATE)->where = node->where;
+    mpy__do_wide(walker, MPY__DO_LOCATE, (mpy__wide_operand){ .where = node->where });
     walk(walker, node);
     walker->located = outer;
-    mpy__do(walker, MPY__DO_LOCATE)->where = outer ? outer->where : walker->unit->where;
+    mpy__span where = outer ? outer->where : walker->unit->where;
+    mpy__do_wide(walker, MPY__DO_LOCATE, (mpy__wide_operand){ .where = where });
 }
 
 /* Units */
 
+/* Few are copied, so that the walker keeps its room. */
 static void hand_over_operations(mpy__walker *walker)
 {
-    uint32_t count = walker->operations.count;
-    walker->unit->operations = walker->operations.items;
-    walker->unit->operation_count = count;
-    walker->operations.items += count;
-    walker->operations.capacity -= count;
+    mpy__unit *unit = walker->unit;
+    mpy__record *items = walker->operations.items;
+    unit->operation_count = walker->operations.count;
+    size_t size = unit->operation_count * sizeof *items;
+    mpy__compile_charge(walker->compiler, unit->operation_count);
     walker->operations.count = 0;
+    if (unit->operation_count < MANY_OPERATIONS) {
+        unit->operations = memcpy(mpy__own_allocate(walker->compiler, size), items, size);
+    } else {
+        unit->operations = mpy__block_resize(walker->compiler, items, size);
+        walker->operations.items = NULL;
+        walker->operations.capacity = 0;
+    }
 }
 
 /* Such code marks no lines, as none of the source's are its own. */
@@ -177,10 +198,26 @@ static bool is_in_support(const mpy__unit *unit)
     return unit->depth == 1 && unit->node->is_support;
 }
 
+static void start_unit(mpy__walker *walker, mpy__unit *unit)
+{
+    walker->unit = unit;
+    walker->region = unit->region;
+    walker->tracks_positions =
+        walker->compiler->follows_cpython || unit->code_kind != MPY_CODE_BYTECODE;
+    walker->line = is_in_support(unit) ? UINT32_MAX : 1;
+    mpy__qstr_index(walker->compiler, unit->name);
+}
+
+static void finish_unit(mpy__walker *walker)
+{
+    mpy__do(walker, MPY__DO_RETURN);
+    hand_over_operations(walker);
+    mpy__close_scope(walker->compiler, walker->unit);
+}
+
 static void walk_unit(mpy__walker *walker, mpy__unit *unit)
 {
     static void (*const bodies[])(mpy__walker *, const mpy__node *) = {
-        [MPY__UNIT_MODULE] = walk_module,
         [MPY__UNIT_CLASS] = walk_class,
         [MPY__UNIT_FUNCTION] = walk_function,
         [MPY__UNIT_LAMBDA] = walk_lambda,
@@ -189,30 +226,31 @@ static void walk_unit(mpy__walker *walker, mpy__unit *unit)
         [MPY__UNIT_TYPE_SCOPE] = mpy__walk_type_scope,
         [MPY__UNIT_DEFERRED] = mpy__walk_deferred,
     };
-    walker->unit = unit;
-    walker->tracks_positions =
-        walker->compiler->follows_cpython || unit->code_kind != MPY_CODE_BYTECODE;
-    walker->line = is_in_support(unit) ? UINT32_MAX : 1;
-    mpy__qstr_index(walker->compiler, unit->name);
+    start_unit(walker, unit);
     bodies[unit->kind](walker, unit->node);
-    mpy__do(walker, MPY__DO_RETURN);
-    hand_over_operations(walker);
-    mpy__close_scope(walker->compiler, unit);
+    finish_unit(walker);
+    mpy__region_release(walker->compiler, unit->region);
 }
 
-mpy__unit *mpy__walk(mpy__compiler *compiler, const mpy__node *tree)
+mpy__unit *mpy__walk(mpy__compiler *compiler, struct mpy__parser *parser)
 {
     mpy__unit *module = mpy__scratch(compiler, sizeof *module);
     *module = (mpy__unit){ .kind = MPY__UNIT_MODULE,
-                           .code_kind = compiler->options->emit,
-                           .name = compiler->words[MPY__WORD_MODULE],
-                           .node = tree };
+                           .scope = MPY__SCOPE_OF_MODULE,
+                           .code_kind = (uint8_t)compiler->options->emit,
+                           .name = compiler->words[MPY__WORD_MODULE] };
     mpy__walker walker = { .compiler = compiler, .last_unit = module };
-    for (mpy__unit *unit = module; unit; unit = unit->next)
+    start_unit(&walker, module);
+    walk_module(&walker, parser);
+    finish_unit(&walker);
+    for (mpy__unit *unit = module->next; unit; unit = unit->next)
         if (unit->code_kind != MPY_CODE_ASM) /* Its back end reads the tree. */
             walk_unit(&walker, unit);
     for (const mpy__unit *unit = module; compiler->follows_cpython && unit; unit = unit->next)
         if (unit->kind == MPY__UNIT_ANNOTATOR)
             mpy__settle_annotator(unit);
+    MPY__CLEAR_OWN(compiler, &walker.operations);
+    mpy__index_clear(compiler, &compiler->variables);
+    mpy__tree_finish(compiler);
     return module;
 }

@@ -34,7 +34,8 @@ typedef struct mpy__walker {
     mpy__compiler *compiler;
     mpy__unit *unit;
     mpy__unit *last_unit;
-    MPY__VECTOR(mpy__operation) operations; /* The unit's, with room for those of later ones. */
+    MPY__VECTOR(mpy__record) operations; /* The unit's, so far. */
+    mpy__region *region;                 /* Which holds the nodes being walked. */
     uint32_t line;
     bool tracks_positions;    /* The unit is for libmpy or is machine code: see mpy__mark_line(). */
     const mpy__node *located; /* The innermost node in mpy__walk_located(), or NULL. */
@@ -44,31 +45,30 @@ typedef struct mpy__walker {
     mpy__loop *loop;
 } mpy__walker;
 
-/* Walks the tree and all the units in it. Returns the module's, which heads their list. */
-mpy__unit *mpy__walk(mpy__compiler *compiler, const mpy__node *tree);
+/* Walks all that the parser gives. Returns the module's unit, which heads the list of units. */
+mpy__unit *mpy__walk(mpy__compiler *compiler, struct mpy__parser *parser);
 
 /* Recording */
 
 void mpy__make_room(mpy__walker *walker);
 
-/* The result can be filled in until the next operation is recorded. */
-static inline mpy__operation *mpy__do(mpy__walker *walker, mpy__operation_code code)
+/* For an operation with an operand. The result can be filled in until the next is recorded. */
+static inline mpy__record *mpy__do_with(mpy__walker *walker, mpy__operation_code code,
+                                        uint32_t count)
 {
     if (MPY__UNLIKELY(walker->operations.count == walker->operations.capacity))
         mpy__make_room(walker);
-    mpy__operation *operation = &walker->operations.items[walker->operations.count++];
-    *operation = (mpy__operation){ .code = (uint8_t)code };
-    return operation;
+    mpy__record *record = &walker->operations.items[walker->operations.count++];
+    *record = (mpy__record){ .code = (uint8_t)code, .count = count };
+    return record;
 }
 
-/* For an operation with a count or a label. */
-static inline mpy__operation *mpy__do_with(mpy__walker *walker, mpy__operation_code code,
-                                           uint32_t count)
+static inline mpy__record *mpy__do(mpy__walker *walker, mpy__operation_code code)
 {
-    mpy__operation *operation = mpy__do(walker, code);
-    operation->count = count;
-    return operation;
+    return mpy__do_with(walker, code, 0);
 }
+
+void mpy__do_wide(mpy__walker *walker, mpy__operation_code code, mpy__wide_operand operand);
 
 mpy__symbol *mpy__mangle(mpy__compiler *compiler, const mpy__symbol *class_name, mpy__symbol *name);
 
@@ -80,20 +80,16 @@ static inline mpy__symbol *mpy__mangled(const mpy__walker *walker, mpy__symbol *
 }
 
 /* The symbol is mangled, unless it is a string. */
-static inline mpy__operation *mpy__do_named(mpy__walker *walker, mpy__operation_code code,
-                                            mpy__symbol *symbol)
+static inline mpy__record *mpy__do_named(mpy__walker *walker, mpy__operation_code code,
+                                         mpy__symbol *symbol)
 {
     if (code != MPY__DO_LOAD_STRING)
         symbol = mpy__mangled(walker, symbol);
-    if (symbol->qstr == 0)
-        mpy__qstr_index(walker->compiler, symbol);
-    mpy__operation *operation = mpy__do(walker, code);
-    operation->symbol = symbol;
-    return operation;
+    return mpy__do_with(walker, code, mpy__qstr_index(walker->compiler, symbol));
 }
 
-static inline mpy__operation *mpy__do_word(mpy__walker *walker, mpy__operation_code code,
-                                           mpy__word word)
+static inline mpy__record *mpy__do_word(mpy__walker *walker, mpy__operation_code code,
+                                        mpy__word word)
 {
     return mpy__do_named(walker, code, walker->compiler->words[word]);
 }
@@ -121,7 +117,10 @@ static inline void mpy__do_binary(mpy__walker *walker, mpy__binary_op op)
 
 static inline void mpy__do_integer(mpy__walker *walker, int64_t value)
 {
-    mpy__do(walker, MPY__DO_LOAD_INTEGER)->integer = value;
+    if (MPY__LIKELY(value == (int32_t)value))
+        mpy__do_with(walker, MPY__DO_LOAD_INTEGER, (uint32_t)value);
+    else
+        mpy__do_wide(walker, MPY__DO_LOAD_INTEGER, (mpy__wide_operand){ .integer = value });
 }
 
 static inline void mpy__adjust_depth(mpy__walker *walker, int change)
@@ -250,6 +249,8 @@ void mpy__walk_assignment(mpy__walker *walker, const mpy__node *node);
 void mpy__walk_augmented(mpy__walker *walker, const mpy__node *node);
 
 /* Statements */
+
+void mpy__walk_statement(mpy__walker *walker, const mpy__node *statement);
 
 /* Of a whole unit, or of a block, after which the line is that of the statement around again. */
 void mpy__walk_body(mpy__walker *walker, const mpy__node *first);
