@@ -91,6 +91,23 @@ test(
   timeout: 300,
 )
 
+if runs_x64_code
+  test(
+    'python/test_c_modules.py',
+    python,
+    args: files('python/test_c_modules.py'),
+    env: {
+      'MPYC': mpyc.full_path(),
+      'MPYDUMP': mpydump.full_path(),
+      'MPYLD': mpyld.full_path(),
+      'MPYRUN': mpyrun.full_path(),
+    },
+    depends: [mpyc, mpydump, mpyld, mpyrun],
+    suite: 'programs',
+    timeout: 600,
+  )
+endif
+
 test(
   'options-in-the-manual',
   python,

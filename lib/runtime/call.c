@@ -65,8 +65,11 @@ mpy__obj mpy__call_special(mpy_vm *vm, mpy__obj object, mpy__obj name, size_t ar
     mpy__obj found = mpy__type_find(vm, type, name);
     if (found == MPY__NULL)
         return MPY__NULL;
-    return mpy__method_call(vm, mpy__bind(vm, found, object, type),
-                            &(mpy__args){ .count = argc, .values = argv });
+    mpy__obj result = mpy__method_call(vm, mpy__bind(vm, found, object, type),
+                                       &(mpy__args){ .count = argc, .values = argv });
+    bool declines =
+        result == MPY__NOT_IMPLEMENTED && mpy__type_of(found)->flags & MPY__TYPE_MAY_DECLINE;
+    return declines ? MPY__NULL : result;
 }
 
 static void check_count(mpy_vm *vm, size_t count, size_t min_args, size_t max_args)

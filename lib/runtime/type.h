@@ -82,6 +82,8 @@ enum {
     MPY__TYPE_UNHASHABLE = 4,
     MPY__TYPE_CLASS = 8,  /* Made at run time: it is an mpy__class, and has every slot. */
     MPY__TYPE_BINDS = 16, /* Its instances are functions, which in a class become methods. */
+    /* Its instances are special methods that answer NotImplemented to say that there is none. */
+    MPY__TYPE_MAY_DECLINE = 1 << 12,
     MPY__TYPE_DESCRIPTOR = 1 << 13,      /* A built-in type with the method __get__. */
     MPY__TYPE_DATA_DESCRIPTOR = 1 << 14, /* One that goes before an instance's own attributes. */
     MPY__TYPE_REFINED = 1 << 15,         /* One of MPY__REFINED_EXCEPTIONS. */

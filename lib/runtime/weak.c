@@ -21,6 +21,8 @@ typedef struct mpy__weak_table {
     size_t count;
     queue urgent;
     queue ordinary;
+    mpy__protected_fn sweep; /* Or NULL. */
+    void *sweep_context;
 } table;
 
 static mpy__weak_ref *reveal(uintptr_t link)
@@ -69,6 +71,8 @@ static void clear_weak(void *context, bool is_last)
         sweep_bucket(vm, t, &t->buckets[i], is_last);
     if (is_last && vm->roots.identities)
         mpy__identities_sweep(vm);
+    if (is_last && t->sweep)
+        t->sweep(vm, t->sweep_context);
     if (vm->frame && !vm->heap.is_stressed)
         vm->fuel -= (int64_t)(t->capacity / BUCKETS_SWEPT_PER_STEP);
 }
@@ -105,6 +109,13 @@ static table *table_of(mpy_vm *vm)
 void mpy__weak_start(mpy_vm *vm)
 {
     table_of(vm);
+}
+
+void mpy__weak_set_sweeper(mpy_vm *vm, mpy__protected_fn sweep, void *context)
+{
+    table *t = table_of(vm);
+    t->sweep = sweep;
+    MPY__STORE(vm, t->sweep_context, context);
 }
 
 /* Each chain splits into two that keep its order, which is the order of the callbacks. */

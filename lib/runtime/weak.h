@@ -31,3 +31,9 @@ mpy__weak_ref *mpy__weak_next_to(mpy_vm *vm, mpy__obj target, const mpy__weak_re
 
 /* Takes a reference whose target has died off the queue, with its callback. False if none waits. */
 bool mpy__weak_next_callback(mpy_vm *vm, mpy__obj *callback, mpy__obj *ref);
+
+/*
+ * Has `sweep` called in each collection once all that survives is marked, to clear a table of its
+ * own with the help of mpy__gc_is_marked(). It must not allocate or raise. A VM has one at most.
+ */
+void mpy__weak_set_sweeper(mpy_vm *vm, mpy__protected_fn sweep, void *context);

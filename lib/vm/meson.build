@@ -61,5 +61,21 @@ cold_sources += files(
 )
 
 if host_machine.cpu_family() == 'x86_64' and host_machine.system() == 'linux'
-  sources += files('native/x64_crossings.S')
+  sources += files('c_module/crossings.S', 'native/x64_crossings.S')
+  cold_sources += files(
+    'c_module/arguments.c',
+    'c_module/call.c',
+    'c_module/callbacks.c',
+    'c_module/class.c',
+    'c_module/containers.c',
+    'c_module/entries.c',
+    'c_module/load.c',
+    'c_module/memory.c',
+    'c_module/pairs.c',
+    'c_module/print.c',
+    'c_module/slots.c',
+    'c_module/streams.c',
+    'c_module/thunks.c',
+    'c_module/values.c',
+  )
 endif

@@ -89,6 +89,14 @@ mpy__code *mpy__load_module(mpy_vm *vm, const mpy_module *module)
     return open_module(vm, loaded);
 }
 
+/* By its header alone, which is as far as a board reads such a file. */
+static bool is_for_other_machine(const mpy_vm *vm, mpy__text file)
+{
+    unsigned features = file.size >= 4 ? (uint8_t)file.bytes[2] : 0;
+    mpy_arch arch = (features & ~(unsigned)MPY__HEADER_HAS_ARCH_FLAGS) >> MPY__HEADER_ARCH_SHIFT;
+    return arch != MPY_ARCH_NONE && arch != mpy__native_arch(vm);
+}
+
 static mpy__code *read_into(mpy_vm *vm, mpy__loaded_module *loaded, mpy__text file)
 {
     mpy__charge(vm, file.size / 4); /* For reading and verifying. */
@@ -103,6 +111,8 @@ static mpy__code *read_into(mpy_vm *vm, mpy__loaded_module *loaded, mpy__text fi
         (file.bytes[0] == MPY__MAGIC_FOR_BOARDS || file.bytes[0] == MPY__MAGIC_FOR_LIBMPY);
     if (status == MPY_ERR_DAMAGED && !is_ours)
         raise_diagnosed(vm, error, "incompatible .mpy file");
+    if (status == MPY_ERR_DAMAGED && is_for_other_machine(vm, file))
+        raise_diagnosed(vm, error, "incompatible .mpy arch");
     if (status != MPY_OK)
         mpy__raise_error(vm, error);
     if (mpy__code_flags(&loaded->module->body) & MPY__CODE_COROUTINE)

@@ -5,6 +5,7 @@
  * No interpreter runs that frame, so a link in the chain of protected calls pops it when an
  * exception passes. That link only cleans up, and so costs no setjmp().
  */
+#include "vm/c_module/c_module.h"
 #include "vm/native/runtime.h"
 #include "vm/poll.h"
 
@@ -150,6 +151,10 @@ mpy__obj mpy__native_call_in(mpy_vm *vm, mpy__obj self, const mpy__args *args, m
     const mpy__function *function = mpy__pointer(self);
     if (MPY__UNLIKELY(--vm->fuel < 0))
         mpy__poll(vm);
+#if MPY__HOST_IS_X64
+    if (MPY__UNLIKELY(function->code->raw->viper_flags != 0))
+        return mpy__c_module_run(vm, function);
+#endif
     activation here;
     begin(vm, &here);
     mpy__obj result = function->code->raw->kind == MPY_CODE_VIPER

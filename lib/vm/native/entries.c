@@ -13,7 +13,7 @@ _Static_assert(sizeof(mpy__cursor) == MPY__NATIVE_ITERATOR_SLOTS * sizeof(mpy__o
 
 /* Raw words */
 
-static uintptr_t unbox(mpy_vm *vm, mpy__obj value, uintptr_t type)
+uintptr_t mpy__native_unbox(mpy_vm *vm, mpy__obj value, uintptr_t type)
 {
     mpy__view view;
     type &= MPY__VIPER_TYPE_MASK;
@@ -31,7 +31,7 @@ static uintptr_t unbox(mpy_vm *vm, mpy__obj value, uintptr_t type)
     return mpy__int_low_bits(value);
 }
 
-static mpy__obj box(mpy_vm *vm, uintptr_t word, uintptr_t type)
+mpy__obj mpy__native_box(mpy_vm *vm, uintptr_t word, uintptr_t type)
 {
     switch (type & MPY__VIPER_TYPE_MASK) {
     case MPY__VIPER_OBJECT:
@@ -304,8 +304,8 @@ static bool yield_from(mpy_vm *vm, mpy__obj iterator, mpy__obj sent, mpy__obj *s
 #define HANDLER(entry, function) [MPY__ENTRY_##entry] = (mpy__native_handler)(function)
 
 const mpy__native_handler mpy__native_handlers[MPY__ENTRY_COUNT] = {
-    HANDLER(UNBOX, unbox),
-    HANDLER(BOX, box),
+    HANDLER(UNBOX, mpy__native_unbox),
+    HANDLER(BOX, mpy__native_box),
     HANDLER(SWAP_GLOBALS, swap_globals),
     HANDLER(LOAD_NAME, load_name),
     HANDLER(LOAD_GLOBAL, load_global),

@@ -24,13 +24,19 @@ static uint8_t *address_of(mpy_vm *vm, const mpy__loaded_module *loaded, const m
            mpy__small_value(mpy__dict_get(vm, loaded->native->offsets, key_of(raw)));
 }
 
+/* Code that is linked from C is mapped when it is called, by vm/c_module/. */
+static bool is_compiled_python(const mpy__raw_code *raw)
+{
+    return raw->kind == MPY_CODE_NATIVE || (raw->kind == MPY_CODE_VIPER && raw->viper_flags == 0);
+}
+
 typedef void visit_fn(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_code *raw);
 
 static void visit_machine_code(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_code *raw,
                                visit_fn *visit)
 {
     mpy__check_stack(vm);
-    if (raw->kind != MPY_CODE_BYTECODE)
+    if (is_compiled_python(raw))
         visit(vm, loaded, raw);
     for (size_t i = 0; i < raw->child_count; i++)
         visit_machine_code(vm, loaded, &raw->children[i], visit);
@@ -38,11 +44,6 @@ static void visit_machine_code(mpy_vm *vm, mpy__loaded_module *loaded, const mpy
 
 static void assign_place(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_code *raw)
 {
-    if (raw->viper_flags != 0 || raw->kind == MPY_CODE_ASM)
-        mpy__raise(vm, &mpy__type_ValueError,
-                   "incompatible .mpy file: '%.*s' is %s, which only MicroPython can run",
-                   MPY__TEXT_ARGS(loaded->module->qstrs[0]),
-                   raw->viper_flags ? "a module linked from C" : "inline assembler");
     mpy__dict_set(vm, loaded->native->offsets, key_of(raw),
                   mpy__small((int64_t)loaded->mapping_size));
     loaded->mapping_size += mpy__round_up(raw->bytes.size, CODE_ALIGNMENT);
@@ -120,7 +121,6 @@ static mpy__native_code *native_code_new(mpy_vm *vm, const mpy__code *code)
         numbers[i] = i;
     native->child_numbers = numbers;
     native->context = code->loaded->native;
-    native->start = address_of(vm, code->loaded, code->raw);
     return native;
 }
 
@@ -134,6 +134,10 @@ void mpy__native_prepare(mpy_vm *vm, mpy__code *code)
     const mpy__prelude *prelude = &code->raw->prelude;
     size_t header = 0, words = 0;
     mpy__gc_forgo_barriers(&vm->heap);
+    if (code->raw->kind == MPY_CODE_ASM)
+        mpy__raise(vm, &mpy__type_ValueError,
+                   "incompatible .mpy file: '%.*s' has inline assembler, which x64 cannot have",
+                   MPY__TEXT_ARGS(code->loaded->module->qstrs[0]));
     if (code->raw->kind == MPY_CODE_NATIVE) {
         bool is_generator = prelude->flags & MPY__SCOPE_GENERATOR;
         header = is_generator ? MPY__NATIVE_GENERATOR_HEADER : MPY__NATIVE_FUNCTION_HEADER;
@@ -144,8 +148,11 @@ void mpy__native_prepare(mpy_vm *vm, mpy__code *code)
         code->origin.name = MPY_QSTR_function; /* The file does not say. */
     }
     MPY__STORE(vm, code->native, native_code_new(vm, code));
-    code->native->entry = code->native->start + header * sizeof(uintptr_t);
-    code->native->stack_bytes = mpy__native_stack_bytes(code->native->entry);
+    if (is_compiled_python(code->raw)) {
+        code->native->start = address_of(vm, code->loaded, code->raw);
+        code->native->entry = code->native->start + header * sizeof(uintptr_t);
+        code->native->stack_bytes = mpy__native_stack_bytes(code->native->entry);
+    }
     code->frame_size = (uint32_t)(sizeof(mpy__frame) + words * sizeof(uintptr_t));
     code->sites = &outside_any_block;
     code->entry = &code->native->position;

@@ -67,6 +67,10 @@ _Static_assert(!MPY__HOST_IS_X64 ||
 typedef void (*mpy__native_handler)(void);
 extern const mpy__native_handler mpy__native_handlers[MPY__ENTRY_COUNT];
 
+/* Two of those, which C modules use too. `type` is an mpy__viper_type. */
+uintptr_t mpy__native_unbox(mpy_vm *vm, mpy__obj value, uintptr_t type);
+mpy__obj mpy__native_box(mpy_vm *vm, uintptr_t word, uintptr_t type);
+
 /* call.c: the handlers that know about frames. */
 void mpy__native_bind(mpy_vm *vm, mpy__obj *state);
 bool mpy__native_push_catch(mpy_vm *vm, mpy__native_catch *buffer);
