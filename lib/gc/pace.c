@@ -4,7 +4,8 @@
 enum {
     FIRST_ALLOWANCE = 8 * 1024,
     BUSY_ALLOWANCE = 512 * 1024,
-    GENEROUS_ALLOWANCE = 8 * 1024 * 1024,
+    GENEROUS_ALLOWANCE = 24 * 1024 * 1024,
+    LIMIT_PER_GENEROUS = 8,
     GENEROUS_FROM = 64 * 1024,
     /* A whole collection of less than this is as short as a step. */
     STEPS_FROM = 1024 * 1024,
@@ -25,9 +26,10 @@ static size_t usual_allowance(mpy_gc *gc, size_t live)
         least = BUSY_ALLOWANCE;
     least = MPY__MIN(least, gc->limit / 4);
     /* While little is alive, marking can be made rarer at the cost of little memory. */
-    size_t generous = live < GENEROUS_FROM && least < BUSY_ALLOWANCE
-                          ? 0
-                          : MPY__MIN(3 * live, (size_t)GENEROUS_ALLOWANCE);
+    size_t most = MPY__MIN(gc->limit / LIMIT_PER_GENEROUS, (size_t)GENEROUS_ALLOWANCE);
+    size_t generous = least == BUSY_ALLOWANCE  ? MPY__MIN(live, most / 6) * 6
+                      : live >= GENEROUS_FROM ? MPY__MIN(live, most / 2) * 2
+                                              : 0;
     return MPY__MAX(MPY__MAX(least, generous), live / 4 * 3);
 }
 

@@ -180,6 +180,29 @@ static void specialise_for_member(mpy_vm *vm, mpy__instruction *instruction, mpy
     }
 }
 
+/* Does the instance keep its attributes in a dict, which the DICT instructions can find? */
+static bool uses_dict(mpy__obj object)
+{
+    const mpy__type *type = mpy__type_of(object);
+    return type->flags & MPY__TYPE_CLASS && !shape_of(object) && !mpy__lacks_dict(type) &&
+           type->layout != MPY__LAYOUT_TYPE && type->layout != MPY__LAYOUT_MODULE &&
+           type->get_attr != mpy__type_super.get_attr;
+}
+
+/* Instances that were filled in the same way have a name in the same entry. */
+static void specialise_for_entry(mpy_vm *vm, mpy__instruction *instruction, mpy__op op,
+                                 mpy__obj object)
+{
+    enum { MOST_ENTRIES = 64 };
+    const mpy__dict *dict = mpy__attribute_dict(vm, object);
+    for (size_t i = 0; dict && i < MPY__MIN(dict->used, MOST_ENTRIES); i++) {
+        if (dict->table->entries[i].key == name_in(instruction)) {
+            specialise(vm, instruction, op, mpy__pointer_type(object), NULL)->index = i;
+            return;
+        }
+    }
+}
+
 mpy__obj mpy__execute_get_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object)
 {
     mpy__obj name = name_in(instruction);
@@ -196,8 +219,12 @@ mpy__obj mpy__execute_get_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__o
             specialise(vm, instruction, MPY__I_GET_SLOT, type, shape)->index = (size_t)slot;
             return ((const mpy__instance *)mpy__pointer(object))->slots[slot];
         }
+        if (uses_dict(object) && !(found && mpy__is_data_descriptor(vm, found)))
+            specialise_for_entry(vm, instruction, MPY__I_GET_DICT_VALUE, object);
         if (found != MPY__NULL)
             specialise_for_member(vm, instruction, object, found);
+        else if (shape && name == MPY_QSTR___class__)
+            specialise(vm, instruction, MPY__I_GET_CLASS, type, shape);
         const mpy__attribute_cache *cache = mpy__payload(instruction);
         if (instruction->op == MPY__I_GET_PROPERTY && cache->version == type->version)
             return mpy__begin_call(vm, (mpy__method){ cache->function, object }, &(mpy__args){ 0 });
@@ -262,6 +289,11 @@ mpy__method mpy__execute_get_method(mpy_vm *vm, mpy__instruction *instruction, m
         if (!found || !mpy__is_data_descriptor(vm, found))
             specialise(vm, instruction, MPY__I_GET_SLOT_METHOD, type, shape)->index =
                 (size_t)mpy__shape_find(shape, name);
+    } else if (uses_dict(object)) {
+        mpy__obj found = mpy__type_find(vm, type, name);
+        if (is_method_of_instances(found, name))
+            MPY__STORE(vm, specialise(vm, instruction, MPY__I_GET_DICT_METHOD, type, NULL)->function,
+                       found);
     } else if (shape || (!mpy__has_own_attributes(type) && type != &mpy__type_super)) {
         mpy__obj found = mpy__type_find(vm, type, name);
         if (is_method_of_instances(found, name)) {
@@ -334,6 +366,12 @@ bool mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj o
                 MPY__EXIT_STORE;
             return true;
         }
+    } else if (value != MPY__NULL && uses_dict(object)) {
+        const mpy__type *type = mpy__pointer_type(object);
+        if (!type->set_attr && !mpy__class_facts(vm, type)->has_setattr &&
+            !mpy__type_find(vm, type, name_in(instruction)) &&
+            name_in(instruction) != MPY_QSTR___class__ && name_in(instruction) != MPY_QSTR___dict__)
+            specialise_for_entry(vm, instruction, MPY__I_SET_DICT_VALUE, object);
     }
     mpy__set_attr(vm, object, name_in(instruction), value);
     return false;

@@ -102,11 +102,6 @@ MPY__INLINE bool begin_special(mpy_vm *vm, mpy__obj name, mpy__obj self, const m
     return true;
 }
 
-bool mpy__begin_get_item(mpy_vm *vm, mpy__obj instance, mpy__obj key)
-{
-    return begin_special(vm, MPY_QSTR___getitem__, instance, &key, 1, 0);
-}
-
 bool mpy__begin_set_item(mpy_vm *vm, mpy__obj instance, mpy__obj key, mpy__obj value)
 {
     return value != MPY__NULL && begin_special(vm, MPY_QSTR___setitem__, instance,

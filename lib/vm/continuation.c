@@ -44,10 +44,15 @@ mpy__continuation *mpy__continuation_push(mpy_vm *vm, mpy__continuation_fn step)
     return continuation_of(frame);
 }
 
+void mpy__continuation_skip_start(mpy_vm *vm)
+{
+    vm->frame->pc = code.entry + WAITING;
+}
+
 mpy__continuation *mpy__continuation_push_waiting(mpy_vm *vm, mpy__continuation_fn step)
 {
     mpy__continuation *self = mpy__continuation_push(vm, step);
-    vm->frame->pc = code.entry + WAITING;
+    mpy__continuation_skip_start(vm);
     return self;
 }
 

@@ -35,6 +35,9 @@ mpy__continuation *mpy__continuation_push(mpy_vm *vm, mpy__continuation_fn step)
 /* The same for a caller that pushes the first frame itself, so there is no MPY__STARTING. */
 mpy__continuation *mpy__continuation_push_waiting(mpy_vm *vm, mpy__continuation_fn step);
 
+/* The same for one that has just been pushed. */
+void mpy__continuation_skip_start(mpy_vm *vm);
+
 /* For C code: runs the continuation that it has just pushed to its end. */
 mpy__obj mpy__continuation_run(mpy_vm *vm);
 

@@ -133,6 +133,13 @@
         NEXT(units);                 \
     goto get_item
 
+#define SET_ITEM(right, units, unused)          \
+    x = R(pc->b);                               \
+    y = (right);                                \
+    if (mpy__fast_set_item(vm, x, y, R(pc->a))) \
+        NEXT(units);                            \
+    goto set_item
+
 /* With a NaN, no ordering is the opposite of another, so that is left to the real operator. */
 #define ORDER(right, units, relation)                                                  \
     x = R(pc->a);                                                                      \
@@ -194,6 +201,18 @@ MPY__INLINE bool is_cached_module(const mpy__attribute_cache *cache, mpy__obj ob
 MPY__INLINE mpy__instance *instance(mpy__obj object)
 {
     return mpy__pointer(object);
+}
+
+/* Where an instance with no shape has the instruction's attribute, if that is in the cached entry. */
+MPY__INLINE mpy__obj *cached_entry(mpy_vm *vm, const mpy__instruction *pc, mpy__obj object)
+{
+    const mpy__attribute_cache *cache = (const mpy__attribute_cache *)(pc + 1);
+    const mpy__dict *dict = has_cached_type(cache, object) ? mpy__attribute_dict(vm, object) : NULL;
+    mpy__dict_entry *entry =
+        dict && cache->index < dict->used ? &dict->table->entries[cache->index] : NULL;
+    return entry && entry->key == MPY__QSTR_VALUE(pc->c) && !dict->table->is_read_only
+               ? &entry->value
+               : NULL;
 }
 
 MPY__INLINE void add_slot(mpy_vm *vm, mpy__instance *self, const mpy__shape *next_shape,

@@ -246,6 +246,33 @@ MPY__INLINE bool mpy__fast_get_item(mpy__obj container, mpy__obj key, mpy__obj *
     return true;
 }
 
+/* The element at `key` of an array of doubles, or NULL. */
+MPY__INLINE uint8_t *mpy__fast_double_place(mpy__obj container, mpy__obj key)
+{
+    const mpy__array *array = mpy__pointer(container);
+    size_t index;
+    return mpy__is_exactly(container, &mpy__type_array) && array->typecode == 'd' &&
+                   mpy__is_small(key) && mpy__fast_index(key, array->count, &index)
+               ? array->bytes + index * sizeof(double)
+               : NULL;
+}
+
+MPY__INLINE bool mpy__fast_get_double(mpy__obj container, mpy__obj key, mpy__obj *result)
+{
+    const uint8_t *place = mpy__fast_double_place(container, key);
+    double number;
+    return place && (memcpy(&number, place, sizeof number), mpy__fast_float(number, result));
+}
+
+MPY__INLINE bool mpy__fast_set_double(mpy__obj container, mpy__obj key, mpy__obj value)
+{
+    uint8_t *place = mpy__fast_double_place(container, key);
+    if (!place || !mpy__is_immediate_float(value))
+        return false;
+    memcpy(place, &(double){ mpy__immediate_float_value(value) }, sizeof(double));
+    return true;
+}
+
 MPY__INLINE bool mpy__fast_qstr_item(const mpy_vm *vm, mpy__obj qstr, mpy__obj key,
                                      mpy__obj *result)
 {

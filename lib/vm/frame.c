@@ -16,13 +16,15 @@ typedef struct mpy__frame_chunk {
     struct mpy__frame_chunk *below;
     struct mpy__frame_chunk *spare; /* So that calls across the boundary allocate nothing. */
     char *top;                      /* While there is a chunk above. */
-    size_t size;
+    uint32_t size;
+    uint16_t unused;    /* Bytes at its end that no new frame may take. */
+    uint16_t crossings; /* Calls that have gone on into the next chunk. */
 } chunk;
 
 static chunk *chunk_new(mpy_vm *vm, size_t size)
 {
     chunk *self = mpy__new_internal(vm, size);
-    self->size = size;
+    self->size = (uint32_t)size;
     return self;
 }
 
@@ -30,7 +32,7 @@ static void use_chunk(mpy_vm *vm, chunk *self, char *top)
 {
     vm->roots.chunk = self;
     vm->frames_top = top;
-    vm->frames_end = (char *)self + self->size;
+    vm->frames_end = (char *)self + self->size - self->unused;
 }
 
 void mpy__frames_start(mpy_vm *vm)
@@ -81,6 +83,7 @@ void mpy__frame_stack_init(mpy_vm *vm, mpy__frame_stack *stack)
 {
     chunk *first = vm->roots.free_chunk ? vm->roots.free_chunk : chunk_new(vm, TASK_CHUNK_SIZE);
     vm->roots.free_chunk = NULL;
+    first->unused = 0;
     MPY__STORE(vm, *stack, ((mpy__frame_stack){ .chunk = first, .top = (char *)(first + 1) }));
 }
 
@@ -136,20 +139,36 @@ static uint64_t frame_bytes_limit(const mpy_vm *vm)
     return MPY__MIN(MPY__MAX(wanted, (uint64_t)DEFAULT_FRAME_BYTES), vm->heap.limit / 4);
 }
 
+/*
+ * Going from one chunk to the next is slow, and a hot call may happen to do it every time. Then the
+ * end of the chunk moves down a little, again and again, until a colder call is the one to cross it.
+ */
+static void avoid_hot_boundary(mpy_vm *vm, chunk *self)
+{
+    enum { CROSSINGS = 256, MOVE = 64, KEPT = TASK_CHUNK_SIZE / 2, MOST_UNUSED = 4096 };
+    size_t unused = self->unused + MOVE;
+    if (++self->crossings % CROSSINGS == 0 && unused + KEPT <= self->size && unused <= MOST_UNUSED &&
+        vm->frame)
+        self->unused = (uint16_t)unused;
+}
+
 void mpy__frames_grow(mpy_vm *vm, size_t size)
 {
     chunk *current = vm->roots.chunk;
+    avoid_hot_boundary(vm, current);
     if (vm->frame_bytes + current->size > frame_bytes_limit(vm))
         mpy__raise_recursion_error(vm);
     size += sizeof(chunk);
     if (!current->spare && vm->roots.free_spare &&
-        vm->roots.free_spare->size <= 2 * current->size) {
+        vm->roots.free_spare->size <= 2 * (size_t)current->size) {
         current->spare = vm->roots.free_spare;
         vm->roots.free_spare = NULL;
     }
     if (!current->spare || current->spare->size < size)
         current->spare =
-            chunk_new(vm, MPY__MAX(size, MPY__MIN(2 * current->size, (size_t)LARGEST_CHUNK_SIZE)));
+            chunk_new(vm, MPY__MAX(size, MPY__MIN(2 * (size_t)current->size, (size_t)LARGEST_CHUNK_SIZE)));
+    if (current->spare->size - current->spare->unused < size)
+        current->spare->unused = 0;
     current->top = vm->frames_top;
     current->spare->below = current;
     vm->frame_bytes += current->size;

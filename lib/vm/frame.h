@@ -125,12 +125,18 @@ void mpy__frames_stored(mpy_vm *vm);
 /* Moves on to a chunk with `size` bytes free, or raises the recursion error. */
 void mpy__frames_grow(mpy_vm *vm, size_t size);
 
+/* In the current chunk. Its end may lie under its top: see mpy__frames_grow(). */
+MPY__INLINE bool mpy__has_room_for(const mpy_vm *vm, const mpy__code *code)
+{
+    return (ptrdiff_t)code->frame_size <= vm->frames_end - vm->frames_top;
+}
+
 /* Makes a frame for translated code the running one. Its arguments are yours to fill in. */
 MPY__INLINE mpy__frame *mpy__frame_push(mpy_vm *vm, const mpy__function *function)
 {
     size_t size = function->code->frame_size;
     uintptr_t exit = 0;
-    if (MPY__UNLIKELY(size > (size_t)(vm->frames_end - vm->frames_top))) {
+    if (MPY__UNLIKELY(!mpy__has_room_for(vm, function->code))) {
         mpy__frames_grow(vm, size);
         exit = MPY__EXIT_CHUNK;
     }

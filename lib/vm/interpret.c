@@ -191,6 +191,18 @@ op_GET_TUPLE_FIELD:
         goto op_GET_ATTR;
     R(pc->a) = ((const mpy__tuple *)mpy__pointer(x))->items[CACHE->index];
     NEXT(MPY__CACHED_UNITS);
+op_GET_DICT_VALUE : {
+    const mpy__obj *place = cached_entry(vm, pc, R(pc->b));
+    if (!place)
+        goto op_GET_ATTR;
+    R(pc->a) = *place;
+    NEXT(MPY__CACHED_UNITS);
+}
+op_GET_CLASS:
+    if (!has_cached_shape(CACHE, R(pc->b)))
+        goto op_GET_ATTR;
+    R(pc->a) = MPY__OBJ(CACHE->type);
+    NEXT(MPY__CACHED_UNITS);
 op_GET_ATTR:
     x = R(pc->b);
     shared = mpy__shared_cache_find(vm, pc, x, false);
@@ -221,6 +233,13 @@ op_GET_STATIC_METHOD:
     if (!has_cached_shape(CACHE, R(pc->b)))
         goto op_GET_METHOD;
     put_method(&R(pc->a), CACHE->function, MPY__NULL);
+    NEXT(MPY__CACHED_UNITS);
+op_GET_DICT_METHOD:
+    x = R(pc->b);
+    SAVE();
+    if (!has_cached_type(CACHE, x) || mpy__own_attribute(vm, x, MPY__QSTR_VALUE(pc->c)))
+        goto op_GET_METHOD;
+    put_method(&R(pc->a), CACHE->function, x);
     NEXT(MPY__CACHED_UNITS);
 op_GET_BUILTIN_METHOD:
     x = R(pc->b);
@@ -283,6 +302,13 @@ op_SET_MEMBER:
         goto op_SET_ATTR;
     MPY__STORE(vm, instance(x)->inline_slots[CACHE->index], y);
     NEXT(MPY__CACHED_UNITS);
+op_SET_DICT_VALUE : {
+    mpy__obj *place = cached_entry(vm, pc, R(pc->b));
+    if (!place || MPY__UNLIKELY(R(pc->a) == MPY__NULL))
+        goto op_SET_ATTR;
+    MPY__STORE(vm, *place, R(pc->a));
+    NEXT(MPY__CACHED_UNITS);
+}
 op_ADD_SLOT:
     x = R(pc->b);
     y = R(pc->a);
@@ -315,7 +341,8 @@ op_GET_ENTRY:
     goto op_GET_ITEM_K;
     BOTH_FORMS(GET_ITEM, GET_ITEM, c, mpy__fast_get_item);
 get_item:
-    if (mpy__is_qstr(x) && mpy__fast_qstr_item(vm, x, y, &R(pc->a)))
+    if (mpy__fast_get_double(x, y, &R(pc->a)) ||
+        (mpy__is_qstr(x) && mpy__fast_qstr_item(vm, x, y, &R(pc->a))))
         NEXT(pc->units);
     SAVE();
     if (mpy__is_exactly(x, &mpy__type_dict)) {
@@ -331,15 +358,20 @@ get_item:
         pc->c = mpy__dict_entry_number(mpy__pointer(x), value);
         NEXT(2);
     }
-    if (mpy__has_layout(x, MPY__LAYOUT_INSTANCE) && mpy__begin_get_item(vm, x, y))
-        ENTER();
+    if (mpy__has_layout(x, MPY__LAYOUT_INSTANCE)) {
+        method.function = mpy__class_facts(vm, mpy__pointer_type(x))->get_item;
+        if (method.function && mpy__will_take_directly(vm, method.function, 2)) {
+            frame = mpy__frame_push(vm, mpy__pointer(method.function));
+            put_method(frame->registers, x, y);
+            ENTER();
+        }
+    }
     R(pc->a) = mpy__get_item(vm, x, y);
     NEXT(pc->units);
-op_SET_ITEM:
-    x = R(pc->b);
-    y = R(pc->c);
-    if (mpy__fast_set_item(vm, x, y, R(pc->a)))
-        NEXT(1);
+    BOTH_FORMS(SET_ITEM, SET_ITEM, c, );
+set_item:
+    if (mpy__fast_set_double(x, y, R(pc->a)))
+        NEXT(pc->units);
     SAVE();
     if (mpy__is_exactly(x, &mpy__type_dict) && R(pc->a) != MPY__NULL && !mpy__is_slice(y))
         mpy__dict_set(vm, mpy__pointer(x), y, R(pc->a));
@@ -347,7 +379,7 @@ op_SET_ITEM:
         ENTER();
     else
         mpy__set_item(vm, x, y, R(pc->a));
-    NEXT(1);
+    NEXT(pc->units);
 op_GET_SLICE:
 op_SET_SLICE:
     SAVE();
@@ -761,6 +793,7 @@ op_YIELD_DELEGATED:
         R(pc->a) = MPY__NONE;
         JUMP_BY(sizeof *pc);
     }
+suspend:
     mpy__frame_generator(frame)->state = MPY__GENERATOR_SUSPENDED;
     mpy__gc_barrier_whole(&vm->heap, mpy__frame_generator(frame));
     vm->resume_depth--;
@@ -774,12 +807,26 @@ op_YIELD_DELEGATED:
     frame = frame->caller;
     pc = frame->pc;
     R(pc->a) = x;
+    /* A chain of `yield from` is left, and below entered, with no dispatch at each link. */
+    if (pc->op == MPY__I_DELEGATE && frame->exit == MPY__EXIT_GENERATOR && table == handlers) {
+        frame->pc = --pc;
+        vm->fuel--;
+        goto suspend;
+    }
     JUMP();
+op_START_DELEGATE:
+    R(pc->a) = MPY__NONE;
+    pc += 2;
+    vm->fuel--;
 op_DELEGATE:
     SAVE();
     x = R(pc->b);
     y = R(pc->a);
     if (!mpy__can_resume(vm, x, y)) {
+        if (mpy__is_exactly(x, &mpy__type_async_step)) {
+            mpy__begin_async_step(vm, x, y, MPY__NULL);
+            goto pushed;
+        }
         if (mpy__is_resumable(x)) {
             mpy__begin_resume(vm, x, y, MPY__NULL, MPY__RESUME_AS_GENERATOR);
             goto pushed;
@@ -792,7 +839,9 @@ resume:
     frame = mpy__generator_enter(vm, mpy__pointer(x), 0);
     pc = frame->pc;
     R(pc->a) = y;
-    NEXT(1);
+    if (pc++->op == MPY__I_YIELD_DELEGATED && table == handlers)
+        goto op_DELEGATE;
+    DISPATCH();
 
     /* Exceptions and blocks */
 

@@ -22,6 +22,16 @@ bool mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj o
 /* For a call that is about to give `count` arguments to a built-in function. */
 void mpy__specialise_call(mpy__instruction *instruction, mpy__obj builtin, size_t count);
 
+/* For an instance of a class, and no module. NULL if it has a shape, or no attributes yet. */
+MPY__INLINE mpy__dict *mpy__attribute_dict(mpy_vm *vm, mpy__obj object)
+{
+    const mpy__instance *self = mpy__pointer(object);
+    if (MPY__LIKELY(self->type->layout == MPY__LAYOUT_INSTANCE))
+        return self->shape ? NULL : self->dict;
+    return self->type->layout == MPY__LAYOUT_EXCEPTION ? mpy__exception_of(object)->attributes
+                                                       : mpy__tail_of(vm, object)->attributes;
+}
+
 /* Getting and setting one name have entries apart. */
 MPY__INLINE mpy__shared_cache *mpy__shared_cache_at(const mpy_vm *vm, const mpy__shape *shape,
                                                     uint32_t name, bool is_store)
@@ -58,7 +68,6 @@ mpy__obj mpy__execute_call(mpy_vm *vm, mpy__obj callable, const uint32_t *regist
                            mpy__keyword_call keywords);
 
 /* These push the frame of a special method that is plain Python, or else return false. */
-bool mpy__begin_get_item(mpy_vm *vm, mpy__obj instance, mpy__obj key);
 bool mpy__begin_set_item(mpy_vm *vm, mpy__obj instance, mpy__obj key, mpy__obj value);
 bool mpy__begin_operator(mpy_vm *vm, mpy__binary_op op, mpy__obj instance, mpy__obj right);
 

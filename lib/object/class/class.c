@@ -206,6 +206,7 @@ void mpy__class_update_facts(mpy_vm *vm, mpy__class *self)
         .may_claim_a_class = mpy__type_find_place(vm, type, MPY_QSTR___class__) ||
                              mpy__type_find_place(vm, type, MPY_QSTR___getattribute__),
         .init = mpy__type_find(vm, type, MPY_QSTR___init__),
+        .get_item = mpy__type_find(vm, type, MPY_QSTR___getitem__),
         .has_new = mpy__type_find_place(vm, type, MPY_QSTR___new__),
         .has_del = mpy__type_find_place(vm, type, MPY_QSTR___del__),
         .has_setattr = mpy__type_find_place(vm, type, MPY_QSTR___setattr__),
@@ -213,5 +214,5 @@ void mpy__class_update_facts(mpy_vm *vm, mpy__class *self)
         .is_always_true = !mpy__type_find(vm, type, MPY_QSTR___bool__) &&
                           !mpy__type_find(vm, type, MPY_QSTR___len__),
     };
-    mpy__stored(vm, &self->facts.init, 1);
+    mpy__gc_barrier(&vm->heap, &self->facts, sizeof self->facts);
 }

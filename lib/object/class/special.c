@@ -191,19 +191,39 @@ static mpy__obj wrapper_like(mpy_vm *vm, mpy__slot_wrapper special)
     return MPY__OBJ(wrapper);
 }
 
+static size_t place_in(const uint32_t *names, size_t count, mpy__obj name)
+{
+    size_t index = 0;
+    while (index < count && names[index] != name)
+        index++;
+    return index;
+}
+
+/* Where `name` is in all the tables as one, or SPECIAL_COUNT. */
+static size_t index_of(mpy__obj name)
+{
+    size_t index = place_in(slot_names, MPY__COUNT(slot_names), name);
+    if (index == UNARY_START)
+        index += place_in(mpy__unary_names, MPY__COUNT(mpy__unary_names), name);
+    if (index == BINARY_START)
+        index += place_in(mpy__binary_names, MPY__COUNT(mpy__binary_names), name);
+    if (index == REFLECTED_START)
+        index += place_in(mpy__reflected_names, MPY__COUNT(mpy__reflected_names), name);
+    return index;
+}
+
 mpy__obj mpy__special_method(mpy_vm *vm, const mpy__type *type, mpy__obj name)
 {
     mpy__text text = mpy__str_text(vm, name);
-    if (text.size == 0 || text.bytes[0] != '_')
+    if (text.size < 2 || text.bytes[0] != '_' || text.bytes[1] != '_')
         return MPY__NULL;
     if (name == MPY_QSTR___hash__ && type->flags & MPY__TYPE_UNHASHABLE)
         return MPY__NONE;
-    for (size_t i = 0; i < SPECIAL_COUNT; i++) {
-        mpy__slot_wrapper special = special_at(type, i);
-        if (special.name == name && is_offered(&special))
-            return wrapper_like(vm, special);
-    }
-    return MPY__NULL;
+    size_t index = index_of(name);
+    if (index == SPECIAL_COUNT)
+        return MPY__NULL;
+    mpy__slot_wrapper special = special_at(type, index);
+    return is_offered(&special) ? wrapper_like(vm, special) : MPY__NULL;
 }
 
 void mpy__special_method_names(mpy_vm *vm, const mpy__type *type, mpy__obj list)

@@ -48,10 +48,8 @@ const char *mpy__type_name_of(mpy_vm *vm, mpy__obj value)
     return mpy__type_name(vm, mpy__type_of(value));
 }
 
-const mpy__dict *mpy__type_members(mpy_vm *vm, const mpy__type *type)
+static mpy__dict *gather_members(mpy_vm *vm, const mpy__type *type)
 {
-    if (type->flags & MPY__TYPE_CLASS)
-        return ((const mpy__class *)type)->members;
     mpy__dict *members = mpy__dict_new(vm, 0);
     mpy__list *names = mpy__list_new(vm, 0, NULL);
     mpy__special_method_names(vm, type, MPY__OBJ(names));
@@ -60,6 +58,19 @@ const mpy__dict *mpy__type_members(mpy_vm *vm, const mpy__type *type)
     for (const mpy__builtin *method = type->methods; method && method->type; method++)
         mpy__dict_set(vm, members, method->name, MPY__OBJ(method));
     return members;
+}
+
+const mpy__dict *mpy__type_members(mpy_vm *vm, const mpy__type *type)
+{
+    if (type->flags & MPY__TYPE_CLASS)
+        return ((const mpy__class *)type)->members;
+    /* Code that walks an order of classes asks for those of object every time. */
+    if (type != &mpy__type_object)
+        return gather_members(vm, type);
+    const mpy__dict **kept = mpy__vm_state(vm, type, sizeof(const mpy__dict *));
+    if (!*kept)
+        MPY__STORE(vm, *kept, gather_members(vm, type));
+    return *kept;
 }
 
 void mpy__raise_init_result(mpy_vm *vm, mpy__obj result)

@@ -197,7 +197,7 @@ bool mpy__frame_try_call(mpy_vm *vm, const mpy__function *function, mpy__obj sel
     size_t filled = self != MPY__NULL;
     if (!code->entry || prelude->flags & (MPY__SCOPE_VAR_POSITIONAL | MPY__SCOPE_VAR_KEYWORDS) ||
         filled + count > positional_count || named_count > MAX_PARAMETERS ||
-        code->frame_size > (size_t)(vm->frames_end - vm->frames_top))
+        !mpy__has_room_for(vm, code))
         return false;
     mpy__frame *caller = vm->frame;
     mpy__frame *frame = (mpy__frame *)vm->frames_top;

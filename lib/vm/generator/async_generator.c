@@ -63,7 +63,10 @@ static mpy__obj start(mpy_vm *vm, mpy__continuation *self, async_step *step)
     step->generator->is_awaited = true;
     self->undo = end;
     self->catches = step->closes;
-    mpy__begin_resume(vm, MPY__OBJ(step->generator), sent, thrown, MPY__RESUME_AS_GENERATOR);
+    if (thrown == MPY__NULL && mpy__can_resume(vm, MPY__OBJ(step->generator), sent))
+        mpy__enter_with(vm, step->generator, sent);
+    else
+        mpy__begin_resume(vm, MPY__OBJ(step->generator), sent, thrown, MPY__RESUME_AS_GENERATOR);
     return MPY__NULL;
 }
 
@@ -91,6 +94,11 @@ void mpy__begin_async_step(mpy_vm *vm, mpy__obj step, mpy__obj sent, mpy__obj th
     self->state[STEP] = step;
     self->state[SENT] = sent;
     self->state[THROWN] = thrown;
+    async_step *usual = mpy__pointer(step);
+    if (usual->progress == FRESH && !usual->throws && !usual->generator->is_awaited && !thrown) {
+        mpy__continuation_skip_start(vm);
+        start(vm, self, usual);
+    }
 }
 
 static mpy__obj step_await(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)

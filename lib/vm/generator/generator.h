@@ -54,6 +54,16 @@ typedef enum mpy__resume_mode {
 void mpy__begin_resume(mpy_vm *vm, mpy__obj iterator, mpy__obj sent, mpy__obj thrown,
                        mpy__resume_mode mode);
 
+/* The same with nothing to throw, for a built-in. It may push the generator's frame as well. */
+void mpy__begin_sending(mpy_vm *vm, mpy__obj iterator, mpy__obj sent, mpy__resume_mode mode);
+
+/* For a continuation that waits: enters a generator of which mpy__can_resume() is true. */
+MPY__INLINE void mpy__enter_with(mpy_vm *vm, mpy__generator *generator, mpy__obj sent)
+{
+    mpy__frame *frame = mpy__generator_enter(vm, generator, 0);
+    *mpy__register(frame, frame->pc++->a) = sent;
+}
+
 /* The same for an async_step, always as a generator. */
 void mpy__begin_async_step(mpy_vm *vm, mpy__obj step, mpy__obj sent, mpy__obj thrown);
 

@@ -207,6 +207,16 @@ void mpy__begin_resume(mpy_vm *vm, mpy__obj iterator, mpy__obj sent, mpy__obj th
     self->state[MODE] = mode;
 }
 
+void mpy__begin_sending(mpy_vm *vm, mpy__obj iterator, mpy__obj sent, mpy__resume_mode mode)
+{
+    mpy__obj value = mode == MPY__RESUME_OR_DEFAULT ? MPY__NONE : sent;
+    mpy__begin_resume(vm, iterator, sent, MPY__NULL, mode);
+    if (mpy__can_resume(vm, iterator, value)) {
+        mpy__continuation_skip_start(vm);
+        mpy__enter_with(vm, mpy__pointer(iterator), value);
+    }
+}
+
 /* From C */
 
 static mpy__obj resume_from_c(mpy_vm *vm, mpy__obj iterator, mpy__obj sent, mpy__obj thrown)
@@ -259,7 +269,7 @@ mpy__obj mpy__generator_next_unconsumed(mpy_vm *vm, mpy__obj iterator, mpy__cons
 mpy__obj mpy__begin_next(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
     if (mpy__is_resumable(argv[0]) && mpy__pointer_type(argv[0])->next) {
-        mpy__begin_resume(vm, argv[0], argc == 1 ? MPY__NONE : argv[1], MPY__NULL,
+        mpy__begin_sending(vm, argv[0], argc == 1 ? MPY__NONE : argv[1],
                           argc == 1 ? MPY__RESUME_AS_METHOD : MPY__RESUME_OR_DEFAULT);
         return MPY__NULL;
     }
@@ -278,7 +288,7 @@ static mpy__obj expect_resumable(mpy_vm *vm, mpy__obj value)
 
 mpy__obj mpy__send_method(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
-    mpy__begin_resume(vm, expect_resumable(vm, argv[0]), argc > 1 ? argv[1] : MPY__NONE, MPY__NULL,
+    mpy__begin_sending(vm, expect_resumable(vm, argv[0]), argc > 1 ? argv[1] : MPY__NONE,
                       MPY__RESUME_AS_METHOD);
     return MPY__NULL;
 }

@@ -155,7 +155,7 @@ static void push_call(mpy_vm *vm, mpy__task *self)
     const mpy__function *function = mpy__pointer(self->work);
     mpy__dict *keywords = self->extras ? self->extras->keywords : NULL;
     if (!keywords && mpy__takes_directly(self->work, arguments->count) &&
-        function->code->frame_size <= (size_t)(vm->frames_end - vm->frames_top)) {
+        mpy__has_room_for(vm, function->code)) {
         mpy__frame_push_with(vm, function, MPY__NULL, arguments->items, arguments->count);
     } else {
         mpy__continuation *call = mpy__continuation_push(vm, make_call);
@@ -176,8 +176,7 @@ static void push_work(mpy_vm *vm, turn *now)
     if (now->task->arguments) {
         push_call(vm, now->task);
     } else if (now->thrown == MPY__NULL && mpy__can_resume(vm, work, now->sent)) {
-        mpy__frame *frame = mpy__generator_enter(vm, mpy__pointer(work), 0);
-        *mpy__register(frame, frame->pc++->a) = now->sent;
+        mpy__enter_with(vm, mpy__pointer(work), now->sent);
     } else {
         mpy__begin_resume(vm, work, now->sent, now->thrown, MPY__RESUME_AS_SLOT);
         now->thrown = MPY__NULL;

@@ -243,10 +243,17 @@ static void translate_yield(translator *t)
 
 static void translate_yield_from(translator *t)
 {
-    uint32_t iterator = mpy__stack_exchange(t, 2, 1);
+    mpy__operand first = mpy__stack_peek(t, 0);
+    bool sends_none = first.place == MPY__IS_CONSTANT && first.constant == MPY__NONE;
+    if (sends_none)
+        mpy__stack_pop(t);
+    uint32_t iterator = mpy__stack_exchange(t, sends_none ? 1 : 2, 1);
     uint32_t sent = mpy__home(t, t->depth);
     uint32_t unit = sizeof(mpy__instruction);
-    mpy__emit(t, MPY__I_JUMP, 0, 0, 2 * unit);
+    if (sends_none)
+        mpy__emit(t, MPY__I_START_DELEGATE, sent, 0, 0);
+    else
+        mpy__emit(t, MPY__I_JUMP, 0, 0, 2 * unit);
     mpy__emit(t, MPY__I_YIELD_DELEGATED, sent, sent, 0);
     mpy__emit(t, MPY__I_DELEGATE, sent, iterator, -unit);
 }

@@ -1,6 +1,8 @@
 /* Bytecode to register code, in one pass over the verifier's map of a function. */
 #include "base/error.h"
 #include "format/opcode.h"
+#include "object/container/sequence.h"
+#include "object/container/set.h"
 #include "vm/import/load.h"
 #include "vm/intrinsic/intrinsics.h"
 #include "vm/introspect/introspect.h"
@@ -112,6 +114,45 @@ static void build_from_homes(translator *t, const bytecode *instruction, mpy__op
     uint32_t first = mpy__stack_exchange(t, pops, 0);
     uint32_t count = (uint32_t)MPY__MIN((uint64_t)instruction->operand, UINT32_MAX);
     mpy__emit(t, op, mpy__stack_push_result(t), first, count);
+}
+
+/* A list or set of constants that only `in` looks at is made once, as no script can get at it. */
+static bool build_constant(translator *t, const bytecode *instruction, mpy__op op)
+{
+    const bytecode *next = mpy__peek(t, 1);
+    mpy__obj items[MPY__MAX_LISTED];
+    if (!next || next->opcode != MPY__BC_BINARY_OP || next->operand != MPY__OP_IN ||
+        instruction->operand > MPY__MAX_LISTED)
+        return false;
+    uint32_t count = (uint32_t)instruction->operand;
+    for (uint32_t i = 0; i < count; i++) {
+        mpy__operand item = mpy__stack_peek(t, count - 1 - i);
+        if (item.place != MPY__IS_CONSTANT || item.constant == MPY__NULL)
+            return false;
+        items[i] = item.constant;
+    }
+    mpy__obj container =
+        op == MPY__I_BUILD_SET ? mpy__set_new(t->vm, count, items) : mpy__tuple_new(t->vm, count, items);
+    for (uint32_t i = 0; i < count; i++)
+        mpy__stack_pop(t);
+    /* It goes into the code at once, since the translator's own stack keeps nothing alive. */
+    mpy__stack_take(t, 0, NULL);
+    mpy__emit_move(t, mpy__stack_push_home(t), mpy__constant_operand(container));
+    return true;
+}
+
+static void store_item(translator *t)
+{
+    uint32_t operands[3];
+    mpy__operand key = mpy__stack_peek(t, 0);
+    if (key.place == MPY__IS_CONSTANT) {
+        mpy__stack_pop(t);
+        mpy__stack_read(t, 2, operands);
+        mpy__emit_with_constant(t, MPY__I_SET_ITEM, operands[0], operands[1], key.constant);
+    } else {
+        mpy__stack_read(t, 3, operands);
+        mpy__emit(t, MPY__I_SET_ITEM, operands[0], operands[1], operands[2]);
+    }
 }
 
 static void build_sequence(translator *t, const bytecode *instruction, mpy__op op)
@@ -389,8 +430,7 @@ static bool translate_store(translator *t, const bytecode *instruction)
         store_attribute(t, name_of(t, instruction));
         break;
     case MPY__BC_STORE_SUBSCR:
-        mpy__stack_read(t, 3, operands);
-        mpy__emit(t, MPY__I_SET_ITEM, operands[0], operands[1], operands[2]);
+        store_item(t);
         break;
     case MPY__BC_STORE_MAP:
         store_in_container(t, MPY__STORE_COMP_DICT, 2);
@@ -457,10 +497,12 @@ static void translate_operation(translator *t, const bytecode *instruction)
         build_sequence(t, instruction, MPY__I_BUILD_TUPLE);
         break;
     case MPY__BC_BUILD_LIST:
-        build_sequence(t, instruction, MPY__I_BUILD_LIST);
+        if (!build_constant(t, instruction, MPY__I_BUILD_LIST))
+            build_sequence(t, instruction, MPY__I_BUILD_LIST);
         break;
     case MPY__BC_BUILD_SET:
-        build_from_homes(t, instruction, MPY__I_BUILD_SET, (uint32_t)instruction->operand);
+        if (!build_constant(t, instruction, MPY__I_BUILD_SET))
+            build_from_homes(t, instruction, MPY__I_BUILD_SET, (uint32_t)instruction->operand);
         break;
     case MPY__BC_BUILD_MAP:
         build_from_homes(t, instruction, MPY__I_BUILD_DICT, 0);
