@@ -17,6 +17,7 @@ sources += files(
   'verify/flow.c',
   'verify/flow_bindings.c',
   'verify/flow_paths.c',
+  'verify/flow_sections.c',
   'verify/flow_structure.c',
   'verify/verify.c',
 )

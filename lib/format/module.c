@@ -11,6 +11,7 @@ mpy_module *mpy__module_new(const mpy__allocator *allocator)
     module->version = MPY__FORMAT_VERSION;
     atomic_init(&module->references, 1);
     atomic_init(&module->verified, false);
+    atomic_init(&module->is_divisible, false);
     return module;
 }
 

@@ -188,6 +188,7 @@ static inline bool mpy__prelude_has_cell(const mpy__prelude *prelude, size_t loc
 struct mpy_module {
     mpy__arena arena;
     atomic_size_t references;
+    atomic_bool is_divisible; /* See mpy__is_divisible(). */
     atomic_bool verified;
     uint8_t version;
     uint8_t sub_version;

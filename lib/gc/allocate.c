@@ -307,6 +307,18 @@ void mpy__gc_deallocate(mpy_gc *gc, void *block)
     }
 }
 
+void mpy__gc_truncate(mpy_gc *gc, void *block, size_t size)
+{
+    mpy__block_address end = mpy__gc_locate_head(gc, block);
+    size_t kept = mpy__round_up(size, MPY__BLOCK_SIZE);
+    if (end.area->is_single || kept >= mpy__gc_size(gc, block))
+        return;
+    /* The end becomes an allocation of its own, just long enough to be freed. */
+    end.block += kept / MPY__BLOCK_SIZE;
+    enter_head(end, MPY_GC_NO_POINTERS);
+    mpy__gc_deallocate(gc, mpy__address_at(end));
+}
+
 void *mpy__gc_reallocate(mpy_gc *gc, void *block, size_t size)
 {
     size_t old_size = mpy__gc_size(gc, block);

@@ -173,6 +173,9 @@ MPY__INLINE void *mpy__gc_allocate(mpy_gc *gc, size_t size, uint32_t flags)
 void *mpy__gc_reallocate(mpy_gc *gc, void *block, size_t size);
 void mpy__gc_deallocate(mpy_gc *gc, void *block);
 
+/* Frees the end of an allocation, in place. `size` is not 0. */
+void mpy__gc_truncate(mpy_gc *gc, void *block, size_t size);
+
 /* An allocator whose memory is tracked in this heap and not scanned. */
 mpy__allocator mpy__gc_allocator(mpy_gc *gc);
 

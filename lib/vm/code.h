@@ -80,6 +80,7 @@ typedef struct mpy__code {
     uint32_t free_count;
     uint32_t cleared_locals; /* All its locals, if it clears them on entry for locals(). Or 0. */
     bool uses_names;   /* As the body of a module or class does. Known once it is translated. */
+    bool is_hidden;    /* It runs in place of other code. See translate/sections.h. */
     bool is_awaitable; /* types.coroutine() has made its generators so. */
 } mpy__code;
 

@@ -221,7 +221,7 @@ mpy__dict *mpy__current_globals(mpy_vm *vm)
 static bool has_names(const mpy__frame *frame)
 {
     const mpy__code *code = frame->function->code;
-    return code->native ? frame->names != NULL : code->uses_names && frame->pc != code->entry;
+    return code->native ? frame->names != NULL : code->uses_names && (frame->pc != code->entry || code->is_hidden);
 }
 
 mpy__dict *mpy__frame_names(const mpy__frame *frame)

@@ -28,6 +28,7 @@
     MPY__SPECIALISED(name, generic, REG, REG, NAME, CACHE, flags)
 
 MPY__ROW(CHARGE, NONE, NONE, NONE, NONE, 0)          /* A step, in code that runs long without one. */
+MPY__ROW(NEXT_SECTION, NONE, NONE, NONE, NONE, 0)    /* See translate/sections.h. */
 MPY__ROW(CONTINUE, NONE, NONE, NUMBER, NONE, 0)      /* Calls a continuation with the outcome c. */
 
 /* Variables */

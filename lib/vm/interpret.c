@@ -14,6 +14,7 @@
 #include "vm/dispatch.h"
 #include "vm/import/import.h"
 #include "vm/poll.h"
+#include "vm/translate/sections.h"
 
 /* Clang takes many minutes to optimise the loop once UBSan has added its branches. */
 #ifdef __has_feature
@@ -65,6 +66,11 @@ trace:
 op_CHARGE:
     pc++;
     STEP();
+
+op_NEXT_SECTION:
+    SAVE();
+    mpy__enter_next_section(vm);
+    goto pushed;
 
     /* Variables */
 

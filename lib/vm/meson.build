@@ -29,6 +29,7 @@ sources += files(
   'translate/control.c',
   'translate/emit.c',
   'translate/operator.c',
+  'translate/sections.c',
   'translate/stack.c',
   'translate/translate.c',
 )

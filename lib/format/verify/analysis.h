@@ -13,7 +13,7 @@
 
 enum {
     /* An instruction that an MPY__FLOW_ opcode before it stands for. */
-    MPY__FLOW_OMITTED = MPY__FLOW_ROTATE_RECORD + 1,
+    MPY__FLOW_OMITTED = MPY__FLOW_NEXT_SECTION + 1,
 };
 
 /* Bits, so that an operand can allow several. */
@@ -45,6 +45,9 @@ typedef struct mpy__analysis {
     const mpy__raw_code *code;
     mpy__arena *arena;
     uint32_t free_count;
+    size_t start; /* The offsets of the section, which is usually all of the code, */
+    size_t end;
+    uint32_t entry_depth; /* and the values on the stack at its start. */
 
     mpy__flow_instruction *instructions; /* All of them, reachable or not. */
     uint32_t count;
@@ -62,6 +65,18 @@ typedef struct mpy__analysis {
     const char *rule; /* The one that is broken. NULL after a failure means no memory. */
     size_t offset;    /* Of the instruction that breaks it, or SIZE_MAX for the prelude. */
 } mpy__analysis;
+
+static inline mpy__analysis mpy__analysis_of(const mpy_module *module, const mpy__raw_code *code,
+                                             uint32_t free_count, mpy__arena *arena)
+{
+    return (mpy__analysis){ module, code, arena, free_count, .end = code->prelude.instructions.size,
+                            .offset = SIZE_MAX };
+}
+
+/* All the passes, and then what they come to. */
+bool mpy__analyse(mpy__analysis *analysis);
+mpy_status mpy__analysis_finish(mpy__analysis *analysis, bool is_sound, mpy__flow *flow,
+                                mpy_error **error);
 
 /* Checks the prelude, decodes every instruction and checks its operand. */
 bool mpy__analyse_structure(mpy__analysis *analysis);
@@ -86,11 +101,6 @@ static inline bool mpy__flow_has_target(uint16_t opcode)
 {
     return opcode <= UINT8_MAX ? mpy__opcode_has_target((uint8_t)opcode)
                                : opcode == MPY__FLOW_JUMP_IF_UNWINDING;
-}
-
-static inline bool mpy__flow_falls_through(uint16_t opcode)
-{
-    return opcode > UINT8_MAX || mpy__opcodes[opcode].control <= MPY__CONTROL_BRANCH;
 }
 
 /* The index of the instruction after that at `index`; `count` if there is none. */

@@ -88,40 +88,39 @@ mpy_status mpy__fail_rule(const mpy_module *module, const mpy__raw_code *code, s
     return status;
 }
 
+bool mpy__analyse(mpy__analysis *analysis)
+{
+    return mpy__analyse_structure(analysis) && mpy__analyse_paths(analysis) &&
+           gather_keywords(analysis) && mpy__analyse_bindings(analysis);
+}
+
+mpy_status mpy__analysis_finish(mpy__analysis *analysis, bool is_sound, mpy__flow *flow,
+                                mpy_error **error)
+{
+    if (!is_sound && !analysis->rule)
+        return mpy__fail_nomem(error);
+    if (!is_sound)
+        return mpy__fail_rule(analysis->module, analysis->code, analysis->offset, analysis->rule,
+                              &analysis->arena->allocator, error);
+    drop_unreachable(analysis);
+    *flow = analysis->flow;
+    return MPY_OK;
+}
+
 mpy_status mpy__flow_analyse(const mpy_module *module, const mpy__raw_code *code,
                              uint32_t free_count, mpy__arena *arena, mpy__flow *flow,
                              mpy_error **error)
 {
-    mpy__analysis analysis = {
-        .module = module,
-        .code = code,
-        .arena = arena,
-        .free_count = free_count,
-        .offset = SIZE_MAX,
-    };
-    if (!mpy__analyse_structure(&analysis) || !mpy__analyse_paths(&analysis) ||
-        !gather_keywords(&analysis) || !mpy__analyse_bindings(&analysis)) {
-        if (!analysis.rule)
-            return mpy__fail_nomem(error);
-        return mpy__fail_rule(module, code, analysis.offset, analysis.rule, &arena->allocator,
-                              error);
-    }
-    drop_unreachable(&analysis);
-    *flow = analysis.flow;
-    return MPY_OK;
+    mpy__analysis analysis = mpy__analysis_of(module, code, free_count, arena);
+    return mpy__analysis_finish(&analysis, mpy__analyse(&analysis), flow, error);
 }
 
 bool mpy__flow_initialised_locals(const mpy_module *module, const mpy__raw_code *code,
                                   uint32_t free_count, uint32_t offset, mpy__arena *arena,
                                   bool *locals, size_t count)
 {
-    mpy__analysis analysis = {
-        .module = module,
-        .code = code,
-        .arena = arena,
-        .free_count = free_count,
-        .watched_offset = offset,
-    };
+    mpy__analysis analysis = mpy__analysis_of(module, code, free_count, arena);
+    analysis.watched_offset = offset;
     if (!mpy__analyse_structure(&analysis) || !mpy__analyse_paths(&analysis) ||
         !mpy__analyse_bindings(&analysis))
         return false;

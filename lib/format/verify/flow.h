@@ -57,7 +57,15 @@ enum {
     MPY__FLOW_JUMP_IF_UNWINDING = 0x100,
     /* ROT_THREE, ROT_THREE at the target of that jump: a ROT_TWO of manager and record. */
     MPY__FLOW_ROTATE_RECORD,
+    /* The end of a section that is not the last. */
+    MPY__FLOW_NEXT_SECTION,
 };
+
+static inline bool mpy__flow_falls_through(uint16_t opcode)
+{
+    return opcode > UINT8_MAX ? opcode != MPY__FLOW_NEXT_SECTION
+                              : mpy__opcodes[opcode].control <= MPY__CONTROL_BRANCH;
+}
 
 /* One reachable instruction. Short forms appear as the general opcode with an operand. */
 typedef struct mpy__flow_instruction {
@@ -97,6 +105,34 @@ typedef struct mpy__flow {
 mpy_status mpy__flow_analyse(const mpy_module *module, const mpy__raw_code *code,
                              uint32_t free_count, mpy__arena *arena, mpy__flow *flow,
                              mpy_error **error);
+
+/*
+ * A long top level is analysed in sections, so that the memory does not grow with it. No jump leads
+ * out of a section, and between two no block is open and the stack holds only a few plain values.
+ */
+typedef struct mpy__flow_sections {
+    const uint32_t *cuts; /* The offsets at which those that are left may end. */
+    size_t cut_count;
+    uint32_t start; /* The offset of the next, */
+    uint32_t depth; /* and the values that it finds on the stack. */
+    bool is_over;
+} mpy__flow_sections;
+
+/* The most cuts that code can have, which is 0 for all but a long top level. */
+size_t mpy__flow_cut_limit(const mpy_module *module, const mpy__raw_code *code);
+
+/* Fills `cuts`, which has room for so many. Returns their number, which is 0 if it has locals. */
+size_t mpy__flow_find_cuts(const mpy__raw_code *code, uint32_t *cuts);
+
+/* As mpy__flow_analyse(), for the next section of the top level. It may clear `arena` first. */
+mpy_status mpy__flow_analyse_section(const mpy_module *module, mpy__flow_sections *sections,
+                                     mpy__arena *arena, mpy__flow *flow, mpy_error **error);
+
+/* Has the verifier found that `code` has sections, and that each fits the frame that it declares? */
+static inline bool mpy__is_divisible(const mpy_module *module, const mpy__raw_code *code)
+{
+    return code == &module->body && atomic_load_explicit(&module->is_divisible, memory_order_relaxed);
+}
 
 /*
  * For verified bytecode: sets those of the first `count` `locals` that, at the instruction at

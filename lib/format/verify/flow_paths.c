@@ -483,6 +483,8 @@ static bool step(walker *walk, mpy__flow_instruction *instruction)
         if (!is_inside(walk, MPY__BLOCK_EXCEPT))
             return reject(walk, "POP_EXCEPT_JUMP is not in an except block");
         return close_block(walk) && reach(walk, target);
+    case MPY__FLOW_NEXT_SECTION:
+        return true;
     case MPY__BC_WITH_CLEANUP:
         return with_cleanup(walk);
     case MPY__BC_END_FINALLY:
@@ -524,7 +526,7 @@ bool mpy__analyse_paths(mpy__analysis *analysis)
     analysis->stacks = mpy__arena_array(arena, analysis->count, sizeof(mpy__slot *));
     analysis->worklist = mpy__arena_array(arena, analysis->count, sizeof(uint32_t));
     bool ok = walk.spans && walk.now.top && analysis->blocks && analysis->stacks &&
-              analysis->worklist && reach(&walk, 0);
+              analysis->worklist && push_values(&walk, analysis->entry_depth) && reach(&walk, 0);
     while (ok && walk.pending != 0)
         ok = follow(&walk, analysis->worklist[--walk.pending]);
     return ok;

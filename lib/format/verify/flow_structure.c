@@ -14,8 +14,10 @@ enum {
 typedef struct checker {
     mpy__analysis *analysis;
     const mpy__prelude *prelude;
-    uint32_t
-        *numbers; /* For each byte: one more than the index of the instruction that it starts. */
+    mpy__text bytes; /* Of the section. */
+    bool has_next;
+    /* For each of them: one more than the index of the instruction that it starts. */
+    uint32_t *numbers;
     bool is_cell[CELL_LIMIT];
 } checker;
 
@@ -117,7 +119,7 @@ static const char *check_constant(const mpy_module *module, uint32_t index)
 static const char *resolve_target(checker *check, mpy__flow_instruction *jump, size_t end)
 {
     uint64_t offset = end + (uint64_t)jump->operand;
-    if (offset >= check->prelude->instructions.size || check->numbers[offset] == 0)
+    if (offset > check->bytes.size || check->numbers[offset] == 0)
         return "a jump does not lead to the start of an instruction";
     jump->operand = check->numbers[offset] - 1;
     check->analysis->instructions[jump->operand].is_target = true;
@@ -159,10 +161,10 @@ static const char *check_operand(checker *check, mpy__flow_instruction *instruct
 
 static const char *number_instructions(checker *check)
 {
-    mpy__text bytes = check->prelude->instructions;
+    mpy__text bytes = check->bytes;
     for (mpy__input input = mpy__input_over(bytes); mpy__input_left(&input) != 0;) {
         size_t offset = bytes.size - mpy__input_left(&input);
-        check->analysis->offset = offset;
+        check->analysis->offset = check->analysis->start + offset;
         check->numbers[offset] = ++check->analysis->count;
         if (mpy__decode(&input).opcode == 0)
             return "the opcode is unassigned";
@@ -170,18 +172,24 @@ static const char *number_instructions(checker *check)
             return input.fault == MPY__CURSOR_OVERFLOW ? "the operand is too large"
                                                        : "the last instruction is cut short";
     }
+    if (check->has_next)
+        check->numbers[bytes.size] = ++check->analysis->count;
     return NULL;
 }
 
 static const char *decode_instructions(checker *check)
 {
     mpy__analysis *analysis = check->analysis;
-    mpy__text bytes = check->prelude->instructions;
+    mpy__text bytes = check->bytes;
     mpy__input input = mpy__input_over(bytes);
     const char *rule = NULL;
-    for (size_t i = 0; !rule && i < analysis->count; i++) {
+    if (check->has_next)
+        analysis->instructions[analysis->count - 1] = (mpy__flow_instruction){
+            .opcode = MPY__FLOW_NEXT_SECTION, .offset = (uint32_t)analysis->end
+        };
+    for (size_t i = 0; !rule && i < analysis->count - check->has_next; i++) {
         mpy__flow_instruction *instruction = &analysis->instructions[i];
-        analysis->offset = bytes.size - mpy__input_left(&input);
+        analysis->offset = analysis->end - mpy__input_left(&input);
         mpy__decoded_instruction decoded = mpy__decode(&input);
         instruction->opcode = mpy__opcode_general(decoded.opcode);
         instruction->offset = (uint32_t)analysis->offset;
@@ -235,8 +243,10 @@ bool mpy__analyse_structure(mpy__analysis *analysis)
     checker check = { .analysis = analysis, .prelude = &analysis->code->prelude };
     if ((analysis->rule = check_prelude(&check)))
         return false;
-    check.numbers =
-        mpy__arena_array(analysis->arena, check.prelude->instructions.size, sizeof *check.numbers);
+    check.bytes = (mpy__text){ check.prelude->instructions.bytes + analysis->start,
+                               analysis->end - analysis->start };
+    check.has_next = analysis->end != check.prelude->instructions.size;
+    check.numbers = mpy__arena_array(analysis->arena, check.bytes.size + 1, sizeof *check.numbers);
     if (!check.numbers || (analysis->rule = number_instructions(&check)))
         return false;
     analysis->instructions =

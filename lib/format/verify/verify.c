@@ -30,9 +30,36 @@ static mpy_status count_cells(const verifier *verify, const mpy__raw_code *code,
     return MPY_OK;
 }
 
+/* False if the top level has to be analysed whole, which also tells what is wrong with it, if any. */
+static bool verify_sections(const verifier *verify, int16_t *cell_counts)
+{
+    const mpy_module *module = verify->module;
+    size_t size = mpy__flow_cut_limit(module, &module->body) * sizeof(uint32_t);
+    uint32_t *cuts = size != 0 ? mpy__allocate(verify->allocator, size) : NULL;
+    if (!cuts)
+        return false;
+    mpy__flow_sections rest = { .cuts = cuts, .cut_count = mpy__flow_find_cuts(&module->body, cuts) };
+    bool is_sound = rest.cut_count != 0;
+    while (is_sound && !rest.is_over) {
+        mpy__arena arena = { .allocator = *verify->allocator };
+        mpy__flow flow;
+        is_sound = mpy__flow_analyse_section(module, &rest, &arena, &flow, NULL) == MPY_OK &&
+                   flow.max_depth <= module->body.prelude.state_size &&
+                   count_cells(&(verifier){ module, verify->allocator, NULL }, &module->body, &flow,
+                               cell_counts) == MPY_OK;
+        mpy__arena_clear(&arena);
+    }
+    mpy__deallocate(verify->allocator, cuts, size);
+    if (is_sound)
+        atomic_store_explicit((atomic_bool *)&module->is_divisible, true, memory_order_relaxed);
+    return is_sound;
+}
+
 static MPY__NOINLINE mpy_status verify_bytecode(const verifier *verify, const mpy__raw_code *code,
                                                 uint32_t free_count, int16_t *cell_counts)
 {
+    if (code == &verify->module->body && verify_sections(verify, cell_counts))
+        return MPY_OK;
     mpy__arena arena = { .allocator = *verify->allocator };
     mpy__flow flow;
     mpy_status status =

@@ -3,7 +3,7 @@
 
 #include "object/class/special.h"
 #include "object/text/str.h"
-#include "vm/frame.h"
+#include "vm/translate/sections.h"
 
 static const char *const names[] = {
 #define MPY__INSTRUCTION(name, ...) [MPY__I_##name] = #name,
@@ -63,8 +63,7 @@ void mpy__disassemble(mpy_vm *vm, mpy__code *code, mpy__writer *out)
 {
     if (code->native)
         mpy__raise(vm, &mpy__type_TypeError, "machine code has no register code");
-    if (!code->entry)
-        mpy__translate(vm, code);
+    code = mpy__whole_code(vm, code);
     for (size_t unit = 0; unit < code->unit_count; unit += code->entry[unit].units) {
         mpy__charge(vm, 4 + code->raw->prelude.line_table.size / 64);
         mpy__write_format(out, "%4zu %4u  %s", unit,

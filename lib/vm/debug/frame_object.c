@@ -6,6 +6,7 @@
 #include "object/text/str.h"
 #include "runtime/identity.h"
 #include "vm/introspect/introspect.h"
+#include "vm/translate/sections.h"
 #include "vm/variables.h"
 
 typedef mpy__frame_object frame_object;
@@ -29,7 +30,7 @@ frame_object *mpy__frame_object_for(mpy_vm *vm, mpy__frame *frame)
     frame_object *self = mpy__existing_frame_object(frame);
     if (self)
         return self;
-    self = object_new(vm, mpy__traced(frame->function));
+    self = object_new(vm, mpy__traced(mpy__shown_function(frame)));
     self->frame = frame;
     if (frame->exit & MPY__EXIT_GENERATOR)
         self->generator = mpy__frame_generator(frame);

@@ -4,6 +4,7 @@
 #include "format/prelude.h"
 #include "object/container/dict.h"
 #include "object/text/str.h"
+#include "vm/translate/sections.h"
 
 bool mpy__is_untraced_code(mpy_vm *vm, const mpy__code *code)
 {
@@ -49,8 +50,7 @@ static void add_lines(mpy_vm *vm, mpy__code *code, mpy__dict *found)
     if (code->native)
         return;
     mpy__check_stack(vm);
-    if (!code->entry)
-        mpy__translate(vm, code);
+    code = mpy__whole_code(vm, code);
     const uint32_t *lines = mpy__unit_lines(vm, code);
     mpy__charge(vm, code->unit_count);
     for (size_t unit = 0; unit < code->unit_count; unit += code->entry[unit].units) {

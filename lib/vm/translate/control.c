@@ -313,6 +313,10 @@ bool mpy__translate_control(translator *t, const bytecode *instruction)
         mpy__stack_settle(t);
         emit_jump(t, MPY__I_JUMP_IF_UNWINDING, mpy__state_register(t, instruction->block), target);
         break;
+    case MPY__FLOW_NEXT_SECTION:
+        mpy__stack_settle(t);
+        mpy__emit(t, MPY__I_NEXT_SECTION, 0, 0, 0);
+        break;
     case MPY__BC_YIELD_VALUE:
         translate_yield(t);
         break;

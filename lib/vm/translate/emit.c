@@ -10,9 +10,8 @@ typedef struct mpy__jump {
     uint32_t target;
 } jump;
 
-static void grow(mpy__translator *t, size_t needed)
+static void resize(mpy__translator *t, size_t capacity)
 {
-    size_t capacity = MPY__MAX(needed + needed / 2, t->flow.instruction_count);
     if (capacity > MAX_UNITS)
         mpy__raise_memory_error(t->vm);
     mpy__instruction *units = mpy__new(t->vm, capacity * sizeof *units);
@@ -20,6 +19,9 @@ static void grow(mpy__translator *t, size_t needed)
     if (t->count != 0) {
         memcpy(units, t->units, t->count * sizeof *units);
         memcpy(sites, t->sites, t->count * sizeof *sites);
+    }
+    /* Those of the section before are still its code's. */
+    if (t->units && t->units != t->code->entry) {
         mpy__gc_deallocate(&t->vm->heap, t->units);
         mpy__gc_deallocate(&t->vm->heap, t->sites);
     }
@@ -28,11 +30,17 @@ static void grow(mpy__translator *t, size_t needed)
     t->capacity = capacity;
 }
 
+void mpy__trim_units(mpy__translator *t)
+{
+    mpy__gc_truncate(&t->vm->heap, t->units, t->count * sizeof *t->units);
+    mpy__gc_truncate(&t->vm->heap, t->sites, t->count * sizeof *t->sites);
+}
+
 mpy__instruction *mpy__emit_units(mpy__translator *t, mpy__op op, size_t payload_size)
 {
     size_t units = 1 + (payload_size + sizeof(mpy__instruction) - 1) / sizeof(mpy__instruction);
     if (t->count + units > t->capacity)
-        grow(t, t->count + units);
+        resize(t, MPY__MAX((t->count + units) * 3 / 2, t->flow.instruction_count * 2));
     mpy__instruction *instruction = &t->units[t->count];
     instruction->op = (uint8_t)op;
     instruction->units = (uint8_t)units;

@@ -605,12 +605,6 @@ static void translate_entry(translator *t)
                   0);
 }
 
-static bool falls_through(const bytecode *instruction)
-{
-    return instruction->opcode > UINT8_MAX ||
-           mpy__opcodes[instruction->opcode].control <= MPY__CONTROL_BRANCH;
-}
-
 /* Only calls and jumps that are taken cost a step, so a long run without them needs its own. */
 static void charge_for_work(translator *t)
 {
@@ -635,7 +629,7 @@ static void translate_body(translator *t)
         if (!translate_load(t, instruction) && !translate_store(t, instruction) &&
             !mpy__translate_control(t, instruction))
             translate_operation(t, instruction);
-        if (!falls_through(instruction))
+        if (!mpy__flow_falls_through(instruction->opcode))
             t->settled = t->depth = t->work = 0;
     }
     mpy__resolve_jumps(t);
@@ -659,6 +653,15 @@ static const mpy__try_block *block_table(const translator *t)
     return blocks;
 }
 
+/* The sections of a top level share one frame, whose layout comes from what the prelude declares. */
+static void lay_out_for_sections(translator *t)
+{
+    const mpy__prelude *prelude = &t->code->raw->prelude;
+    t->flow.max_blocks = prelude->block_depth;
+    t->flow.max_depth = prelude->state_size;
+    t->code->uses_names = true;
+}
+
 static void install(translator *t)
 {
     mpy__code *code = t->code;
@@ -672,38 +675,93 @@ static void install(translator *t)
     mpy__code_name_parameters(t->vm, code);
     code->entry = t->units;
     mpy__gc_barrier(&t->vm->heap, code, sizeof *code);
+    mpy__charge_later(t->vm, t->flow.instruction_count);
 }
 
-static void translate(mpy_vm *vm, void *context)
+static void prepare(translator *t, mpy_status status, mpy_error *error)
+{
+    if (status != MPY_OK)
+        mpy__raise_error(t->vm, error);
+    if ((size_t)t->flow.local_count + t->flow.max_blocks + t->flow.max_depth > MAX_REGISTERS)
+        mpy__raise_memory_error(t->vm);
+    t->labels = scratch_array(t, t->flow.instruction_count, sizeof *t->labels);
+    t->slots = scratch_array(t, t->flow.max_depth, sizeof *t->slots);
+}
+
+static void translate_whole(mpy_vm *vm, void *context)
 {
     translator *t = context;
     const mpy__code *code = t->code;
     mpy_error *error = NULL;
-    if (mpy__flow_analyse(code->loaded->module, code->raw, code->free_count, &t->arena, &t->flow,
-                          &error) != MPY_OK)
-        mpy__raise_error(vm, error);
-    if ((size_t)t->flow.local_count + t->flow.max_blocks + t->flow.max_depth > MAX_REGISTERS)
-        mpy__raise_memory_error(vm);
-    t->labels = scratch_array(t, t->flow.instruction_count, sizeof *t->labels);
-    t->slots = scratch_array(t, t->flow.max_depth, sizeof *t->slots);
-    translate_entry(t);
-    translate_body(t);
+    if (mpy__is_divisible(code->loaded->module, code->raw) && !vm->roots.tracer) {
+        lay_out_for_sections(t);
+        t->site = (mpy__site){ 0, MPY__PROLOGUE, UINT32_MAX };
+        mpy__emit(t, MPY__I_DEFAULT_NAMES, 0, 0, 0);
+        mpy__emit(t, MPY__I_NEXT_SECTION, 0, 0, 0);
+    } else {
+        mpy_status status = mpy__flow_analyse(code->loaded->module, code->raw, code->free_count,
+                                              &t->arena, &t->flow, &error);
+        prepare(t, status, error);
+        translate_entry(t);
+        translate_body(t);
+        mpy__trim_units(t);
+    }
     install(t);
-    vm->fuel -= (int64_t)t->flow.instruction_count;
+}
+
+/* The memory of the section before is used again. */
+static void translate_section(mpy_vm *vm, void *context)
+{
+    translator *t = context;
+    mpy__code *code = t->code;
+    mpy__division *division = t->division;
+    mpy_error *error = NULL;
+    t->settled = t->depth = division->rest.depth;
+    mpy_status status = mpy__flow_analyse_section(code->loaded->module, &division->rest, &t->arena,
+                                                  &t->flow, &error);
+    prepare(t, status, error);
+    MPY__ASSERT(t->flow.max_depth <= code->raw->prelude.state_size && t->flow.local_count == 0);
+    lay_out_for_sections(t);
+    if (code->entry)
+        memset(code->entry, 0, code->unit_count * sizeof *code->entry);
+    t->units = code->entry;
+    t->sites = (mpy__site *)code->sites;
+    t->capacity = division->capacity;
+    code->extras = NULL;
+    translate_body(t);
+    division->capacity = t->capacity;
+    install(t);
+    mpy__gc_barrier_whole(&vm->heap, t->units);
 }
 
 /* A board runs bytecode as it is, so a first call must work while the heap is locked. */
 static void translate_unlocked(mpy_vm *vm, void *context)
 {
-    mpy__ignore_heap_lock(vm, translate, context);
+    mpy__ignore_heap_lock(vm, ((translator *)context)->division ? translate_section : translate_whole,
+                          context);
 }
 
-void mpy__translate(mpy_vm *vm, mpy__code *code)
+/* Most functions need no more memory than is lent here, and then the heap is spared all of it. */
+static void translate(mpy_vm *vm, mpy__code *code, mpy__division *division)
 {
-    translator t = { .vm = vm, .code = code, .last_operator = SIZE_MAX / 2 };
-    t.arena.allocator = mpy__gc_allocator(&vm->heap);
+    enum { SCRATCH_SIZE = 12 * 1024 };
+    bool has_room = (uintptr_t)__builtin_frame_address(0) > vm->stack_floor + SCRATCH_SIZE;
+    uint64_t scratch[has_room ? SCRATCH_SIZE / sizeof(uint64_t) : 1];
+    translator t = { .vm = vm, .code = code, .division = division, .last_operator = SIZE_MAX / 2 };
+    t.arena = (mpy__arena){ .allocator = mpy__gc_allocator(&vm->heap), .cursor = (char *)scratch,
+                            .room = sizeof scratch };
     mpy__obj exception = mpy__protect(vm, translate_unlocked, &t);
     mpy__arena_clear(&t.arena);
     if (exception != MPY__NULL)
         mpy__throw(vm, exception);
+}
+
+void mpy__translate(mpy_vm *vm, mpy__code *code)
+{
+    translate(vm, code, NULL);
+}
+
+void mpy__translate_section(mpy_vm *vm, mpy__code *code, mpy__division *division)
+{
+    translate(vm, code, division);
 }

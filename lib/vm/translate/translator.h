@@ -17,9 +17,19 @@ typedef struct mpy__operand {
     mpy__obj constant;
 } mpy__operand;
 
+/* How far a top level has been translated. All zero, it has one section. */
+typedef struct mpy__division {
+    mpy__flow_sections rest;
+    size_t capacity; /* Of the units that the code has. */
+} mpy__division;
+
+/* Replaces the instructions of hidden code by those of the next section. */
+void mpy__translate_section(mpy_vm *vm, mpy__code *code, mpy__division *division);
+
 typedef struct mpy__translator {
     mpy_vm *vm;
     mpy__code *code;
+    mpy__division *division; /* NULL unless the code is hidden. */
     mpy__arena arena;
     mpy__flow flow;
     size_t index;   /* Of the bytecode instruction in hand. */
@@ -69,6 +79,9 @@ static inline uint32_t mpy__home(const mpy__translator *t, size_t slot)
 mpy__instruction *mpy__emit_units(mpy__translator *t, mpy__op op, size_t payload_size);
 mpy__instruction *mpy__emit(mpy__translator *t, mpy__op op, uint32_t a, uint32_t b, uint32_t c);
 void mpy__emit_move(mpy__translator *t, uint32_t destination, mpy__operand source);
+
+/* Gives back the room for units that were not needed. */
+void mpy__trim_units(mpy__translator *t);
 
 /* Makes a jump lead to the bytecode instruction at `target`. */
 void mpy__aim(mpy__translator *t, mpy__instruction *instruction, size_t target);
