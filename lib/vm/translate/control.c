@@ -315,6 +315,7 @@ bool mpy__translate_control(translator *t, const bytecode *instruction)
         break;
     case MPY__FLOW_NEXT_SECTION:
         mpy__stack_settle(t);
+        t->site.block = MPY__PROLOGUE; /* The next line starts in the next section, not here. */
         mpy__emit(t, MPY__I_NEXT_SECTION, 0, 0, 0);
         break;
     case MPY__BC_YIELD_VALUE:

@@ -78,6 +78,9 @@ void mpy__enter_next_section(mpy_vm *vm)
         frame->function != shown ? frame->function : hidden_function_new(vm, shown);
     section_code *section = (section_code *)hidden->code;
     if (!section->division.rest.is_over) {
+        /* A tracer reads the whole line table for each section, so it gets the rest as one. */
+        if (vm->roots.tracer)
+            section->division.rest.cut_count = 0;
         /* If this fails, the frame must be at an instruction that still exists. */
         frame->function = shown;
         frame->pc = start_of(shown->code);
