@@ -265,8 +265,7 @@ static bool try_push(mpy_vm *vm, mpy_value callable, const mpy_value *arguments,
         return false;
     const mpy__function *function = mpy__pointer(slot->value);
     const mpy__code *code = function->code;
-    if (count != code->direct_count || count == MPY__NOT_DIRECT ||
-        !mpy__has_room_for(vm, code))
+    if (count != code->direct_count || count == MPY__NOT_DIRECT || !mpy__has_room_for(vm, code))
         return false;
     mpy__frame *frame = (mpy__frame *)vm->frames_top;
     for (size_t i = 0; i < count; i++) {

@@ -27,7 +27,7 @@ static size_t usual_allowance(mpy_gc *gc, size_t live)
     least = MPY__MIN(least, gc->limit / 4);
     /* While little is alive, marking can be made rarer at the cost of little memory. */
     size_t most = MPY__MIN(gc->limit / LIMIT_PER_GENEROUS, (size_t)GENEROUS_ALLOWANCE);
-    size_t generous = least == BUSY_ALLOWANCE  ? MPY__MIN(live, most / 6) * 6
+    size_t generous = least == BUSY_ALLOWANCE ? MPY__MIN(live, most / 6) * 6
                       : live >= GENEROUS_FROM ? MPY__MIN(live, most / 2) * 2
                                               : 0;
     return MPY__MAX(MPY__MAX(least, generous), live / 4 * 3);

@@ -292,7 +292,8 @@ mpy__method mpy__execute_get_method(mpy_vm *vm, mpy__instruction *instruction, m
     } else if (uses_dict(object)) {
         mpy__obj found = mpy__type_find(vm, type, name);
         if (is_method_of_instances(found, name))
-            MPY__STORE(vm, specialise(vm, instruction, MPY__I_GET_DICT_METHOD, type, NULL)->function,
+            MPY__STORE(vm,
+                       specialise(vm, instruction, MPY__I_GET_DICT_METHOD, type, NULL)->function,
                        found);
     } else if (shape || (!mpy__has_own_attributes(type) && type != &mpy__type_super)) {
         mpy__obj found = mpy__type_find(vm, type, name);

@@ -203,7 +203,8 @@ MPY__INLINE mpy__instance *instance(mpy__obj object)
     return mpy__pointer(object);
 }
 
-/* Where an instance with no shape has the instruction's attribute, if that is in the cached entry. */
+/* Where an instance with no shape has the instruction's attribute, if that is in the cached entry.
+ */
 MPY__INLINE mpy__obj *cached_entry(mpy_vm *vm, const mpy__instruction *pc, mpy__obj object)
 {
     const mpy__attribute_cache *cache = (const mpy__attribute_cache *)(pc + 1);

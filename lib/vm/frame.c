@@ -141,14 +141,15 @@ static uint64_t frame_bytes_limit(const mpy_vm *vm)
 
 /*
  * Going from one chunk to the next is slow, and a hot call may happen to do it every time. Then the
- * end of the chunk moves down a little, again and again, until a colder call is the one to cross it.
+ * end of the chunk moves down a little, again and again, until a colder call is the one to cross
+ * it.
  */
 static void avoid_hot_boundary(mpy_vm *vm, chunk *self)
 {
     enum { CROSSINGS = 256, MOVE = 64, KEPT = TASK_CHUNK_SIZE / 2, MOST_UNUSED = 4096 };
     size_t unused = self->unused + MOVE;
-    if (++self->crossings % CROSSINGS == 0 && unused + KEPT <= self->size && unused <= MOST_UNUSED &&
-        vm->frame)
+    if (++self->crossings % CROSSINGS == 0 && unused + KEPT <= self->size &&
+        unused <= MOST_UNUSED && vm->frame)
         self->unused = (uint16_t)unused;
 }
 
@@ -165,8 +166,8 @@ void mpy__frames_grow(mpy_vm *vm, size_t size)
         vm->roots.free_spare = NULL;
     }
     if (!current->spare || current->spare->size < size)
-        current->spare =
-            chunk_new(vm, MPY__MAX(size, MPY__MIN(2 * (size_t)current->size, (size_t)LARGEST_CHUNK_SIZE)));
+        current->spare = chunk_new(
+            vm, MPY__MAX(size, MPY__MIN(2 * (size_t)current->size, (size_t)LARGEST_CHUNK_SIZE)));
     if (current->spare->size - current->spare->unused < size)
         current->spare->unused = 0;
     current->top = vm->frames_top;
@@ -221,7 +222,8 @@ mpy__dict *mpy__current_globals(mpy_vm *vm)
 static bool has_names(const mpy__frame *frame)
 {
     const mpy__code *code = frame->function->code;
-    return code->native ? frame->names != NULL : code->uses_names && (frame->pc != code->entry || code->is_hidden);
+    return code->native ? frame->names != NULL
+                        : code->uses_names && (frame->pc != code->entry || code->is_hidden);
 }
 
 mpy__dict *mpy__frame_names(const mpy__frame *frame)

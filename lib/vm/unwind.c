@@ -73,7 +73,8 @@ static bool enter_handler(mpy_vm *vm, mpy__frame *frame, mpy__obj exception)
 
 static void record_frame(mpy_vm *vm, const mpy__traceback **traceback, const mpy__frame *frame)
 {
-    mpy__traceback_add(vm, traceback, mpy__traced(mpy__shown_function(frame)), mpy__frame_site(frame).offset);
+    mpy__traceback_add(vm, traceback, mpy__traced(mpy__shown_function(frame)),
+                       mpy__frame_site(frame).offset);
 }
 
 /* To the consumer of a generator, StopIteration would look like its end. */

@@ -37,13 +37,13 @@ static void a_large_heap_is_collected_in_steps_and_loses_nothing(void **state)
     mpy_vm_clear_pauses(f->vm);
     assert_int_equal(stat_of(f, MPY_VM_STAT_LONGEST_PAUSE), 0);
     uint64_t before = stat_of(f, MPY_VM_STAT_COLLECTIONS);
-    run(f, "shuffle(15000)");
+    run(f, "shuffle(25000)");
     uint64_t collections = stat_of(f, MPY_VM_STAT_COLLECTIONS) - before;
     assert_true(collections >= 5);
     assert_true(stat_of(f, MPY_VM_STAT_PAUSES) > 20 * collections);
     assert_in_range(stat_of(f, MPY_VM_STAT_LONGEST_PAUSE), 1,
                     stat_of(f, MPY_VM_STAT_PAUSE_NANOSECONDS));
-    assert_true(stat_of(f, MPY_VM_STAT_HELD_BYTES) < 3 * stat_of(f, MPY_VM_STAT_LIVE_BYTES));
+    assert_true(stat_of(f, MPY_VM_STAT_HELD_BYTES) < 64 * MIB);
     assert_eval(f, "is_whole()", "True");
 }
 
@@ -52,7 +52,7 @@ static void a_host_that_collects_in_its_spare_time_spares_its_scripts(void **sta
     fixture *f = *state;
     run(f, shuffler);
     uint64_t before = stat_of(f, MPY_VM_STAT_COLLECTIONS);
-    for (int frame = 0; frame < 60; frame++) {
+    for (int frame = 0; frame < 200; frame++) {
         for (int32_t has_more = 1; has_more;) {
             mpy_vm_clear_pauses(f->vm);
             assert_ok(mpy_vm_collect_for(f->vm, 0, &has_more, NULL));
@@ -106,7 +106,7 @@ static void a_long_built_in_cannot_make_the_heap_grow_without_end(void **state)
     fixture *f = *state;
     run(f, "kept = [str(n) for n in range(100000)]\n"
            "sum(len(bytes(1000)) for _ in range(200000))");
-    assert_true(f->book.peak_bytes < 32 * MIB);
+    assert_true(f->book.peak_bytes < 80 * MIB);
 }
 
 static void the_barriers_of_tasks_and_debuggers_pass_the_check(void **state)

@@ -69,8 +69,9 @@ typedef struct mpy__analysis {
 static inline mpy__analysis mpy__analysis_of(const mpy_module *module, const mpy__raw_code *code,
                                              uint32_t free_count, mpy__arena *arena)
 {
-    return (mpy__analysis){ module, code, arena, free_count, .end = code->prelude.instructions.size,
-                            .offset = SIZE_MAX };
+    return (mpy__analysis){
+        module, code, arena, free_count, .end = code->prelude.instructions.size, .offset = SIZE_MAX
+    };
 }
 
 /* All the passes, and then what they come to. */

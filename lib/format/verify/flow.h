@@ -128,10 +128,12 @@ size_t mpy__flow_find_cuts(const mpy__raw_code *code, uint32_t *cuts);
 mpy_status mpy__flow_analyse_section(const mpy_module *module, mpy__flow_sections *sections,
                                      mpy__arena *arena, mpy__flow *flow, mpy_error **error);
 
-/* Has the verifier found that `code` has sections, and that each fits the frame that it declares? */
+/* Has the verifier found that `code` has sections, and that each fits the frame that it declares?
+ */
 static inline bool mpy__is_divisible(const mpy_module *module, const mpy__raw_code *code)
 {
-    return code == &module->body && atomic_load_explicit(&module->is_divisible, memory_order_relaxed);
+    return code == &module->body &&
+           atomic_load_explicit(&module->is_divisible, memory_order_relaxed);
 }
 
 /*

@@ -1,4 +1,5 @@
-/* Dividing a long top level into sections that can be analysed, and so translated, one at a time. */
+/* Dividing a long top level into sections that can be analysed, and so translated, one at a time.
+ */
 #include "format/instruction.h"
 #include "format/verify/analysis.h"
 
@@ -74,7 +75,8 @@ static bool ends_cleanly(const mpy__analysis *analysis)
 mpy_status mpy__flow_analyse_section(const mpy_module *module, mpy__flow_sections *sections,
                                      mpy__arena *arena, mpy__flow *flow, mpy_error **error)
 {
-    /* A section that cannot end at the next cut takes in twice as many, and at last all the rest. */
+    /* A section that cannot end at the next cut takes in twice as many, and at last all the rest.
+     */
     for (size_t taken = 1;; taken *= 2) {
         bool is_last = taken > sections->cut_count;
         mpy__analysis analysis = mpy__analysis_of(module, &module->body, 0, arena);

@@ -184,9 +184,9 @@ static const char *decode_instructions(checker *check)
     mpy__input input = mpy__input_over(bytes);
     const char *rule = NULL;
     if (check->has_next)
-        analysis->instructions[analysis->count - 1] = (mpy__flow_instruction){
-            .opcode = MPY__FLOW_NEXT_SECTION, .offset = (uint32_t)analysis->end
-        };
+        analysis->instructions[analysis->count - 1] =
+            (mpy__flow_instruction){ .opcode = MPY__FLOW_NEXT_SECTION,
+                                     .offset = (uint32_t)analysis->end };
     for (size_t i = 0; !rule && i < analysis->count - check->has_next; i++) {
         mpy__flow_instruction *instruction = &analysis->instructions[i];
         analysis->offset = analysis->end - mpy__input_left(&input);

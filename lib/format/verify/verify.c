@@ -30,7 +30,8 @@ static mpy_status count_cells(const verifier *verify, const mpy__raw_code *code,
     return MPY_OK;
 }
 
-/* False if the top level has to be analysed whole, which also tells what is wrong with it, if any. */
+/* False if the top level has to be analysed whole, which also tells what is wrong with it, if any.
+ */
 static bool verify_sections(const verifier *verify, int16_t *cell_counts)
 {
     const mpy_module *module = verify->module;
@@ -38,7 +39,8 @@ static bool verify_sections(const verifier *verify, int16_t *cell_counts)
     uint32_t *cuts = size != 0 ? mpy__allocate(verify->allocator, size) : NULL;
     if (!cuts)
         return false;
-    mpy__flow_sections rest = { .cuts = cuts, .cut_count = mpy__flow_find_cuts(&module->body, cuts) };
+    mpy__flow_sections rest = { .cuts = cuts,
+                                .cut_count = mpy__flow_find_cuts(&module->body, cuts) };
     bool is_sound = rest.cut_count != 0;
     while (is_sound && !rest.is_over) {
         mpy__arena arena = { .allocator = *verify->allocator };

@@ -36,7 +36,7 @@ typedef struct mpy__class_facts {
     uint64_t version;
     mpy__obj init;
     mpy__obj get_item; /* Or MPY__NULL. */
-    bool has_new; /* These say whether a class defines the special method. */
+    bool has_new;      /* These say whether a class defines the special method. */
     bool has_del;
     bool has_setattr;
     bool has_delattr;

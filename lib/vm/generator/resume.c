@@ -270,7 +270,7 @@ mpy__obj mpy__begin_next(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
     if (mpy__is_resumable(argv[0]) && mpy__pointer_type(argv[0])->next) {
         mpy__begin_sending(vm, argv[0], argc == 1 ? MPY__NONE : argv[1],
-                          argc == 1 ? MPY__RESUME_AS_METHOD : MPY__RESUME_OR_DEFAULT);
+                           argc == 1 ? MPY__RESUME_AS_METHOD : MPY__RESUME_OR_DEFAULT);
         return MPY__NULL;
     }
     if (argc == 1)
@@ -289,7 +289,7 @@ static mpy__obj expect_resumable(mpy_vm *vm, mpy__obj value)
 mpy__obj mpy__send_method(mpy_vm *vm, size_t argc, const mpy__obj *argv)
 {
     mpy__begin_sending(vm, expect_resumable(vm, argv[0]), argc > 1 ? argv[1] : MPY__NONE,
-                      MPY__RESUME_AS_METHOD);
+                       MPY__RESUME_AS_METHOD);
     return MPY__NULL;
 }
 

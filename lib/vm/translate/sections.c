@@ -34,7 +34,8 @@ static void divide(mpy_vm *vm, section_code *self)
     uint32_t *cuts = mpy__allocate_or_raise(vm, size, MPY_GC_NO_POINTERS | MPY__GC_IGNORES_LOCK);
     mpy__charge_later(vm, raw->prelude.instructions.size / 16);
     self->cuts = cuts;
-    self->division.rest = (mpy__flow_sections){ .cuts = cuts, .cut_count = mpy__flow_find_cuts(raw, cuts) };
+    self->division.rest =
+        (mpy__flow_sections){ .cuts = cuts, .cut_count = mpy__flow_find_cuts(raw, cuts) };
 }
 
 mpy__code *mpy__whole_code(mpy_vm *vm, mpy__code *code)

@@ -131,8 +131,8 @@ static bool build_constant(translator *t, const bytecode *instruction, mpy__op o
             return false;
         items[i] = item.constant;
     }
-    mpy__obj container =
-        op == MPY__I_BUILD_SET ? mpy__set_new(t->vm, count, items) : mpy__tuple_new(t->vm, count, items);
+    mpy__obj container = op == MPY__I_BUILD_SET ? mpy__set_new(t->vm, count, items)
+                                                : mpy__tuple_new(t->vm, count, items);
     for (uint32_t i = 0; i < count; i++)
         mpy__stack_pop(t);
     /* It goes into the code at once, since the translator's own stack keeps nothing alive. */
@@ -653,7 +653,8 @@ static const mpy__try_block *block_table(const translator *t)
     return blocks;
 }
 
-/* The sections of a top level share one frame, whose layout comes from what the prelude declares. */
+/* The sections of a top level share one frame, whose layout comes from what the prelude declares.
+ */
 static void lay_out_for_sections(translator *t)
 {
     const mpy__prelude *prelude = &t->code->raw->prelude;
@@ -737,8 +738,8 @@ static void translate_section(mpy_vm *vm, void *context)
 /* A board runs bytecode as it is, so a first call must work while the heap is locked. */
 static void translate_unlocked(mpy_vm *vm, void *context)
 {
-    mpy__ignore_heap_lock(vm, ((translator *)context)->division ? translate_section : translate_whole,
-                          context);
+    mpy__ignore_heap_lock(
+        vm, ((translator *)context)->division ? translate_section : translate_whole, context);
 }
 
 /* Most functions need no more memory than is lent here, and then the heap is spared all of it. */
@@ -748,7 +749,8 @@ static void translate(mpy_vm *vm, mpy__code *code, mpy__division *division)
     bool has_room = (uintptr_t)__builtin_frame_address(0) > vm->stack_floor + SCRATCH_SIZE;
     uint64_t scratch[has_room ? SCRATCH_SIZE / sizeof(uint64_t) : 1];
     translator t = { .vm = vm, .code = code, .division = division, .last_operator = SIZE_MAX / 2 };
-    t.arena = (mpy__arena){ .allocator = mpy__gc_allocator(&vm->heap), .cursor = (char *)scratch,
+    t.arena = (mpy__arena){ .allocator = mpy__gc_allocator(&vm->heap),
+                            .cursor = (char *)scratch,
                             .room = sizeof scratch };
     mpy__obj exception = mpy__protect(vm, translate_unlocked, &t);
     mpy__arena_clear(&t.arena);
