@@ -8,6 +8,7 @@ project(
 )
 
 cc = meson.get_compiler('c')
+is_windows = host_machine.system() == 'windows'
 python = find_program('python3')
 
 # A parent project installs only what its programs need in order to run.

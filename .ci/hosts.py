@@ -27,6 +27,7 @@ TOP = Path(__file__).resolve().parents[1]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "libmpy-hosts"
 # The modules that each optional library brings.
 MODULES = {"zlib": "deflate", "pcre2": "re", "libmd": "hashlib"}
+MINGW_LIBRARIES = "/usr/x86_64-w64-mingw32/lib"
 DEBIAN_LIBRARIES = """libgmp-dev libgmp10 zlib1g-dev zlib1g libpcre2-dev libpcre2-8-0
     libmd-dev libmd0"""
 
@@ -37,6 +38,7 @@ class Host:
     packages: str
     features: str = ""
     debian_architecture: str = ""  # For the host's own libraries.
+    conda: str = ""  # What to install from conda-forge.
     lacks: str = "x64"  # What a test program may say that it needs.
     steps: str = "install build unit programs bytes"
 
@@ -74,6 +76,15 @@ HOSTS = [
         "gmp zlib pcre2 libmd",
         "arm64",
     ),
+    Host("musl", "musl-tools", lacks="", steps="install build unit programs bytes gcstress"),
+    Host(
+        "windows",
+        "gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev wine wine64",
+        "zlib pcre2",
+        conda="--platform=win-64 --no-deps pcre2",
+        lacks="x64 posix exact_sines",
+    ),
+    Host("macos", "", conda="zig=0.15", steps="install build"),
 ]
 
 
@@ -98,6 +109,8 @@ def unpack_debian_libraries(host: Host) -> None:
             link.unlink()
             shutil.copy(host.root / target.relative_to("/"), link)
             shutil.copy(link, link.with_name(target.name.split(".so")[0] + ".so.1"))
+    for header in host.root.glob("usr/include/*-linux-*/*.h"):
+        shutil.copy(header, host.root / "usr/include")
     shutil.rmtree(state)
 
 
@@ -109,6 +122,9 @@ def install(host: Host) -> None:
     host.root.mkdir(parents=True, exist_ok=True)
     if host.debian_architecture:
         unpack_debian_libraries(host)
+    if host.conda:
+        create = ["micromamba", "create", "-q", "-y", "-c", "conda-forge"]
+        run(*create, "-p", host.root / "conda", *host.conda.split())
     done.touch()
 
 
@@ -122,11 +138,13 @@ def binary(host: Host, name: str) -> list[str]:
 
 def write_local_cross_file(host: Host) -> Path:
     """What the cross file of the repository cannot know: where the host's libraries are."""
-    folders = [str(folder) for folder in host.root.rglob("pkgconfig")] or [str(host.root)]
+    folders = [str(folder) for folder in host.root.glob("usr/lib/*/pkgconfig")]
+    folders.append(str(host.root / "conda/Library/lib/pkgconfig"))
+    root = f"sys_root = '{host.root}'\n" if host.debian_architecture else ""
     path = host.root / "local.ini"
     path.write_text(
         f"[binaries]\nc = {['ccache', *binary(host, 'c')]}\npkgconfig = 'pkg-config'\n"
-        f"[properties]\nsys_root = '{host.root}'\npkg_config_libdir = {folders}\n"
+        f"[properties]\n{root}pkg_config_libdir = {folders}\n"
         "needs_exe_wrapper = true\n"
     )
     return path
@@ -143,8 +161,19 @@ def build(host: Host) -> None:
     run("ninja", "-C", host.build, "--quiet", "-k0")
 
 
+def warm_up(host: Host) -> None:
+    """Wine takes seconds to start, so it is told to stay for a while after each program."""
+    if host.name == "windows":
+        for command in ["wineserver", "--persistent=20"], ["wine", "wineboot"]:
+            subprocess.run(
+                command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
+            )
+
+
 def unit(host: Host) -> None:
-    run("meson", "test", "-C", host.build, "--suite=unit", "--print-errorlogs", "-t4")
+    warm_up(host)
+    suites = ["--suite=unit", "--suite=threads"]
+    run("meson", "test", "-C", host.build, "--no-rebuild", *suites, "--print-errorlogs", "-t4")
 
 
 def launcher(host: Host, program: str) -> Path:
@@ -154,6 +183,7 @@ def launcher(host: Host, program: str) -> Path:
         for path in host.build.glob(f"examples/{program}*")
         if path.stem == program and path.is_file()
     )
+    warm_up(host)
     path = host.build / program
     command = shlex.join([*binary(host, "exe_wrapper"), str(built)])
     path.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
@@ -224,6 +254,16 @@ STEPS: dict[str, Callable[[Host], None]] = {
 }
 
 
+def prepare_environment(host: Host) -> None:
+    os.environ["PATH"] += f"{os.pathsep}{host.root / 'conda/bin'}"
+    if host.name == "windows":
+        (host.root / "wine").mkdir(parents=True, exist_ok=True)
+        libraries = [host.build / "lib", host.root / "conda/Library/bin", MINGW_LIBRARIES]
+        os.environ["WINEPATH"] = ";".join(map(str, libraries))
+        os.environ |= {"WINEPREFIX": str(host.root / "wine"), "WINEDEBUG": "-all"}
+        os.environ["LC_ALL"] = "C.UTF-8"  # For wine to understand the names of files.
+
+
 def main() -> None:
     hosts = {host.name: host for host in HOSTS}
     if sys.argv[1:] == ["--list"]:
@@ -235,6 +275,7 @@ def main() -> None:
     parser.add_argument("host", choices=hosts)
     parser.add_argument("step", choices=STEPS)
     options = parser.parse_args()
+    prepare_environment(hosts[options.host])
     try:
         STEPS[options.step](hosts[options.host])
     except subprocess.CalledProcessError as failure:

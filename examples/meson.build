@@ -1,8 +1,20 @@
 program_settings = {'install': installs_everything, 'build_by_default': installs_everything}
 
+if is_windows
+  manifest = import('windows').compile_resources(
+    'common/windows.rc',
+    depend_files: 'common/windows.manifest',
+    include_directories: include_directories('common'),
+  )
+  # Only libmpy's own libraries are DLLs, and the stack is as large as on Linux.
+  program_settings += {'sources': manifest, 'link_args': ['-static', '-Wl,--stack,8388608']}
+endif
+
 example_support = static_library(
   'example_support',
   files('common/command_line.c', 'common/paths.c', 'common/process.c', 'common/support.c'),
+  is_windows ? 'common/windows.c' : 'common/posix.c',
+  c_args: '-D_GNU_SOURCE',
   dependencies: libmpy_dep,
   build_by_default: false,
 )
@@ -23,7 +35,6 @@ mpyc = executable(
     'mpyc/image.c',
     'mpyc/imports.c',
     'mpyc/main.c',
-    'mpyc/manifest.c',
     'mpyc/module_set.c',
     'mpyc/options.c',
     'mpyc/plan.c',
@@ -31,6 +42,7 @@ mpyc = executable(
     'mpyc/safety.c',
     'mpyc/text.c',
   ),
+  has_vm ? files('mpyc/library_modules.c', 'mpyc/manifest.c') : files('mpyc/without_vm.c'),
   dependencies: [libmpy_dep, dependency('threads')],
   link_with: example_support,
   kwargs: program_settings,

@@ -93,7 +93,7 @@ static mpy_status fill(void *state, void *bytes, size_t size)
 static mpy_status mount_table(model *state, mpy_error **error)
 {
     mpy_file_system callbacks = table_callbacks(&state->table);
-    callbacks.stat = stat_file;
+    callbacks.describe = stat_file;
     callbacks.read = read_file;
     if (take_byte(&state->input) & 1)
         callbacks.write = NULL;

@@ -25,6 +25,9 @@ xxhash = xxhash.partial_dependency(compile_args: true, includes: true)
 
 libm = cc.find_library('m', required: false)
 linked_dependencies = [gmp, zlib, pcre2, libmd, libm]
+foreach name : is_windows ? ['bcrypt', 'ntdll', 'ws2_32'] : []
+  linked_dependencies += cc.find_library(name)
+endforeach
 library_dependencies = linked_dependencies + xxhash
 
 # A subproject gets its parent's build type, which is -O0 unless the parent chose another.
@@ -75,6 +78,8 @@ x87_args = {'x86': ['-msse2', '-mfpmath=sse']}
 library_args = exact_float_args + x87_args.get(host_machine.cpu_family(), [])
 library_args += ['-D_GNU_SOURCE', '-D_TIME_BITS=64', '-fno-math-errno']
 library_args += cc.get_supported_arguments('-fno-semantic-interposition')
+# A DLL has no visibility: it exports what MPY_API marks.
+library_args += is_windows ? ['-DMPY_BUILDING_DLL', '-Wno-attributes'] : []
 # Recursion is bounded by the C stack that it uses, so a tail call could go on for ever.
 library_args += '-fno-optimize-sibling-calls'
 # -O3 and the usual padding make the library much larger, and no faster.
@@ -126,7 +131,7 @@ if has_frozen
 endif
 
 version_script = meson.current_source_dir() / 'libmpy.map'
-link_args = []
+link_args = is_windows ? ['-static-libgcc'] : []
 if host_machine.system() not in ['darwin', 'windows', 'emscripten']
   link_args += '-Wl,--version-script=' + version_script
   link_args += has_vm ? [] : cc.get_supported_link_arguments('-Wl,--undefined-version')

@@ -25,7 +25,7 @@ test(
   timeout: 600,
 )
 
-foreach name, program : example_programs
+foreach name, program : meson.is_cross_build() ? {} : example_programs
   test(
     'example-' + name,
     python,
@@ -133,7 +133,9 @@ foreach script, suite : {
   )
 endforeach
 
-subdir('bench')
+if not meson.is_cross_build()
+  subdir('bench')
+endif
 
 missing_modules = runs_x64_code ? [] : ['x64']
 foreach name, library : {'deflate': zlib, 'hashlib': libmd, 're': pcre2}

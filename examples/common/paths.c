@@ -1,48 +1,12 @@
-/* POSIX paths and directories for the command-line programs. */
+/* Paths and directories for the command-line programs. */
 #include "paths.h"
+
+#include "system.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-enum { NEW_DIRECTORY_MODE = 0777, NANOSECONDS = 1000000000 };
-
-static path_status status_from(const struct stat *found)
-{
-    /* Unsigned, so that a time beyond the year 2262 is merely wrong. */
-    uint64_t time =
-        (uint64_t)found->st_mtim.tv_sec * NANOSECONDS + (uint64_t)found->st_mtim.tv_nsec;
-    return (path_status){
-        .kind = S_ISREG(found->st_mode)   ? PATH_FILE
-                : S_ISDIR(found->st_mode) ? PATH_DIRECTORY
-                                          : PATH_SPECIAL,
-        .id = { found->st_dev, found->st_ino },
-        .size = (uint64_t)found->st_size,
-        .modified = (int64_t)time,
-    };
-}
-
-path_status status_of(const char *path)
-{
-    struct stat found;
-    return stat(path, &found) == 0 ? status_from(&found) : (path_status){ .kind = PATH_MISSING };
-}
-
-path_status status_of_stream(FILE *stream)
-{
-    struct stat found;
-    return fstat(fileno(stream), &found) == 0 ? status_from(&found)
-                                              : (path_status){ .kind = PATH_MISSING };
-}
-
-bool is_link(const char *path)
-{
-    struct stat found;
-    return lstat(path, &found) == 0 && S_ISLNK(found.st_mode);
-}
 
 int compare_file_ids(const void *first, const void *second)
 {
@@ -164,7 +128,7 @@ bool is_downward_path(const char *path)
 
 bool make_directory(const char *path)
 {
-    if (mkdir(path, NEW_DIRECTORY_MODE) == 0)
+    if (create_directory(path))
         return true;
     int cause = errno;
     bool is_there = status_of(path).kind == PATH_DIRECTORY && !is_link(path);
@@ -176,12 +140,7 @@ void make_parent_directories(char *path)
 {
     for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        (void)mkdir(path, NEW_DIRECTORY_MODE);
+        (void)create_directory(path);
         *slash = '/';
     }
-}
-
-bool touch_file(const char *path)
-{
-    return utimensat(AT_FDCWD, path, NULL, 0) == 0;
 }

@@ -1,16 +1,15 @@
-/* POSIX files and streams for the command-line programs. */
+/* Files and streams for the command-line programs. */
 #include "support.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 64 * 1024, NEW_FILE_MODE = 0666, TEMPORARY_ATTEMPTS = 100 };
+enum { LONGEST_PATH = 4096, READ_SIZE = 64 * 1024, NEW_FILE_MODE = 0666, TEMPORARY_ATTEMPTS = 100 };
 
 static bool reserve(file_contents *contents, size_t extra)
 {
@@ -101,14 +100,14 @@ static bool write_and_close(int descriptor, const char *bytes, size_t size)
 }
 
 /* Creates a file beside `path`. mkstemp() would ignore the umask. */
-static int open_temporary(const char *path, char temporary[PATH_MAX])
+static int open_temporary(const char *path, char temporary[LONGEST_PATH])
 {
     static atomic_uint serial;
     const char *slash = strrchr(path, '/');
     int folder_size = slash ? (int)(slash + 1 - path) : 0;
     for (int attempt = 0; attempt < TEMPORARY_ATTEMPTS; attempt++) {
-        if (snprintf(temporary, PATH_MAX, "%.*s.mpy-%ld-%u", folder_size, path, (long)getpid(),
-                     atomic_fetch_add(&serial, 1)) >= PATH_MAX) {
+        if (snprintf(temporary, LONGEST_PATH, "%.*s.mpy-%ld-%u", folder_size, path, (long)getpid(),
+                     atomic_fetch_add(&serial, 1)) >= LONGEST_PATH) {
             errno = ENAMETOOLONG;
             break;
         }
@@ -123,13 +122,13 @@ static int open_temporary(const char *path, char temporary[PATH_MAX])
 static bool write_and_rename(const char *path, const struct stat *old, const char *bytes,
                              size_t size)
 {
-    char temporary[PATH_MAX];
+    char temporary[LONGEST_PATH];
     int descriptor = open_temporary(path, temporary);
     if (descriptor < 0)
         return false;
     if (old)
-        (void)fchmod(descriptor, old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
-    if (write_and_close(descriptor, bytes, size) && rename(temporary, path) == 0)
+        set_permissions(descriptor, old->st_mode);
+    if (write_and_close(descriptor, bytes, size) && rename_over(temporary, path))
         return true;
     int cause = errno;
     unlink(temporary);
@@ -153,9 +152,12 @@ bool write_file(const char *path, const char *bytes, size_t size)
     struct stat old;
     if (stat(path, &old) != 0)
         return replace_file(path, NULL, bytes, size);
-    char resolved[PATH_MAX];
-    if (S_ISREG(old.st_mode) && realpath(path, resolved))
-        return replace_file(resolved, &old, bytes, size);
+    char *resolved = S_ISREG(old.st_mode) ? real_path(path) : NULL;
+    if (resolved) {
+        bool done = replace_file(resolved, &old, bytes, size);
+        free(resolved);
+        return done;
+    }
     /* Devices and pipes cannot be replaced. */
     int descriptor = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
     return descriptor >= 0 && write_and_close(descriptor, bytes, size);
@@ -163,10 +165,8 @@ bool write_file(const char *path, const char *bytes, size_t size)
 
 static bool fill(int descriptor, const char *bytes, size_t size)
 {
-    errno = posix_fallocate(descriptor, 0, (off_t)size);
-    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
-        return false;
-    return write_all(descriptor, bytes, size) && ftruncate(descriptor, (off_t)size) == 0;
+    return reserve_space(descriptor, size) && write_all(descriptor, bytes, size) &&
+           ftruncate(descriptor, (off_t)size) == 0;
 }
 
 static bool fill_and_close(int descriptor, const char *bytes, size_t size)
@@ -232,7 +232,7 @@ void print_escaped(FILE *stream, const char *text)
 
 void print_problem(const char *program, const char *subject, const char *problem)
 {
-    flockfile(stderr);
+    lock_stream(stderr);
     (void)fprintf(stderr, "%s: ", program);
     if (subject) {
         print_escaped(stderr, subject);
@@ -240,14 +240,14 @@ void print_problem(const char *program, const char *subject, const char *problem
     }
     print_escaped(stderr, problem);
     (void)fputc('\n', stderr);
-    funlockfile(stderr);
+    unlock_stream(stderr);
 }
 
 void print_error(const mpy_error *error)
 {
-    flockfile(stderr);
+    lock_stream(stderr);
     print_escaped(stderr, mpy_error_report(error));
-    funlockfile(stderr);
+    unlock_stream(stderr);
 }
 
 bool finish_output(const char *program)

@@ -2,13 +2,9 @@
 #include "module_set.h"
 #include "mpyc.h"
 
-#include <libmpy/value.h>
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { STEPS_FOR_AN_IMPORT = 10 * 1000 * 1000 };
 
 typedef struct import_check {
     module_set project;
@@ -59,26 +55,8 @@ static bool load_target(import_check *check, const settings *chosen)
                      chosen->compile.dialect != MPY_DIALECT_MICROPYTHON;
     if (!is_libmpy || chosen->module_list)
         return read_board_modules(chosen->module_list, &check->board);
-    mpy_vm_options options = { .size = sizeof options, .dialect = chosen->compile.dialect };
-    mpy_vm_new(&options, &check->vm, NULL);
-    return checked(check->vm);
-}
-
-/* Only the library's own modules can run here, and they have no grants. */
-static bool libmpy_provides(mpy_vm *vm, const char *path)
-{
-    char *name = checked(strdup(path));
-    replace_all(name, '/', '.');
-    mpy_value module;
-    mpy_error *error;
-    mpy_vm_set_steps(vm, STEPS_FOR_AN_IMPORT, NULL);
-    mpy_vm_import(vm, name, &module, &error);
-    bool is_missing = strcmp(mpy_error_kind(error), "ImportError") == 0 ||
-                      strcmp(mpy_error_kind(error), "ModuleNotFoundError") == 0;
-    mpy_error_free(error);
-    mpy_value_release(vm, module);
-    free(name);
-    return !is_missing;
+    check->vm = open_library_modules(chosen);
+    return check->vm != NULL;
 }
 
 /* `uos` and the like are older names of built-in modules. */
@@ -214,7 +192,7 @@ bool check_imports(const settings *chosen, const job_list *jobs)
     free_modules(&check.project);
     free_modules(&check.files);
     free_modules(&check.board);
-    mpy_vm_free(check.vm);
+    close_library_modules(check.vm);
     free(check.last_reported);
     return !check.has_failed;
 }

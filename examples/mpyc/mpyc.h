@@ -3,6 +3,7 @@
 
 #include <libmpy/compile.h>
 #include <libmpy/edit.h>
+#include <libmpy/vm.h>
 
 #include "../common/command_line.h"
 #include "../common/paths.h"
@@ -85,6 +86,11 @@ job *add_batch_job(const settings *chosen, job_list *jobs, job_kind kind, const 
                    const char *name);
 
 bool add_manifest(const settings *chosen, job_list *jobs);
+
+/* The modules that libmpy itself has. NULL, after printing why, in a build without the VM. */
+mpy_vm *open_library_modules(const settings *chosen);
+bool libmpy_provides(mpy_vm *vm, const char *path);
+void close_library_modules(mpy_vm *vm);
 
 /*
  * Fails the jobs that would destroy a source, or make a batch wait on a pipe or a device. Returns

@@ -6,7 +6,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { THREAD_STACK_SIZE = 1 << 20 };
 
@@ -157,7 +156,7 @@ static size_t start_threads(queue *shared, pthread_t *threads, size_t count)
 
 void run_jobs(const settings *chosen, job_list *jobs)
 {
-    long wanted = chosen->thread_count ? chosen->thread_count : sysconf(_SC_NPROCESSORS_ONLN);
+    long wanted = chosen->thread_count ? chosen->thread_count : (long)processor_count();
     if (jobs->count == 0)
         return;
     size_t workers = wanted < 1 ? 1 : (size_t)wanted < jobs->count ? (size_t)wanted : jobs->count;

@@ -7,10 +7,8 @@
 #include "console.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/select.h>
 #include <unistd.h>
 
 static mpy_vm *_Atomic attached_vm;
@@ -27,25 +25,10 @@ static struct {
     void *userdata;
 } diversion;
 
-/* Makes errno the script's OSError. Only for the VM's callbacks. */
-static mpy_status raise_os_error(void)
-{
-    mpy_vm *vm = attached_vm;
-    mpy_value number = 0, type = 0, exception = 0;
-    bool is_made = mpy_value_new_int(vm, errno, &number, NULL) == MPY_OK &&
-                   mpy_vm_get_global(vm, "OSError", &type, NULL) == MPY_OK &&
-                   mpy_value_call(vm, type, &number, 1, 0, &exception, NULL) == MPY_OK;
-    mpy_status status = is_made ? mpy_vm_raise_value(vm, exception) : MPY_ERR_IO;
-    mpy_value_release(vm, number);
-    mpy_value_release(vm, type);
-    mpy_value_release(vm, exception);
-    return status;
-}
-
 /* A write that Ctrl-C broke off raises KeyboardInterrupt instead. */
 static mpy_status write_failure(void)
 {
-    return errno == EINTR ? MPY_ERR_INTERRUPTED : raise_os_error();
+    return errno == EINTR ? MPY_ERR_INTERRUPTED : mpy_vm_raise_errno(attached_vm, errno);
 }
 
 static mpy_status write_output(void *userdata, const char *bytes, size_t size)
@@ -72,7 +55,7 @@ static mpy_status read_input(void *userdata, char *bytes, size_t capacity, size_
     *size = 0;
     if (input.next == input.end) {
         (void)fflush(stdout);
-        ssize_t count = read(STDIN_FILENO, input.bytes, sizeof input.bytes);
+        ssize_t count = read_standard_input(input.bytes, sizeof input.bytes);
         if (count < 0)
             return errno == EINTR ? MPY_ERR_INTERRUPTED : MPY_ERR_IO;
         input.next = 0;
@@ -88,8 +71,7 @@ static int32_t is_input_ready(void *userdata)
 {
     (void)userdata;
     (void)fflush(stdout);
-    struct pollfd request = { .fd = STDIN_FILENO, .events = POLLIN };
-    return input.next < input.end || poll(&request, 1, 0) > 0;
+    return input.next < input.end || has_standard_input();
 }
 
 void console_connect(mpy_vm_options *options, bool with_input)
@@ -100,20 +82,17 @@ void console_connect(mpy_vm_options *options, bool with_input)
     options->is_input_ready = is_input_ready;
 }
 
-/* False after Ctrl-C. The signal is held back until the wait has begun, so that none is missed. */
+static bool is_interrupted(void)
+{
+    return was_interrupted;
+}
+
+/* False after Ctrl-C. */
 static bool wait_for_input(void)
 {
-    sigset_t held, usual;
-    sigemptyset(&held);
-    sigaddset(&held, SIGINT);
     (void)fflush(stdout);
-    sigprocmask(SIG_BLOCK, &held, &usual);
-    fd_set readable;
-    FD_ZERO(&readable);
-    FD_SET(STDIN_FILENO, &readable);
-    if (input.next == input.end && !was_interrupted)
-        (void)pselect(STDIN_FILENO + 1, &readable, NULL, NULL, NULL, &usual);
-    sigprocmask(SIG_SETMASK, &usual, NULL);
+    if (input.next == input.end)
+        wait_for_standard_input(is_interrupted);
     return !was_interrupted;
 }
 
@@ -132,8 +111,7 @@ line_outcome console_read_byte(char *byte)
 
 bool console_is_pasting(void)
 {
-    struct pollfd terminal = { .fd = STDIN_FILENO, .events = POLLIN };
-    return isatty(STDIN_FILENO) && (input.next < input.end || poll(&terminal, 1, 0) > 0);
+    return isatty(STDIN_FILENO) && (input.next < input.end || has_standard_input());
 }
 
 line_outcome console_read_line(const char *prompt, file_contents *text)
@@ -166,13 +144,7 @@ static void on_interrupt(int signal_number)
 void console_attach(mpy_vm *vm)
 {
     attached_vm = vm;
-    /* A job in the background is started with the signal ignored, and should stay so. */
-    struct sigaction action;
-    if (sigaction(SIGINT, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-        return;
-    /* Without SA_RESTART, so that it also ends a wait for input. */
-    action = (struct sigaction){ .sa_handler = vm ? on_interrupt : SIG_DFL };
-    (void)sigaction(SIGINT, &action, NULL);
+    catch_interrupt(vm ? on_interrupt : NULL);
 }
 
 /* Whether the latest SystemExit was given something other than a status, such as a message. */

@@ -3,32 +3,26 @@
 #include "observe/observers.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-enum { LARGEST_STACK = 2 * 1024 * 1024 };
+enum { LARGEST_STACK = 2 * 1024 * 1024, LONGEST_PATH = 4096 };
 
 static const char default_search_path[] = ".frozen:~/.micropython/lib:/usr/lib/micropython";
 
 /* Half of the real stack, which leaves room for what runs between the VM's checks. */
 static size_t stack_limit(void)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_STACK, &limit) != 0)
-        return 0;
-    return (limit.rlim_cur < LARGEST_STACK ? limit.rlim_cur : LARGEST_STACK) / 2;
+    size_t size = main_stack_size();
+    return (size < LARGEST_STACK ? size : LARGEST_STACK) / 2;
 }
 
 static mpy_status make_vm(const command_line *line, mpy_vm **vm, mpy_error **error)
 {
     mpy_vm_options options = line->vm;
     options.stack_limit = stack_limit();
-    if (!line->has_board && getentropy(&options.hash_seed, sizeof options.hash_seed) != 0)
+    if (!line->has_board && !fill_with_entropy(&options.hash_seed))
         options.hash_seed = (uintptr_t)&options;
     if (!line->is_sandboxed)
         options.grants = MPY_GRANT_FILES | MPY_GRANT_CLOCK | MPY_GRANT_ENTROPY |
@@ -40,12 +34,14 @@ static mpy_status make_vm(const command_line *line, mpy_vm **vm, mpy_error **err
 
 static mpy_status add_program_directory(mpy_vm *vm, const command_line *line, mpy_error **error)
 {
-    char path[PATH_MAX];
-    if (line->kind != PROGRAM_FILE || !realpath(line->program, path))
+    char *path = line->kind == PROGRAM_FILE ? real_path(line->program) : NULL;
+    if (!path)
         return mpy_vm_add_path(vm, "", error);
     char *slash = strrchr(path, '/');
     slash[slash == path] = '\0';
-    return mpy_vm_add_path(vm, path, error);
+    mpy_status status = mpy_vm_add_path(vm, path, error);
+    free(path);
+    return status;
 }
 
 static mpy_status add_search_path(mpy_vm *vm, const char *entries, mpy_error **error)
@@ -55,12 +51,12 @@ static mpy_status add_search_path(mpy_vm *vm, const char *entries, mpy_error **e
     for (bool has_more = *entries != '\0'; has_more && status == MPY_OK;) {
         bool is_in_home = home && strncmp(entries, "~/", 2) == 0;
         entries += is_in_home;
-        size_t size = strcspn(entries, ":");
-        char path[PATH_MAX];
-        if (snprintf(path, PATH_MAX, "%s%.*s", is_in_home ? home : "", (int)size, entries) <
-            PATH_MAX)
+        size_t size = first_entry_size(entries);
+        char path[LONGEST_PATH];
+        if (snprintf(path, LONGEST_PATH, "%s%.*s", is_in_home ? home : "", (int)size, entries) <
+            LONGEST_PATH)
             status = mpy_vm_add_path(vm, path, error);
-        has_more = entries[size] == ':';
+        has_more = entries[size] != '\0';
         entries += size + has_more;
     }
     return status;
@@ -219,7 +215,7 @@ int main(int argc, char **argv)
 {
     start_process();
     /* A write to a closed pipe raises OSError, so that the script can clean up. */
-    survive_signal(SIGPIPE);
+    survive_closed_pipes();
     command_line line;
     parse_result parsed = parse_command_line(argc, argv, &line);
     int status = parsed == PARSE_GO_ON ? observe_and_run(&line) : EXIT_SUCCESS;

@@ -6,8 +6,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { USUAL_WIDTH = 80, COLUMN_GAP = 2 };
 
@@ -170,12 +168,6 @@ static size_t character_count(const char *text)
     return count;
 }
 
-static size_t terminal_width(void)
-{
-    struct winsize size;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
-}
-
 void print_in_columns(const name_list *list)
 {
     size_t width = COLUMN_GAP;
@@ -183,7 +175,8 @@ void print_in_columns(const name_list *list)
         size_t needed = character_count(list->names[i]) + COLUMN_GAP;
         width = needed > width ? needed : width;
     }
-    size_t columns = terminal_width() / width;
+    size_t room = terminal_width();
+    size_t columns = (room ? room : USUAL_WIDTH) / width;
     for (size_t i = 0; i < list->count; i++) {
         print_escaped(stdout, list->names[i]);
         if (i + 1 == list->count || columns == 0 || (i + 1) % columns == 0)

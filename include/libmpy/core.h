@@ -18,7 +18,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(MPY_BUILDING_DLL)
+#define MPY_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define MPY_API __attribute__((visibility("default")))
 #else
 #define MPY_API

@@ -79,11 +79,12 @@ enum {
 };
 
 /**
- * A file system of the host's own. A read-only one needs only `stat`, `open` and `read`. Whatever
- * needs a callback that is NULL raises OSError: EACCES for `list`, and EROFS for the others.
+ * A file system of the host's own. A read-only one needs only `describe`, `open` and `read`.
+ * Whatever needs a callback that is NULL raises OSError: EACCES for `list`, and EROFS for the
+ * others.
  *
  * A path starts at the mount with '/', and has no empty, "." or ".." component and no '/' at its
- * end. Its other bytes are the script's choice, and need not be UTF-8. The library calls `stat`
+ * end. Its other bytes are the script's choice, and need not be UTF-8. The library calls `describe`
  * first and applies POSIX's rules: it opens only files, lists only directories, removes only what
  * exists and is empty, and creates only in a directory.
  *
@@ -98,7 +99,7 @@ typedef struct mpy_file_system {
     /** Called once it is unmounted and its files are closed. Never called if mounting fails. */
     mpy_finalise_fn finalise;
     /** Describes a file or directory. It is not asked about "/". */
-    mpy_status (*stat)(void *userdata, mpy_vm *vm, const char *path, mpy_file_info *info);
+    mpy_status (*describe)(void *userdata, mpy_vm *vm, const char *path, mpy_file_info *info);
     /** Calls `add` with `context` and each name, in any order. If that fails, return its status. */
     mpy_status (*list)(void *userdata, mpy_vm *vm, const char *path, mpy_write_fn add,
                        void *context);

@@ -94,7 +94,7 @@ static mpy_status dispatch(const mpy_file_system *host, call *job)
     void *data = host->userdata;
     switch (job->action) {
     case STAT:
-        return host->stat(data, job->vm, job->path, &job->info);
+        return host->describe(data, job->vm, job->path, &job->info);
     case LIST:
         return host->list(data, job->vm, job->path, add_name, job);
     case OPEN:
@@ -354,7 +354,7 @@ static mpy__obj mount(mpy_vm *vm, const void *arguments)
     mpy_file_system callbacks;
     if (mpy__options_copy(&callbacks, sizeof callbacks, job->callbacks, NULL) != MPY_OK)
         mpy__refuse(vm, MPY_ERR_INVALID, "the file system has a wrong size or an unknown field");
-    if (!callbacks.stat || !callbacks.open || !callbacks.read)
+    if (!callbacks.describe || !callbacks.open || !callbacks.read)
         mpy__refuse(vm, MPY_ERR_INVALID, "a file system needs stat, open and read");
     /* The finaliser comes last, so that a failure never calls it. */
     mpy_finalise_fn finalise = callbacks.finalise;

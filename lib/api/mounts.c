@@ -109,7 +109,7 @@ mpy_status mpy_vm_unmount(mpy_vm *vm, const char *at, mpy_error **error)
 static mpy__obj raise_errno(mpy_vm *vm, const void *arguments)
 {
     const int32_t *number = arguments;
-    mpy__raise_os_error(vm, *number > 0 ? mpy__errno_from_system(*number) : MPY__EIO);
+    mpy__raise_os_error(vm, *number > 0 ? mpy__errno_from_c(*number) : MPY__EIO);
 }
 
 mpy_status mpy_vm_raise_errno(mpy_vm *vm, int32_t number)

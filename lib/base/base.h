@@ -18,8 +18,13 @@
 #define MPY__RAISES __attribute__((noreturn, cold))
 #define MPY__UNUSED __attribute__((unused))
 #define MPY__FALLTHROUGH __attribute__((fallthrough))
-#define MPY__PRINTF(format_index, first_index) \
-    __attribute__((format(printf, format_index, first_index)))
+
+/* To GCC, plain `printf` is the host's, which on Windows is older than the one that we link. */
+#ifdef __clang__
+#define MPY__PRINTF(position, first) __attribute__((format(printf, position, first)))
+#else
+#define MPY__PRINTF(position, first) __attribute__((format(gnu_printf, position, first)))
+#endif
 
 /*
  * States an invariant of the library itself, never a check of outside input. Debug and sanitizer

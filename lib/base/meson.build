@@ -15,3 +15,5 @@ sources += files(
   'version.c',
 )
 portable_mpn_sources = files('mpn_portable.c')
+power_sources = files('power.c')
+compact_sources += power_sources

@@ -1,6 +1,8 @@
 /* Arithmetic for folding. Large integers are paid for, so a short source cannot cost much. */
 #include "compile/arithmetic.h"
 
+#include "platform/math.h"
+
 #include <math.h>
 
 /* A result this small is paid for by the source that asks for it. */
@@ -92,7 +94,7 @@ static bool float_binary(mpy__binary_op op, double a, double b, double *result)
         *result = float_modulo(a, b);
         return b != 0;
     case MPY__OP_POWER:
-        *result = pow(a, b);
+        *result = mpy__pow(a, b);
         return has_real_power(a, b);
     default:
         return false;

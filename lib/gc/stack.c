@@ -31,5 +31,6 @@ MPY__NOINLINE void mpy__gc_without_stack(mpy_gc *gc, void (*body)(void *context)
 MPY__NOINLINE MPY__READS_ANY_WORD void mpy__gc_scrub_stack(void)
 {
     char below[12 * 1024]; /* A little more than a collection uses. */
-    explicit_bzero(below, sizeof below);
+    memset(below, 0, sizeof below);
+    __asm__ volatile("" : : "r"(below) : "memory"); /* Nothing reads it, but it must be done. */
 }

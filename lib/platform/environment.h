@@ -3,8 +3,8 @@
 
 #include "platform/platform.h"
 
-/* Gives the variable at `*position`, which starts at 0, and moves on. False after the last. */
-bool mpy__platform_next_variable(size_t *position, mpy__text *name, mpy__text *value);
+/* Returns the size of all variables, each as NAME=VALUE and a NUL. Copies them if they fit. */
+size_t mpy__platform_copy_variables(char *bytes, size_t capacity);
 
 int64_t mpy__platform_process_id(void);
 

@@ -26,5 +26,5 @@ typedef int mpy__errno;
 enum { MPY__ERRORS(MPY__ENUMERATOR) };
 #undef MPY__ENUMERATOR
 
-/* Our number for one from the system's <errno.h>. */
-mpy__errno mpy__errno_from_system(int number);
+/* Our number for one of <errno.h>. */
+mpy__errno mpy__errno_from_c(int number);

@@ -10,11 +10,11 @@
 #include "base/base.h"
 #include "platform/errors.h"
 
-#include <errno.h>
-
 /* The name is sys.platform. */
 #if defined(__APPLE__)
 #define MPY__PLATFORM_NAME "darwin"
+#elif defined(_WIN32)
+#define MPY__PLATFORM_NAME "win32"
 #elif defined(__linux__)
 #define MPY__PLATFORM_NAME "linux"
 #else

@@ -12,6 +12,10 @@
 typedef void *mpy__jump_target[5];
 #define mpy__set_jump __builtin_setjmp
 #define mpy__long_jump __builtin_longjmp
+#elif defined(_WIN32)
+typedef jmp_buf mpy__jump_target;
+#define mpy__set_jump setjmp
+#define mpy__long_jump longjmp
 #else
 typedef jmp_buf mpy__jump_target;
 #define mpy__set_jump _setjmp

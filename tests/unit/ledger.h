@@ -11,6 +11,12 @@
 
 #include <cmocka.h>
 
+#ifdef _WIN32
+#define skip_without_posix() skip()
+#else
+#define skip_without_posix() (void)0
+#endif
+
 #define assert_ok(call) assert_int_equal((call), MPY_OK)
 #define assert_contains(text, part)                        \
     do {                                                   \

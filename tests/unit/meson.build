@@ -61,3 +61,12 @@ foreach name, flags : has_gmp ? {'limbs': [], 'limbs_narrow': ['-U__SIZEOF_INT12
   )
   test(name, program, suite: 'unit')
 endforeach
+
+test_power = executable(
+  'test_power',
+  ['test_power.c', power_sources],
+  c_args: test_settings['c_args'] + library_args,
+  include_directories: [public_include, private_include],
+  dependencies: [cmocka, libm],
+)
+test('power', test_power, suite: 'unit')

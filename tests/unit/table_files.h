@@ -158,7 +158,7 @@ static inline mpy_file_system table_callbacks(table_files *table)
         .size = sizeof(mpy_file_system),
         .userdata = table,
         .finalise = table_finalise,
-        .stat = table_stat,
+        .describe = table_stat,
         .list = table_list,
         .open = table_open,
         .read = table_read,

@@ -65,6 +65,7 @@ static int leave_scratch(void **state)
 
 static int count_descriptors(void)
 {
+    skip_without_posix();
     int count = 0;
     for (int descriptor = 0; descriptor < 256; descriptor++)
         count += fcntl(descriptor, F_GETFD) != -1;
@@ -222,6 +223,7 @@ static void links_that_stay_inside_are_followed(void **state)
 
 static void a_script_makes_nothing_privileged(void **state)
 {
+    skip_without_posix();
     fixture *f = *state;
     assert_ok(mpy_vm_mount_directory(f->vm, "/", "inside", MPY_MOUNT_WRITABLE, NULL));
     run(f, "os.close(os.open('a', os.O_CREAT, 0o4700)); os.chmod('sub/note', 0o6700)");
@@ -374,8 +376,8 @@ static void three_callbacks_make_a_file_system(void **state)
     fixture *f = *state;
     static table_files table;
     table_add(&table, "/config.py", "level = 3");
-    mpy_file_system callbacks = { sizeof callbacks, &table, .stat = table_stat, .open = table_open,
-                                  .read = table_read };
+    mpy_file_system callbacks = { sizeof callbacks, &table, .describe = table_stat,
+                                  .open = table_open, .read = table_read };
     assert_ok(mpy_vm_mount(f->vm, "/etc", &callbacks, NULL));
     assert_ok(mpy_vm_add_path(f->vm, "/etc", NULL));
     assert_eval(f, "__import__('config').level, os.stat('/etc/config.py').st_mtime_ns",
@@ -408,7 +410,7 @@ static void a_callback_chooses_how_it_fails(void **state)
     fixture *f = *state;
     table_files table = { 0 };
     mpy_file_system callbacks = table_callbacks(&table);
-    callbacks.stat = stat_badly;
+    callbacks.describe = stat_badly;
     callbacks.list = list_badly;
     assert_ok(mpy_vm_mount(f->vm, "/", &callbacks, NULL));
     assert_eval(f, "fails(read, 'errno'), fails(read, 'other')", "('EACCES', 'EIO')");
@@ -462,6 +464,7 @@ static const char random_operations[] =
 
 static void memory_behaves_as_a_directory_does(void **state)
 {
+    skip_without_posix();
     fixture *f = *state;
     assert_ok(mpy_vm_mount_directory(f->vm, "/disk", "inside", MPY_MOUNT_WRITABLE, NULL));
     assert_ok(mpy_vm_mount_memory(f->vm, "/memory", MIB, NULL));

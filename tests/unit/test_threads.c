@@ -131,10 +131,14 @@ static void a_signal_handler_can_interrupt(void **state)
 {
     fixture *f = *state;
     alarmed_vm = f->vm;
+#ifdef _WIN32
+    skip(); /* Its handlers run on other threads, as in the test above. */
+#else
     signal(SIGALRM, on_alarm);
     setitimer(ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = 5000 }, NULL);
     expect(f, "while True: pass", MPY_ERR_INTERRUPTED);
     signal(SIGALRM, SIG_DFL);
+#endif
 }
 
 int main(void)

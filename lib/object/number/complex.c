@@ -4,6 +4,7 @@
 #include "object/number/number.h"
 #include "object/text/format.h"
 #include "object/text/str.h"
+#include "platform/math.h"
 
 #include <math.h>
 
@@ -205,7 +206,7 @@ static mpy__complex polar_power(mpy__complex base, mpy__complex exponent)
 {
     double base_length = hypot(base.real, base.imag);
     double base_angle = atan2(base.imag, base.real);
-    double length = pow(base_length, exponent.real);
+    double length = mpy__pow(base_length, exponent.real);
     double angle = base_angle * exponent.real;
     if (exponent.imag != 0) {
         length *= exp(-base_angle * exponent.imag);

@@ -5,6 +5,7 @@
 #include "object/container/sequence.h"
 #include "object/number/number.h"
 #include "object/text/str.h"
+#include "platform/math.h"
 
 #include <float.h>
 #include <math.h>
@@ -234,7 +235,7 @@ static MPY__RAISES void raise_out_of_range(mpy_vm *vm)
 
 static mpy__obj power(mpy_vm *vm, double base, double exponent)
 {
-    double result = exponent == 2 ? base * base : pow(base, exponent);
+    double result = exponent == 2 ? base * base : mpy__pow(base, exponent);
     if (MPY__LIKELY(isfinite(result)) || !isfinite(base) || !isfinite(exponent))
         return mpy__float_new(vm, result);
     if (base == 0)

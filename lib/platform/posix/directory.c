@@ -107,7 +107,7 @@ mpy__errno mpy__platform_read_link(const char *path, char target[MPY__PATH_CAPAC
 {
     ssize_t size = readlink(path, target, MPY__PATH_CAPACITY);
     if (size == MPY__PATH_CAPACITY)
-        return ENAMETOOLONG;
+        return MPY__ENAMETOOLONG;
     target[MPY__MAX(size, 0)] = '\0';
     return mpy__errno_of(size);
 }

@@ -6,18 +6,16 @@
 /* NOLINTNEXTLINE(readability-redundant-declaration): only some systems declare it. */
 extern char **environ;
 
-bool mpy__platform_next_variable(size_t *position, mpy__text *name, mpy__text *value)
+size_t mpy__platform_copy_variables(char *bytes, size_t capacity)
 {
-    while (environ && environ[*position]) {
-        const char *entry = environ[(*position)++];
-        const char *equals = strchr(entry, '=');
-        if (equals) {
-            *name = (mpy__text){ entry, (size_t)(equals - entry) };
-            *value = mpy__text_of(equals + 1);
-            return true;
-        }
+    size_t total = 0;
+    for (char **entry = environ; entry && *entry; entry++) {
+        size_t size = strlen(*entry) + 1;
+        if (total + size <= capacity)
+            memcpy(bytes + total, *entry, size);
+        total += size;
     }
-    return false;
+    return total;
 }
 
 int64_t mpy__platform_process_id(void)

@@ -30,7 +30,7 @@ mpy__errno mpy__platform_open_with(const char *path, unsigned flags, uint32_t pe
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
         close(descriptor);
-        return EISDIR;
+        return MPY__EISDIR;
     }
     if (flags & MPY__OPEN_APPEND)
         lseek(descriptor, 0, SEEK_END); /* It fails for a pipe, which has no end to go to. */

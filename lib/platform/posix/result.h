@@ -5,6 +5,11 @@
 
 #include <errno.h>
 
+static inline mpy__errno mpy__errno_from_system(int number)
+{
+    return mpy__errno_from_c(number);
+}
+
 static inline mpy__errno mpy__last_errno(void)
 {
     return mpy__errno_from_system(errno);

@@ -42,6 +42,16 @@ static bounds thread_bounds(void)
     return (bounds){ (uintptr_t)low, (uintptr_t)low + size };
 }
 
+#elif defined(__APPLE__)
+
+#include <pthread.h>
+
+static bounds thread_bounds(void)
+{
+    uintptr_t high = (uintptr_t)pthread_get_stackaddr_np(pthread_self());
+    return (bounds){ high - pthread_get_stacksize_np(pthread_self()), high };
+}
+
 #else
 
 static bounds thread_bounds(void)

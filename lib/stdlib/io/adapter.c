@@ -44,12 +44,12 @@ static void call_optional(mpy_vm *vm, mpy__obj object, mpy__obj name)
 static size_t checked_count(mpy_vm *vm, mpy__obj result, size_t size)
 {
     if (result == MPY__NONE)
-        mpy__raise_os_error(vm, EAGAIN);
+        mpy__raise_os_error(vm, MPY__EAGAIN);
     int64_t count = mpy__expect_clamped_int(vm, result);
     if (count < 0)
-        mpy__raise_os_error(vm, count < -INT32_MAX ? EIO : (int)-count);
+        mpy__raise_os_error(vm, count < -INT32_MAX ? MPY__EIO : (int)-count);
     if ((uint64_t)count > size)
-        mpy__raise_os_error(vm, EIO);
+        mpy__raise_os_error(vm, MPY__EIO);
     return (size_t)count;
 }
 
@@ -102,7 +102,7 @@ static void write_bytes(mpy_vm *vm, mpy__obj object, mpy__text data)
         mpy__obj result = call_required(vm, object, MPY_QSTR_write, mpy__bytearray_new(vm, data));
         size_t count = result == MPY__NONE ? data.size : checked_count(vm, result, data.size);
         if (count == 0)
-            mpy__raise_os_error(vm, EIO);
+            mpy__raise_os_error(vm, MPY__EIO);
         data = (mpy__text){ data.bytes + count, data.size - count };
     }
 }

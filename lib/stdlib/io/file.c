@@ -46,13 +46,14 @@ static mpy__errno seek(mpy_vm *vm, const raw_file *self, int64_t offset, mpy__wh
 {
     if (self->mounted)
         return mpy__file_seek(vm, self->mounted, offset, whence, position);
-    return self->table ? mpy__platform_seek(self->descriptor, offset, whence, position) : ESPIPE;
+    return self->table ? mpy__platform_seek(self->descriptor, offset, whence, position)
+                       : MPY__ESPIPE;
 }
 
 /* After a system call has failed: returns if it was only interrupted, and may be tried again. */
 static void recover(mpy_vm *vm, const raw_file *self, mpy__errno error)
 {
-    if (error != EINTR)
+    if (error != MPY__EINTR)
         mpy__raise_os_error(vm, error);
     mpy__poll(vm);
     mpy__stream_check_open(vm, &self->stream);
@@ -80,7 +81,7 @@ static void check_access(mpy_vm *vm, const raw_file *self, unsigned flag)
     if (self->flags & flag)
         return;
     if (mpy__dialect_has_bare_os_errors(vm->dialect))
-        mpy__raise_os_error(vm, EBADF);
+        mpy__raise_os_error(vm, MPY__EBADF);
     mpy__raise_unsupported(vm, flag == MPY__OPEN_READ ? "not readable" : "not writable");
 }
 
@@ -110,7 +111,7 @@ static int64_t raw_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__wh
     bool is_tell = whence == MPY__SEEK_CUR && offset == 0;
     int64_t position;
     if (__builtin_sub_overflow(offset, is_tell ? 0 : ahead, &offset))
-        mpy__raise_os_error(vm, EINVAL);
+        mpy__raise_os_error(vm, MPY__EINVAL);
     mpy__check_errno(vm, seek(vm, self, offset, whence, &position));
     if (is_tell)
         return position - ahead;
@@ -165,7 +166,7 @@ static void raw_truncate(mpy_vm *vm, mpy__stream *stream, int64_t size)
     raw_file *self = (raw_file *)stream;
     check_access(vm, self, MPY__OPEN_WRITE);
     if (is_channel(self))
-        mpy__raise_os_error(vm, EINVAL);
+        mpy__raise_os_error(vm, MPY__EINVAL);
     give_back_unread(vm, self);
     mpy__charge(vm, MPY__FILE_CALL_STEPS);
     mpy__check_errno(vm, self->mounted ? mpy__file_truncate(vm, self->mounted, size)
@@ -186,7 +187,7 @@ static bool raw_would_wait(mpy_vm *vm, mpy__stream *stream, bool is_writing)
 {
     const raw_file *self = (raw_file *)stream;
     if (self->mounted && self->mounted->is_as_on_board)
-        mpy__raise_os_error(vm, EINVAL);
+        mpy__raise_os_error(vm, MPY__EINVAL);
     if (self->mounted || (!is_writing && self->start != self->end))
         return false;
     if (!self->table)
@@ -286,7 +287,7 @@ static raw_file expect_descriptor(mpy_vm *vm, mpy__obj number)
     if ((uint64_t)index < table->capacity && table->is_open[index])
         found.table = table;
     if (is_channel(&found) && (uint64_t)index > MPY__STDERR)
-        mpy__raise_os_error(vm, EBADF);
+        mpy__raise_os_error(vm, MPY__EBADF);
     return found;
 }
 
@@ -295,10 +296,10 @@ static void open_system_path(mpy_vm *vm, raw_file *self, const char *path, uint3
     bool has_collected = false;
     for (mpy__errno error;
          (error = mpy__platform_open_with(path, self->flags, permissions, &self->descriptor));) {
-        if (error == EMFILE && !has_collected) {
+        if (error == MPY__EMFILE && !has_collected) {
             mpy__gc_collect(&vm->heap); /* Garbage may hold the descriptors. */
             has_collected = true;
-        } else if (error == EINTR) {
+        } else if (error == MPY__EINTR) {
             mpy__poll(vm);
             close_file(vm, self); /* A callback may have opened it. */
         } else {
@@ -443,7 +444,7 @@ void mpy__descriptor_close(mpy_vm *vm, mpy__obj number)
 {
     mpy__obj file = mpy__dict_remove(vm, table_of(vm)->unwrapped,
                                      mpy__small(mpy__expect_clamped_int(vm, number)));
-    mpy__check_errno(vm, file ? close_file(vm, mpy__pointer(file)) : EBADF);
+    mpy__check_errno(vm, file ? close_file(vm, mpy__pointer(file)) : MPY__EBADF);
 }
 
 mpy__errno mpy__descriptor_status(mpy_vm *vm, mpy__obj number, mpy__file_status *status)
@@ -461,7 +462,7 @@ mpy__errno mpy__descriptor_sync(mpy_vm *vm, mpy__obj number)
     raw_file found = expect_descriptor(vm, number);
     if (found.mounted)
         return found.mounted->operations->sync ? found.mounted->operations->sync(found.mounted) : 0;
-    return found.table ? mpy__platform_sync(found.descriptor) : EINVAL;
+    return found.table ? mpy__platform_sync(found.descriptor) : MPY__EINVAL;
 }
 
 /* The types */

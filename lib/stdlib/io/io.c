@@ -77,9 +77,9 @@ static void check_combination(mpy_vm *vm, const mpy__obj *values, bool is_binary
 
 mpy__place mpy__expect_place(mpy_vm *vm, mpy__obj path)
 {
-    mpy__check_errno(vm, mpy__has_files(vm) ? 0 : EPERM);
+    mpy__check_errno(vm, mpy__has_files(vm) ? 0 : MPY__EPERM);
     const char *text = mpy__expect_path(vm, path);
-    return *text ? mpy__place_of(vm, text) : (mpy__place){ .error = ENOENT };
+    return *text ? mpy__place_of(vm, text) : (mpy__place){ .error = MPY__ENOENT };
 }
 
 /* VfsRom reads, whatever the mode says, unless that asks for writing. */

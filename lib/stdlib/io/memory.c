@@ -140,7 +140,7 @@ static int64_t memory_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy_
         offset = MPY__MAX(offset + (int64_t)origin, 0);
     }
     if (offset < 0 || offset > MPY__SMALL_MAX)
-        mpy__raise_os_error(vm, EINVAL);
+        mpy__raise_os_error(vm, MPY__EINVAL);
     self->position = offset_of(vm, self, mpy__saturated_size(offset));
     return offset;
 }

@@ -49,7 +49,7 @@ size_t mpy__stream_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
 int64_t mpy__stream_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)
 {
     if (!enter(vm, stream)->seek)
-        mpy__raise_os_error(vm, ESPIPE);
+        mpy__raise_os_error(vm, MPY__ESPIPE);
     return stream->operations->seek(vm, stream, offset, whence);
 }
 

@@ -1,4 +1,5 @@
 /* The module math. Errors are told from what the C library returns, never from errno. */
+#include "platform/math.h"
 #include "object/class/lookup.h"
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
@@ -16,7 +17,7 @@ void mpy__raise_domain_error(mpy_vm *vm)
 }
 
 /* Why a finite argument can give an infinite result. */
-typedef enum infinity_cause { POLE, OVERFLOW } infinity_cause;
+typedef enum infinity_cause { AT_POLE, BY_OVERFLOW } infinity_cause;
 
 MPY__INLINE double checked(mpy_vm *vm, double result, double x, double y, infinity_cause cause)
 {
@@ -24,7 +25,7 @@ MPY__INLINE double checked(mpy_vm *vm, double result, double x, double y, infini
         return result;
     if (isnan(result) ? isunordered(x, y) : !isfinite(x) || !isfinite(y))
         return result;
-    if (isnan(result) || cause == POLE)
+    if (isnan(result) || cause == AT_POLE)
         mpy__raise_domain_error(vm);
     mpy__raise_range_error(vm);
 }
@@ -95,7 +96,7 @@ static double unit_in_last_place(double x)
         double x = mpy__expect_float(vm, argv[0]);                                         \
         double y = mpy__expect_float(vm, argv[1]);                                         \
         mpy__charge_for_remainder(vm, x, y);                                               \
-        return mpy__float_new(vm, checked(vm, name(x, y), x, y, POLE));                    \
+        return mpy__float_new(vm, checked(vm, name(x, y), x, y, AT_POLE));                 \
     }
 
 #define DEFINE_TEST(name)                                                                  \
@@ -111,28 +112,34 @@ DEFINE_UNCHECKED(ulp, unit_in_last_place)
 DEFINE_PARTIAL(acos, "a number in range from -1 up to 1")
 DEFINE_PARTIAL(acosh, "argument value not less than 1")
 DEFINE_PARTIAL(asin, "a number in range from -1 up to 1")
-DEFINE_UNARY(asinh, POLE)
-DEFINE_UNARY(atan, POLE)
+DEFINE_UNARY(asinh, AT_POLE)
+DEFINE_UNARY(atan, AT_POLE)
 DEFINE_PARTIAL(atanh, "a number between -1 and 1")
-DEFINE_UNARY(cbrt, POLE)
+DEFINE_UNARY(cbrt, AT_POLE)
 DEFINE_PARTIAL(cos, "a finite input")
-DEFINE_UNARY(cosh, OVERFLOW)
-DEFINE_UNARY(erf, POLE)
-DEFINE_UNARY(erfc, POLE)
-DEFINE_UNARY(exp, OVERFLOW)
-DEFINE_UNARY(exp2, OVERFLOW)
-DEFINE_UNARY(expm1, OVERFLOW)
+DEFINE_UNARY(cosh, BY_OVERFLOW)
+DEFINE_UNARY(erf, AT_POLE)
+DEFINE_UNARY(erfc, AT_POLE)
+DEFINE_UNARY(exp, BY_OVERFLOW)
+DEFINE_UNARY(exp2, BY_OVERFLOW)
+DEFINE_UNARY(expm1, BY_OVERFLOW)
 DEFINE_PARTIAL(log1p, "argument value > -1")
 DEFINE_PARTIAL(sin, "a finite input")
-DEFINE_UNARY(sinh, OVERFLOW)
+DEFINE_UNARY(sinh, BY_OVERFLOW)
 DEFINE_PARTIAL(sqrt, "a nonnegative input")
 DEFINE_PARTIAL(tan, "a finite input")
-DEFINE_UNARY(tanh, POLE)
-DEFINE_BINARY(atan2, POLE)
-DEFINE_BINARY(copysign, POLE)
+DEFINE_UNARY(tanh, AT_POLE)
+DEFINE_BINARY(atan2, AT_POLE)
+DEFINE_BINARY(copysign, AT_POLE)
 DEFINE_REMAINDER(fmod)
-DEFINE_BINARY(pow, x == 0 ? POLE : OVERFLOW)
 DEFINE_REMAINDER(remainder)
+
+static mpy__obj math_pow(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
+{
+    double x = mpy__expect_float(vm, argv[0]);
+    double y = mpy__expect_float(vm, argv[1]);
+    return mpy__float_new(vm, checked(vm, mpy__pow(x, y), x, y, x == 0 ? AT_POLE : BY_OVERFLOW));
+}
 DEFINE_TEST(isfinite)
 DEFINE_TEST(isinf)
 DEFINE_TEST(isnan)
@@ -201,14 +208,13 @@ static double expect_no_pole_of_gamma(mpy_vm *vm, mpy__obj value)
 static mpy__obj math_gamma(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     double x = expect_no_pole_of_gamma(vm, argv[0]);
-    return mpy__float_new(vm, checked(vm, tgamma(x), x, x, OVERFLOW));
+    return mpy__float_new(vm, checked(vm, tgamma(x), x, x, BY_OVERFLOW));
 }
 
 static mpy__obj math_lgamma(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     double x = expect_no_pole_of_gamma(vm, argv[0]);
-    int sign; /* lgamma() would put it in a global variable. */
-    return mpy__float_new(vm, checked(vm, lgamma_r(x, &sign), x, x, OVERFLOW));
+    return mpy__float_new(vm, checked(vm, mpy__log_gamma(x), x, x, BY_OVERFLOW));
 }
 
 /* An int is not shown, as it may be huge. */

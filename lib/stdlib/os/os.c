@@ -62,7 +62,7 @@ static mpy__obj os_fsync(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *ar
 
 static mpy__obj os_urandom(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    mpy__check_errno(vm, mpy__has_entropy(vm) ? 0 : EPERM);
+    mpy__check_errno(vm, mpy__has_entropy(vm) ? 0 : MPY__EPERM);
     int64_t size = mpy__expect_int(vm, argv[0]);
     if (size < 0)
         mpy__raise(vm, &mpy__type_ValueError, "negative size");
@@ -80,10 +80,17 @@ static mpy__dict *copy_environment(mpy_vm *vm)
     mpy__dict *copy = mpy__dict_new(vm, 0);
     if (!(vm->grants & MPY_GRANT_ENVIRONMENT))
         return copy;
-    mpy__text name, value;
-    for (size_t position = 0; mpy__platform_next_variable(&position, &name, &value);) {
+    char *bytes = NULL;
+    size_t size, capacity = 0;
+    for (; (size = mpy__platform_copy_variables(bytes, capacity)) > capacity; capacity = size)
+        bytes = mpy__new_bytes(vm, size);
+    for (size_t at = 0; at < size; at += strlen(bytes + at) + 1) {
+        mpy__text name = { bytes + at, strcspn(bytes + at, "=") };
+        if (name.size == 0 || name.bytes[name.size] != '=')
+            continue;
         mpy__obj key = mpy__str_decode_lossy(vm, name);
-        mpy__dict_set(vm, copy, key, mpy__str_decode_lossy(vm, value));
+        mpy__obj value = mpy__str_decode_lossy(vm, mpy__text_of(name.bytes + name.size + 1));
+        mpy__dict_set(vm, copy, key, value);
     }
     return copy;
 }

@@ -32,8 +32,10 @@ static mpy__obj dotted(mpy_vm *vm, mpy__obj package, mpy__obj name)
 /* Where the last part of a dotted name starts. */
 static size_t last_part(mpy__text name)
 {
-    const char *dot = memrchr(name.bytes, '.', name.size);
-    return dot ? (size_t)(dot - name.bytes) + 1 : 0;
+    size_t start = name.size;
+    while (start > 0 && name.bytes[start - 1] != '.')
+        start--;
+    return start;
 }
 
 MPY__RAISES static void raise_missing(mpy_vm *vm, mpy__obj name)

@@ -59,9 +59,17 @@ with right, right.makefile(encoding="utf-8") as reader:
 poller.register(sys.stdout, select.POLLOUT)
 print(poller.poll())
 
+
+def send_for_a_second(connection):
+    """Over TCP, which Windows makes pairs with, only the answer shows that the peer has gone."""
+    for _ in range(100):
+        connection.send(b"nobody listens, and no signal comes")
+        select.select([], [], [], 0.01)
+
+
 left, right = socket.socketpair()
 right.close()
-show(left.send, b"nobody listens, and no signal comes")
+show(send_for_a_second, left)
 left.close()
 
 print(socket.getaddrinfo("127.0.0.1", 80, type=socket.SOCK_STREAM)[0][2:])

@@ -1,5 +1,6 @@
 # dialect: python
 # no gcstress
+# needs hashlib
 import copy
 import random
 

@@ -1,4 +1,5 @@
 # dialect: python
+# needs posix
 import glob
 import os
 import shutil

@@ -1,4 +1,5 @@
 # dialect: python
+# needs hashlib
 import copy
 import uuid
 

@@ -1,5 +1,6 @@
 # The module math: values, and which arguments are outside a function's domain or range.
 # dialect: python
+# needs exact_sines
 import math
 
 from checks import evaluator

@@ -1,4 +1,5 @@
 # Seeded with an int, the module random gives the numbers that CPython's does.
+# needs hashlib
 import random
 
 from checks import evaluator

@@ -8,6 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include "windows_calls.h"
+#endif
+
 struct CMUnitTest {
     const char *name;
     void (*body)(void **state);
@@ -59,6 +63,9 @@ static jmp_buf end_of_test;
             fail_msg("\"%s\" != \"%s\"", first_, second_); \
     } while (0)
 
+#define cmocka_unit_test_setup(body, setup) cmocka_unit_test_setup_teardown(body, setup, NULL)
+#define cmocka_unit_test_teardown(body, teardown) \
+    cmocka_unit_test_setup_teardown(body, NULL, teardown)
 #define cmocka_unit_test(body) cmocka_unit_test_setup_teardown(body, NULL, NULL)
 #define cmocka_unit_test_setup_teardown(body, setup, teardown) \
     {                                                          \

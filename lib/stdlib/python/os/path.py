@@ -1,6 +1,7 @@
 """Operations on POSIX paths, which may be str, bytes or objects with __fspath__."""
 
 import os
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +18,16 @@ ALLOW_MISSING = object()
 
 _TYPE_BITS, _DIRECTORY, _FILE, _LINK = 0o170000, 0o040000, 0o100000, 0o120000
 
-_plain: Any = os.fspath
+
+def _from_windows(path: Any) -> Any:
+    """Spells C:\\name as os.getcwd() does there: /C:/name."""
+    path = os.fspath(path)
+    path = path.replace(_like(path, "\\"), _like(path, "/"))
+    has_drive = path[:1].isalpha() and path[1:3] == _like(path, ":/")
+    return _like(path, "/") + path if has_drive else path
+
+
+_plain: Any = _from_windows if sys.platform == "win32" else os.fspath
 
 
 def _like(path: Any, text: str) -> Any:

@@ -1,10 +1,12 @@
-/* From the system's error numbers to ours. */
-#include "platform/posix/result.h"
+/* From the C library's error numbers to ours. */
+#include "platform/platform.h"
+
+#include <errno.h>
 
 #define IS_THE_SAME(name, number) (name) == (number) &&
 #define ROW(name, number) { name, number },
 
-mpy__errno mpy__errno_from_system(int number)
+mpy__errno mpy__errno_from_c(int number)
 {
     /* On a system that has our numbers, those that we have no name for are kept too. */
     if (number == 0 || (MPY__ERRORS(IS_THE_SAME) true))
