@@ -97,6 +97,7 @@ if pcre2.found()
   sources += files(
     're/callout.c',
     're/engine.c',
+    're/filter.c',
     're/match.c',
     're/pattern.c',
     're/re.c',
@@ -107,6 +108,7 @@ if pcre2.found()
     're/error.c',
     're/parse.c',
     're/reader.c',
+    're/survey.c',
     're/translate.c',
   )
 endif

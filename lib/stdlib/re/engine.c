@@ -4,9 +4,13 @@
  * Its memory is tracked in the heap, and so is freed by hand or with the VM. Nothing raises under
  * its frames: a callout that is told to stop keeps the exception and fails the match. Callouts
  * charge the steps, because PCRE2's match limit starts again at each position of a search.
+ *
+ * Every pattern is compiled as anchored, and a search tries the positions that its filter lets
+ * through. With MPY_GRANT_NATIVE, one that is tried often becomes machine code, callouts and all.
  */
 #include "base/utf8.h"
 #include "stdlib/re/callout.h"
+#include "stdlib/re/filter.h"
 
 enum {
     MATCH_LIMIT = 100 * 1000 * 1000,
@@ -14,11 +18,15 @@ enum {
     MAX_NESTING = 700, /* The parser's limit, and the groups that the translation adds. */
     MIN_PAIRS = 16,
     LARGE_BLOCK = 64 * 1024, /* Backtracking memory of this size is not kept for the next match. */
-    SHORT_SEARCH = 4096,     /* See search_in_pieces(). */
+    SHORT_SEARCH = 2000, /* In a subject of this size, PCRE2 itself looks for a required byte. */
     GROUPS_PER_STEP = 32,
     STEPS_PER_COMPILE = 16,
     STACK_TO_COMPILE = 24 * 1024, /* PCRE2's work space, under which it may start a collection. */
     MAX_REFERENCE_WORK = 1 << 23, /* References times the size of the translation. */
+    CALLS_BEFORE_JIT = 256,       /* They take about as long as making machine code does. */
+    HAS_MACHINE_CODE = UINT16_MAX, /* In mpy__re_pattern.calls. */
+    STACK_FOR_JIT = 64 * 1024,     /* Machine code backtracks in 32 KiB of the C stack. */
+    JIT_STACK_PER_BYTE = 64,       /* The JIT recurses into groups, and checks nothing. */
 };
 
 /* One for each VM. Matching runs no Python code, so it is never in use twice. */
@@ -125,35 +133,51 @@ static size_t size_of_code(const pcre2_code *code)
 static void compile_variant(engine *self, mpy__re_pattern *pattern, unsigned variant)
 {
     enum {
-        OPTIONS = PCRE2_DOTALL | PCRE2_MULTILINE | PCRE2_ALT_CIRCUMFLEX,
+        OPTIONS = PCRE2_DOTALL | PCRE2_MULTILINE | PCRE2_ALT_CIRCUMFLEX | PCRE2_ANCHORED,
         LARGEST_CODE = 1 << 16
     };
     mpy_vm *vm = self->vm;
-    mpy__re_translation translation =
-        mpy__re_translate(vm, mpy__re_parse(vm, pattern), pattern, variant);
+    mpy__re_node *tree = mpy__re_parse(vm, pattern);
+    mpy__re_translation translation = mpy__re_translate(vm, tree, pattern, variant);
     mpy__text text = mpy__expect_data(vm, translation.text);
     if (translation.references * text.size > MAX_REFERENCE_WORK)
         mpy__re_raise_too_large(vm);
+    unsigned wide = variant & MPY__RE_WIDE;
+    pattern->has_references = translation.references != 0;
+    pattern->scan_costs[wide] = translation.scan_cost;
+    if (!pattern->filters[wide])
+        MPY__STORE(vm, pattern->filters[wide], mpy__re_survey(vm, tree, pattern, wide));
     mpy__charge(vm, STEPS_PER_COMPILE + text.size / 2);
     mpy__check_stack_for(vm, STACK_TO_COMPILE);
     int error;
     PCRE2_SIZE offset;
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)text.bytes, text.size,
-                                     OPTIONS | (variant & MPY__RE_WIDE ? PCRE2_UTF : 0), &error,
+                                     OPTIONS | (wide ? PCRE2_UTF : 0), &error,
                                      &offset, self->compiling);
     MPY__STORE(vm, pattern->codes[variant], code);
-    pattern->scan_costs[variant & MPY__RE_WIDE] = translation.scan_cost;
     size_t size = code ? size_of_code(code) : LARGEST_CODE;
     mpy__charge(vm, size / 8 + translation.references * size / 128);
     if (!code)
         raise_failure(vm, error);
 }
 
-static const pcre2_code *code_of(engine *self, mpy__re_pattern *pattern, unsigned variant)
+static bool has_stack_for(const mpy_vm *vm, size_t bytes)
 {
-    if (MPY__UNLIKELY(!pattern->codes[variant]))
-        compile_variant(self, pattern, variant);
-    return pattern->codes[variant];
+    return (uintptr_t)__builtin_frame_address(0) >= vm->stack_floor + bytes;
+}
+
+/* If this fails, as where PCRE2 has no JIT or the system forbids one, the pattern is interpreted. */
+static MPY__NOINLINE bool try_jit(mpy_vm *vm, pcre2_code *code)
+{
+    size_t size = size_of_code(code);
+    if (!(vm->grants & MPY_GRANT_NATIVE) ||
+        !has_stack_for(vm, STACK_FOR_JIT + size * JIT_STACK_PER_BYTE))
+        return false;
+    mpy__charge(vm, size);
+    size_t machine_size = 0;
+    if (pcre2_jit_compile(code, PCRE2_JIT_COMPLETE) == 0)
+        pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &machine_size);
+    return machine_size != 0;
 }
 
 static bool is_wide(mpy_vm *vm, mpy__obj string)
@@ -175,6 +199,7 @@ void mpy__re_release(MPY__UNUSED mpy_vm *vm, void *pattern)
     for (size_t i = 0; i < MPY__COUNT(self->codes); i++) {
         pcre2_code_free(self->codes[i]);
         self->codes[i] = NULL;
+        self->calls[i] = 0;
     }
 }
 
@@ -199,30 +224,130 @@ static void reserve_scratch(engine *self, size_t pairs)
 
 /* What one execution works on. */
 typedef struct run {
-    engine *engine;
-    const pcre2_code *code;
+    mpy_vm *vm;
+    engine *engine; /* NULL until PCRE2 is needed. */
+    mpy__re_pattern *pattern;
+    const mpy__re_request *request;
+    const mpy__re_filter *filter;
     mpy__text subject; /* From its true start, for lookbehinds, to the end of the range. */
-    bool is_wide;
+    unsigned variant;
 } run;
 
-static int call_pcre2(const run *self, size_t start, uint32_t options)
+static void prepare_pcre2(run *self)
+{
+    mpy__re_pattern *pattern = self->pattern;
+    size_t rest = self->subject.size - self->request->start;
+    self->engine = engine_of(self->vm);
+    if ((uint64_t)rest * pattern->scan_costs[self->variant] > MPY__RE_LONGEST_SCAN)
+        self->variant |= MPY__RE_PACED;
+    if (MPY__UNLIKELY(!pattern->codes[self->variant]))
+        compile_variant(self->engine, pattern, self->variant);
+    reserve_scratch(self->engine, pattern->group_count + 1);
+}
+
+static bool wants_machine_code(const run *self)
+{
+    uint16_t *calls = &self->pattern->calls[self->variant];
+    if (*calls < CALLS_BEFORE_JIT && ++*calls == CALLS_BEFORE_JIT &&
+        try_jit(self->vm, self->pattern->codes[self->variant]))
+        *calls = HAS_MACHINE_CODE;
+    return *calls == HAS_MACHINE_CODE && has_stack_for(self->vm, STACK_FOR_JIT);
+}
+
+static int call_pcre2(const run *self, size_t start, uint32_t options, bool as_machine_code)
 {
     engine *owner = self->engine;
-    owner->progress.position = start;
+    size_t fixed_steps = 1 + self->pattern->group_count / GROUPS_PER_STEP;
+    mpy__charge(self->vm, fixed_steps);
+    owner->progress =
+        (mpy__re_progress){ .vm = self->vm, .position = start, .fixed_steps = fixed_steps };
     /* A str is valid but for surrogates, which this is the documented way to match. */
-    return pcre2_match(self->code, (PCRE2_SPTR)self->subject.bytes, self->subject.size, start,
-                       options | PCRE2_NO_UTF_CHECK, owner->scratch, owner->matching);
+    options |= PCRE2_NO_UTF_CHECK | (as_machine_code ? 0 : PCRE2_NO_JIT);
+    return (as_machine_code ? pcre2_jit_match : pcre2_match)(
+        self->pattern->codes[self->variant], (PCRE2_SPTR)self->subject.bytes, self->subject.size,
+        start, options, owner->scratch, owner->matching);
 }
 
-static uint32_t fact(const run *self, uint32_t which)
+/* PCRE2's result, which for a match is one more than the highest group that is set. */
+static int ask_pcre2(const run *self, size_t start)
 {
-    uint32_t answer = 0;
-    pcre2_pattern_info(self->code, which, &answer);
-    return answer;
+    bool is_full = self->request->mode == MPY__RE_FULLMATCH;
+    bool must_advance = self->request->must_advance && start == self->request->start;
+    uint32_t options = must_advance ? PCRE2_NOTEMPTY_ATSTART : 0;
+    if (wants_machine_code(self)) {
+        /* It cannot be told to reach the end, but the match that it prefers mostly does. */
+        int result = call_pcre2(self, start, options, true);
+        bool is_short = is_full && result > 0 &&
+                        pcre2_get_ovector_pointer(self->engine->scratch)[1] != self->subject.size;
+        if (result != PCRE2_ERROR_JIT_STACKLIMIT && !is_short)
+            return result;
+    }
+    return call_pcre2(self, start, options | (is_full ? PCRE2_ENDANCHORED : 0), false);
 }
 
-/* Where a byte is next, from `start` on, or the end. PCRE2 does not say if a letter's case counts.
- */
+/* Its groups are yet to be filled in. */
+static mpy__re_match *match_new(const run *self)
+{
+    size_t size = (self->pattern->group_count + 1) * sizeof(mpy__re_span);
+    mpy__re_match *match = mpy__object_new(self->vm, &mpy__type_re_match, sizeof *match + size);
+    match->pattern = self->pattern;
+    match->string = self->request->string;
+    match->range = self->request->range;
+    return match;
+}
+
+static mpy__re_match *match_with_pcre2(run *self, size_t start)
+{
+    _Static_assert(PCRE2_UNSET == MPY__RE_UNSET, "spans are copied as they are");
+    if (!self->engine)
+        prepare_pcre2(self);
+    engine *owner = self->engine;
+    int result = ask_pcre2(self, start);
+    if (result == PCRE2_ERROR_NOMATCH)
+        return NULL;
+    if (result < 0)
+        drop_scratch(owner);
+    if (result == PCRE2_ERROR_CALLOUT)
+        mpy__throw(self->vm, owner->progress.stop);
+    if (result < 0)
+        raise_failure(self->vm, result);
+    mpy__re_match *match = match_new(self);
+    size_t last_group = owner->progress.last_group;
+    match->last_group = last_group ? last_group : (size_t)result - 1;
+    memcpy(match->groups, pcre2_get_ovector_pointer(owner->scratch),
+           (self->pattern->group_count + 1) * sizeof(mpy__re_span));
+    return match;
+}
+
+/* Where the match from `start` ends, if the filter alone can tell. Otherwise MPY__RE_UNSET. */
+static size_t end_by_filter(const run *self, size_t start)
+{
+    if (self->filter->shape == MPY__RE_ONLY_PREFIX)
+        return start + self->filter->length;
+    if (self->filter->shape != MPY__RE_ONLY_RUN)
+        return MPY__RE_UNSET;
+    size_t end = mpy__re_filter_run_end(self->vm, self->filter, self->subject, start);
+    bool may_go_on = self->variant & MPY__RE_WIDE && end < self->subject.size &&
+                     (uint8_t)self->subject.bytes[end] > INT8_MAX;
+    return may_go_on ? MPY__RE_UNSET : end;
+}
+
+/* The match that begins at `start`, which has passed the filter, or NULL. */
+static mpy__re_match *match_at(run *self, size_t start)
+{
+    size_t end = end_by_filter(self, start);
+    if (end == MPY__RE_UNSET)
+        return match_with_pcre2(self, start);
+    if (self->request->mode == MPY__RE_FULLMATCH && end != self->subject.size)
+        return NULL;
+    mpy__re_match *match = match_new(self);
+    match->groups[0] = (mpy__re_span){ start, end };
+    return match;
+}
+
+/* Searching */
+
+/* Where a byte is next, from `start` on, or the end. A letter is found in either case. */
 static size_t find_byte(const run *self, size_t start, uint32_t byte)
 {
     enum { PIECE = 512 };
@@ -235,102 +360,50 @@ static size_t find_byte(const run *self, size_t start, uint32_t byte)
             mpy__re_is_letter(byte) ? memchr(piece, (int)byte ^ 0x20, before) : NULL;
         if (found || other)
             return start + (other ? (size_t)(other - piece) : before);
-        mpy__charge(self->engine->vm, 1);
+        mpy__charge(self->vm, 1);
     }
     return self->subject.size;
 }
 
-static size_t find_in_bitmap(const run *self, size_t start, const uint8_t *bitmap)
+/* Is there a byte that every match has, and that the long rest of the subject lacks? */
+static bool lacks_required_byte(const run *self, size_t start)
 {
-    for (; start < self->subject.size; start++) {
-        uint8_t byte = (uint8_t)self->subject.bytes[start];
-        if (bitmap[byte / 8] >> byte % 8 & 1)
+    const pcre2_code *code = self->pattern->codes[self->variant];
+    uint32_t is_known = 0;
+    uint32_t byte = 0;
+    if (self->subject.size - start <= SHORT_SEARCH || self->filter->shape != MPY__RE_ANY_SHAPE)
+        return false;
+    pcre2_pattern_info(code, PCRE2_INFO_LASTCODETYPE, &is_known);
+    pcre2_pattern_info(code, PCRE2_INFO_LASTCODEUNIT, &byte);
+    return is_known && find_byte(self, start, byte) == self->subject.size;
+}
+
+/* The next position that is worth trying after `failed`. It may be past the end. */
+static size_t retry_from(const run *self, size_t failed)
+{
+    if (self->filter->retry == MPY__RE_AT_NEXT_LINE || failed == self->subject.size)
+        return find_byte(self, failed, '\n') + 1;
+    bool is_utf8 = self->variant & MPY__RE_WIDE;
+    size_t next = failed + (is_utf8 ? mpy__utf8_width(self->subject.bytes[failed]) : 1);
+    if (self->filter->retry != MPY__RE_AFTER_RUN)
+        return next;
+    size_t run_end = mpy__re_filter_run_end(self->vm, self->filter, self->subject, failed);
+    return MPY__MAX(next, run_end);
+}
+
+static mpy__re_match *search(run *self, size_t start)
+{
+    if (lacks_required_byte(self, start))
+        return NULL;
+    for (size_t at = start; at <= self->subject.size; at = retry_from(self, at)) {
+        at = mpy__re_filter_find(self->vm, self->filter, self->subject, at);
+        if (at == MPY__RE_UNSET)
             break;
-        if (start % 64 == 0)
-            mpy__charge(self->engine->vm, 1);
+        mpy__re_match *match = match_at(self, at);
+        if (match)
+            return match;
     }
-    return start;
-}
-
-/* What PCRE2 has found out about where a match can start. */
-typedef struct hints {
-    enum { ANYWHERE, AT_BYTE, AT_LINE_START } first;
-    uint32_t first_byte;
-    const uint8_t *first_bytes; /* A bitmap, or NULL. */
-} hints;
-
-static hints hints_of(const run *self)
-{
-    hints found = { fact(self, PCRE2_INFO_FIRSTCODETYPE), fact(self, PCRE2_INFO_FIRSTCODEUNIT),
-                    NULL };
-    pcre2_pattern_info(self->code, PCRE2_INFO_FIRSTBITMAP, (void *)&found.first_bytes);
-    return found;
-}
-
-/* The first place after `at`, which is not the end, where a match might start. */
-static size_t next_candidate(const run *self, const hints *known, size_t at)
-{
-    if (known->first == AT_LINE_START)
-        return MPY__MIN(find_byte(self, at, '\n') + 1, self->subject.size);
-    at += self->is_wide ? mpy__utf8_width(self->subject.bytes[at]) : 1;
-    if (known->first == AT_BYTE)
-        return find_byte(self, at, known->first_byte);
-    return known->first_bytes ? find_in_bitmap(self, at, known->first_bytes) : at;
-}
-
-/*
- * PCRE2 looks for the start of a match with no callouts, and for a letter of either case it may go
- * through the whole subject on every call. So it is left only the last SHORT_SEARCH bytes to
- * search.
- */
-static int search_in_pieces(const run *self, size_t at, uint32_t options)
-{
-    size_t end = self->subject.size;
-    if (end - at <= SHORT_SEARCH || fact(self, PCRE2_INFO_ALLOPTIONS) & PCRE2_ANCHORED)
-        return call_pcre2(self, at, options);
-    if (fact(self, PCRE2_INFO_LASTCODETYPE) != 0 &&
-        find_byte(self, at, fact(self, PCRE2_INFO_LASTCODEUNIT)) == end)
-        return PCRE2_ERROR_NOMATCH;
-    hints known = hints_of(self);
-    for (; end - at > SHORT_SEARCH; at = next_candidate(self, &known, at), options = 0) {
-        int result = call_pcre2(self, at, options | PCRE2_ANCHORED);
-        if (result != PCRE2_ERROR_NOMATCH)
-            return result;
-        mpy__charge(self->engine->vm, 1);
-    }
-    return call_pcre2(self, at, options);
-}
-
-static int find_match(const run *self, const mpy__re_request *request)
-{
-    uint32_t options = request->must_advance ? PCRE2_NOTEMPTY_ATSTART : 0;
-    if (request->mode == MPY__RE_SEARCH)
-        return search_in_pieces(self, request->start, options);
-    options |= PCRE2_ANCHORED | (request->mode == MPY__RE_FULLMATCH ? PCRE2_ENDANCHORED : 0);
-    return call_pcre2(self, request->start, options);
-}
-
-/* `pairs` is PCRE2's result: one more than the highest group that is set. */
-static mpy__re_match *match_new(const engine *self, const mpy__re_pattern *pattern,
-                                const mpy__re_request *request, size_t pairs)
-{
-    _Static_assert(PCRE2_UNSET == MPY__RE_UNSET, "spans are copied as they are");
-    size_t size = (pattern->group_count + 1) * sizeof(mpy__re_span);
-    mpy__re_match *match = mpy__object_new(self->vm, &mpy__type_re_match, sizeof *match + size);
-    match->pattern = pattern;
-    match->string = request->string;
-    match->range = request->range;
-    match->last_group = self->progress.last_group ? self->progress.last_group : pairs - 1;
-    memcpy(match->groups, pcre2_get_ovector_pointer(self->scratch), size);
-    return match;
-}
-
-static const pcre2_code *code_for(engine *self, mpy__re_pattern *pattern, bool wide, size_t size)
-{
-    unsigned variant = wide ? MPY__RE_WIDE : 0;
-    const pcre2_code *code = code_of(self, pattern, variant);
-    bool is_long = size * pattern->scan_costs[variant] > MPY__RE_LONGEST_SCAN;
-    return is_long ? code_of(self, pattern, variant | MPY__RE_PACED) : code;
+    return NULL;
 }
 
 mpy__re_match *mpy__re_execute(mpy_vm *vm, mpy__re_pattern *pattern, const mpy__re_request *request)
@@ -338,27 +411,19 @@ mpy__re_match *mpy__re_execute(mpy_vm *vm, mpy__re_pattern *pattern, const mpy__
     mpy__text subject = mpy__re_text(vm, request->string, (mpy__re_span){ 0, request->range.end });
     if (request->start > subject.size)
         return NULL;
-    size_t rest = subject.size - request->start;
-    engine *self = engine_of(vm);
-    bool wide = is_wide(vm, request->string);
-    if (wide)
+    mpy__charge(vm, 1);
+    unsigned variant = is_wide(vm, request->string) ? MPY__RE_WIDE : 0;
+    if (variant)
         mpy__check_within_unicode(vm, subject);
-    run job = { self, code_for(self, pattern, wide, rest), subject, wide };
-    reserve_scratch(self, pattern->group_count + 1);
-    self->progress =
-        (mpy__re_progress){ .vm = vm, .fixed_steps = 1 + pattern->group_count / GROUPS_PER_STEP };
-    int result = find_match(&job, request);
-
-    mpy__re_match *match = result > 0 ? match_new(self, pattern, request, (size_t)result) : NULL;
-    if (self->has_large_block)
-        drop_scratch(self);
-    if (result == PCRE2_ERROR_CALLOUT)
-        mpy__throw(vm, self->progress.stop);
-    if (result < PCRE2_ERROR_NOMATCH)
-        raise_failure(vm, result);
-    /* A search that fails can pass over its last bytes without a callout. */
-    bool has_scanned = !match && request->mode == MPY__RE_SEARCH;
-    mpy__charge(vm,
-                self->progress.fixed_steps + (has_scanned ? MPY__MIN(rest, SHORT_SEARCH) / 64 : 0));
+    if (MPY__UNLIKELY(!pattern->codes[variant]))
+        compile_variant(engine_of(vm), pattern, variant);
+    run job = { vm, NULL, pattern, request, pattern->filters[variant], subject, variant };
+    mpy__re_match *match = NULL;
+    if (request->mode == MPY__RE_SEARCH && job.filter->retry != MPY__RE_NOWHERE)
+        match = search(&job, request->start);
+    else if (mpy__re_filter_passes(job.filter, subject, request->start))
+        match = match_at(&job, request->start);
+    if (job.engine && job.engine->has_large_block)
+        drop_scratch(job.engine);
     return match;
 }

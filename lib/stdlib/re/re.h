@@ -1,7 +1,8 @@
 /*
  * The parts of the re module. A pattern is parsed into a tree (parse.c), which is written out in
  * PCRE2's syntax (translate.c) and then compiled and run (engine.c, the only file that calls
- * PCRE2). pattern.c and match.c are the two types, and re.c has the functions.
+ * PCRE2) at the places that its filter lets through (filter.h). pattern.c and match.c are the two
+ * types, and re.c has the functions.
  */
 #pragma once
 
@@ -37,8 +38,12 @@ typedef struct mpy__re_pattern {
     size_t group_count;   /* Without group 0. */
     mpy__dict *group_names;
     bool is_text;
-    uint32_t scan_costs[2]; /* mpy__re_translation.scan_cost, without and with MPY__RE_WIDE. */
+    bool has_references;
+    /* These two are without and with MPY__RE_WIDE. */
+    uint32_t scan_costs[2]; /* mpy__re_translation.scan_cost */
+    const struct mpy__re_filter *filters[2];
     void *codes[MPY__RE_VARIANTS];
+    uint16_t calls[MPY__RE_VARIANTS]; /* Of each code, until it is worth making machine code. */
 } mpy__re_pattern;
 
 /* Positions are in bytes. */

@@ -1,7 +1,7 @@
 /*
  * Writing a parsed pattern in PCRE2's syntax, with the callouts at which the engine charges steps.
  *
- * There is one wherever matching can start or resume after backtracking. Between two of them, PCRE2
+ * There is one wherever matching can loop, or resume after backtracking. Between two of them, PCRE2
  * either does a step's worth of work, or has been paid in advance, or scans ahead in a repeat,
  * which the next callout pays for by distance and which is never longer than MPY__RE_LONGEST_SCAN.
  */
@@ -25,6 +25,7 @@ typedef struct translator {
 } translator;
 
 static void emit_node(translator *self, mpy__re_node *node);
+static void emit_group(translator *self, const mpy__re_node *node);
 
 static void emit(translator *self, const char *text)
 {
@@ -75,12 +76,6 @@ static void emit_character(translator *self, uint32_t character)
     }
     emit(self, is_plain ? "" : "\\");
     mpy__write_byte(&self->out, (char)character);
-}
-
-static bool is_single_character(const mpy__re_node *node)
-{
-    return node->kind == MPY__RE_LITERAL || node->kind == MPY__RE_CLASS ||
-           node->kind == MPY__RE_SET || node->kind == MPY__RE_ANY;
 }
 
 /* Do PCRE2's own escape and Python's agree on every character that the subject can have? */
@@ -252,7 +247,7 @@ static void emit_character_repeat(translator *self, const mpy__re_node *repeat)
 static void emit_repeat(translator *self, const mpy__re_node *repeat)
 {
     mpy__re_kind kind = repeat->child->kind;
-    if (is_single_character(repeat->child)) {
+    if (mpy__re_is_single_character(repeat->child)) {
         emit_character_repeat(self, repeat);
         return;
     }
@@ -261,7 +256,10 @@ static void emit_repeat(translator *self, const mpy__re_node *repeat)
     /* PCRE2 writes out a copy of the group for each count, and leaves them one by one. */
     size_t copies = repeat->bounds.most == MPY__RE_UNBOUNDED ? 0 : repeat->bounds.most;
     emit(self, is_bare ? "" : "(?:");
-    emit_node(self, repeat->child);
+    if (is_bare)
+        emit_group(self, repeat->child);
+    else
+        emit_node(self, repeat->child);
     emit(self, is_bare ? "" : ")");
     emit_bounds(self, repeat->bounds);
     emit_callout(self, MPY__RE_CALLOUT_SCANNED);
@@ -310,14 +308,19 @@ static size_t count_branches(const mpy__re_node *group)
     return count;
 }
 
+static void emit_items(translator *self, const mpy__re_node *branch)
+{
+    for (mpy__re_node *item = branch->child; item; item = item->next)
+        emit_node(self, item);
+}
+
 /* They end with the closing parenthesis. `units` are spent at the end of each. */
 static void emit_each_branch(translator *self, const mpy__re_node *group, size_t units)
 {
     size_t most_unpaid = 0;
     for (const mpy__re_node *branch = group->child; branch; branch = branch->next) {
         emit_callout(self, MPY__RE_CALLOUT_SCANNED);
-        for (mpy__re_node *item = branch->child; item; item = item->next)
-            emit_node(self, item);
+        emit_items(self, branch);
         spend(self, units);
         most_unpaid = MPY__MAX(most_unpaid, self->unpaid);
         emit(self, branch->next ? "|" : ")");
@@ -369,11 +372,21 @@ static void emit_group(translator *self, const mpy__re_node *node)
     emit_branches(self, node);
 }
 
+/* A group with one branch that is not repeated is no place to come back to: it needs no callout. */
+static void emit_plain_group(translator *self, const mpy__re_node *node)
+{
+    bool captures = node->kind == MPY__RE_CAPTURE;
+    spend(self, captures ? GROUP_UNITS : 0);
+    emit(self, captures ? "(" : "");
+    emit_items(self, node->child);
+    emit(self, captures ? ")" : "");
+}
+
 static void emit_node(translator *self, mpy__re_node *node)
 {
     mpy__check_stack(self->vm);
     mpy__charge(self->vm, 1);
-    if (is_single_character(node))
+    if (mpy__re_is_single_character(node))
         emit_single_character(self, node);
     else if (node->kind == MPY__RE_REPEAT)
         emit_repeat(self, node);
@@ -383,6 +396,8 @@ static void emit_node(translator *self, mpy__re_node *node)
         emit_reference(self, node);
     else if (node->kind == MPY__RE_LOOKAHEAD || node->kind == MPY__RE_LOOKBEHIND)
         emit_lookaround(self, node);
+    else if ((node->kind == MPY__RE_GROUP || node->kind == MPY__RE_CAPTURE) && !node->child->next)
+        emit_plain_group(self, node);
     else
         emit_group(self, node);
     if (self->out.size > MAX_TRANSLATION)

@@ -42,6 +42,12 @@ typedef struct mpy__re_node {
     };
 } mpy__re_node;
 
+static inline bool mpy__re_is_single_character(const mpy__re_node *node)
+{
+    return node->kind == MPY__RE_LITERAL || node->kind == MPY__RE_CLASS ||
+           node->kind == MPY__RE_SET || node->kind == MPY__RE_ANY;
+}
+
 /* Returns a group, and sets the pattern's `flags`, `group_count` and `group_names`. */
 mpy__re_node *mpy__re_parse(mpy_vm *vm, mpy__re_pattern *pattern);
 
