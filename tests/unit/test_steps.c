@@ -99,6 +99,18 @@ static void regular_expressions_cost_steps(void **state)
     CHECK_PRICES(*state, jobs);
 }
 
+/* With MPY_GRANT_NATIVE a pattern that is used this often becomes machine code. */
+static void a_hot_pattern_can_still_be_stopped(void **state)
+{
+    fixture *f = *state;
+    reopen(f, (mpy_vm_options){ .grants = MPY_GRANT_NATIVE });
+    if (attempt(f, "import re") != MPY_OK)
+        skip();
+    run(f, "p = re.compile('(a*)*(b|c)')\nfor i in range(1000): p.match('ab')");
+    assert_ok(mpy_vm_set_steps(f->vm, 100000, NULL));
+    expect(f, "p.match('a' * 60)", MPY_ERR_STEPS);
+}
+
 static void compiling_stops_when_the_steps_are_spent(void **state)
 {
     fixture *f = *state;
@@ -136,6 +148,7 @@ int main(void)
         WITH_VM(text_costs_steps),
         WITH_VM(streams_cost_steps),
         WITH_VM(regular_expressions_cost_steps),
+        WITH_VM(a_hot_pattern_can_still_be_stopped),
         WITH_VM(compiling_stops_when_the_steps_are_spent),
         WITH_VM(a_long_operation_stops_near_the_budget),
     };

@@ -174,6 +174,27 @@ size_t mpy__str_offset(mpy_vm *vm, mpy__obj str, size_t index)
     return mpy__text_skip(text, mark, index % MPY__MARK_INTERVAL);
 }
 
+size_t mpy__str_index(mpy_vm *vm, mpy__obj str, size_t offset)
+{
+    mpy__text text = mpy__str_text(vm, str);
+    size_t length = mpy__str_length(vm, str);
+    if (length == text.size || offset == text.size)
+        return MPY__MIN(offset, length);
+    /* A search for the last mark that is not after it. No character takes less than a byte. */
+    size_t low = 0;
+    size_t high = mpy__is_qstr(str) ? 0 : MPY__MIN(offset, length) / MPY__MARK_INTERVAL;
+    while (low < high) {
+        size_t middle = (low + high + 1) / 2;
+        if (mark_at(vm, mpy__pointer(str), middle) <= offset)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    size_t start = low ? mark_at(vm, mpy__pointer(str), low) : 0;
+    return low * MPY__MARK_INTERVAL +
+           mpy__text_length(vm, (mpy__text){ text.bytes + start, offset - start });
+}
+
 uint32_t mpy__string_compute_hash(mpy_vm *vm, mpy__string *string)
 {
     mpy__charge_bytes(vm, string->size);
@@ -186,6 +207,8 @@ int mpy__text_order(mpy_vm *vm, mpy__text left, mpy__text right)
     size_t common = MPY__MIN(left.size, right.size);
     if (common != 0 && left.bytes[0] != right.bytes[0])
         return (uint8_t)left.bytes[0] - (uint8_t)right.bytes[0];
+    if (left.bytes == right.bytes)
+        common = 0;
     mpy__charge_bytes(vm, common);
     int order = common <= MPY__PIECE_SIZE ? memcmp(left.bytes, right.bytes, common)
                                           : mpy__bulk_compare(vm, left.bytes, right.bytes, common);

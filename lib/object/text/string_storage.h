@@ -131,6 +131,9 @@ mpy__obj mpy__string_append(mpy_vm *vm, const mpy__type *type, mpy__obj left, mp
 /* The offset in bytes of the character at `index`, which is at most the length. */
 size_t mpy__str_offset(mpy_vm *vm, mpy__obj str, size_t index);
 
+/* The other way round, for an `offset` at which a character starts or the text ends. */
+size_t mpy__str_index(mpy_vm *vm, mpy__obj str, size_t offset);
+
 /* The offset that is `count` characters after `offset`. There must be so many. */
 size_t mpy__text_skip(mpy__text text, size_t offset, size_t count);
 

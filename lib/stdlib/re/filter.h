@@ -6,7 +6,7 @@
 
 #include "stdlib/re/tree.h"
 
-enum { MPY__RE_LONGEST_PREFIX = 8, MPY__RE_IN_RUN = 1 << MPY__RE_LONGEST_PREFIX };
+enum { MPY__RE_LONGEST_PREFIX = 7, MPY__RE_IN_RUN = 1 << MPY__RE_LONGEST_PREFIX };
 
 typedef enum mpy__re_shape {
     MPY__RE_ANY_SHAPE,
@@ -30,9 +30,9 @@ typedef struct mpy__re_filter {
     int first_byte;  /* If only one can start a match, or else -1. */
     /*
      * For each byte, bit n says that a match may have it at offset n, and MPY__RE_IN_RUN that the
-     * leading repeat is sure to take it.
+     * leading repeat is sure to take it. It ends at 127 if the subject is known to be ASCII.
      */
-    uint16_t places[UINT8_MAX + 1];
+    uint8_t places[];
 } mpy__re_filter;
 
 /* survey.c */

@@ -6,53 +6,15 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
+#include "object/text/string_storage.h"
 
-enum { CHARACTERS_PER_STEP = 32, LONGEST_MATCH_SHOWN = 50 };
-
-/* The place last converted, from which a walk through one string takes linear time in all. */
-typedef struct bookmark {
-    mpy__obj string;
-    size_t index;
-    size_t offset;
-} bookmark;
-
-static bool has_wide_characters(mpy_vm *vm, mpy__obj string)
-{
-    return mpy__is_str(string) && mpy__str_length(vm, string) != mpy__str_text(vm, string).size;
-}
-
-/* Moves the bookmark until its index or its offset, whichever is not SIZE_MAX, is the one given. */
-static const bookmark *seek(mpy_vm *vm, mpy__obj string, size_t index, size_t offset)
-{
-    bookmark *place = mpy__vm_state(vm, &mpy__type_re_match, sizeof *place);
-    if (place->string != string) {
-        MPY__STORE(vm, place->string, string);
-        place->index = place->offset = 0;
-    }
-    const char *bytes = mpy__str_text(vm, string).bytes;
-    while (place->index < index && place->offset < offset) {
-        place->offset += mpy__utf8_width(bytes[place->offset]);
-        mpy__charge(vm, ++place->index % CHARACTERS_PER_STEP == 0);
-    }
-    while (place->index > index || place->offset > offset) {
-        while (mpy__utf8_is_continuation(bytes[--place->offset]))
-            continue;
-        mpy__charge(vm, --place->index % CHARACTERS_PER_STEP == 0);
-    }
-    return place;
-}
-
-size_t mpy__re_offset_of(mpy_vm *vm, mpy__obj string, size_t index)
-{
-    return has_wide_characters(vm, string) ? seek(vm, string, index, SIZE_MAX)->offset : index;
-}
+enum { LONGEST_MATCH_SHOWN = 50 };
 
 static mpy__obj index_of(mpy_vm *vm, mpy__obj string, size_t offset)
 {
     if (offset == MPY__RE_UNSET)
         return mpy__small(-1);
-    bool is_wide = has_wide_characters(vm, string);
-    return mpy__small((int64_t)(is_wide ? seek(vm, string, SIZE_MAX, offset)->index : offset));
+    return mpy__small((int64_t)(mpy__is_str(string) ? mpy__str_index(vm, string, offset) : offset));
 }
 
 mpy__text mpy__re_text(mpy_vm *vm, mpy__obj string, mpy__re_span span)

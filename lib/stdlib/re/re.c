@@ -8,6 +8,7 @@
 #include "object/container/dict.h"
 #include "object/container/sequence.h"
 #include "object/number/int.h"
+#include "object/text/string_storage.h"
 #include "stdlib/modules.h"
 
 enum { BYTES_PER_STEP = 16 }; /* For escape(). */
@@ -207,7 +208,9 @@ static size_t clamped_offset(mpy_vm *vm, mpy__obj string, mpy__obj index_value)
     size_t length = mpy__is_str(string) ? mpy__str_length(vm, string) : size;
     if (index <= 0)
         return 0;
-    return (uint64_t)index >= length ? size : mpy__re_offset_of(vm, string, (size_t)index);
+    if ((uint64_t)index >= length)
+        return size;
+    return length == size ? (size_t)index : mpy__str_offset(vm, string, (size_t)index);
 }
 
 static void limit_matches(mpy_vm *vm, job *self, mpy__obj count_value)

@@ -122,9 +122,6 @@ extern const mpy__builtin mpy__re_pattern_methods[] __attribute__((visibility("h
 
 /* match.c */
 
-/* The byte offset of an index that is in range. */
-size_t mpy__re_offset_of(mpy_vm *vm, mpy__obj string, size_t index);
-
 /* As much of a span as there is: a bytearray may have shrunk since it was matched. */
 mpy__text mpy__re_text(mpy_vm *vm, mpy__obj string, mpy__re_span span);
 

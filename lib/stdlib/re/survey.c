@@ -24,6 +24,7 @@ typedef struct surveyor {
     mpy_vm *vm;
     mpy__re_filter *filter;
     uint32_t highest; /* The highest byte that is a whole character. */
+    uint32_t last_byte; /* The highest that the subject can have. */
     bool is_wide;
     bool is_exact; /* No character that was let through could fail to match. */
     size_t steps;
@@ -45,7 +46,7 @@ static offsets after_byte(offsets from)
 static void mark(const surveyor *self, uint32_t first, uint32_t last, uint32_t bits)
 {
     for (uint32_t byte = first; byte <= last; byte++)
-        self->filter->places[byte] |= (uint16_t)bits;
+        self->filter->places[byte] |= (uint8_t)bits;
 }
 
 /* Single characters */
@@ -127,7 +128,7 @@ static offsets walk_unknown(surveyor *self, offsets from)
 {
     offsets later = (BEYOND | IN_PREFIX) & (from | -from);
     mpy__charge(self->vm, STEPS_PER_SET);
-    mark(self, 0, UINT8_MAX, later & IN_PREFIX);
+    mark(self, 0, self->last_byte, later & IN_PREFIX);
     /* Even so, no match starts inside a character. */
     for (uint32_t byte = FIRST_CONTINUATION; self->is_wide && byte < FIRST_LEAD; byte++)
         self->filter->places[byte] &= ~1U;
@@ -217,10 +218,10 @@ static void survey_start(surveyor *self, const mpy__re_node *tree, bool has_refe
     }
 }
 
-static int only_first_byte(const mpy__re_filter *filter)
+static int only_first_byte(const mpy__re_filter *filter, uint32_t last_byte)
 {
     int found = -1;
-    for (int byte = 0; byte <= UINT8_MAX; byte++) {
+    for (int byte = 0; byte <= (int)last_byte; byte++) {
         if (filter->places[byte] & 1 && found >= 0)
             return -1;
         found = filter->places[byte] & 1 ? byte : found;
@@ -231,14 +232,16 @@ static int only_first_byte(const mpy__re_filter *filter)
 mpy__re_filter *mpy__re_survey(mpy_vm *vm, const mpy__re_node *tree, const mpy__re_pattern *pattern,
                                bool is_wide)
 {
-    mpy__re_filter *filter = mpy__new_bytes(vm, sizeof *filter);
+    uint32_t last_byte = pattern->is_text && !is_wide ? INT8_MAX : UINT8_MAX;
+    mpy__re_filter *filter = mpy__new_bytes(vm, sizeof *filter + last_byte + 1);
     surveyor self = { .vm = vm,
                       .filter = filter,
                       .highest = pattern->is_text ? INT8_MAX : UINT8_MAX,
+                      .last_byte = last_byte,
                       .is_wide = is_wide,
                       .is_exact = !tree->child->next };
     filter->length = (uint32_t)__builtin_ctz(walk_branches(&self, tree, 1));
-    filter->first_byte = only_first_byte(filter);
+    filter->first_byte = only_first_byte(filter, last_byte);
     if (self.is_exact && filter->length > 0)
         filter->shape = MPY__RE_ONLY_PREFIX;
     survey_start(&self, tree, pattern->has_references);
