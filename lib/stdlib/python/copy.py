@@ -18,7 +18,7 @@ class Error(Exception):
 error = Error
 
 
-def _same(value: Any) -> Any:
+def _same(value: Any, memo: _Memo) -> Any:
     return value
 
 
@@ -26,6 +26,8 @@ def _same(value: Any) -> Any:
 _ATOMS = {bool, bytes, complex, float, int, property, range, str, type}
 _ATOMS.update(map(type, (None, ..., NotImplemented, len, _same, _same.__code__)))
 _METHOD: Any = type(_same.__get__(0))
+_CONTAINERS = {bytearray, dict, list, set}
+_UNCHANGING = {frozenset, slice, super, tuple, _METHOD}
 
 
 def _is_atom(cls: type) -> bool:
@@ -38,10 +40,10 @@ def _reduce(original: Any) -> Any:
     registered = dispatch_table.get(type(original))
     if registered is not None:
         return registered(original)
-    for name, args in (("__reduce_ex__", (4,)), ("__reduce__", ())):
-        method = getattr(original, name, None)
-        if method is not None:
-            return method(*args)
+    if (method := getattr(original, "__reduce_ex__", None)) is not None:
+        return method(4)
+    if (method := getattr(original, "__reduce__", None)) is not None:
+        return method()
     raise Error(f"un(shallow)copyable object of type {type(original)}")
 
 
@@ -52,33 +54,33 @@ def _restore(made: Any, state: Any) -> None:
     attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
     if attributes is not None:
         made.__dict__.update(attributes)
-    for name, value in (slots or {}).items():
+    for name, value in slots.items() if slots else ():
         setattr(made, name, value)
 
 
 def _rebuild(original: Any, part: Any, memo: _Memo) -> Any:
-    """Follows the object's own recipe, passing each part of it through `part`."""
+    """Follows the object's own recipe, passing each part of it through `part(value, memo)`."""
     recipe = _reduce(original)
     if isinstance(recipe, str):
         return original  # The name of a global.
     if not 2 <= len(recipe) <= 5:
         raise TypeError("__reduce__ must return a string, or a tuple of two to five items")
-    make, args, state, items, pairs = (*recipe, None, None, None)[:5]
-    made = memo[id(original)] = make(*map(part, args))
+    make, args, state, items, pairs = tuple(recipe) + (None,) * (5 - len(recipe))
+    made = memo[id(original)] = make(*[part(arg, memo) for arg in args])
     if state is not None:
-        _restore(made, part(state))
+        _restore(made, part(state, memo))
     for item in () if items is None else items:
-        made.append(part(item))
+        made.append(part(item, memo))
     for key, value in () if pairs is None else pairs:
-        made[part(key)] = part(value)
+        made[part(key, memo)] = part(value, memo)
     return made
 
 
 def copy(x: Any) -> Any:
     cls = type(x)
-    if cls in (list, dict, set, bytearray):
-        return cls(x)
-    if cls in (tuple, frozenset, slice, super, _METHOD) or _is_atom(cls):
+    if cls in _CONTAINERS:
+        return x.copy()
+    if cls in _UNCHANGING or _is_atom(cls):
         return x
     own = getattr(cls, "__copy__", None)
     return _rebuild(x, _same, {}) if own is None else own(x)
@@ -86,22 +88,28 @@ def copy(x: Any) -> Any:
 
 def _deep_list(original: list[Any], memo: _Memo) -> Any:
     made = memo[id(original)] = []
-    made += [item if type(item) in _ATOMS else deepcopy(item, memo) for item in original]
+    for item in original:
+        made.append(item if type(item) in _ATOMS else deepcopy(item, memo))
     return made
 
 
 def _deep_dict(original: dict[Any, Any], memo: _Memo) -> Any:
     made = memo[id(original)] = {}
     for key, value in original.items():
-        made[deepcopy(key, memo)] = deepcopy(value, memo)
+        copied = value if type(value) in _ATOMS else deepcopy(value, memo)
+        made[key if type(key) in _ATOMS else deepcopy(key, memo)] = copied
     return made
 
 
 def _deep_tuple(original: tuple[Any, ...], memo: _Memo) -> Any:
-    items = [deepcopy(item, memo) for item in original]
+    items, has_changed = [], False
+    for item in original:
+        copied = item if type(item) in _ATOMS else deepcopy(item, memo)
+        has_changed |= copied is not item
+        items.append(copied)
     if id(original) in memo:  # An item led back to it.
         return memo[id(original)]
-    return original if all(item is original[i] for i, item in enumerate(items)) else tuple(items)
+    return tuple(items) if has_changed else original
 
 
 def _deep_method(original: Any, memo: _Memo) -> Any:
@@ -119,7 +127,7 @@ def _deep_object(original: Any, memo: _Memo) -> Any:
     if _is_atom(type(original)):
         return original
     own = getattr(original, "__deepcopy__", None)
-    return _rebuild(original, lambda part: deepcopy(part, memo), memo) if own is None else own(memo)
+    return _rebuild(original, deepcopy, memo) if own is None else own(memo)
 
 
 _DEEP: dict[type, Any] = {
@@ -132,17 +140,22 @@ _DEEP: dict[type, Any] = {
 
 
 def deepcopy(x: Any, memo: _Memo | None = None) -> Any:
-    if type(x) in _ATOMS:
+    cls = type(x)
+    if cls in _ATOMS:
         return x
+    identity = id(x)
     if memo is None:
         memo = {}
-    elif id(x) in memo:
-        return memo[id(x)]
-    made = _DEEP.get(type(x), _deep_object)(x, memo)
+    elif identity in memo:
+        return memo[identity]
+    made = _DEEP.get(cls, _deep_object)(x, memo)
     if made is not x:
-        memo[id(x)] = made
+        memo[identity] = made
         # The original must outlive the memo, or another object could take its id.
-        memo.setdefault(id(memo), []).append(x)
+        if (kept := memo.get(id(memo))) is None:
+            memo[id(memo)] = [x]
+        else:
+            kept.append(x)
     return made
 
 

@@ -35,7 +35,7 @@ def __newobj_ex__(cls: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> An
 
 def _slotnames(cls: type) -> list[str]:
     names = []
-    for base in cls.__mro__:
+    for base in cls.__mro__ if hasattr(cls, "__slots__") else ():
         slots = base.__dict__.get("__slots__", ())
         for name in [slots] if isinstance(slots, str) else slots:
             # Whether a private name was mangled depends on the dialect.
@@ -47,16 +47,20 @@ def _slotnames(cls: type) -> list[str]:
 
 def _object_getstate(self: object) -> Any:
     attributes = dict(getattr(self, "__dict__", ())) or None
-    slots = {name: getattr(self, name) for name in _slotnames(type(self)) if hasattr(self, name)}
+    if not (names := _slotnames(type(self))):
+        return attributes
+    slots = {name: getattr(self, name) for name in names if hasattr(self, name)}
     return (attributes, slots) if slots else attributes
 
 
-def _new_arguments(self: Any) -> tuple[Any, Any]:
+def _new_arguments(self: Any, is_opaque: bool) -> tuple[Any, Any]:
     cls = type(self)
     if hasattr(cls, "__getnewargs_ex__"):
         args, kwargs = self.__getnewargs_ex__()
     elif hasattr(cls, "__getnewargs__"):
         args, kwargs = self.__getnewargs__(), {}
+    elif not is_opaque:
+        return (), {}
     else:
         args, kwargs = tuple(base(self) for base in _VALUE_TYPES if isinstance(self, base)), {}
     if not (isinstance(args, tuple) and isinstance(kwargs, dict)):
@@ -64,18 +68,22 @@ def _new_arguments(self: Any) -> tuple[Any, Any]:
     return args, kwargs
 
 
+def _is_described(self: Any) -> bool:
+    names = "__getnewargs__", "__getnewargs_ex__", "__setstate__"
+    return isinstance(self, (list, dict, *_VALUE_TYPES)) or any(
+        hasattr(type(self), name) for name in names
+    )
+
+
 def _object_reduce(self: Any, is_opaque: bool) -> Any:
     """`is_opaque` says that the object is or derives from a built-in type other than `object`."""
     cls = type(self)
     if isinstance(self, bytearray):
         return cls, (bytes(self),), self.__getstate__()
-    is_described = isinstance(self, (list, dict, *_VALUE_TYPES)) or any(
-        hasattr(cls, name) for name in ("__getnewargs__", "__getnewargs_ex__", "__setstate__")
-    )
-    if is_opaque and not is_described:
+    if is_opaque and not _is_described(self):
         raise TypeError(f"cannot pickle {cls.__name__!r} object")
-    args, kwargs = _new_arguments(self)
-    recipe = (__newobj_ex__, (cls, args, kwargs)) if kwargs else (__newobj__, (cls, *args))
+    args, kwargs = _new_arguments(self, is_opaque)
+    make, args = (__newobj_ex__, (cls, args, kwargs)) if kwargs else (__newobj__, (cls,) + args)
     items = iter(self) if isinstance(self, list) else None
     pairs = iter(self.items()) if isinstance(self, dict) else None
-    return *recipe, self.__getstate__(), items, pairs
+    return make, args, self.__getstate__(), items, pairs

@@ -1,6 +1,7 @@
 """Matching names against the wildcards of the shell: `*`, `?`, `[seq]` and `[!seq]`."""
 
 import re
+from functools import lru_cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ def translate(pat: str) -> str:
     return f"(?s:{runs[0]}{middle}{last})\\Z"
 
 
+@lru_cache(256, typed=True)
 def _matcher(pat: Any) -> Any:
     if isinstance(pat, bytes):
         return re.compile(translate(pat.decode("latin-1")).encode("latin-1")).match

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 __all__ = ["PrettyPrinter", "isreadable", "isrecursive", "pformat", "pp", "pprint", "saferepr"]
 
-_SCALARS = (str, bytes, bytearray, float, complex, bool, type(None))
+_SCALARS = frozenset((str, bytes, bytearray, float, complex, bool, type(None)))
 _BRACKETS = {"dict": "{}", "list": "[]", "tuple": "()"}
 
 # The types that can be spread over lines, by name, so that no module need be imported.
@@ -33,10 +33,13 @@ _LAYOUTS = {
     "deque": "deque",
     "SimpleNamespace": "namespace",
 }
+_COMMON_LAYOUTS: dict[type, str] = {dict: "dict", list: "list", tuple: "tuple", str: "str"}
 
 
 def _layout_of(value: object) -> str | None:
     """A class that has a repr of its own is shown by that alone."""
+    if layout := _COMMON_LAYOUTS.get(type(value)):
+        return layout
     for cls in type(value).__mro__:
         if cls.__name__ in _LAYOUTS and cls.__module__ in ("builtins", "collections", "types"):
             return _LAYOUTS[cls.__name__]
@@ -64,7 +67,10 @@ class _SortKey:
 
 
 def _sorted_items(mapping: Any) -> list[Any]:
-    return sorted(mapping.items(), key=lambda item: _SortKey(item[0]))
+    try:
+        return sorted(mapping.items(), key=lambda item: item[0])
+    except TypeError:
+        return sorted(mapping.items(), key=lambda item: _SortKey(item[0]))
 
 
 def _recursion(value: object) -> str:
@@ -100,21 +106,30 @@ class _Page:
         self.printer: PrettyPrinter = printer
         self.width = printer._width
         self.step = printer._indent
+        self.shows_all = printer._depth is None and type(printer) is PrettyPrinter
         self.open: dict[int, int] = {}  # The ids of the containers around the current value.
 
     def flat(self, value: object) -> str:
         printer = self.printer
         return printer.format(value, dict(self.open), printer._depth, len(self.open))[0]
 
+    def has_too_many_items(self, value: Any, room: int) -> bool:
+        """Whether the commas alone are too wide, which saves trying it on one line."""
+        return self.shows_all and type(value) in (list, dict, tuple) and len(value) > max(room, 0)
+
     def show(self, value: Any, column: int, tail: int) -> str:
         if id(value) in self.open:
             return _recursion(value)
-        text = self.flat(value)
-        layout = _layout_of(value) if column + len(text) + tail > self.width else None
-        if layout is None or (layout not in ("dataclass", "namespace") and not len(value)):
-            return text
+        room = self.width - column - tail
+        if self.has_too_many_items(value, room):
+            layout = _layout_of(value)
+        else:
+            text = self.flat(value)
+            layout = _layout_of(value) if len(text) > room else None
+            if layout is None or (layout not in ("dataclass", "namespace") and not len(value)):
+                return text
         self.open[id(value)] = 1
-        text = str(getattr(self, "spread_" + layout)(value, column, tail))
+        text = str(getattr(self, f"spread_{layout}")(value, column, tail))
         del self.open[id(value)]
         return text
 
@@ -294,35 +309,38 @@ class PrettyPrinter:
         self, object: Any, context: dict[int, int], maxlevels: int | None, level: int
     ) -> tuple[str, bool, bool]:
         """The text on one line, whether eval() could read it, and whether it holds itself."""
-        if type(object) in _SCALARS:
+        cls = type(object)
+        if cls in _SCALARS:
             return repr(object), True, False
-        if isinstance(object, int) and type(object).__repr__ is int.__repr__:
+        if cls is int or (isinstance(object, int) and cls.__repr__ is int.__repr__):
             return f"{object:_d}" if self._underscore_numbers else repr(object), True, False
         layout = _layout_of(object)
         if layout not in _BRACKETS:
             text = repr(object)
             return text, text[:1] not in "<", False
-        start, end = _BRACKETS[layout][0], _BRACKETS[layout][1]
-        if layout == "tuple" and len(object) == 1:
-            end = ",)"
-        if object and maxlevels and level >= maxlevels:
-            return f"{start}...{end}", False, id(object) in context
-        if id(object) in context:
+        brackets, identity = _BRACKETS[layout], id(object)
+        start, end = brackets[0], ",)" if layout == "tuple" and len(object) == 1 else brackets[1]
+        if maxlevels and level >= maxlevels and object:
+            return f"{start}...{end}", False, identity in context
+        if identity in context:
             return _recursion(object), False, True
-        context[id(object)] = 1
-        parts = [self.format(each, context, maxlevels, level + 1) for each in self._flatten(object)]
-        del context[id(object)]
-        texts = [part[0] for part in parts]
-        if layout == "dict":
-            texts = [f"{texts[i]}: {texts[i + 1]}" for i in range(0, len(texts), 2)]
-        text = start + ", ".join(texts) + end
-        return text, all(part[1] for part in parts), any(part[2] for part in parts)
+        context[identity] = 1
+        text, separator, all_readable, any_recursive = start, "", True, False
+        for each in self._keys_and_values(object) if layout == "dict" else object:
+            part, is_readable, is_recursive = self.format(each, context, maxlevels, level + 1)
+            text += separator + part
+            separator = ": " if layout == "dict" and separator != ": " else ", "
+            if is_recursive or not is_readable:
+                all_readable &= bool(is_readable)
+                any_recursive |= bool(is_recursive)
+        del context[identity]
+        return text + end, all_readable, any_recursive
 
-    def _flatten(self, container: Any) -> Any:
-        if not isinstance(container, dict):
-            return container
-        items = _sorted_items(container) if self._sort_dicts else container.items()
-        return [each for item in items for each in item]
+    def _keys_and_values(self, mapping: Any) -> list[Any]:
+        both: list[Any] = []
+        for item in _sorted_items(mapping) if self._sort_dicts else mapping.items():
+            both += item
+        return both
 
 
 def pprint(

@@ -248,14 +248,28 @@ class Writer:
                 text = text.replace(mark, mark + mark) if mark == quote else text
         return f"{quote}{text}{quote}" if is_quoted else text
 
+    def _encode_all(self, values: list[Any], texts: list[str]) -> None:
+        """Changes `texts` in place. Most fields have no mark, or only the delimiter."""
+        dialect = self.dialect
+        delimiter, quote = dialect.delimiter, dialect.quotechar
+        is_simple = dialect.quoting == QUOTE_MINIMAL and not self._has_rare_mark("".join(texts))
+        for place, text in enumerate(texts):
+            if not (is_simple and text):
+                texts[place] = self._encode(values[place], text, len(texts) == 1)
+            elif delimiter in text:
+                texts[place] = quote + text + quote
+
+    def _has_rare_mark(self, text: str) -> bool:
+        for mark in self._rare_marks:  # noqa: SIM110
+            if mark in text:
+                return True
+        return False
+
     def _is_plain(self, line: str, count: int) -> bool:
         """Whether so many fields, simply joined as `line`, need no quote or escape."""
         if self.dialect.quoting != QUOTE_MINIMAL or self._skips_empty or not line:
             return False
-        for mark in self._rare_marks:
-            if mark in line:
-                return False
-        return line.count(self.dialect.delimiter) == count - 1
+        return line.count(self.dialect.delimiter) == count - 1 and not self._has_rare_mark(line)
 
     def writerow(self, row: Iterable[Any], /) -> Any:
         try:
@@ -266,8 +280,8 @@ class Writer:
         texts = [v if isinstance(v, str) else "" if v is None else str(v) for v in values]
         line = self.dialect.delimiter.join(texts)
         if not self._is_plain(line, len(texts)):
-            fields = [self._encode(v, texts[i], len(texts) == 1) for i, v in enumerate(values)]
-            line = self.dialect.delimiter.join(fields)
+            self._encode_all(values, texts)
+            line = self.dialect.delimiter.join(texts)
         return self._write(line + self.dialect.lineterminator)
 
     def writerows(self, rows: Iterable[Iterable[Any]], /) -> None:

@@ -51,6 +51,10 @@ def as_int(value: Any) -> int:
     return int(index(value))
 
 
+def number_in(digits: str) -> int | None:
+    return int(digits) if digits.isdigit() and digits.isascii() else None
+
+
 def divide_to_even(dividend: int, divisor: int) -> int:
     """The nearest int to the quotient, and the even one if there are two."""
     nearest, excess = divmod(2 * dividend + divisor, 2 * divisor)

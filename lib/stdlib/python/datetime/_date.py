@@ -2,7 +2,7 @@
 
 from _dates import check_date, from_iso_week, from_ordinal, to_iso_week, to_ordinal
 
-from ._common import DAY, SAME, apply_format, as_int, call_text, ordered_by, strftime
+from ._common import DAY, SAME, apply_format, as_int, call_text, number_in, ordered_by, strftime
 from ._timedelta import duration, timedelta
 
 TYPE_CHECKING = False
@@ -84,6 +84,10 @@ class date:
 
     @classmethod
     def fromisoformat(cls, date_string: str, /) -> Any:
+        text = date_string
+        if type(text) is str and len(text) == 10 and text[4] == text[7] == "-":  # The usual form.
+            if number := number_in(text[:4] + text[5:7] + text[8:]):
+                return cls(number // 10_000, number // 100 % 100, number % 100)
         from ._iso import read_date
 
         return cls(*read_date(date_string))

@@ -6,7 +6,7 @@ A "reading" is what a clock shows, as microseconds since the start of the day wi
 
 from _dates import from_ordinal, to_ordinal
 
-from ._common import DAY, SAME, SECOND, as_int, clock_fields, ordered_by, strftime
+from ._common import DAY, SAME, SECOND, as_int, clock_fields, number_in, ordered_by, strftime
 from ._date import LAST_ORDINAL, date
 from ._time import Clock, build, check_zone, parsed_arguments, time
 from ._timedelta import duration, timedelta
@@ -106,6 +106,18 @@ def _difference(left: datetime, right: Any, for_equality: bool) -> Any:
     return gap - ahead
 
 
+def _usual_fields(text: str) -> tuple[int, ...] | None:
+    """The fast path of fromisoformat(), for text such as 2001-02-03T04:05:06."""
+    if type(text) is not str or len(text) != 19 or text[4::3] not in ("--T::", "-- ::"):
+        return None
+    day = number_in(text[:4] + text[5:7] + text[8:10])
+    clock = number_in(text[11:13] + text[14:16] + text[17:])
+    if day is None or clock is None or clock >= 24_00_00:
+        return None
+    hour, minute, second = clock // 10_000, clock // 100 % 100, clock % 100
+    return day // 10_000, day // 100 % 100, day % 100, hour, minute, second
+
+
 def _warn_of(method: str, instead: str) -> None:
     from warnings import warn
 
@@ -168,6 +180,8 @@ class datetime(date, Clock):  # type: ignore[misc]
 
     @classmethod
     def fromisoformat(cls, date_string: str, /) -> Any:
+        if fields := _usual_fields(date_string):
+            return cls(*fields)
         from ._iso import read_datetime
 
         return cls(*read_datetime(date_string))
@@ -268,7 +282,9 @@ class datetime(date, Clock):  # type: ignore[misc]
         return time(*clock_fields(self._clock), fold=self._fold)
 
     def date(self) -> Any:
-        return date(*self._fields)
+        day = object.__new__(date)
+        day._fields, day._ordinal = self._fields, self._ordinal
+        return day
 
 
 def _check_parts(day: object, clock: object) -> None:

@@ -26,7 +26,10 @@ class PercentStyle:
         self._defaults = defaults
 
     def usesTime(self) -> bool:
-        return any(field in self._fmt for field in self.time_fields)
+        for field in self.time_fields:  # noqa: SIM110
+            if field in self._fmt:
+                return True
+        return False
 
     def validate(self) -> None:
         if not self._is_valid():
