@@ -31,6 +31,7 @@ unit_tests = [
   'host_classes',
   'tasks',
   'steps',
+  'growth',
   'system',
   'threads',
   'transfer',

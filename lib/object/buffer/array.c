@@ -153,10 +153,29 @@ static mpy__obj array_reflected(mpy_vm *vm, mpy__binary_op op, mpy__obj self, mp
     return op == MPY__OP_MULTIPLY ? mpy__array_binary(vm, op, self, other) : MPY__NOT_IMPLEMENTED;
 }
 
+/* Is `key` an index that needs neither conversion nor counting from the end? */
+MPY__INLINE bool is_plain_index(const mpy__array *array, mpy__obj key)
+{
+    return mpy__is_small(key) && (uint64_t)mpy__small_value(key) < array->count;
+}
+
 static mpy__obj array_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
 {
+    const mpy__array *array = mpy__pointer(self);
+    if (MPY__LIKELY(is_plain_index(array, key)))
+        return mpy__typecode_load_at(vm, (char)array->typecode, array->bytes,
+                                     (size_t)mpy__small_value(key));
     return mpy__is_slice(key) ? mpy__array_get_slice(vm, self, key)
                               : mpy__elements_get(vm, self, key);
+}
+
+static void array_set_item(mpy_vm *vm, mpy__obj self, mpy__obj key, mpy__obj value)
+{
+    const mpy__array *array = mpy__pointer(self);
+    if (!is_plain_index(array, key) ||
+        !mpy__typecode_try_store_at((char)array->typecode, value, array->bytes,
+                                    (size_t)mpy__small_value(key)))
+        mpy__array_set_item(vm, self, key, value);
 }
 
 static mpy__obj array_get_attr(mpy_vm *vm, mpy__obj self, mpy__obj name)
@@ -263,7 +282,7 @@ const mpy__type mpy__type_array = {
     .length = mpy__elements_length,
     .contains = mpy__elements_contains,
     .get_item = array_get_item,
-    .set_item = mpy__array_set_item,
+    .set_item = array_set_item,
     .iter = mpy__elements_iter,
     .view = mpy__array_view,
     .get_attr = array_get_attr,

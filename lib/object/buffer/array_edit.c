@@ -9,6 +9,9 @@
 /* A buffer of fewer bytes than this is not worth shrinking. */
 enum { MIN_SHRUNK_SIZE = 256 };
 
+/* Up to this many bytes after a deletion always move down, as a view expects on a board. */
+enum { LONGEST_MOVED_TAIL = 4096 };
+
 static size_t width_of(const mpy__array *array)
 {
     return mpy__element_size((char)array->typecode);
@@ -33,19 +36,25 @@ static uint8_t *buffer_new(mpy_vm *vm, const mpy__array *array, size_t capacity)
     return bytes;
 }
 
+static void adopt_buffer(mpy_vm *vm, mpy__array *array, uint8_t *buffer, size_t capacity)
+{
+    MPY__STORE(vm, array->owner, (void *)buffer);
+    array->bytes = buffer;
+    array->capacity = capacity;
+    array->is_borrowed = false;
+}
+
 void mpy__array_reset(mpy_vm *vm, mpy__array *array, size_t count)
 {
-    MPY__STORE(vm, array->bytes, buffer_new(vm, array, count));
+    adopt_buffer(vm, array, buffer_new(vm, array, count), count);
     array->count = count;
-    array->capacity = count;
-    array->is_borrowed = false;
 }
 
 mpy__array *mpy__array_allocate(mpy_vm *vm, const mpy__type *type, char typecode, size_t count)
 {
     mpy__array *array = mpy__object_new(vm, type, sizeof *array);
     array->typecode = (uint8_t)typecode;
-    array->bytes = (uint8_t *)array; /* With no capacity, any address but NULL will do. */
+    array->owner = array->bytes = (uint8_t *)array; /* With no capacity, any but NULL will do. */
     if (count != 0)
         mpy__array_reset(vm, array, count);
     return array;
@@ -53,17 +62,14 @@ mpy__array *mpy__array_allocate(mpy_vm *vm, const mpy__type *type, char typecode
 
 mpy__obj mpy__bytearray_borrow(mpy_vm *vm, const mpy__view *view)
 {
-    struct {
-        mpy__array array;
-        void *owner;
-    } *self = mpy__object_new(vm, &mpy__type_bytearray, sizeof *self);
-    self->array = (mpy__array){ .type = &mpy__type_bytearray,
-                                .bytes = view->bytes,
-                                .count = view->size,
-                                .capacity = view->size,
-                                .is_borrowed = true,
-                                .typecode = 'B' };
-    self->owner = view->owner;
+    mpy__array *self = mpy__object_new(vm, &mpy__type_bytearray, sizeof *self);
+    *self = (mpy__array){ .type = &mpy__type_bytearray,
+                          .bytes = view->bytes,
+                          .count = view->size,
+                          .capacity = view->size,
+                          .is_borrowed = true,
+                          .typecode = 'B',
+                          .owner = view->owner };
     return MPY__OBJ(self);
 }
 
@@ -78,10 +84,9 @@ static mpy__array *allocate_like(mpy_vm *vm, const mpy__array *array, size_t cou
 static void move_to_buffer(mpy_vm *vm, mpy__array *array, size_t capacity)
 {
     mpy__text contents = contents_of(array);
-    MPY__STORE(vm, array->bytes,
-               memcpy(buffer_new(vm, array, capacity), contents.bytes, contents.size));
-    array->capacity = capacity;
-    array->is_borrowed = false;
+    uint8_t *buffer = buffer_new(vm, array, capacity);
+    memcpy(buffer, contents.bytes, contents.size);
+    adopt_buffer(vm, array, buffer, capacity);
 }
 
 static void reserve(mpy_vm *vm, mpy__array *array, size_t count)
@@ -94,8 +99,9 @@ static void reserve(mpy_vm *vm, mpy__array *array, size_t count)
 static void truncate_to(mpy_vm *vm, mpy__array *array, size_t count)
 {
     array->count = count;
-    bool is_wasteful =
-        count < array->capacity / 4 && array->capacity * width_of(array) >= MIN_SHRUNK_SIZE;
+    size_t dropped = array->is_borrowed ? 0 : (size_t)(array->bytes - (uint8_t *)array->owner);
+    size_t size = dropped + array->capacity * width_of(array);
+    bool is_wasteful = count * width_of(array) < size / 4 && size >= MIN_SHRUNK_SIZE;
     if (is_wasteful && vm->heap.locks == 0)
         move_to_buffer(vm, array, 2 * count);
 }
@@ -111,12 +117,29 @@ static mpy__text apart_from(mpy_vm *vm, const mpy__array *array, mpy__text text)
     return contents_of(copy);
 }
 
+/* Shrinks by moving what comes before the change, so that a buffer can serve as a queue. */
+static void splice_near_start(mpy_vm *vm, mpy__array *array, size_t start, size_t dropped,
+                              mpy__text replacement)
+{
+    size_t head_size = start * width_of(array);
+    mpy__charge_bytes(vm, head_size + replacement.size);
+    replacement = apart_from(vm, array, replacement);
+    array->bytes = memmove(array->bytes + dropped * width_of(array), array->bytes, head_size);
+    memcpy(array->bytes + head_size, replacement.bytes, replacement.size);
+    array->capacity -= dropped;
+    truncate_to(vm, array, array->count - dropped);
+}
+
 void mpy__array_splice(mpy_vm *vm, mpy__array *array, size_t start, size_t count,
                        mpy__text replacement)
 {
     size_t width = width_of(array);
     size_t added = replacement.size / width;
     size_t tail_size = added == count ? 0 : (array->count - start - count) * width;
+    if (added < count && tail_size > MPY__MAX(start * width, (size_t)LONGEST_MOVED_TAIL)) {
+        splice_near_start(vm, array, start, count - added, replacement);
+        return;
+    }
     size_t total = array->count - count + added;
     mpy__charge_bytes(vm, replacement.size + tail_size);
     reserve(vm, array, total);
@@ -164,7 +187,7 @@ static void delete_span(mpy_vm *vm, mpy__array *array, mpy__slice_indices span)
     uint8_t *to = spanned_element(array, &span, 0);
     const uint8_t *end = array->bytes + array->count * width;
     mpy__charge_bytes(vm, (size_t)(end - to));
-    for (size_t i = span.step == 1 ? span.count - 1 : 0; i < span.count; i++) {
+    for (size_t i = 0; i < span.count; i++) {
         const uint8_t *from = spanned_element(array, &span, i) + width;
         const uint8_t *next = i + 1 < span.count ? spanned_element(array, &span, i + 1) : end;
         to = (uint8_t *)memmove(to, from, (size_t)(next - from)) + (next - from);
@@ -218,10 +241,10 @@ static void set_slice(mpy_vm *vm, mpy__array *array, mpy__obj slice, mpy__obj va
     mpy__writer_start(vm, &scratch);
     mpy__text source = value ? elements_to_assign(array, value, &scratch) : MPY__TEXT("");
     mpy__slice_indices_resolve(&span, array->count);
-    if (source.size == 0)
-        delete_span(vm, array, span);
-    else if (span.step == 1)
+    if (span.step == 1)
         mpy__array_splice(vm, array, (size_t)span.start, span.count, source);
+    else if (source.size == 0)
+        delete_span(vm, array, span);
     else
         assign_span(vm, array, &span, source);
 }
@@ -287,7 +310,7 @@ bool mpy__array_view(MPY__UNUSED mpy_vm *vm, mpy__obj self, mpy__view *view)
     *view = (mpy__view){
         .bytes = array->bytes,
         .size = contents_of(array).size,
-        .owner = array->is_borrowed ? mpy__pointer(self) : array->bytes,
+        .owner = array->is_borrowed ? mpy__pointer(self) : array->owner,
         .typecode = (char)array->typecode,
         .writable = true,
     };
@@ -322,10 +345,8 @@ static mpy__obj multiply(mpy_vm *vm, mpy__array *array, mpy__obj other, bool is_
     mpy__fill_with_copies(vm, (char *)product->bytes, contents_of(product).size, unit);
     if (!is_inplace)
         return MPY__OBJ(product);
-    MPY__STORE(vm, array->bytes, product->bytes);
+    adopt_buffer(vm, array, product->bytes, product->capacity);
     array->count = product->count;
-    array->capacity = product->capacity;
-    array->is_borrowed = false;
     return MPY__OBJ(array);
 }
 

@@ -29,6 +29,7 @@ typedef struct mpy__array {
     uint64_t capacity : 55;
     uint64_t is_borrowed : 1; /* `bytes` are another's: see mpy__bytearray_borrow(). */
     uint64_t typecode : 8;
+    void *owner; /* The allocation that `bytes` lie in, not always at its start. */
 } mpy__array;
 
 mpy__obj mpy__bytearray_new(mpy_vm *vm, mpy__text contents);

@@ -253,10 +253,75 @@ void mpy__element_write(uint8_t *element, size_t size, uint64_t bits)
         *(loose64 *)element = bits;
 }
 
-mpy__obj mpy__typecode_load(mpy_vm *vm, char typecode, const uint8_t *element)
+static MPY__NOINLINE mpy__obj load_any(mpy_vm *vm, char typecode, const uint8_t *row, size_t index)
 {
     size_t size = mpy__typecode_size(typecode);
-    return mpy__typecode_decode(vm, typecode, size, mpy__element_read(element, size));
+    return mpy__typecode_decode(vm, typecode, size, mpy__element_read(row + index * size, size));
+}
+
+mpy__obj mpy__typecode_load_at(mpy_vm *vm, char typecode, const uint8_t *row, size_t index)
+{
+    switch (typecode) {
+    case 'd':
+        return mpy__float_new(vm, (precise){ .bits = ((const loose64 *)row)[index] }.number);
+    case 'f':
+        return mpy__float_new(vm, (single){ .bits = ((const loose32 *)row)[index] }.number);
+    case 'B':
+        return mpy__small(row[index]);
+    case 'h':
+        return mpy__small((int16_t)((const loose16 *)row)[index]);
+    case 'H':
+        return mpy__small(((const loose16 *)row)[index]);
+    case 'i':
+        return mpy__small((int32_t)((const loose32 *)row)[index]);
+    case 'I':
+        return mpy__small(((const loose32 *)row)[index]);
+    case 'l':
+    case 'q':
+        return mpy__int_new(vm, (int64_t)((const loose64 *)row)[index]);
+    default:
+        return load_any(vm, typecode, row, index);
+    }
+}
+
+mpy__obj mpy__typecode_load(mpy_vm *vm, char typecode, const uint8_t *element)
+{
+    return mpy__typecode_load_at(vm, typecode, element, 0);
+}
+
+MPY__INLINE bool store_if(bool fits, uint64_t bits, uint8_t *row, size_t index, size_t size)
+{
+    if (fits)
+        mpy__element_write(row + index * size, size, bits);
+    return fits;
+}
+
+bool mpy__typecode_try_store_at(char typecode, mpy__obj value, uint8_t *row, size_t index)
+{
+    if (mpy__is_immediate_float(value)) {
+        double real = mpy__immediate_float_value(value);
+        if (typecode == 'f')
+            return store_if(true, (single){ .number = (float)real }.bits, row, index, 4);
+        return store_if(typecode == 'd', (precise){ .number = real }.bits, row, index, 8);
+    }
+    int64_t number = mpy__small_value(value);
+    switch (mpy__is_small(value) ? typecode : 0) {
+    case 'B':
+        return store_if(number == (uint8_t)number, (uint64_t)number, row, index, 1);
+    case 'h':
+        return store_if(number == (int16_t)number, (uint64_t)number, row, index, 2);
+    case 'H':
+        return store_if(number == (uint16_t)number, (uint64_t)number, row, index, 2);
+    case 'i':
+        return store_if(number == (int32_t)number, (uint64_t)number, row, index, 4);
+    case 'I':
+        return store_if(number == (uint32_t)number, (uint64_t)number, row, index, 4);
+    case 'l':
+    case 'q':
+        return store_if(true, (uint64_t)number, row, index, 8);
+    default:
+        return false;
+    }
 }
 
 void mpy__typecode_store(mpy_vm *vm, char typecode, mpy__obj value, uint8_t *element)

@@ -15,6 +15,12 @@ bool mpy__typecode_holds(char typecode, size_t size, mpy__obj integer);
 /* One native element, at any alignment. */
 mpy__obj mpy__typecode_load(mpy_vm *vm, char typecode, const uint8_t *element);
 
+/* The same for element `index` of a row. */
+mpy__obj mpy__typecode_load_at(mpy_vm *vm, char typecode, const uint8_t *row, size_t index);
+
+/* Stores a number that plainly fits its element. For any other value it returns false. */
+bool mpy__typecode_try_store_at(char typecode, mpy__obj value, uint8_t *row, size_t index);
+
 /* Converting `value` may run Python code, so convert into a local and find its place afterwards. */
 void mpy__typecode_store(mpy_vm *vm, char typecode, mpy__obj value, uint8_t *element);
 

@@ -45,14 +45,33 @@ bool mpy__try_repeat_count(mpy_vm *vm, mpy__obj value, size_t *times)
     return true;
 }
 
-/* Two small ints are equal only if they are the same word, and so are two qstrs. */
-static size_t skip_unequal_words(const mpy__obj *values, mpy__obj item, size_t index, size_t stop)
+/* False proves nothing. Two qstrs are equal only if they are the same word. */
+MPY__INLINE bool is_other_str(mpy_vm *vm, mpy__obj value, mpy__obj str)
 {
-    if (!mpy__is_small(item) && !mpy__is_qstr(item))
-        return index;
-    mpy__obj tag_mask = mpy__is_small(item) ? 1 : MPY__TAG_MASK;
-    while (index < stop && values[index] != item && ((values[index] ^ item) & tag_mask) == 0)
-        index++;
+    if (mpy__is_qstr(value) && mpy__is_qstr(str))
+        return value != str;
+    if (!mpy__is_exact_str(value))
+        return false;
+    mpy__text a = mpy__str_text(vm, value);
+    mpy__text b = mpy__str_text(vm, str);
+    return a.size != b.size || (a.size != 0 && a.bytes[0] != b.bytes[0]);
+}
+
+/* Passes over the items that are seen to differ from `item` without a call. */
+static size_t skip_unequal(mpy_vm *vm, const mpy__obj *values, mpy__obj item, size_t index,
+                           size_t stop)
+{
+    if (mpy__is_small(item)) {
+        while (index < stop && values[index] != item && mpy__is_small(values[index]))
+            index++;
+    } else if (mpy__is_exact_str(item)) {
+        while (index < stop && is_other_str(vm, values[index], item))
+            index++;
+    } else if (mpy__is_exactly(item, &mpy__type_type)) {
+        while (index < stop && values[index] != item &&
+               mpy__is_exactly(values[index], &mpy__type_type))
+            index++;
+    }
     return index;
 }
 
@@ -61,7 +80,7 @@ size_t mpy__items_find(mpy_vm *vm, mpy__obj sequence, mpy__obj item, size_t star
     for (size_t next = start;;) {
         mpy__items items = mpy__items_of(sequence);
         size_t end = MPY__MIN(stop, items.count);
-        size_t index = skip_unequal_words(items.values, item, next, end);
+        size_t index = skip_unequal(vm, items.values, item, next, end);
         mpy__charge(vm, index - next + 1);
         if (index >= end)
             return SIZE_MAX;

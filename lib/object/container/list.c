@@ -8,6 +8,7 @@
 #include "object/class/type_hint.h"
 #include "object/container/dict.h"
 #include "object/container/items.h"
+#include "object/container/set.h"
 #include "object/number/int.h"
 
 enum {
@@ -155,15 +156,33 @@ static void extend_by_range(mpy_vm *vm, mpy__list *list, const mpy__range *range
     list->count += count;
 }
 
-static void extend_by_keys(mpy_vm *vm, mpy__list *list, const mpy__dict *dict)
+static void extend_by_entries(mpy_vm *vm, mpy__list *list, const mpy__dict *dict, bool by_values)
 {
     mpy__charge_items(vm, dict->used);
     mpy__list_reserve(vm, list, dict->count);
     mpy__obj *added = list->items + list->count;
-    list->count += dict->count;
-    size_t position = 0;
-    for (const mpy__dict_entry *entry; (entry = mpy__dict_next(dict, &position));)
-        MPY__STORE(vm, *added++, entry->key);
+    size_t count = 0;
+    for (size_t i = 0, used = dict->used; i < used; i++) {
+        const mpy__dict_entry *entry = &dict->table->entries[i];
+        if (entry->key != MPY__NULL)
+            added[count++] = by_values ? entry->value : entry->key;
+    }
+    mpy__stored(vm, added, count);
+    list->count += count;
+}
+
+static void extend_by_set(mpy_vm *vm, mpy__list *list, const mpy__set *set)
+{
+    mpy__charge_items(vm, set->capacity);
+    mpy__list_reserve(vm, list, set->count);
+    mpy__obj *added = list->items + list->count;
+    /* Which slots are free is unpredictable, so each is copied, and only a key is kept. */
+    for (size_t slot = 0, count = 0; count < set->count; slot++) {
+        added[count] = set->entries[slot].key;
+        count += added[count] != MPY__NULL;
+    }
+    mpy__stored(vm, added, set->count);
+    list->count += set->count;
 }
 
 typedef struct appender {
@@ -187,7 +206,12 @@ void mpy__list_extend(mpy_vm *vm, mpy__list *list, mpy__obj iterable)
     if (mpy__has_plain_items(iterable)) {
         extend_by_items(vm, list, iterable);
     } else if (type == &mpy__type_dict) {
-        extend_by_keys(vm, list, mpy__pointer(iterable));
+        extend_by_entries(vm, list, mpy__pointer(iterable), false);
+    } else if (type == &mpy__type_dict_keys || type == &mpy__type_dict_values) {
+        const mpy__dict_view *view = mpy__pointer(iterable);
+        extend_by_entries(vm, list, view->dict, type == &mpy__type_dict_values);
+    } else if (type == &mpy__type_set || type == &mpy__type_frozenset) {
+        extend_by_set(vm, list, mpy__pointer(iterable));
     } else if (type == &mpy__type_range && mpy__range_is_small(mpy__pointer(iterable))) {
         extend_by_range(vm, list, mpy__pointer(iterable));
     } else {
@@ -218,8 +242,7 @@ static mpy__obj list_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
         int64_t index = mpy__index_convert(vm, self, key);
         return list->items[mpy__index_resolve(vm, self, index, list->count)];
     }
-    mpy__slice_indices span = mpy__slice_convert(vm, key);
-    mpy__slice_indices_resolve(&span, list->count);
+    mpy__slice_indices span = mpy__slice_span(vm, key, &list->count);
     mpy__list *result = mpy__list_new(vm, span.count, NULL);
     mpy__items_gather(result->items, list->items, &span);
     return MPY__OBJ(result);

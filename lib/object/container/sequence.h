@@ -154,7 +154,10 @@ typedef struct mpy__slice_indices {
 mpy__slice_indices mpy__slice_convert(mpy_vm *vm, mpy__obj slice);
 void mpy__slice_indices_resolve(mpy__slice_indices *span, size_t length);
 
-/* Both steps at once, with ints of any size for the length and the results. */
+/* Both steps at once. `length` is read after the first. */
+mpy__slice_indices mpy__slice_span(mpy_vm *vm, mpy__obj slice, const size_t *length);
+
+/* The same with ints of any size for the length and the results. */
 mpy__slice mpy__slice_resolve_wide(mpy_vm *vm, mpy__obj slice, mpy__obj length);
 
 /* operator.index(value): an exact int of any size, or TypeError. */

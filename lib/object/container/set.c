@@ -245,6 +245,8 @@ static mpy__obj set_symmetric_difference(mpy_vm *vm, size_t argc, const mpy__obj
 static mpy__obj set_isdisjoint(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
     const mpy__set *set = expect_any_set(vm, argv[0]);
+    if (mpy__is_exactly(argv[1], &mpy__type_set) || mpy__is_exactly(argv[1], &mpy__type_frozenset))
+        return mpy__bool(mpy__set_is_disjoint(vm, set, mpy__pointer(argv[1])));
     mpy__cursor cursor = mpy__cursor_start(vm, argv[1]);
     for (mpy__obj item; (item = mpy__cursor_next(vm, &cursor));) {
         if (mpy__set_has(vm, set, (mpy__set_entry){ item, mpy__set_element_hash(vm, item) }))

@@ -368,7 +368,16 @@ static void add_filtered(mpy_vm *vm, mpy__set *result, mpy__obj iterable, const 
 {
     key_source source = keys_of(vm, iterable);
     for (entry next; (next = next_key(vm, &source)).key;)
-        if (mpy__set_has(vm, filter, next) == wanted)
+        if ((find(vm, filter, next) != NULL) == wanted)
+            mpy__set_insert(vm, result, next);
+}
+
+static void add_unless_in_dict(mpy_vm *vm, mpy__set *result, const mpy__set *set,
+                               const mpy__dict *dict)
+{
+    key_source source = { .set = set };
+    for (entry next; (next = next_key(vm, &source)).key;)
+        if (!mpy__dict_find_hashed(vm, dict, next.key, next.hash))
             mpy__set_insert(vm, result, next);
 }
 
@@ -410,6 +419,9 @@ mpy__set *mpy__set_combine(mpy_vm *vm, const mpy__type *type, mpy__binary_op op,
         add_filtered(vm, result, iterable, set, true);
     } else if (op == MPY__OP_SUBTRACT && other && other->count >= set->count / 4) {
         add_filtered(vm, result, MPY__OBJ(set), other, false);
+    } else if (op == MPY__OP_SUBTRACT && mpy__is_exactly(iterable, &mpy__type_dict) &&
+               mpy__length(vm, iterable) >= set->count / 4) {
+        add_unless_in_dict(vm, result, set, mpy__pointer(iterable));
     } else if (op == MPY__OP_XOR) {
         add_all(vm, result, iterable);
         toggle_all(vm, result, MPY__OBJ(set));
@@ -420,14 +432,28 @@ mpy__set *mpy__set_combine(mpy_vm *vm, const mpy__type *type, mpy__binary_op op,
     return result;
 }
 
+MPY__INLINE bool has_key_whose_presence_is(mpy_vm *vm, const mpy__set *set, const mpy__set *other,
+                                           bool wanted)
+{
+    for (size_t slot = 0; slot < set->capacity; slot++) {
+        entry next = set->entries[slot];
+        if (next.key && (find(vm, other, next) != NULL) == wanted)
+            return true;
+        if (next.key || slot % MPY__SLOTS_PER_STEP == MPY__SLOTS_PER_STEP - 1)
+            mpy__charge(vm, 1);
+    }
+    return false;
+}
+
 bool mpy__set_is_subset(mpy_vm *vm, const mpy__set *set, const mpy__set *other)
 {
     if (set->count > other->count)
         return false;
-    key_source source = { .set = set };
-    for (entry next; (next = next_key(vm, &source)).key;) {
-        if (!mpy__set_has(vm, other, next))
-            return false;
-    }
-    return true;
+    return !has_key_whose_presence_is(vm, set, other, false);
+}
+
+bool mpy__set_is_disjoint(mpy_vm *vm, const mpy__set *set, const mpy__set *other)
+{
+    bool is_smaller = set->count < other->count;
+    return !has_key_whose_presence_is(vm, is_smaller ? set : other, is_smaller ? other : set, true);
 }

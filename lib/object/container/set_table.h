@@ -30,3 +30,4 @@ mpy__set *mpy__set_combine(mpy_vm *vm, const mpy__type *type, mpy__binary_op op,
                            const mpy__set *set, mpy__obj iterable);
 
 bool mpy__set_is_subset(mpy_vm *vm, const mpy__set *set, const mpy__set *other);
+bool mpy__set_is_disjoint(mpy_vm *vm, const mpy__set *set, const mpy__set *other);

@@ -21,7 +21,7 @@ MPY__INLINE int64_t convert_bound(mpy_vm *vm, mpy__obj bound, int64_t if_none)
     return bound == MPY__NONE ? if_none : saturated_int(vm, bound);
 }
 
-mpy__slice_indices mpy__slice_convert(mpy_vm *vm, mpy__obj slice)
+MPY__INLINE mpy__slice_indices convert(mpy_vm *vm, mpy__obj slice)
 {
     const mpy__slice *self = mpy__pointer(slice);
     /* A clamped step can be negated, and added to any index, without overflow. */
@@ -41,7 +41,7 @@ static int64_t resolve_bound(int64_t bound, int64_t length, bool is_backwards)
     return MPY__MIN(bound, length - is_backwards);
 }
 
-void mpy__slice_indices_resolve(mpy__slice_indices *span, size_t length)
+MPY__INLINE void resolve(mpy__slice_indices *span, size_t length)
 {
     bool is_backwards = span->step < 0;
     span->start = resolve_bound(span->start, (int64_t)length, is_backwards);
@@ -52,6 +52,23 @@ void mpy__slice_indices_resolve(mpy__slice_indices *span, size_t length)
         span->count = 0;
     else
         span->count = (size_t)(stride > 1 ? (distance - 1) / stride + 1 : distance);
+}
+
+mpy__slice_indices mpy__slice_convert(mpy_vm *vm, mpy__obj slice)
+{
+    return convert(vm, slice);
+}
+
+void mpy__slice_indices_resolve(mpy__slice_indices *span, size_t length)
+{
+    resolve(span, length);
+}
+
+mpy__slice_indices mpy__slice_span(mpy_vm *vm, mpy__obj slice, const size_t *length)
+{
+    mpy__slice_indices span = convert(vm, slice);
+    resolve(&span, *length);
+    return span;
 }
 
 mpy__obj mpy__index_of(mpy_vm *vm, mpy__obj value)

@@ -1,4 +1,6 @@
 /* tuple. */
+#include "object/class/lookup.h"
+#include "object/class/special.h"
 #include "object/class/type_hint.h"
 #include "object/container/items.h"
 #include "runtime/key.h"
@@ -32,10 +34,11 @@ const mpy__tuple *mpy__tuple_from(mpy_vm *vm, mpy__obj iterable)
     return mpy__pointer(mpy__tuple_new(vm, items.count, items.values));
 }
 
+/* After its items it has a word for its hash, as named tuples are often keys and often nested. */
 mpy__obj mpy__tuple_new_as(mpy_vm *vm, const mpy__type *type, size_t count, const mpy__obj *items)
 {
-    mpy__tuple *tuple =
-        mpy__object_new(vm, type, mpy__array_size(sizeof *tuple, count, sizeof(mpy__obj)));
+    size_t size = mpy__array_size(sizeof(mpy__tuple) + sizeof(int64_t), count, sizeof(mpy__obj));
+    mpy__tuple *tuple = mpy__object_new(vm, type, size);
     tuple->count = count;
     mpy__items_copy(tuple->items, items, count);
     return MPY__OBJ(tuple);
@@ -85,20 +88,24 @@ MPY__INLINE int64_t finish_hash(uint64_t hash, size_t count)
     return mpy__valid_hash((int64_t)(hash + (count ^ (hash_of_empty - PRIME_5))));
 }
 
-static MPY__NOINLINE int64_t hash_from(mpy_vm *vm, const mpy__tuple *self, size_t first,
-                                       uint64_t hash)
+/* Is it a tuple, or of a class such as a named tuple that leaves __hash__ alone? */
+MPY__INLINE bool hashes_as_tuple(mpy_vm *vm, mpy__obj value)
 {
-    mpy__check_stack(vm);
-    mpy__charge(vm, self->count);
-    for (size_t i = first; i < self->count; i++)
-        hash = mix_in(hash, mpy__key_hash(vm, self->items[i], NULL));
-    return finish_hash(hash, self->count);
+    if (!mpy__is_tuple(value))
+        return false;
+    const mpy__type *type = mpy__pointer_type(value);
+    if (type == &mpy__type_tuple)
+        return true;
+    mpy__obj method = mpy__type_find(vm, type, MPY_QSTR___hash__);
+    return method && mpy__slot_owner(method, MPY_QSTR___hash__) == &mpy__type_tuple;
 }
 
-int64_t mpy__tuple_hash(mpy_vm *vm, mpy__obj tuple)
+static int64_t hash_from(mpy_vm *vm, const mpy__tuple *self, size_t first, uint64_t hash);
+
+/* Most tuples are short, and hold only small ints. Those need no stack frame. */
+MPY__INLINE int64_t compute_hash(mpy_vm *vm, const mpy__tuple *self)
 {
     enum { MAX_UNCHARGED = 8 };
-    const mpy__tuple *self = mpy__pointer(tuple);
     uint64_t hash = PRIME_5;
     size_t i = 0;
     if (self->count <= MAX_UNCHARGED)
@@ -107,8 +114,37 @@ int64_t mpy__tuple_hash(mpy_vm *vm, mpy__obj tuple)
     return i == self->count ? finish_hash(hash, i) : hash_from(vm, self, i, hash);
 }
 
+MPY__INLINE int64_t hash_of(mpy_vm *vm, mpy__tuple *self)
+{
+    if (self->type == &mpy__type_tuple)
+        return compute_hash(vm, self);
+    if (self->items[self->count] == 0) /* See mpy__tuple_new_as(). */
+        self->items[self->count] = (uint64_t)hash_from(vm, self, 0, PRIME_5);
+    return (int64_t)self->items[self->count];
+}
+
+static MPY__NOINLINE int64_t hash_from(mpy_vm *vm, const mpy__tuple *self, size_t first,
+                                       uint64_t hash)
+{
+    mpy__check_stack(vm);
+    mpy__charge(vm, self->count);
+    for (size_t i = first; i < self->count; i++) {
+        mpy__obj item = self->items[i];
+        hash = mix_in(hash, hashes_as_tuple(vm, item) ? hash_of(vm, mpy__pointer(item))
+                                                      : mpy__key_hash(vm, item, NULL));
+    }
+    return finish_hash(hash, self->count);
+}
+
+int64_t mpy__tuple_hash(mpy_vm *vm, mpy__obj tuple)
+{
+    return hash_of(vm, mpy__pointer(tuple));
+}
+
 static mpy__obj concatenate(mpy_vm *vm, const mpy__tuple *left, const mpy__tuple *right)
 {
+    if (right->count == 0 && left->type == &mpy__type_tuple)
+        return MPY__OBJ(left);
     mpy__tuple *result = allocate_charged(vm, left->count + right->count);
     mpy__items_copy(result->items, left->items, left->count);
     mpy__items_copy(result->items + left->count, right->items, right->count);
@@ -142,8 +178,7 @@ static mpy__obj tuple_get_item(mpy_vm *vm, mpy__obj self, mpy__obj key)
         int64_t index = mpy__index_convert(vm, self, key);
         return tuple->items[mpy__index_resolve(vm, self, index, tuple->count)];
     }
-    mpy__slice_indices span = mpy__slice_convert(vm, key);
-    mpy__slice_indices_resolve(&span, tuple->count);
+    mpy__slice_indices span = mpy__slice_span(vm, key, &tuple->count);
     if (span.count == 0)
         return MPY__OBJ(&mpy__empty_tuple);
     if (span.count == tuple->count && span.step == 1 && tuple->type == &mpy__type_tuple)

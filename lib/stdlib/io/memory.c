@@ -1,14 +1,16 @@
 /*
  * BytesIO and StringIO. Both hold bytes; StringIO converts its positions to and from characters,
- * which costs nothing while it holds only ASCII.
+ * which costs nothing while it holds only ASCII, and otherwise goes through a table of marks.
  */
 #include "stdlib/io/stream.h"
 
 #include "base/utf8.h"
+#include "object/container/sequence.h"
 #include "object/number/int.h"
+#include "object/text/string_storage.h"
 #include "runtime/identity.h"
 
-enum { FIRST_CAPACITY = 32 };
+enum { FIRST_CAPACITY = 32, MARK_INTERVAL = 64 };
 
 typedef struct memory_stream {
     mpy__stream stream;
@@ -17,6 +19,10 @@ typedef struct memory_stream {
     size_t capacity;
     size_t position;      /* In bytes. It may be past the end, but is a small int. */
     size_t continuations; /* In text, the bytes that do not start a character. */
+    /* The offset of every MARK_INTERVAL-th character, as far as has been needed. Or NULL. */
+    mpy__list *marks;
+    /* A bytes object whose contents `bytes` are until the first change. `capacity` is then 0. */
+    mpy__obj lender;
 } memory_stream;
 
 static mpy__text slice_of(const memory_stream *self, size_t start, size_t end)
@@ -33,12 +39,14 @@ static void reserve(mpy_vm *vm, memory_stream *self, size_t size)
 {
     if (size <= self->capacity)
         return;
+    size = MPY__MAX(size, self->size);
     size_t capacity = MPY__MAX(size, self->capacity + self->capacity / 2 + FIRST_CAPACITY);
     char *bytes = mpy__new_bytes(vm, capacity);
     mpy__charge_bytes(vm, capacity);
     mpy__bulk_copy(vm, bytes, self->bytes, self->size);
     MPY__STORE(vm, self->bytes, bytes);
     self->capacity = capacity;
+    self->lender = MPY__NULL;
 }
 
 static mpy__text memory_peek(MPY__UNUSED mpy_vm *vm, mpy__stream *stream, MPY__UNUSED size_t wanted)
@@ -90,6 +98,45 @@ static size_t bytes_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
     return data.size;
 }
 
+/* Marks */
+
+static size_t mark_at(const memory_stream *self, size_t number)
+{
+    return (size_t)mpy__small_value(self->marks->items[number]);
+}
+
+/* Adds marks until there is the one for character `item`, or one at or after `offset`. */
+static void extend_marks(mpy_vm *vm, memory_stream *self, size_t item, size_t offset)
+{
+    if (!self->marks)
+        MPY__STORE(vm, self->marks, mpy__list_new(vm, 1, (mpy__obj[]){ MPY__SMALL(0) }));
+    size_t wanted = MPY__MIN(item, self->size - self->continuations) / MARK_INTERVAL;
+    for (size_t last = self->marks->count - 1; last < wanted && mark_at(self, last) < offset;
+         last++) {
+        mpy__charge(vm, 2);
+        size_t next =
+            mpy__text_skip(slice_of(self, 0, self->size), mark_at(self, last), MARK_INTERVAL);
+        mpy__list_append(vm, self->marks, mpy__small((int64_t)next));
+    }
+}
+
+/* The number of the last mark that is not after `offset`. */
+static size_t mark_before(const memory_stream *self, size_t offset)
+{
+    size_t low = 0;
+    for (size_t high = self->marks->count; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        *(mark_at(self, middle) <= offset ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static void forget_marks_after(memory_stream *self, size_t offset)
+{
+    if (self->marks)
+        self->marks->count = mark_before(self, offset) + 1;
+}
+
 static void write_characters(mpy_vm *vm, memory_stream *self, mpy__text data)
 {
     size_t added = count_continuations(vm, data);
@@ -99,6 +146,8 @@ static void write_characters(mpy_vm *vm, memory_stream *self, mpy__text data)
     size_t end =
         mpy__skip_characters(vm, slice_of(self, 0, self->size), self->position, data.size - added);
     size_t removed = count_continuations(vm, slice_of(self, self->position, end));
+    if (added != 0 || removed != 0)
+        forget_marks_after(self, self->position);
     replace(vm, self, end, data);
     self->continuations += added - removed;
 }
@@ -116,20 +165,23 @@ static size_t text_write(mpy_vm *vm, mpy__stream *stream, mpy__text data)
 }
 
 /* The position in items. */
-static size_t tell(mpy_vm *vm, const memory_stream *self)
+static size_t tell(mpy_vm *vm, memory_stream *self)
 {
     if (self->continuations == 0 || self->position >= self->size)
         return self->position - self->continuations;
-    mpy__charge_bytes(vm, self->position);
-    return self->position - count_continuations(vm, slice_of(self, 0, self->position));
+    extend_marks(vm, self, SIZE_MAX, self->position);
+    size_t number = mark_before(self, self->position);
+    return number * MARK_INTERVAL +
+           mpy__text_length(vm, slice_of(self, mark_at(self, number), self->position));
 }
 
-static size_t offset_of(mpy_vm *vm, const memory_stream *self, size_t item)
+static size_t offset_of(mpy_vm *vm, memory_stream *self, size_t item)
 {
     if (self->continuations == 0 || item >= self->size - self->continuations)
         return item + self->continuations;
-    mpy__charge_bytes(vm, item);
-    return mpy__skip_characters(vm, slice_of(self, 0, self->size), 0, item);
+    extend_marks(vm, self, item, SIZE_MAX);
+    return mpy__text_skip(slice_of(self, 0, self->size), mark_at(self, item / MARK_INTERVAL),
+                          item % MARK_INTERVAL);
 }
 
 static int64_t memory_seek(mpy_vm *vm, mpy__stream *stream, int64_t offset, mpy__whence whence)
@@ -152,6 +204,7 @@ static void memory_truncate(mpy_vm *vm, mpy__stream *stream, int64_t size)
     size_t count = mpy__saturated_size(size);
     size_t end = offset_of(vm, self, count);
     if (end < self->size) {
+        forget_marks_after(self, end);
         self->size = end;
         self->continuations = end - count;
         self->position = position >= count ? position + self->continuations : self->position;
@@ -189,12 +242,22 @@ static mpy__obj memory_make(mpy_vm *vm, const mpy__type *type, MPY__UNUSED const
                                     is_text ? &text_operations : &bytes_operations));
 }
 
+static void borrow(mpy_vm *vm, memory_stream *self, mpy__obj bytes)
+{
+    mpy__text text = mpy__string_text(mpy__pointer(bytes));
+    MPY__STORE(vm, self->lender, bytes);
+    self->bytes = (char *)text.bytes;
+    self->size = text.size;
+}
+
 static void fill(mpy_vm *vm, memory_stream *self, mpy__obj contents)
 {
     memory_clear(vm, &self->stream);
     self->stream.is_closed = false;
     if (mpy__is_small(contents) && mpy__dialect_streams_seek_like_files(vm->dialect))
         reserve(vm, self, mpy__saturated_size(MPY__MAX(mpy__small_value(contents), 0)));
+    else if (mpy__is_exactly(contents, &mpy__type_bytes) && !self->stream.operations->is_text)
+        borrow(vm, self, contents);
     else if (contents != MPY__NONE)
         mpy__stream_write(vm, &self->stream, mpy__stream_data(vm, &self->stream, contents));
     self->position = 0;
@@ -237,6 +300,8 @@ static mpy__obj memory_getvalue(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
 {
     const memory_stream *self = expect_open(vm, argv[0]);
     mpy__text all = slice_of(self, 0, self->size);
+    if (self->lender && mpy__str_length(vm, self->lender) == all.size)
+        return self->lender;
     return self->stream.operations->is_text ? mpy__stream_str(vm, &self->stream, all)
                                             : mpy__bytes_new(vm, all);
 }

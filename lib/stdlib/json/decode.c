@@ -13,7 +13,7 @@
 
 #include <math.h>
 
-enum { KEY_CACHE_SIZE = 64, HASHED_BYTES = 64, SAFE_INT_DIGITS = 18 };
+enum { KEY_CACHE_SIZE = 64, SAFE_INT_DIGITS = 18 };
 
 typedef struct decoder {
     mpy_vm *vm;
@@ -57,7 +57,7 @@ static void pace(const decoder *self, const char *place)
         mpy__charge(self->vm, 1);
 }
 
-static void skip_space(decoder *self)
+MPY__INLINE void skip_space(decoder *self)
 {
     for (char c; (c = peek(self)) == ' ' || c == '\n' || c == '\t' || c == '\r';)
         pace(self, self->next++);
@@ -112,8 +112,11 @@ static bool is_at_digit(const decoder *self)
 static uint64_t read_digits(decoder *self)
 {
     uint64_t value = 0;
-    for (uint8_t digit; (digit = (uint8_t)(peek(self) - '0')) < 10; pace(self, self->next++))
+    const char *next = self->next;
+    for (uint8_t digit; next < self->end && (digit = (uint8_t)(*next - '0')) < 10;
+         pace(self, next++))
         value = value * 10 + digit;
+    self->next = next;
     return value;
 }
 
@@ -164,13 +167,35 @@ static mpy__obj decode_number(decoder *self)
     return mpy__small(is_negative ? -(int64_t)magnitude : (int64_t)magnitude);
 }
 
-/* The characters up to the next quote, backslash or control character. */
-static mpy__text read_plain_run(decoder *self)
+/* The top bit of each byte that is less than `limit` is set, and perhaps that of later ones. */
+MPY__INLINE uint64_t bytes_below(uint64_t word, uint8_t limit)
 {
+    return (word - limit * MPY__EACH_BYTE) & ~word & 0x80 * MPY__EACH_BYTE;
+}
+
+MPY__INLINE uint64_t special_bytes(uint64_t word)
+{
+    return bytes_below(word, ' ') | bytes_below(word ^ '"' * MPY__EACH_BYTE, 1) |
+           bytes_below(word ^ '\\' * MPY__EACH_BYTE, 1);
+}
+
+/* The characters up to the next quote, backslash or control character. */
+MPY__INLINE mpy__text read_plain_run(decoder *self)
+{
+    enum { WORD = sizeof(uint64_t) };
     const char *first = self->next;
     const char *next = first;
+    for (size_t words = 1; self->end - next >= WORD; next += WORD, words++) {
+        uint64_t special = special_bytes(mpy__word_at(next));
+        if (special) {
+            self->next = next + __builtin_ctzll(special) / 8;
+            return text_since(self, first);
+        }
+        if (MPY__UNLIKELY(words % 8 == 0))
+            mpy__charge(self->vm, 1);
+    }
     while (next < self->end && (uint8_t)*next >= ' ' && *next != '"' && *next != '\\')
-        pace(self, next++);
+        next++;
     self->next = next;
     return text_since(self, first);
 }
@@ -229,6 +254,7 @@ static MPY__NOINLINE mpy__obj decode_escaped_string(decoder *self, mpy__text fir
     mpy__writer_start(self->vm, &out);
     mpy__write(&out, first_run);
     while (!accept(self, '"')) {
+        mpy__charge(self->vm, 1);
         mpy__write_code_point(&out, read_escape(self, first_run.bytes - 1));
         mpy__write(&out, read_plain_run(self));
     }
@@ -237,9 +263,12 @@ static MPY__NOINLINE mpy__obj decode_escaped_string(decoder *self, mpy__text fir
 
 static mpy__obj shared_key(decoder *self, mpy__text text)
 {
-    size_t slot = text.size;
-    for (size_t i = 0; i < MPY__MIN(text.size, (size_t)HASHED_BYTES); i++)
-        slot = slot * 31 + (uint8_t)text.bytes[i];
+    if (text.size == 0)
+        return MPY__EMPTY_STR;
+    /* Keys that this does not tell apart only miss the cache. */
+    const uint8_t *bytes = (const uint8_t *)text.bytes;
+    size_t slot =
+        text.size + 7U * bytes[0] + 19U * bytes[text.size / 2] + 5U * bytes[text.size - 1];
     mpy__obj *key = &self->keys[slot % KEY_CACHE_SIZE];
     if (*key == MPY__NULL || !mpy__text_equal(mpy__str_text(self->vm, *key), text))
         *key = mpy__str_new(self->vm, text);

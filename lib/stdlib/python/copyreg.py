@@ -83,7 +83,7 @@ def _object_reduce(self: Any, is_opaque: bool) -> Any:
     if is_opaque and not _is_described(self):
         raise TypeError(f"cannot pickle {cls.__name__!r} object")
     args, kwargs = _new_arguments(self, is_opaque)
-    make, args = (__newobj_ex__, (cls, args, kwargs)) if kwargs else (__newobj__, (cls,) + args)
+    make, args = (__newobj_ex__, (cls, args, kwargs)) if kwargs else (__newobj__, (cls, *args))
     items = iter(self) if isinstance(self, list) else None
     pairs = iter(self.items()) if isinstance(self, dict) else None
     return make, args, self.__getstate__(), items, pairs

@@ -21,9 +21,9 @@ enum {
     SHORT_SEARCH = 2000, /* In a subject of this size, PCRE2 itself looks for a required byte. */
     GROUPS_PER_STEP = 32,
     STEPS_PER_COMPILE = 16,
-    STACK_TO_COMPILE = 24 * 1024, /* PCRE2's work space, under which it may start a collection. */
-    MAX_REFERENCE_WORK = 1 << 23, /* References times the size of the translation. */
-    CALLS_BEFORE_JIT = 256,       /* They take about as long as making machine code does. */
+    STACK_TO_COMPILE = 24 * 1024,  /* PCRE2's work space, under which it may start a collection. */
+    MAX_REFERENCE_WORK = 1 << 23,  /* References times the size of the translation. */
+    CALLS_BEFORE_JIT = 256,        /* They take about as long as making machine code does. */
     HAS_MACHINE_CODE = UINT16_MAX, /* In mpy__re_pattern.calls. */
     STACK_FOR_JIT = 64 * 1024,     /* Machine code backtracks in 32 KiB of the C stack. */
     JIT_STACK_PER_BYTE = 64,       /* The JIT recurses into groups, and checks nothing. */
@@ -151,9 +151,9 @@ static void compile_variant(engine *self, mpy__re_pattern *pattern, unsigned var
     mpy__check_stack_for(vm, STACK_TO_COMPILE);
     int error;
     PCRE2_SIZE offset;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)text.bytes, text.size,
-                                     OPTIONS | (wide ? PCRE2_UTF : 0), &error,
-                                     &offset, self->compiling);
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)text.bytes, text.size, OPTIONS | (wide ? PCRE2_UTF : 0), &error,
+                      &offset, self->compiling);
     MPY__STORE(vm, pattern->codes[variant], code);
     size_t size = code ? size_of_code(code) : LARGEST_CODE;
     mpy__charge(vm, size / 8 + translation.references * size / 128);
@@ -166,7 +166,8 @@ static bool has_stack_for(const mpy_vm *vm, size_t bytes)
     return (uintptr_t)__builtin_frame_address(0) >= vm->stack_floor + bytes;
 }
 
-/* If this fails, as where PCRE2 has no JIT or the system forbids one, the pattern is interpreted. */
+/* If this fails, as where PCRE2 has no JIT or the system forbids one, the pattern is interpreted.
+ */
 static MPY__NOINLINE bool try_jit(mpy_vm *vm, pcre2_code *code)
 {
     size_t size = size_of_code(code);

@@ -23,7 +23,7 @@ enum {
 typedef struct surveyor {
     mpy_vm *vm;
     mpy__re_filter *filter;
-    uint32_t highest; /* The highest byte that is a whole character. */
+    uint32_t highest;   /* The highest byte that is a whole character. */
     uint32_t last_byte; /* The highest that the subject can have. */
     bool is_wide;
     bool is_exact; /* No character that was let through could fail to match. */

@@ -85,9 +85,9 @@ class date:
     @classmethod
     def fromisoformat(cls, date_string: str, /) -> Any:
         text = date_string
-        if type(text) is str and len(text) == 10 and text[4] == text[7] == "-":  # The usual form.
-            if number := number_in(text[:4] + text[5:7] + text[8:]):
-                return cls(number // 10_000, number // 100 % 100, number % 100)
+        is_usual = type(text) is str and len(text) == 10 and text[4] == text[7] == "-"
+        if is_usual and (number := number_in(text[:4] + text[5:7] + text[8:])):
+            return cls(number // 10_000, number // 100 % 100, number % 100)
         from ._iso import read_date
 
         return cls(*read_date(date_string))
