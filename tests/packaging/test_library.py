@@ -78,7 +78,7 @@ class Library(unittest.TestCase):
         self.assertEqual(declared_functions() - listed, set())
 
     def test_the_snippets_of_the_manual_compile_and_link(self):
-        pages = "README.md", "doc/embedding.md", "doc/files.md", "doc/tasks.md"
+        pages = "README.md", "doc/embedding.md", "doc/files.md", "doc/tasks.md", "doc/debugging.md"
         text = "".join((ROOT / page).read_text() for page in pages)
         snippets = re.findall(r"^```c\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
         self.assertGreater(len(snippets), 5)
