@@ -141,13 +141,13 @@ static stretch search(mpy_gc *gc, size_t count)
 
 static stretch search_or_grow(mpy_gc *gc, size_t count)
 {
-    mpy__area *single = count >= LARGE_BLOCKS ? mpy__gc_grow(gc, count, true) : NULL;
+    mpy__area *single = count >= LARGE_BLOCKS ? mpy__gc_grow(gc, count, MPY__GROW_SINGLE) : NULL;
     if (single)
         return (stretch){ { single, 0 }, count };
     /* Starting a run costs too much to do for the smallest holes, until nothing else is left. */
     count = MPY__MAX(count, (size_t)SMALL_BLOCKS);
     stretch found = search(gc, count);
-    if (found.count == 0 && count < LARGE_BLOCKS && mpy__gc_grow(gc, count, false))
+    if (found.count == 0 && count < LARGE_BLOCKS && mpy__gc_grow(gc, count, MPY__GROW_AS_USUAL))
         found = search(gc, count);
     return found;
 }
@@ -159,6 +159,14 @@ static stretch search_from_start(mpy_gc *gc, size_t count)
     for (size_t i = 0; i < gc->area_count; i++)
         memset(gc->areas[i]->search_from, 0, sizeof gc->areas[i]->search_from);
     return search(gc, count);
+}
+
+/* What fills most of a group gets an area of its own, which returns to the reserve when it dies. */
+static stretch take_from_reserve(mpy_gc *gc, size_t count)
+{
+    bool is_single = count > MPY__GROUP_BLOCKS / 2;
+    mpy__area *area = mpy__gc_grow(gc, count, is_single ? MPY__GROW_SINGLE : MPY__GROW_BARELY);
+    return !area ? (stretch){ 0 } : is_single ? (stretch){ { area, 0 }, count } : search(gc, count);
 }
 
 static bool is_work_due(const mpy_gc *gc, size_t count)
@@ -195,7 +203,8 @@ static MPY__NOINLINE stretch find_blocks(mpy_gc *gc, size_t count)
     if (found.count != 0)
         return found;
     gc->is_tight = count < SMALL_BLOCKS;
-    return search_from_start(gc, count);
+    found = search_from_start(gc, count);
+    return found.count != 0 ? found : take_from_reserve(gc, count);
 }
 
 static void enter_head(mpy__block_address place, uint32_t flags)

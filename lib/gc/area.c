@@ -4,6 +4,7 @@
 enum {
     SMALLEST_AREA = 8 * 1024,
     DOUBLE_UNTIL = 1024 * 1024,
+    LARGEST_RESERVE = 256 * 1024,
     LARGEST_AREA = 8 * 1024 * 1024, /* Sweeping one, or giving it back, makes a short pause. */
     BYTES_PER_GROUP = MPY__GROUP_SIZE + sizeof(mpy__group),
     /* The header, the final table entry, and the padding that aligns the blocks. */
@@ -87,15 +88,30 @@ size_t mpy__gc_growth_left(const mpy_gc *gc)
     return gc->is_fixed ? 0 : groups_within(gc->limit - gc->held) * MPY__GROUP_BLOCKS;
 }
 
-mpy__area *mpy__gc_grow(mpy_gc *gc, size_t block_count, bool is_single)
+/*
+ * Survivors end up sprinkled over every area that is shared. So some of the limit is not taken
+ * while there is another way, and then a buffer for which no hole is long enough still fits.
+ */
+static size_t reserved_blocks(const mpy_gc *gc)
+{
+    size_t unused = gc->limit - MPY__MIN(gc->live, gc->limit);
+    bool is_nearly_full = unused < gc->limit / 8;
+    return is_nearly_full ? 0 : MPY__MIN(unused / 3, (size_t)LARGEST_RESERVE) / MPY__BLOCK_SIZE;
+}
+
+mpy__area *mpy__gc_grow(mpy_gc *gc, size_t block_count, mpy__growth growth)
 {
     size_t growth_left = mpy__gc_growth_left(gc);
+    if (growth == MPY__GROW_AS_USUAL)
+        growth_left -= MPY__MIN(reserved_blocks(gc), growth_left);
     if (block_count > growth_left || !make_room_in_index(gc))
         return NULL;
-    if (!is_single) {
+    if (growth == MPY__GROW_AS_USUAL) {
         size_t usual = gc->held < DOUBLE_UNTIL ? gc->held / 2 : gc->held / 8;
         usual = MPY__MIN(MPY__MAX(usual, (size_t)SMALLEST_AREA), (size_t)LARGEST_AREA);
         block_count = MPY__MAX(block_count, MPY__MIN(usual / MPY__BLOCK_SIZE, growth_left));
+    } else if (growth == MPY__GROW_BARELY) {
+        block_count = MPY__MAX(block_count, growth_left / 8);
     }
     size_t group_count = mpy__round_up(block_count, MPY__GROUP_BLOCKS) / MPY__GROUP_BLOCKS;
     size_t size = AREA_OVERHEAD + group_count * BYTES_PER_GROUP;
@@ -103,7 +119,7 @@ mpy__area *mpy__gc_grow(mpy_gc *gc, size_t block_count, bool is_single)
     if (!memory)
         return NULL;
     mpy__area *area = add_area(gc, memory, size);
-    area->is_single = is_single;
+    area->is_single = growth == MPY__GROW_SINGLE;
     return area;
 }
 
