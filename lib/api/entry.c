@@ -40,12 +40,13 @@ MPY__INLINE void end_entry(entry *call, uintptr_t outer_floor, mpy__obj exceptio
     vm->stack_floor = outer_floor;
     if (vm->catch)
         return;
-    vm->heap.streak = 0;
     if (MPY__UNLIKELY(vm->stop != MPY_OK)) {
         vm->stop = MPY_OK;
         mpy__threads_abandon(vm);
         vm->roots.stop_traceback = NULL;
     }
+    if (MPY__UNLIKELY(vm->heap.streak != 0))
+        mpy__gc_rest(&vm->heap);
 }
 
 static void run_body(void *context)
@@ -79,10 +80,12 @@ static void run_frame(void *context)
     entry *call = context;
     uintptr_t outer_floor = begin_entry(call->vm);
     mpy__obj exception = MPY__NULL;
-    *(mpy__obj *)call->context = mpy__run_protected(call->vm, &exception, false);
+    /* The collector does not see the caller's variable, so the result stays here to the end. */
+    volatile mpy__obj result = mpy__run_protected(call->vm, &exception, false);
     if (MPY__UNLIKELY(mpy__has_interrupt(call->vm)) && exception == MPY__NULL)
         exception = mpy__protect(call->vm, heed_interrupt, NULL);
     end_entry(call, outer_floor, exception);
+    *(mpy__obj *)call->context = result;
 }
 
 /*

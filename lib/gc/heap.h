@@ -100,7 +100,7 @@ struct mpy_gc {
     size_t queued; /* Allocations that wait for their finaliser. */
     uint32_t locks;
     uint8_t work_ratio; /* Bytes to mark for each that is allocated. */
-    uint8_t streak;     /* Collections since the owner last set it to 0, up to a few. */
+    uint8_t streak;     /* Collections since mpy__gc_rest(), up to a few. */
     bool wants_step;
     bool is_sweeping;
     bool lacks_barriers; /* So every collection is whole. */
@@ -182,6 +182,9 @@ mpy__allocator mpy__gc_allocator(mpy_gc *gc);
 /* While `locks` is not 0, every allocation without MPY__GC_IGNORES_LOCK fails. */
 void mpy__gc_set_locks(mpy_gc *gc, uint32_t locks);
 void mpy__gc_set_threshold(mpy_gc *gc, size_t threshold);
+
+/* The owner has finished a piece of work, so the room that it got for being busy can go back. */
+void mpy__gc_rest(mpy_gc *gc);
 
 /* Sets when the next collection is due, given the bytes that are alive. */
 void mpy__gc_pace(mpy_gc *gc, size_t live);

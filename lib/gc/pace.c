@@ -6,6 +6,7 @@ enum {
     BUSY_ALLOWANCE = 512 * 1024,
     GENEROUS_ALLOWANCE = 24 * 1024 * 1024,
     LIMIT_PER_GENEROUS = 8,
+    STREAK_THAT_SWELLS = 4,
     GENEROUS_FROM = 64 * 1024,
     /* A whole collection of less than this is as short as a step. */
     STEPS_FROM = 1024 * 1024,
@@ -57,6 +58,18 @@ void mpy__gc_pace(mpy_gc *gc, size_t live)
         return;
     gc->work_ratio = (uint8_t)MPY__MAX(live / span, (size_t)LEAST_WORK_RATIO);
     gc->next_work = end - span;
+}
+
+void mpy__gc_rest(mpy_gc *gc)
+{
+    bool has_swollen = gc->streak >= STREAK_THAT_SWELLS && gc->live < GENEROUS_FROM;
+    gc->streak = 0;
+    if (!has_swollen || gc->is_disabled || gc->is_fixed)
+        return;
+    /* An area goes back once it has been empty from one collection to the next. */
+    mpy__gc_collect(gc);
+    mpy__gc_collect(gc);
+    gc->streak = 0;
 }
 
 void mpy__gc_set_threshold(mpy_gc *gc, size_t threshold)

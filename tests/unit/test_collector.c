@@ -156,6 +156,20 @@ static void a_vm_that_makes_little_garbage_stays_small(void **state)
     for (int i = 0; i < 500; i++)
         assert_ok(mpy_value_call(f->vm, tick, NULL, 0, 0, NULL, NULL));
     assert_true(f->book.bytes < 48 * KIB);
+    run(f, "for n in range(20000): str(n) * 9");
+    assert_true(f->book.peak_bytes > 256 * KIB && f->book.bytes < 96 * KIB);
+}
+
+static void a_buffer_fits_a_small_heap_that_is_full_of_holes(void **state)
+{
+    fixture *f = *state;
+    reopen(f, (mpy_vm_options){ .heap_limit = 256 * KIB });
+    run(f, "kept = [None] * 500\n"
+           "for n in range(30000):\n"
+           "    size = n * 7919 % 397\n"
+           "    kept[n * n % 499] = kept[n * 31 % 500] = bytearray(size) if n % 3 else {n: str(n)}\n"
+           "    kept[n * 17 % 500] = [n] * (size % 30)\n"
+           "    if n % 200 == 0: buffer = bytearray(4096)");
 }
 
 static void misuse_gives_a_status(void **state)
@@ -179,6 +193,7 @@ int main(void)
         WITH_VM(the_barriers_of_tasks_and_debuggers_pass_the_check),
         WITH_VM(the_check_finds_a_missing_barrier),
         WITH_VM(a_vm_that_makes_little_garbage_stays_small),
+        WITH_VM(a_buffer_fits_a_small_heap_that_is_full_of_holes),
         WITH_VM(misuse_gives_a_status),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
