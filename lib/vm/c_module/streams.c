@@ -37,7 +37,7 @@ static void read_some(mpy_vm *vm, void *context)
     mpy__view view = mpy__expect_data_view(vm, data);
     size_t taken = fills_buffer ? (size_t)count : view.size;
     if (taken > job->size || taken > view.size)
-        mpy__raise_os_error(vm, EIO);
+        mpy__raise_os_error(vm, MPY__EIO);
     mpy__bulk_copy(vm, job->memory, view.bytes, taken);
     job->result = mpy__small((int64_t)taken);
 }
@@ -73,7 +73,7 @@ static void control(mpy_vm *vm, void *context)
                                   (mpy__obj[]){ mpy__small((int64_t)job->size),
                                                 mpy__int_new(vm, (intptr_t)job->memory) });
     else if (!name || !mpy__find_attr(vm, job->stream, name))
-        mpy__raise_os_error(vm, EINVAL);
+        mpy__raise_os_error(vm, MPY__EINVAL);
     else if (job->size == SEEK)
         seek(vm, job);
     else
@@ -91,7 +91,7 @@ static uintptr_t run_transfer(mpy__c_runtime *runtime, mpy__protected_fn body, t
     if (raised && !mpy__is_small(number))
         mpy__throw(vm, raised);
     int64_t count = raised                    ? -mpy__small_value(number)
-                    : job.result == MPY__NONE ? -EAGAIN
+                    : job.result == MPY__NONE ? -MPY__EAGAIN
                                               : mpy__expect_clamped_int(vm, job.result);
     if (count >= 0 && !raised)
         return (uintptr_t)count;
@@ -158,10 +158,10 @@ static uintptr_t move_bytes(mpy__c_runtime *runtime, uintptr_t code, value strea
         mpy__charge(runtime->vm, 1);
         count = mpy__c_invoke(runtime, code, stream, (uintptr_t)bytes + done, size - done,
                               (uintptr_t)&error);
-        if (count == FAILED && error == EAGAIN)
+        if (count == FAILED && error == MPY__EAGAIN)
             return done != 0 ? done : FAILED;
         if (count > size - done)
-            mpy__raise_os_error(runtime->vm, count == FAILED ? error : EIO);
+            mpy__raise_os_error(runtime->vm, count == FAILED ? error : MPY__EIO);
     }
     return done;
 }
