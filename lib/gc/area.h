@@ -76,9 +76,9 @@ mpy__block_address mpy__gc_locate(const mpy_gc *gc, uintptr_t address);
 mpy__block_address mpy__gc_locate_head(const mpy_gc *gc, const void *address);
 
 typedef enum mpy__growth {
-    MPY__GROW_AS_USUAL,    /* In proportion to the heap, and leaving a reserve below the limit. */
-    MPY__GROW_BARELY,      /* By a small part of that reserve. */
-    MPY__GROW_SINGLE,      /* For one allocation, which shares the area with no other. */
+    MPY__GROW_AS_USUAL, /* In proportion to the heap, and leaving a reserve below the limit. */
+    MPY__GROW_BARELY,   /* By a small part of that reserve. */
+    MPY__GROW_SINGLE,   /* For one allocation, which shares the area with no other. */
 } mpy__growth;
 
 /* Adds an area of at least `block_count` blocks, or returns NULL. */

@@ -7,6 +7,9 @@ A ratio above 1 means that libmpy is faster or smaller. The tables are Markdown.
   programs   tests/bench/*.py
   apps       tests/bench/apps/*.py, which are more like applications
   viper      tests/bench/viper/*.py, as machine code and as bytecode, beside MicroPython
+  pypy       the programs and apps beside PyPy, as a whole process and once it is warm
+  folder     every program in the folder that --folder names, in the python dialect, beside CPython
+  pauses     the collector's pauses with 100 MB alive
   lua        three kernels, and the cost of embedding
   imports    importing the modules that most typed programs start with, beside CPython
   scaling    the time at scale 10 over that at scale 1, in three states of the heap
@@ -18,12 +21,37 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from math import log2
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
-TABLES = ("programs", "apps", "viper", "lua", "imports", "scaling", "upstream")
+# Each with the programs that it needs on PATH.
+PYTHONS = ("python3.14", "micropython")
+TABLES = {
+    "programs": PYTHONS,
+    "apps": PYTHONS,
+    "viper": PYTHONS,
+    "pypy": ("python3.14", "pypy3"),
+    "folder": ("python3.14",),
+    "pauses": (),
+    "lua": ("lua5.4",),
+    "imports": ("python3.14",),
+    "scaling": ("python3.14",),
+    "upstream": PYTHONS,
+}
+# A JIT has seen the program three times before the run that counts.
+WARM = """import contextlib, io, sys, time
+path = sys.argv.pop()
+code, names = compile(open(path).read(), path, "exec"), {"__name__": "__main__"}
+with contextlib.redirect_stdout(io.StringIO()):
+    for _ in range(3):
+        exec(code, names)
+start = time.process_time()
+exec(code, names)
+print(round((time.process_time() - start) * 1e6))
+"""
 HEAP_STATES = {
     "plain": "",
     "fragmented": "_kept = [(i,) * (1 + i % 13) for i in range(600000)][::2]\n",
@@ -81,23 +109,34 @@ def expected_output(program):
 
 
 def write_chart(path, ratios):
-    """Bars of speed relative to CPython."""
-    left, row, unit = 130, 24, 480 / max(2, *ratios.values())
-    height = row * (len(ratios) + 2)
+    """For each program, bars of the speed of libmpy, PyPy and warm PyPy relative to CPython."""
+    contestants = {"libmpy": "#2f6fa8", "PyPy, whole process": "#e0a04a", "PyPy, warm": "#9a6a1c"}
+    left, bar, row, top = 130, 11, 40, 44
+
+    def place(ratio):
+        """The scale is logarithmic, from a quarter of CPython's speed."""
+        return round(left + 60 * (max(log2(ratio), -2) + 2))
+
+    height = top + row * len(ratios)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="680" height="{height}" '
-        'font-family="sans-serif" font-size="13">',
+        'font-family="sans-serif" font-size="12">',
         '<rect width="100%" height="100%" fill="white"/>',
-        f'<text x="{left + unit:.0f}" y="16" text-anchor="middle">CPython 3.14 = 1</text>',
+        f'<text x="{place(1)}" y="36" text-anchor="middle">CPython 3.14 = 1</text>',
     ]
-    for index, (name, ratio) in enumerate(ratios.items(), 1):
-        top, width = row * index + 4, round(ratio * unit)
-        parts += [
-            f'<text x="{left - 8}" y="{top + 13}" text-anchor="end">{name}</text>',
-            f'<rect x="{left}" y="{top}" width="{width}" height="17" fill="#4a86b8"/>',
-            f'<text x="{left + width + 6}" y="{top + 13}">{ratio:.1f}x</text>',
-        ]
-    parts.append(f'<path d="M{left + unit:.0f} 22V{height - 16}" stroke="black"/></svg>\n')
+    for index, (name, colour) in enumerate(contestants.items()):
+        parts.append(f'<text x="{left + 160 * index}" y="16" fill="{colour}">&#9632; {name}</text>')
+    for index, (name, speeds) in enumerate(ratios.items()):
+        y = top + row * index
+        parts.append(f'<text x="{left - 8}" y="{y + 21}" text-anchor="end">{name}</text>')
+        for ratio, colour in zip(speeds, contestants.values(), strict=True):
+            width = place(ratio) - left
+            parts += [
+                f'<rect x="{left}" y="{y}" width="{width}" height="{bar - 1}" fill="{colour}"/>',
+                f'<text x="{left + width + 4}" y="{y + 9}" font-size="10">{ratio:.1f}x</text>',
+            ]
+            y += bar
+    parts.append(f'<path d="M{place(1)} 40V{height}" stroke="black"/></svg>\n')
     path.write_text("\n".join(parts))
 
 
@@ -132,7 +171,7 @@ class Benchmark:
         return [min(samples) for samples in zip(*rounds, strict=True)]
 
     def compare_pythons(self, title, races):
-        """Prints a table of (name, samples), and returns the ratios to CPython."""
+        """Prints a table of (name, samples)."""
         print_heading(title, "mpyrun ms", "vs CPython", "vs MicroPy", "mpyrun MB", "CPython MB")
         ratios = {}
         for name, (ours, cpython, micropython) in races:
@@ -142,9 +181,7 @@ class Benchmark:
             print_row(name, f"{ours.seconds * 1000:.1f}", *speeds, *peaks)
         if ratios:
             means = [geometric_mean(column) for column in zip(*ratios.values(), strict=True)]
-            ratios["geometric mean"] = means
             print_row("geometric mean", "", *(f"{mean:.2f}x" for mean in means), "", "")
-        return {name: pair[0] for name, pair in ratios.items()}
 
     def race_program(self, program):
         samples = self.race([[*python, program] for python in self.pythons])
@@ -152,12 +189,44 @@ class Benchmark:
         return program.stem, samples
 
     def programs(self):
-        ratios = self.compare_pythons("program", map(self.race_program, self.programs_in(HERE)))
-        if self.options.chart:
-            write_chart(self.options.chart, ratios)
+        self.compare_pythons("program", map(self.race_program, self.programs_in(HERE)))
 
     def apps(self):
         self.compare_pythons("application", map(self.race_program, self.programs_in(HERE / "apps")))
+
+    def pypy(self):
+        print_heading("speed, CPython = 1", "libmpy", "PyPy", "PyPy, warm", "libmpy MB", "PyPy MB")
+        ratios = {}
+        for program in self.programs_in(HERE) + self.programs_in(HERE / "apps"):
+            pythons = (self.pythons[1], self.mpyrun, ["pypy3"])
+            cpython, *others = samples = self.race([[*python, program] for python in pythons])
+            warm = self.race([["pypy3", "-c", WARM, program]], self.measure_with_stopwatch)
+            require_same(program, [expected_output(program), *(s.output for s in samples + warm)])
+            speeds = ratios[program.stem] = [cpython.seconds / s.seconds for s in others + warm]
+            peaks = (f"{sample.kibibytes / 1024:.1f}" for sample in others)
+            print_row(program.stem, *(f"{speed:.2f}x" for speed in speeds), *peaks)
+        means = [geometric_mean(column) for column in zip(*ratios.values(), strict=True)]
+        print_row("geometric mean", *(f"{mean:.2f}x" for mean in means), "", "")
+        if self.options.chart:
+            write_chart(self.options.chart, ratios | {"geometric mean": means})
+
+    def folder(self):
+        folder = self.options.folder or sys.exit("folder needs --folder")
+        print_heading("program", "mpyrun ms", "vs CPython", "mpyrun MB", "CPython MB")
+        ratios = []
+        for program in self.select(folder.glob("*.py")):
+            runs = [[*self.mpyrun, "-X", "dialect=python", program], [*self.pythons[1], program]]
+            ours, cpython = samples = self.race(runs)
+            require_same(program, [sample.output for sample in samples])
+            ratios.append(cpython.seconds / ours.seconds)
+            peaks = (f"{sample.kibibytes / 1024:.1f}" for sample in samples)
+            print_row(program.stem, f"{ours.seconds * 1000:.1f}", f"{ratios[-1]:.2f}x", *peaks)
+        print_row("geometric mean", "", f"{geometric_mean(ratios):.2f}x", "", "")
+
+    def pauses(self):
+        print_heading("collector", "unit", "in steps", "whole")
+        for line in self.measure([self.options.build / "tests/bench/pauses"]).output.splitlines():
+            print_row(*line.split("\t"))
 
     def viper(self):
         print_heading("viper program", "mpyrun ms", "vs MicroPy", "vs bytecode")
@@ -248,11 +317,12 @@ def parse_options():
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("-k", action="append", metavar="TEXT", help="only names that contain this")
     parser.add_argument("--perf-bench", type=Path, help="MicroPython's tests/perf_bench")
-    parser.add_argument("--chart", type=Path, help="draw the table of programs as an SVG file")
+    parser.add_argument("--folder", type=Path, help="programs that need no arguments")
+    parser.add_argument("--chart", type=Path, help="draw the table of pypy as an SVG file")
     options = parser.parse_args()
     for table in set(options.tables) - set(TABLES):
         parser.error(f"there is no table called {table}")
-    for name in {"lua5.4"} if options.tables == ["lua"] else {"python3.14", "micropython"}:
+    for name in {name for table in options.tables for name in TABLES[table]}:
         if not shutil.which(name):
             parser.error(f"{name} is not on PATH")
     return options
@@ -262,6 +332,7 @@ def main():
     options = parse_options()
     targets = ["examples/mpyrun", "tests/bench/measure"]
     targets += ["tests/bench/embedding"] if "lua" in options.tables else []
+    targets += ["tests/bench/pauses"] if "pauses" in options.tables else []
     if subprocess.run(["ninja", "--quiet", "-C", options.build, *targets], stdout=2).returncode:
         sys.exit("--build must name a Meson build with tests, and for lua with liblua5.4-dev")
     with tempfile.TemporaryDirectory() as scratch:

@@ -164,12 +164,13 @@ static void a_buffer_fits_a_small_heap_that_is_full_of_holes(void **state)
 {
     fixture *f = *state;
     reopen(f, (mpy_vm_options){ .heap_limit = 256 * KIB });
-    run(f, "kept = [None] * 500\n"
-           "for n in range(30000):\n"
-           "    size = n * 7919 % 397\n"
-           "    kept[n * n % 499] = kept[n * 31 % 500] = bytearray(size) if n % 3 else {n: str(n)}\n"
-           "    kept[n * 17 % 500] = [n] * (size % 30)\n"
-           "    if n % 200 == 0: buffer = bytearray(4096)");
+    run(f,
+        "kept = [None] * 500\n"
+        "for n in range(30000):\n"
+        "    size = n * 7919 % 397\n"
+        "    kept[n * n % 499] = kept[n * 31 % 500] = bytearray(size) if n % 3 else {n: str(n)}\n"
+        "    kept[n * 17 % 500] = [n] * (size % 30)\n"
+        "    if n % 200 == 0: buffer = bytearray(4096)");
 }
 
 static void misuse_gives_a_status(void **state)
