@@ -3,7 +3,7 @@
 
 #include "base/dialect.h"
 #include "base/float_text.h"
-#include "compile/float_spelling.h"
+#include "compile/constant/float_spelling.h"
 
 #include <math.h>
 

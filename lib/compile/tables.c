@@ -1,6 +1,6 @@
 /* The module's qstrs and constants. Each is entered at first sight, and equal ones are shared. */
 #include "base/float_text.h"
-#include "compile/float_spelling.h"
+#include "compile/constant/float_spelling.h"
 #include "compile/literal.h"
 
 #include <math.h>

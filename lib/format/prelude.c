@@ -122,7 +122,7 @@ uint32_t mpy__code_free_count(const mpy_module *module, const mpy__raw_code *cod
     return count;
 }
 
-uint8_t *mpy__write_any_line_step(uint8_t *output, mpy__line_step step)
+uint8_t *mpy__write_line_step(uint8_t *output, mpy__line_step step)
 {
     enum { LONG_BYTES = 15, LONG_LINES = 2047 };
     mpy__text back = MPY__LINES_GO_BACK;

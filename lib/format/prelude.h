@@ -44,16 +44,20 @@ static inline uint32_t mpy__line_step_bound(mpy__line_step step)
 /* An entry is 0LLBBBBB, or 1LLLBBBB LLLLLLLL: so many bytes further, so many lines further. */
 enum { MPY__SHORT_STEP_BYTES = 31, MPY__SHORT_STEP_LINES = 3, MPY__SHORT_STEP_SHIFT = 5 };
 
-uint8_t *mpy__write_any_line_step(uint8_t *output, mpy__line_step step);
-
-/* Writes the entries that mpy-cross would, and returns their end. `step` has some lines. */
-static inline uint8_t *mpy__write_line_step(uint8_t *output, mpy__line_step step)
+/* Whether the step, which has some lines, takes one byte; and that byte. */
+static inline bool mpy__is_short_step(mpy__line_step step)
 {
-    if (step.bytes > MPY__SHORT_STEP_BYTES || step.lines > MPY__SHORT_STEP_LINES || step.goes_back)
-        return mpy__write_any_line_step(output, step);
-    *output = (uint8_t)(step.lines << MPY__SHORT_STEP_SHIFT | step.bytes);
-    return output + 1;
+    return step.bytes <= MPY__SHORT_STEP_BYTES && step.lines <= MPY__SHORT_STEP_LINES &&
+           !step.goes_back;
 }
+
+static inline uint8_t mpy__short_step(mpy__line_step step)
+{
+    return (uint8_t)(step.lines << MPY__SHORT_STEP_SHIFT | step.bytes);
+}
+
+/* Writes the entries that mpy-cross would, and returns their end. */
+uint8_t *mpy__write_line_step(uint8_t *output, mpy__line_step step);
 
 /* A position in a line table. Walking forwards through a function costs linear time. */
 typedef struct mpy__line_walk {

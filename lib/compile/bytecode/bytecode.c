@@ -392,20 +392,19 @@ MPY__INLINE bool is_before_label(const mpy__assembler *assembler, const mpy__rec
 /* Returns false, having done nothing, for an operation that is left to draft(). */
 MPY__INLINE bool draft_fast(mpy__assembler *assembler, drafter *now, const mpy__record *next)
 {
-    mpy__record operation = *next;
-    switch (operation.code) {
+    switch (next->code) {
     case MPY__DO_MARK:
         assembler->lines.items[assembler->lines.count++] =
-            (mpy__draft_line){ position_of(assembler, now), operation.count };
+            (mpy__draft_line){ position_of(assembler, now), next->count };
         return true;
     case MPY__DO_LABEL:
-        assembler->labels.items[operation.label] = position_of(assembler, now);
+        assembler->labels.items[next->label] = position_of(assembler, now);
         return true;
     case MPY__DO_LOAD_VARIABLE:
-        access_variable_fast(assembler, now, operation, true);
+        access_variable_fast(assembler, now, *next, true);
         return true;
     case MPY__DO_STORE_VARIABLE:
-        access_variable_fast(assembler, now, operation, false);
+        access_variable_fast(assembler, now, *next, false);
         return true;
     case MPY__DO_LOAD_STRING:
     case MPY__DO_LOAD_CONSTANT:
@@ -414,47 +413,45 @@ MPY__INLINE bool draft_fast(mpy__assembler *assembler, drafter *now, const mpy__
     case MPY__DO_LOAD_METHOD:
     case MPY__DO_IMPORT_NAME:
     case MPY__DO_IMPORT_FROM:
-        put_plain_fast(now, opcodes[operation.code], operation.count);
+        put_plain_fast(now, opcodes[next->code], next->count);
         return true;
     case MPY__DO_LOAD_NONE ... MPY__DO_LOAD_TRUE:
     case MPY__DO_LOAD_SUBSCR:
     case MPY__DO_STORE_SUBSCR:
     case MPY__DO_DUP_TOP ... MPY__DO_ROT_THREE:
     case MPY__DO_STORE_MAP:
-        *now->output++ = opcodes[operation.code];
+        *now->output++ = opcodes[next->code];
         now->depth += mpy__opcodes[now->output[-1]].pushes - mpy__opcodes[now->output[-1]].pops;
         return true;
     case MPY__DO_LOAD_INTEGER:
-        if (operation.number == MPY__RECORD_WIDE)
+        if (next->number == MPY__RECORD_WIDE)
             return false;
-        now->output = encode_integer(now->output, operation.integer);
+        now->output = encode_integer(now->output, next->integer);
         now->depth++;
         return true;
     case MPY__DO_BINARY:
-        *now->output++ = MPY__BC_BINARY_OP + operation.variant;
+        *now->output++ = MPY__BC_BINARY_OP + next->variant;
         *now->output = MPY__BC_UNARY_OP + MPY__OP_NOT;
-        now->output += operation.count;
+        now->output += next->count;
         now->depth--;
         return true;
     case MPY__DO_CALL_FUNCTION:
     case MPY__DO_CALL_METHOD:
-        put_plain_fast(now, opcodes[operation.code] + operation.variant,
-                       operation.count | operation.number << 8);
-        now->depth -= operation.count + 2 * operation.number;
+        put_plain_fast(now, opcodes[next->code] + next->variant, next->count | next->number << 8);
+        now->depth -= next->count + 2 * next->number;
         return true;
     case MPY__DO_BUILD_TUPLE ... MPY__DO_BUILD_SET:
-        put_fast(now, opcodes[operation.code], operation.count);
-        now->depth += 1 - (int64_t)operation.count;
+        put_fast(now, opcodes[next->code], next->count);
+        now->depth += 1 - (int64_t)next->count;
         return true;
     case MPY__DO_POP_JUMP_IF:
-        put_jump_fast(assembler, now, MPY__BC_POP_JUMP_IF_FALSE - operation.variant,
-                      operation.label);
+        put_jump_fast(assembler, now, MPY__BC_POP_JUMP_IF_FALSE - next->variant, next->label);
         now->depth--;
         return true;
     case MPY__DO_JUMP:
         if (!is_before_label(assembler, next))
             return false;
-        put_jump_fast(assembler, now, MPY__BC_JUMP, operation.label);
+        put_jump_fast(assembler, now, MPY__BC_JUMP, next->label);
         return true;
     case MPY__DO_RETURN:
         if (!is_before_label(assembler, next))

@@ -43,7 +43,15 @@ static void drop_empty_lines(mpy__assembler *assembler)
     assembler->lines.count = kept;
 }
 
-static mpy__text write_line_table(mpy__assembler *assembler, const mpy__draft *draft)
+static void write_long_step(mpy__assembler *assembler, mpy__line_step step)
+{
+    mpy__bytes *table = &assembler->line_table;
+    MPY__RESERVE_OWN(assembler->compiler, table, mpy__line_step_bound(step));
+    table->count =
+        (uint32_t)(mpy__write_line_step(table->items + table->count, step) - table->items);
+}
+
+static MPY__NOINLINE mpy__text write_line_table(mpy__assembler *assembler, const mpy__draft *draft)
 {
     mpy__bytes *table = &assembler->line_table;
     table->count = 0;
@@ -51,16 +59,17 @@ static mpy__text write_line_table(mpy__assembler *assembler, const mpy__draft *d
         return MPY__TEXT("");
     if (assembler->compiler->follows_cpython)
         drop_empty_lines(assembler);
-    uint32_t offset = 0, line = 1;
-    for (uint32_t i = 0; i < assembler->lines.count; i++) {
-        const mpy__draft_line *next = &assembler->lines.items[i];
-        uint32_t next_offset = mpy__draft_final_offset(draft, next->position);
-        mpy__line_step step = mpy__line_step_between(next_offset - offset, line, next->line);
-        MPY__RESERVE_OWN(assembler->compiler, table, mpy__line_step_bound(step));
-        table->count =
-            (uint32_t)(mpy__write_line_step(table->items + table->count, step) - table->items);
-        offset = next_offset;
-        line = next->line;
+    mpy__draft_line last = { .line = 1 };
+    const mpy__draft_line *next = assembler->lines.items;
+    for (uint32_t left = assembler->lines.count; left != 0; left--, next++) {
+        uint32_t offset = mpy__draft_final_offset(draft, next->position);
+        mpy__line_step step =
+            mpy__line_step_between(offset - last.position.offset, last.line, next->line);
+        if (mpy__is_short_step(step))
+            *MPY__PUSH_OWN(assembler->compiler, table) = mpy__short_step(step);
+        else
+            write_long_step(assembler, step);
+        last = (mpy__draft_line){ .position.offset = offset, .line = next->line };
     }
     return mpy__bytes_text(table);
 }

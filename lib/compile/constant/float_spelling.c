@@ -2,7 +2,7 @@
  * mpy-cross converts floats in x87 extended precision, and its rounding errors show in the digits
  * that it writes. That arithmetic is done here with integers, so every host gets the same bytes.
  */
-#include "compile/float_spelling.h"
+#include "compile/constant/float_spelling.h"
 
 #include "base/bigint.h"
 

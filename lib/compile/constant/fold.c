@@ -1,5 +1,5 @@
 /* Replaces nodes by their values: exactly those that mpy-cross does, and at every -O level. */
-#include "compile/arithmetic.h"
+#include "compile/constant/arithmetic.h"
 #include "compile/parse/parser.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Arithmetic for folding. Large integers are paid for, so a short source cannot cost much. */
-#include "compile/arithmetic.h"
+#include "compile/constant/arithmetic.h"
 
 #include "platform/math.h"
 
