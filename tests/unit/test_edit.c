@@ -279,6 +279,26 @@ static void version_5_spells_qstrs_in_place_and_builds_tuples(void **state)
     /* clang-format on */
 }
 
+static void version_5_calls_end_in_an_iterable_and_a_mapping(void **state)
+{
+    static const char *const cases[][2] = {
+        { "f(*p)", "LOAD_NAME LOAD_NAME LOAD_NULL CALL" },
+        { "f(**m)", "LOAD_NAME LOAD_NULL LOAD_NAME CALL" },
+        { "f(*p, **m)", "LOAD_NULL LOAD_NAME ROT_TWO POP_TOP CALL" },
+        { "f(*p, k=v)", "LOAD_NAME ROT_THREE ROT_THREE LOAD_NULL CALL" },
+        { "f(*p, a)", "DELETE_FAST BUILD_LIST BINARY_OP LOAD_NULL CALL" },
+        { "f(**m, **n)", "DELETE_FAST CALL_METHOD POP_TOP CALL" },
+    };
+    static capture names;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        mpy_module *module = COMPILE(cases[i][0], .target = ESP32_1_18);
+        names.size = 0;
+        mpy_code_each_instruction(module, mpy_module_body(module), note_name, &names);
+        assert_contains(names.text, cases[i][1]);
+        mpy_module_free(module);
+    }
+}
+
 static void what_cannot_be_converted_is_refused_by_name(void **state)
 {
     static const uint32_t older[] = { UNIX_1_13, UNIX_1_19, PICO_1_22 };
@@ -364,6 +384,7 @@ int main(void)
         cmocka_unit_test(small_ints_are_narrowed),
         cmocka_unit_test(for_1_19_no_return_is_next_to_its_handler),
         cmocka_unit_test(version_5_spells_qstrs_in_place_and_builds_tuples),
+        cmocka_unit_test(version_5_calls_end_in_an_iterable_and_a_mapping),
         cmocka_unit_test(what_cannot_be_converted_is_refused_by_name),
         cmocka_unit_test(what_outgrows_version_5_is_refused),
         cmocka_unit_test(any_allocation_may_fail),

@@ -179,12 +179,8 @@ mpy__sequence mpy__version5_calls(mpy__editor *editor, const mpy__raw_code *code
     if (input.items.failed || !has_expanding_call(&input))
         return input;
     mpy__arena arena = { .allocator = editor->arena.allocator };
-    mpy__analysis analysis = {
-        .module = &editor->draft,
-        .code = code,
-        .arena = &arena,
-        .free_count = mpy__least_free_count(&code->prelude),
-    };
+    mpy__analysis analysis =
+        mpy__analysis_of(&editor->draft, code, mpy__least_free_count(&code->prelude), &arena);
     bool ok = mpy__analyse_structure(&analysis) && mpy__analyse_paths(&analysis);
     MPY__ASSERT(!analysis.rule);
     converter work = { mpy__sequence_new(editor), update, analysis.flow.local_count, 0 };
