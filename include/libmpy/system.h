@@ -156,10 +156,9 @@ enum {
 /**
  * Supplies a module. It may use the VM, and may be asked for the same one more than once.
  *
- * @param name  The full name, such as "package.part". Its package has been supplied or found
- * before.
- * @param[out] module  A handle, which the VM releases: a str of source, the bytes of a .mpy file,
- * or any other object to be the module itself.
+ * @param name  The full name, such as "package.part". Its package has already been found.
+ * @param[out] module  A handle, which the VM releases: a str of source, the bytes of a .mpy
+ *                     file, or any other object to be the module itself.
  * @param[out] flags  MPY_IMPORT_ bits. It starts as 0.
  * @return MPY_ERR_NOT_FOUND lets the search go on. What a failed call on `vm` returned passes its
  *         exception on, and any other failure raises ImportError.
