@@ -84,6 +84,11 @@ class Loop:
         try:
             while self._run_round(goal) and not self._is_stopping:
                 pass
+        except MemoryError:
+            # The job that failed may have been about to wake others, so nobody may wait for them.
+            self._tasks.clear()
+            self._workers = 0
+            raise
         finally:
             sys.set_asyncgen_hooks(*hooks)
             loops.running = outer
@@ -217,7 +222,7 @@ class Loop:
         self._ready.append(Handle(self._deliver, (future, *outcome), self))
 
     def _deliver(self, future: Future, setter: Any, value: Any) -> None:
-        self._workers -= 1
+        self._workers = max(self._workers - 1, 0)
         if not future.done():
             setter(value)
 

@@ -97,7 +97,7 @@ class Handle:
                 callback(*self._args)
             else:
                 self._context.run(callback, *self._args)
-        except (KeyboardInterrupt, SystemExit):
+        except (KeyboardInterrupt, SystemExit, MemoryError):
             raise
         except BaseException as error:
             message = f"Exception in callback {callback!r}"
