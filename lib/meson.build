@@ -93,6 +93,10 @@ if optimization == '3'
     '-fdata-sections',
   )
 endif
+# Nothing may unwind through the library, so these tables, a tenth of it, serve only backtraces.
+if optimization == '3' and not get_option('debug') and host_machine.system() == 'linux'
+  library_args += ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
+endif
 
 compact = static_library(
   'compact',

@@ -116,18 +116,34 @@ void mpy__gc_follow_move(mpy_gc *gc, const void *start, size_t size, size_t dist
     }
 }
 
-/* Marks the allocation that `address` lies in. */
-static void mark_interior(marker *m, uintptr_t address)
+/* The allocation that `address` lies in. Its area is NULL if there is none. */
+static mpy__block_address allocation_around(const mpy_gc *gc, uintptr_t address)
 {
-    mpy__block_address place = mpy__gc_locate(m->gc, address);
+    mpy__block_address place = mpy__gc_locate(gc, address);
     if (!place.area || !(mpy__occupied(mpy__group_at(place)) & mpy__bit_at(place)))
-        return;
+        return (mpy__block_address){ NULL, 0 };
     size_t group = place.block / MPY__GROUP_BLOCKS;
     uint64_t heads = place.area->groups[group].start & (mpy__bit_at(place) * 2 - 1);
     while (heads == 0)
         heads = place.area->groups[--group].start;
     place.block = group * MPY__GROUP_BLOCKS + 63 - (size_t)__builtin_clzll(heads);
-    mark_if_head(m, place);
+    return place;
+}
+
+static void mark_interior(marker *m, uintptr_t address)
+{
+    mpy__block_address place = allocation_around(m->gc, address);
+    if (place.area)
+        mark_if_head(m, place);
+}
+
+void mpy__mark_spill(marker *m)
+{
+    while (m->depth != 0) {
+        mpy__block_address place = allocation_around(m->gc, (uintptr_t)m->stack[--m->depth].start);
+        if (place.area)
+            mpy__gc_scan_again(m->gc, mpy__address_at(place));
+    }
 }
 
 /* Optimised code may keep only a pointer into an allocation, or just past it. */

@@ -40,6 +40,9 @@ void mpy__mark_pinned(mpy_gc *gc);
 bool mpy__mark_some(mpy_gc *gc, size_t *budget);
 void mpy__mark_all(mpy_gc *gc);
 
+/* Moves what is on the mark stack to the tables, where it shows as grey. */
+void mpy__mark_spill(mpy__marker *m);
+
 /* Once nothing is grey: clears weak references, deals with finalisers, and starts the sweep. */
 void mpy__gc_finish_marking(mpy_gc *gc);
 

@@ -197,8 +197,7 @@ const void *mpy__gc_step_checked(mpy_gc *gc)
     mpy__marker *marker = gc->marker;
     if (marker) {
         /* What the barrier has made grey must not count as black. */
-        for (; marker->depth != 0; marker->depth--)
-            mpy__gc_scan_again(gc, marker->stack[marker->depth - 1].start);
+        mpy__mark_spill(marker);
         const void *fault = find_fault(gc);
         if (fault)
             return fault;
@@ -212,5 +211,7 @@ const void *mpy__gc_step_checked(mpy_gc *gc)
     }
     if (gc->marker != marker || may_finish)
         take_step(gc, SIZE_MAX / 2, false);
+    if (gc->marker)
+        mpy__mark_spill(gc->marker);
     return find_fault(gc);
 }

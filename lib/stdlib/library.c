@@ -6,6 +6,10 @@
 #include "stdlib/modules.h"
 #include "vm/import/frozen.h"
 
+#if MPY__HAVE_ZLIB
+#include "stdlib/deflate/codec.h"
+#endif
+
 #if MPY__HAVE_FROZEN
 extern const mpy__frozen_table mpy__frozen_modules; /* The build writes it. */
 #else
@@ -193,4 +197,11 @@ mpy__obj mpy__library_module_names(mpy_vm *vm, MPY__UNUSED size_t argc, const mp
     return MPY__OBJ(names);
 }
 
-const mpy__library mpy__standard_library = { find_module, find_builtin, &mpy__frozen_modules };
+const mpy__library mpy__standard_library = {
+    .module = find_module,
+    .builtin = find_builtin,
+    .frozen = &mpy__frozen_modules,
+#if MPY__HAVE_ZLIB
+    .inflate = mpy__inflate_trusted,
+#endif
+};

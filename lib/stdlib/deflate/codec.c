@@ -25,6 +25,18 @@ mpy__zlib_codec *mpy__zlib_codec_new(mpy_vm *vm)
     return self;
 }
 
+char *mpy__inflate_trusted(mpy_vm *vm, mpy__text deflated, size_t size)
+{
+    mpy__charge(vm, size / 4);
+    char *bytes = mpy__new_bytes(vm, size);
+    mpy__zlib_codec *codec = mpy__zlib_codec_new(vm);
+    if (inflateInit2(&codec->zlib, -MAX_WBITS) != Z_OK ||
+        mpy__zlib_codec_run(codec, inflate, Z_FINISH, deflated, (Bytef *)bytes, size) !=
+            Z_STREAM_END)
+        mpy__raise_memory_error(vm);
+    return bytes;
+}
+
 int mpy__zlib_codec_run(mpy__zlib_codec *self, int (*step)(z_stream *, int), int flush,
                         mpy__text input, Bytef *output, size_t room)
 {

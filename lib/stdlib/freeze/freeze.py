@@ -1,4 +1,4 @@
-"""Turn a folder of modules into C data: `freeze.py COMPILER FOLDER OUTPUT DEPFILE`.
+"""Turn a folder of modules into C data: `freeze.py COMPILER FOLDER OUTPUT DEPFILE [--deflate]`.
 
 OUTPUT defines the table that vm/import/frozen.h describes. DEPFILE names the folders as well as
 the files, so that the build notices a new module.
@@ -8,12 +8,15 @@ import ast
 import re
 import subprocess
 import sys
+import zlib
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 EXPORTS = re.compile(r"^__all__ = (\[.*?\])", re.MULTILINE | re.DOTALL)
 BYTES_PER_LINE = 64
+# A smaller module would shrink by little. It runs in place, and so its file takes no heap.
+LEAST_DEFLATED_SIZE = 4096
 ESCAPES = [
     chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\?' else f"\\{byte:03o}"
     for byte in range(256)
@@ -25,6 +28,7 @@ class Entry(NamedTuple):
     kind: str
     offset: int
     size: int
+    stored_size: int
 
 
 def is_companion(path: Path, folder: Path) -> bool:
@@ -50,14 +54,24 @@ def compile_module(compiler: str, path: Path, name: str) -> bytes:
     return result.stdout
 
 
-def freeze(compiler: str, folder: Path, paths: list[Path]) -> tuple[list[Entry], bytearray]:
+def as_stored(module: bytes, may_deflate: bool) -> bytes:
+    if not may_deflate or len(module) < LEAST_DEFLATED_SIZE:
+        return module
+    deflater = zlib.compressobj(zlib.Z_BEST_COMPRESSION, wbits=-zlib.MAX_WBITS)
+    return min(module, deflater.compress(module) + deflater.flush(), key=len)
+
+
+def freeze(
+    compiler: str, folder: Path, paths: list[Path], may_deflate: bool
+) -> tuple[list[Entry], bytearray]:
     entries = []
     data = bytearray()
     for path in paths:
         name = ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__")
         module = compile_module(compiler, path, name)
-        place = len(data), len(module)
-        data += module
+        stored = as_stored(module, may_deflate)
+        place = len(data), len(module), len(stored)
+        data += stored
         entries.append(Entry(name, "PACKAGE" if path.stem == "__init__" else "MODULE", *place))
         if is_companion(path, folder):
             owner = path.parent.name
@@ -71,8 +85,9 @@ def freeze(compiler: str, folder: Path, paths: list[Path]) -> tuple[list[Entry],
 
 def as_c(entries: list[Entry], data: bytearray) -> str:
     rows = []
-    for name, kind, offset, size in entries:
-        rows.append(f"    {{ {len(data)}, {offset}, {size}, MPY__FROZEN_{kind} }}, /* {name} */")
+    for name, kind, offset, size, stored_size in entries:
+        fields = f"{len(data)}, {offset}, {size}, {stored_size}, MPY__FROZEN_{kind}"
+        rows.append(f"    {{ {fields} }}, /* {name} */")
         data += name.encode() + b"\0"
     literals = [
         '    "' + "".join(ESCAPES[byte] for byte in data[start : start + BYTES_PER_LINE]) + '"'
@@ -92,9 +107,9 @@ def as_c(entries: list[Entry], data: bytearray) -> str:
     return "\n".join(lines) + "\n"
 
 
-def main(compiler: str, folder: Path, output: Path, depfile: Path) -> None:
+def main(compiler: str, folder: Path, output: Path, depfile: Path, may_deflate: bool) -> None:
     paths = sorted(folder.rglob("*.py"))
-    source = as_c(*freeze(compiler, folder, paths))
+    source = as_c(*freeze(compiler, folder, paths, may_deflate))
     # Most changes to the compiler change no module, and then nothing else need be rebuilt.
     if not output.exists() or output.read_text("ascii") != source:
         output.write_text(source, "ascii")
@@ -104,4 +119,5 @@ def main(compiler: str, folder: Path, output: Path, depfile: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(str(Path(sys.argv[1]).resolve()), *map(Path, sys.argv[2:]))
+    compiler, folder, output, depfile = map(Path, sys.argv[1:5])
+    main(str(compiler.resolve()), folder, output, depfile, "--deflate" in sys.argv[5:])

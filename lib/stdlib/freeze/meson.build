@@ -36,5 +36,6 @@ sources += custom_target(
     meson.project_source_root() / 'lib/stdlib/python',
     '@OUTPUT@',
     '@DEPFILE@',
+    zlib.found() ? ['--deflate'] : [],
   ],
 )

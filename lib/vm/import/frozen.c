@@ -59,8 +59,11 @@ static const mpy__frozen_entry *entry_at_path(mpy_vm *vm, mpy__obj path)
 
 static mpy__code *load_entry(mpy_vm *vm, const mpy__frozen_entry *entry)
 {
-    const char *data = vm->library->frozen->data;
-    return mpy__load_trusted(vm, (mpy__text){ data + entry->file, entry->file_size });
+    mpy__text stored = { vm->library->frozen->data + entry->file, entry->stored_size };
+    if (stored.size == entry->file_size)
+        return mpy__load_trusted(vm, stored, NULL);
+    char *file = vm->library->inflate(vm, stored, entry->file_size);
+    return mpy__load_trusted(vm, (mpy__text){ file, entry->file_size }, file);
 }
 
 mpy__code *mpy__load_frozen(mpy_vm *vm, mpy__obj path)

@@ -21,6 +21,7 @@ typedef struct mpy__frozen_entry {
     uint32_t name; /* The full dotted name, ending in NUL. */
     uint32_t file; /* A .mpy file. */
     uint32_t file_size;
+    uint32_t stored_size; /* If it is less, the file is deflated. */
     mpy__frozen_kind kind;
 } mpy__frozen_entry;
 

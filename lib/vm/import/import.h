@@ -9,6 +9,8 @@ typedef struct mpy__library {
     mpy__obj (*module)(mpy_vm *vm, mpy__obj name, bool is_last_resort);
     mpy__obj (*builtin)(mpy__obj name); /* Or MPY__NULL. */
     const struct mpy__frozen_table *frozen;
+    /* The `size` bytes of a frozen file, in the heap. NULL in a build that deflates none. */
+    char *(*inflate)(mpy_vm *vm, mpy__text deflated, size_t size);
 } mpy__library;
 
 /* Or MPY__NULL. It allocates nothing, so `except MemoryError` works in a full heap. */

@@ -133,10 +133,11 @@ mpy__code *mpy__load_in_place(mpy_vm *vm, mpy__text file, void *owner)
     return read_into(vm, loaded, file);
 }
 
-mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file)
+mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file, void *owner)
 {
     mpy__charge_bytes(vm, file.size);
     mpy__loaded_module *loaded = loaded_module_new(vm);
+    loaded->file_owner = owner;
     mpy__allocator allocator = mpy__gc_allocator(&vm->heap);
     loaded->module = mpy__module_read_trusted(file, &allocator);
     if (!loaded->module)

@@ -22,8 +22,8 @@ mpy__code *mpy__load_source_with(mpy_vm *vm, mpy__text source, mpy__obj path,
 mpy__code *mpy__load_bytes(mpy_vm *vm, mpy__text file);
 /* The same for bytes that never change, which it does not copy. `owner` keeps them alive. */
 mpy__code *mpy__load_in_place(mpy_vm *vm, mpy__text file, void *owner);
-/* For a file that the build has verified, and that outlives the VM. */
-mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file);
+/* The same for a file that the build has verified. */
+mpy__code *mpy__load_trusted(mpy_vm *vm, mpy__text file, void *owner);
 mpy__code *mpy__load_module(mpy_vm *vm, const mpy_module *module);
 
 /* Runs the code of a module or of eval(), with `names` as its name space. */

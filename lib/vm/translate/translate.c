@@ -723,8 +723,10 @@ static void translate_section(mpy_vm *vm, void *context)
     prepare(t, status, error);
     MPY__ASSERT(t->flow.max_depth <= code->raw->prelude.state_size && t->flow.local_count == 0);
     lay_out_for_sections(t);
-    if (code->entry)
+    if (code->entry) {
         memset(code->entry, 0, code->unit_count * sizeof *code->entry);
+        mpy__gc_barrier_whole(&vm->heap, code->entry);
+    }
     t->units = code->entry;
     t->sites = (mpy__site *)code->sites;
     t->capacity = division->capacity;
@@ -732,7 +734,6 @@ static void translate_section(mpy_vm *vm, void *context)
     translate_body(t);
     division->capacity = t->capacity;
     install(t);
-    mpy__gc_barrier_whole(&vm->heap, t->units);
 }
 
 /* A board runs bytecode as it is, so a first call must work while the heap is locked. */
