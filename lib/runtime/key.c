@@ -1,6 +1,9 @@
 /* Compares ints, floats, strs and tuples of them without going through their types' slots. */
 #include "runtime/key.h"
 
+#include "object/class/lookup.h"
+#include "object/class/special.h"
+#include "object/number/number.h"
 #include "object/text/string_storage.h"
 
 MPY__INLINE bool both_tuples(mpy__obj left, mpy__obj right)
@@ -18,33 +21,77 @@ MPY__INLINE bool both_floats(mpy__obj left, mpy__obj right)
     return mpy__is_immediate_float(left) && mpy__is_immediate_float(right);
 }
 
-static MPY__NOINLINE bool equal_from(mpy_vm *vm, const mpy__tuple *left, const mpy__tuple *right,
-                                     size_t first)
+/* Are they of one class, such as a named tuple, that leaves the method `name` to tuple? */
+static bool both_act_as_tuples(mpy_vm *vm, mpy__obj left, mpy__obj right, mpy__obj name)
 {
+    if (!mpy__is_tuple(left) || !mpy__is_exactly(right, mpy__pointer_type(left)))
+        return false;
+    mpy__obj method = mpy__type_find(vm, mpy__pointer_type(left), name);
+    return method && mpy__slot_owner(method, name) == &mpy__type_tuple;
+}
+
+/*
+ * True if two objects are strs with the same short text. That lies in the first block of each,
+ * with zeros after it, so no branch depends on its size.
+ */
+MPY__INLINE bool same_short_strs(mpy__obj left, mpy__obj right)
+{
+    enum { LONGEST = MPY__BLOCK_SIZE - offsetof(mpy__string, bytes) };
+    _Static_assert(LONGEST >= 8 && LONGEST <= 16, "two words cover it");
+    const mpy__string *a = mpy__pointer(left);
+    const mpy__string *b = mpy__pointer(right);
+    return mpy__is_exactly(left, &mpy__type_str) && mpy__is_exactly(right, &mpy__type_str) &&
+           a->size == b->size && a->size <= LONGEST &&
+           mpy__same_ends(a->bytes, b->bytes, LONGEST, sizeof(uint64_t));
+}
+
+static bool equal_within(mpy_vm *vm, mpy__obj left, mpy__obj right, unsigned levels);
+
+static MPY__NOINLINE bool equal_from(mpy_vm *vm, const mpy__tuple *left, const mpy__tuple *right,
+                                     size_t first, unsigned levels)
+{
+    enum { MAX_NESTING = 8 }; /* A longer tuple could multiply the work, which is not paced. */
+    mpy__charge_later(vm, left->count);
     for (size_t i = first; i < left->count; i++) {
         mpy__obj a = left->items[i];
         mpy__obj b = right->items[i];
-        if (a != b && !(both_strs(a, b) && mpy__str_equal_inline(vm, a, b)))
+        if (a != b && !same_short_strs(a, b) &&
+            !equal_within(vm, a, b, left->count <= MAX_NESTING ? levels - 1 : 0))
             return false;
     }
     return true;
 }
 
-MPY__INLINE bool tuples_plainly_equal(mpy_vm *vm, const mpy__tuple *left, const mpy__tuple *right)
+MPY__INLINE bool tuples_plainly_equal(mpy_vm *vm, const mpy__tuple *left, const mpy__tuple *right,
+                                      unsigned levels)
 {
     if (left->count != right->count)
         return false;
     size_t same = 0;
     while (same < left->count && left->items[same] == right->items[same])
         same++;
-    return same == left->count || equal_from(vm, left, right, same);
+    mpy__charge_later(vm, same / 8);
+    return same == left->count || equal_from(vm, left, right, same, levels);
+}
+
+/* It looks into so many `levels` of tuples. */
+static MPY__NOINLINE bool equal_within(mpy_vm *vm, mpy__obj left, mpy__obj right, unsigned levels)
+{
+    if (both_strs(left, right))
+        return mpy__str_equal_inline(vm, left, right);
+    if (mpy__is_exactly(left, &mpy__type_int) && mpy__is_exactly(right, &mpy__type_int))
+        return mpy__int_order(vm, left, right) == 0;
+    return levels > 0 &&
+           (both_tuples(left, right) || both_act_as_tuples(vm, left, right, MPY_QSTR___eq__)) &&
+           tuples_plainly_equal(vm, mpy__pointer(left), mpy__pointer(right), levels);
 }
 
 bool mpy__keys_plainly_equal(mpy_vm *vm, mpy__obj left, mpy__obj right)
 {
+    enum { LEVELS = 4 };
     if (both_tuples(left, right))
-        return tuples_plainly_equal(vm, mpy__pointer(left), mpy__pointer(right));
-    return both_strs(left, right) && mpy__str_equal_inline(vm, left, right);
+        return tuples_plainly_equal(vm, mpy__pointer(left), mpy__pointer(right), LEVELS);
+    return same_short_strs(left, right) || equal_within(vm, left, right, LEVELS);
 }
 
 bool mpy__key_equal_slowly(mpy_vm *vm, mpy__obj left, mpy__obj right)
@@ -80,6 +127,8 @@ static MPY__NOINLINE bool compare_any(mpy_vm *vm, mpy__binary_op op, mpy__obj le
         return compare_tuples(vm, op, mpy__pointer(left), mpy__pointer(right));
     if (both_strs(left, right))
         return mpy__order_satisfies(op, mpy__str_order(vm, left, right));
+    if (both_act_as_tuples(vm, left, right, op == MPY__OP_LESS ? MPY_QSTR___lt__ : MPY_QSTR___gt__))
+        return compare_tuples(vm, op, mpy__pointer(left), mpy__pointer(right));
     return mpy__compare(vm, op, left, right);
 }
 

@@ -222,13 +222,84 @@ static MPY__NOINLINE mpy__obj any_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj
     return result != MPY__NULL ? result : big_binary(vm, op, left, right);
 }
 
-mpy__obj mpy__int_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy__obj right)
+/* Is it from 0 to 2**128 - 1? A bool, or a subclass's 0, is left to the general path. */
+MPY__INLINE bool try_natural(mpy__obj integer, mpy__wide *number)
 {
-    if (!mpy__is_small(left & right))
-        return any_binary(vm, op, left, right);
+    if (mpy__is_small(integer)) {
+        *number = mpy__wide_of_unsigned(integer >> 1);
+        return (int64_t)integer >= 0;
+    }
+    const mpy__int_object *object = mpy__pointer(integer);
+    if (!mpy__is_pointer(integer) || object->is_negative || object->size - 1 > 1)
+        return false;
+    *number = (mpy__wide){ object->limbs[0], object->size > 1 ? object->limbs[1] : 0 };
+    return true;
+}
+
+MPY__INLINE mpy__obj int_of_natural(mpy_vm *vm, mpy__wide number)
+{
+    if ((number.high | number.low >> 62) == 0)
+        return mpy__small((int64_t)number.low);
+    mpy__int_object *object = mpy__new_bytes(vm, sizeof *object + sizeof number);
+    object->type = &mpy__type_int;
+    object->size = 1 + (number.high != 0);
+    object->limbs[0] = number.low;
+    object->limbs[1] = number.high;
+    return MPY__OBJ(object);
+}
+
+/* What hashes and bitboards do with unsigned words, which needs no signs. False for the rest. */
+MPY__INLINE bool try_word_binary(mpy__binary_op op, mpy__wide a, mpy__wide b, mpy__wide *result)
+{
+    bool are_words = (a.high | b.high) == 0;
+    bool is_short_shift = are_words && b.low - 1 < 63;
+    unsigned shift = is_short_shift ? (unsigned)b.low : 1;
+    switch (op) {
+    case MPY__OP_AND:
+        *result = (mpy__wide){ a.low & b.low, a.high & b.high };
+        return true;
+    case MPY__OP_OR:
+        *result = (mpy__wide){ a.low | b.low, a.high | b.high };
+        return true;
+    case MPY__OP_XOR:
+        *result = (mpy__wide){ a.low ^ b.low, a.high ^ b.high };
+        return true;
+    case MPY__OP_SHIFT_LEFT:
+        *result = (mpy__wide){ a.low << shift, a.low >> (64 - shift) };
+        return is_short_shift;
+    case MPY__OP_SHIFT_RIGHT:
+        *result = mpy__wide_of_unsigned(a.low >> shift);
+        return is_short_shift;
+    case MPY__OP_ADD:
+        *result = (mpy__wide){ a.low + b.low, a.low + b.low < a.low };
+        return are_words;
+    case MPY__OP_SUBTRACT:
+        *result = mpy__wide_of_unsigned(a.low - b.low);
+        return are_words && a.low >= b.low;
+    case MPY__OP_MULTIPLY:
+        *result = mpy__wide_product(a.low, b.low);
+        return are_words;
+    default:
+        return false;
+    }
+}
+
+static MPY__NOINLINE mpy__obj small_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj left,
+                                           mpy__obj right)
+{
     /* Inlined for 64-bit operands, most of its tests fall away. */
     mpy__obj result = wide_binary(vm, op, mpy__small_value(left), mpy__small_value(right));
     return result != MPY__NULL ? result : big_binary(vm, op, left, right);
+}
+
+mpy__obj mpy__int_binary(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy__obj right)
+{
+    mpy__wide a;
+    mpy__wide b;
+    mpy__wide result;
+    if (try_natural(left, &a) && try_natural(right, &b) && try_word_binary(op, a, b, &result))
+        return int_of_natural(vm, result);
+    return (mpy__is_small(left & right) ? small_binary : any_binary)(vm, op, left, right);
 }
 
 /* Euclid's algorithm, keeping `factor * value` congruent to `rest`. */

@@ -17,6 +17,12 @@ static mpy__obj falling_product(mpy_vm *vm, mpy__obj top, int64_t count)
 {
     if (count == 1)
         return top;
+    if (count <= 62 && mpy__is_small(top) && count * (63 - __builtin_clzll(top)) <= 62) {
+        int64_t product = 1; /* The factors have too few bits between them to overflow. */
+        for (int64_t i = 0; i < count; i++)
+            product *= mpy__small_value(top) - i;
+        return mpy__small(product);
+    }
     mpy__charge(vm, 1);
     mpy__obj middle = mpy__int_binary(vm, MPY__OP_SUBTRACT, top, mpy__small(count / 2));
     mpy__obj upper = falling_product(vm, top, count / 2);
