@@ -32,6 +32,8 @@ def is_tidy(database: str, source: str) -> bool:
 def main(build: str, *paths: str) -> int:
     tracked = subprocess.check_output(["git", "ls-files", *paths], text=True).splitlines()
     sources = [name for name in tracked if name.endswith((".c", ".cpp"))]
+    # These need a header that exists only while their test runs.
+    sources = [name for name in sources if not name.startswith("tests/c_modules/")]
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(os.cpu_count()) as pool:
         write_one_command_per_file(Path(build), Path(database))
         results = list(pool.map(lambda source: is_tidy(database, source), sources))

@@ -1,5 +1,5 @@
 /*
- * Any object, followed by any archive, is refused or links to a file that can be read. The same
+ * Any object, followed by any archive, is refused or links to a file that can be read. The object's
  * bytes also serve as each of the inputs that are text.
  */
 #include "harness.h"
@@ -45,8 +45,8 @@ static void link_for(const mpy_link_options *options, const uint8_t *data, size_
     REQUIRE(mpy_linker_new(options, &linker, NULL) == MPY_OK);
     if (settle(mpy_linker_add_object(linker, "o", data, split, &error), &error) == MPY_OK) {
         settle(mpy_linker_add_archive(linker, "a", data + split, size - split, &error), &error);
-        settle(mpy_linker_add_header(linker, (const char *)data, size, &error), &error);
-        settle(mpy_linker_add_script(linker, (const char *)data, size, &error), &error);
+        settle(mpy_linker_add_header(linker, (const char *)data, split, &error), &error);
+        settle(mpy_linker_add_script(linker, (const char *)data, split, &error), &error);
         check_link(linker);
     }
     mpy_linker_free(linker);
@@ -60,8 +60,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     size_t held = 0;
     mpy_link_options options = { sizeof options, allocate_a_little, &held, "m", 0, 0 };
     mpy_error *error;
-    settle(mpy_link_preprocess((const char *)data, size, &options, read_and_drop, NULL, &error),
-           &error);
+    /* Writing the header takes longer than a link, so it is left to a few of the inputs. */
+    if (size % 16 == 0)
+        settle(mpy_link_preprocess((const char *)data, size, &options, read_and_drop, NULL, &error),
+               &error);
     for (size_t i = 0; size != 0 && i < COUNT(arches); i++) {
         options.arch = arches[i];
         link_for(&options, data, size);

@@ -55,17 +55,17 @@ static void with_the_grant_only_the_hosts_code_loads(void **state)
     assert_module_refused(f, compile_for(MPY_ARCH_ARMV7M, "print(1)"), "armv7m");
 }
 
-static void a_module_linked_from_c_is_refused_by_name(void **state)
+static void inline_assembler_is_refused_by_name(void **state)
 {
     fixture *f = *state;
     grant(f, (mpy_vm_options){ 0 });
-    /* One name; one viper code of a `ret`, with an empty list of relocations. */
+    /* One name; one assembled `ret`, with no arguments. */
     static const char file[] = "M\x06\x0b\x1f\x01\x00\x0a"
                                "a.mod\0"
-                               "\x0a\xc3\x10\xff";
+                               "\x0b\xc3\0\0\0";
     mpy_module *module;
     assert_ok(mpy_module_read(file, sizeof file - 1, NULL, &module, NULL));
-    assert_module_refused(f, module, "'a.mod' is a module linked from C");
+    assert_module_refused(f, module, "'a.mod' has inline assembler");
 }
 
 static void what_native_code_gets_wrong_runs_as_bytecode(void **state)
@@ -151,6 +151,26 @@ static void code_is_never_writable_and_goes_with_its_vm(void **state)
     assert_int_equal(mapped_bytes("r-x"), executable);
 }
 
+static void a_c_module_is_unmapped_by_a_reset(void **state)
+{
+    /* Its mpy_init() is `mov $1, %eax; ret`, and it has 16 bytes of variables. */
+    static const char file[] = "M\x06\x0b\x1f\x01\x00\x0f\x32\xb8\x01\0\0\0\xc3\x50\x10\xff";
+    fixture *f = *state;
+    mpy_module *module;
+    assert_ok(mpy_module_read(file, sizeof file - 1, NULL, &module, NULL));
+    grant(f, (mpy_vm_options){ 0 });
+    size_t executable = mapped_bytes("r-x"), both = mapped_bytes("rwx");
+    for (int round = 0; round < 2; round++) {
+        assert_ok(mpy_vm_run_module(f->vm, module, NULL));
+        assert_ok(mpy_vm_collect(f->vm, NULL));
+        assert_true(mapped_bytes("r-x") > executable);
+        assert_int_equal(mapped_bytes("rwx"), both);
+        assert_ok(mpy_vm_reset(f->vm, NULL));
+        assert_int_equal(mapped_bytes("r-x"), executable);
+    }
+    mpy_module_free(module);
+}
+
 static void *run_in_own_vm(void *module)
 {
     mpy_vm_options options = { .size = sizeof options, .grants = MPY_GRANT_NATIVE };
@@ -185,11 +205,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_VM(without_the_grant_there_is_no_machine_code),
         WITH_VM(with_the_grant_only_the_hosts_code_loads),
-        WITH_VM(a_module_linked_from_c_is_refused_by_name),
+        WITH_VM(inline_assembler_is_refused_by_name),
         WITH_VM(what_native_code_gets_wrong_runs_as_bytecode),
         WITH_VM(native_handlers_cannot_catch_a_stop),
         WITH_VM(a_frame_that_the_stack_cannot_hold_is_an_exception),
         WITH_VM(code_is_never_writable_and_goes_with_its_vm),
+        WITH_VM(a_c_module_is_unmapped_by_a_reset),
         WITH_VM(threads_run_one_module_each_in_its_vm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
