@@ -167,8 +167,16 @@ static void synchronise_from(mpy__c_runtime *runtime, record *self, size_t first
 {
     mpy__check_stack(runtime->vm);
     mpy__charge(runtime->vm, 1 + (self->count - first) / 4);
-    for (size_t i = first; i < self->count; i++)
-        synchronise_at(runtime, self, i);
+    const mpy__c_value *values = c_items(self);
+    const mpy__obj *objects =
+        mpy__is_dict(self->container) ? NULL : python_item(self->container, 0);
+    for (size_t i = first; i < self->count; i++) {
+        /* Most items are numbers that nobody has changed. */
+        bool is_settled = objects && values[i] == self->agreed[i].value &&
+                          objects[i] == self->agreed[i].object && !mpy__is_pointer(objects[i]);
+        if (!is_settled)
+            synchronise_at(runtime, self, i);
+    }
 }
 
 static void lend(mpy__c_runtime *runtime, record *self)

@@ -196,7 +196,7 @@ static void find_classes(mpy__c_runtime *runtime, const mpy__c_module *module)
 static mpy__obj initialise(mpy__c_runtime *runtime, const void *subject, const mpy__args *args)
 {
     const mpy__function *body = subject;
-    const mpy__c_module *module = load(runtime, body->code);
+    mpy__c_module *module = load(runtime, body->code);
     const mpy__c_kept *before = runtime->kept;
 
     /* What C sees as its function, which leads to its context, which leads to its globals. */
@@ -206,6 +206,7 @@ static mpy__obj initialise(mpy__c_runtime *runtime, const void *subject, const m
     mpy__c_function *function = mpy__c_allocate(runtime, sizeof *function);
     *function = (mpy__c_function){ mpy__c_pointer(runtime->table[MPY__C_VIPER_CLASS]),
                                    (uintptr_t)context, (uintptr_t)module->code->bytes };
+    MPY__STORE(runtime->vm, module->body, function);
 
     runtime->call->globals = body->globals;
     mpy__c_value result = mpy__c_invoke_with(runtime, function->code, (uintptr_t)function, args);

@@ -10,7 +10,8 @@
  *   - An instance, function or class that C made comes to Python in a wrapper.
  *
  * All memory that C can write a pointer to, other than its stack, is a block from
- * mpy__c_allocate(), and so is a key of `blocks`. C's stores pass no write barrier.
+ * mpy__c_allocate(), and so is a key of `blocks`. C's stores pass no write barrier, so a VM that
+ * has machine code marks in one go: see mpy__native_prepare().
  */
 #pragma once
 
@@ -34,6 +35,7 @@ typedef struct mpy__c_module {
     uintptr_t *bss;
     size_t bss_size;
     uint16_t *qstrs;
+    const mpy__c_function *body; /* What mpy_init() gets as itself, and may keep. */
 } mpy__c_module;
 
 /* One call from the VM into C. */
