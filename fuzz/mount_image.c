@@ -32,7 +32,7 @@ static void check_outcome(mpy_status status, mpy_error **error)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     sandbox box;
-    sandbox_open(&box, size % 16 == 0, MPY_DIALECT_MICROPYTHON);
+    sandbox_open(&box, collector_for(size), MPY_DIALECT_MICROPYTHON);
     mpy_value bytes;
     mpy_error *error = NULL;
     mpy_status status = mpy_vm_mount_image(box.vm, "/host", data, size, &error);

@@ -4,7 +4,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     sandbox box;
-    sandbox_open(&box, size % 16 == 0,
+    sandbox_open(&box, collector_for(size),
                  size % 3 == 1 ? MPY_DIALECT_PYTHON : MPY_DIALECT_MICROPYTHON);
     mpy_error *error;
     mpy_status status = mpy_vm_run(box.vm, (const char *)data, size, NULL, &error);

@@ -1,23 +1,34 @@
 /* The limits are low enough that the worst input costs milliseconds. */
 #include "sandbox.h"
 
-enum { HEAP_LIMIT = 1 << 20, STEPS = 20000, STRESSED_STEPS = 300 };
+enum { HEAP_LIMIT = 1 << 20, STEPS = 20000, CHECKED_STEPS = 3000, STRESSED_STEPS = 300 };
 
-void sandbox_open(sandbox *box, bool stress, mpy_dialect dialect)
+/* A failed check stops the script, which a harness would otherwise take for an ordinary end. */
+static mpy_status watch_errors(void *userdata, const char *text, size_t size)
 {
-    *box = (sandbox){ .is_stressed = stress, .opened_at = clock() };
+    static const char fault[] = "A reference was stored without the barrier.\n";
+    REQUIRE(size != sizeof fault - 1 || memcmp(text, fault, size) != 0);
+    return read_and_drop(userdata, text, size);
+}
+
+void sandbox_open(sandbox *box, uint32_t collector, mpy_dialect dialect)
+{
+    *box = (sandbox){ .collector = collector, .opened_at = clock() };
     mpy_vm_options options = {
         .size = sizeof options,
         .allocate = counting_allocate,
         .allocate_userdata = &box->held,
         .heap_limit = HEAP_LIMIT,
         .write_output = read_and_drop,
-        .write_error = read_and_drop,
+        .write_error = watch_errors,
         .dialect = dialect,
-        .flags = stress ? MPY_VM_GC_STRESS | MPY_VM_GC_CHECK : 0,
+        .flags = collector,
     };
     REQUIRE(mpy_vm_new(&options, &box->vm, NULL) == MPY_OK);
-    REQUIRE(mpy_vm_set_steps(box->vm, stress ? STRESSED_STEPS : STEPS, NULL) == MPY_OK);
+    uint64_t steps = collector == MPY_VM_GC_STRESS ? STRESSED_STEPS
+                     : collector                   ? CHECKED_STEPS
+                                                   : STEPS;
+    REQUIRE(mpy_vm_set_steps(box->vm, steps, NULL) == MPY_OK);
 }
 
 /* The processor time that an ordinary step takes in this build, with its instrumentation. */
@@ -27,7 +38,7 @@ static double ordinary_step_time(void)
     static double time;
     if (time == 0) {
         sandbox box;
-        sandbox_open(&box, false, MPY_DIALECT_MICROPYTHON);
+        sandbox_open(&box, 0, MPY_DIALECT_MICROPYTHON);
         REQUIRE(mpy_vm_run(box.vm, source, sizeof source - 1, NULL, NULL) == MPY_ERR_STEPS);
         time = (double)(clock() - box.opened_at) / STEPS;
         mpy_vm_free(box.vm);
@@ -46,7 +57,7 @@ static void check_work(const sandbox *box)
 
 void sandbox_close(sandbox *box)
 {
-    if (CHECKS_WORK && !box->is_stressed)
+    if (CHECKS_WORK && box->collector == 0)
         check_work(box);
     static const char source[] = "(lambda a: a * 7)(6)";
     mpy_value result;
@@ -67,7 +78,7 @@ void sandbox_close(sandbox *box)
 void sandbox_run_with_data(const char *script, const uint8_t *data, size_t size, bool stress)
 {
     sandbox box;
-    sandbox_open(&box, stress, MPY_DIALECT_MICROPYTHON);
+    sandbox_open(&box, stress ? MPY_VM_GC_STRESS : 0, MPY_DIALECT_MICROPYTHON);
     mpy_value bytes;
     mpy_error *error = NULL;
     mpy_status status = mpy_value_new_bytes(box.vm, data, size, &bytes, &error);

@@ -8,12 +8,18 @@
 typedef struct sandbox {
     mpy_vm *vm;
     size_t held;
-    bool is_stressed;
+    uint32_t collector;
     clock_t opened_at;
 } sandbox;
 
-/* With `stress` it collects at every allocation, and gets fewer steps to make up for that. */
-void sandbox_open(sandbox *box, bool stress, mpy_dialect dialect);
+/* Flags for a VM: one number in 16 collects at every allocation, and three check the barrier. */
+static inline uint32_t collector_for(size_t number)
+{
+    return number % 16 == 0 ? MPY_VM_GC_STRESS : number % 4 == 0 ? MPY_VM_GC_CHECK : 0;
+}
+
+/* With such flags it gets fewer steps, to make up for their cost. */
+void sandbox_open(sandbox *box, uint32_t collector, mpy_dialect dialect);
 
 /*
  * Checks that the VM still computes, frees it, and checks that it gave back all its memory. In a

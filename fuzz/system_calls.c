@@ -173,7 +173,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     model state = { .input = { data, size } };
     uint8_t options = take_byte(&state.input);
     sandbox box;
-    sandbox_open(&box, options >= 0xF0, options & 1);
+    sandbox_open(&box, collector_for(options / 16 + 1), options & 1);
     state.vm = box.vm;
     for (size_t calls = 0; calls < MOST_CALLS && state.input.size != 0; calls++) {
         mpy_error *error = NULL;

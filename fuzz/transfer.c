@@ -44,7 +44,8 @@ static void check_round_trip(mpy_vm *vm, mpy_value value, mpy_transfer_format fo
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     sandbox box;
-    sandbox_open(&box, size % 16 == 0, size % 2 ? MPY_DIALECT_PYTHON : MPY_DIALECT_MICROPYTHON);
+    sandbox_open(&box, collector_for(size),
+                 size % 2 ? MPY_DIALECT_PYTHON : MPY_DIALECT_MICROPYTHON);
     for (mpy_transfer_format format = MPY_TRANSFER_CBOR; format <= MPY_TRANSFER_PICKLE; format++) {
         mpy_transfer_options options = { sizeof options, .format = format };
         mpy_value value;

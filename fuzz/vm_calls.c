@@ -188,7 +188,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     model state = { .input = { data, size } };
     sandbox box;
-    sandbox_open(&box, take_byte(&state.input) >= 0xF0, MPY_DIALECT_MICROPYTHON);
+    sandbox_open(&box, collector_for(take_byte(&state.input) / 16 + 1), MPY_DIALECT_MICROPYTHON);
     state.vm = box.vm;
     REQUIRE(offer_callbacks(&state) == MPY_OK);
     for (size_t calls = 0; calls < MOST_CALLS && state.input.size != 0; calls++)

@@ -82,7 +82,7 @@ static mpy_status call_on_frame(model *state, slot *made)
     mpy_value frame = take_handle(state);
     uint8_t number = take_byte(&state->input);
     const char *name;
-    switch (take_byte(&state->input) % 8) {
+    switch (take_byte(&state->input) % 11) {
     case 0:
         return mpy_vm_set_hook(vm, number % 128, hook, state, &state->error);
     case 1:
@@ -96,6 +96,12 @@ static mpy_status call_on_frame(model *state, slot *made)
                                    &state->error);
     case 5:
         return mpy_frame_run(vm, frame, "i = a = 1", 9, number % 4, &made->handle, &state->error);
+    case 8:
+        return mpy_vm_probe(vm, frame, &frame, number % 2, number, &made->handle, &state->error);
+    case 9:
+        return mpy_vm_thread_frames(vm, &made->handle, &state->error);
+    case 10:
+        return mpy_vm_collect_for(vm, 0, NULL, &state->error);
     default:
         return getters[number % COUNT(getters)](vm, frame, &made->handle, &state->error);
     }

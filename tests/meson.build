@@ -210,6 +210,10 @@ script_environment = environment({
   'LIBMPY_LIBRARY': libmpy.get_shared_lib().full_path(),
   'LIBMPY_STATIC_LIBRARY': libmpy.get_static_lib().full_path(),
   'HAS_LIBEDIT': libedit.found() ? '1' : '',
+  'HAS_SIZE_BUDGET': (
+    get_option('buildtype') == 'release' and get_option('b_sanitize') == 'none'
+    and cc.get_id() == 'gcc' and host_machine.cpu_family() == 'x86_64'
+  ) ? '1' : '',
   'MPYC': mpyc.full_path(),
   'MPYRUN': mpyrun.full_path(),
   'PYTHONPATH': meson.project_source_root() / 'examples/python',

@@ -73,6 +73,12 @@ class Library(unittest.TestCase):
         included = re.findall(r"<libmpy/(.*)>", (ROOT / "include/libmpy/libmpy.h").read_text())
         self.assertEqual({*included, "libmpy.h"}, {header.name for header in HEADERS})
 
+    @unittest.skipUnless(os.environ.get("HAS_SIZE_BUDGET"), "not a release build by GCC for x86-64")
+    def test_the_stripped_library_is_under_two_and_a_half_megabytes(self):
+        with tempfile.TemporaryDirectory() as scratch:
+            output_of("strip", "-o", f"{scratch}/stripped", SHARED)
+            self.assertLess(os.path.getsize(f"{scratch}/stripped"), 2_500_000)
+
     def test_the_manual_lists_every_function(self):
         listed = set(re.findall(r"`(mpy_\w+)`", (ROOT / "doc/api.md").read_text()))
         self.assertEqual(declared_functions() - listed, set())

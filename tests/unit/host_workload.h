@@ -17,7 +17,7 @@
 
 /* The handles that it has made, for mpy_value_release_all(). */
 typedef struct host_workload {
-    mpy_value handles[32];
+    mpy_value handles[40];
     size_t count;
     mpy_value *promise;
     int64_t result; /* 42 after a success. */
@@ -82,6 +82,10 @@ static inline mpy_status use_debugger(mpy_vm *vm, host_workload *work, mpy_value
     TRY(mpy_frame_locals(vm, *frame, next_handle(work), NULL));
     TRY(mpy_frame_globals(vm, *frame, next_handle(work), NULL));
     TRY(mpy_vm_code_lines(vm, *frame, next_handle(work), NULL));
+    TRY(mpy_vm_thread_frames(vm, next_handle(work), NULL));
+    mpy_value *callable = next_handle(work);
+    TRY(mpy_vm_eval(vm, "lambda x: [x]", 13, callable, NULL));
+    TRY(mpy_vm_probe(vm, *callable, frame, 1, 1000, next_handle(work), NULL));
     TRY(mpy_frame_set_local(vm, *frame, "n", task, NULL));
     TRY(mpy_frame_run(vm, *frame, "n = 42", 6, MPY_SOURCE_FILE, NULL, NULL));
     TRY(mpy_vm_step(vm, MPY_STEP_OVER, *frame, NULL));
