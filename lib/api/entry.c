@@ -45,8 +45,6 @@ MPY__INLINE void end_entry(entry *call, uintptr_t outer_floor, mpy__obj exceptio
         mpy__threads_abandon(vm);
         vm->roots.stop_traceback = NULL;
     }
-    if (MPY__UNLIKELY(vm->heap.streak != 0))
-        mpy__gc_rest(&vm->heap);
 }
 
 static void run_body(void *context)
@@ -85,6 +83,8 @@ static void run_frame(void *context)
     if (MPY__UNLIKELY(mpy__has_interrupt(call->vm)) && exception == MPY__NULL)
         exception = mpy__protect(call->vm, heed_interrupt, NULL);
     end_entry(call, outer_floor, exception);
+    if (MPY__UNLIKELY(call->vm->heap.streak != 0) && !call->vm->catch)
+        mpy__gc_rest(&call->vm->heap);
     *(mpy__obj *)call->context = result;
 }
 
@@ -117,7 +117,10 @@ mpy_status mpy__enter(mpy_vm *vm, mpy__protected_fn body, void *context, mpy_err
     mpy__error_reset(error);
     if (MPY__UNLIKELY(!vm || vm->heap.is_collecting))
         return mpy__fail_invalid(error, vm ? "a finaliser cannot use the VM" : "vm is NULL");
-    return cross(&(entry){ vm, body, context, error, MPY_OK }, run_body);
+    mpy_status status = cross(&(entry){ vm, body, context, error, MPY_OK }, run_body);
+    if (MPY__UNLIKELY(vm->heap.streak != 0) && !vm->heap.segments)
+        mpy__gc_rest(&vm->heap);
+    return status;
 }
 
 mpy_status mpy__enter_frame(mpy_vm *vm, mpy__obj *result, mpy_error **error)

@@ -157,7 +157,7 @@ static void a_vm_that_makes_little_garbage_stays_small(void **state)
         assert_ok(mpy_value_call(f->vm, tick, NULL, 0, 0, NULL, NULL));
     assert_true(f->book.bytes < 48 * KIB);
     run(f, "for n in range(20000): str(n) * 9");
-    assert_true(f->book.peak_bytes > 256 * KIB && f->book.bytes < 96 * KIB);
+    assert_true(f->book.peak_bytes > 256 * KIB && f->book.bytes < 48 * KIB);
 }
 
 static void a_buffer_fits_a_small_heap_that_is_full_of_holes(void **state)
