@@ -36,6 +36,17 @@ static void a_script_of_2000_lines_compiles_in_512_kilobytes(void **state)
                         512 << 10);
 }
 
+static void a_script_of_2000_lines_runs_in_a_heap_of_512_kilobytes(void **state)
+{
+    const char *source = script("total = 0; items = range(7)\n", "total = total + items[%d %% 7]\n",
+                                2000, "assert total == 5995\n");
+    mpy_vm_options options = { sizeof options, .heap_limit = 512 << 10 };
+    mpy_vm *vm;
+    assert_ok(mpy_vm_new(&options, &vm, NULL));
+    assert_ok(mpy_vm_run(vm, source, strlen(source), "long.py", NULL));
+    mpy_vm_free(vm);
+}
+
 static void generated_code_takes_at_most_20_bytes_for_each_of_its_own(void **state)
 {
     static const char *const shapes[][3] = {
@@ -141,6 +152,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_script_of_2000_lines_compiles_in_512_kilobytes),
+        cmocka_unit_test(a_script_of_2000_lines_runs_in_a_heap_of_512_kilobytes),
         cmocka_unit_test(generated_code_takes_at_most_20_bytes_for_each_of_its_own),
         cmocka_unit_test(what_comes_late_in_a_long_script_still_counts),
         cmocka_unit_test(what_comes_early_outlives_its_part_of_the_tree),

@@ -7,7 +7,7 @@
 #include "format/encode.h"
 #include "format/opcode.h"
 
-enum { LONGEST_INSTRUCTION = 1 + MPY__LONGEST_VSINT, OPERATIONS_AT_ONCE = 48 };
+enum { LONGEST_INSTRUCTION = 1 + MPY__LONGEST_VSINT, OPERATIONS_AT_ONCE = 48, LONG_UNIT = 4096 };
 
 /* The operations that are one instruction, whose operand is their symbol, count or label. */
 static const uint8_t opcodes[] = {
@@ -509,6 +509,18 @@ void mpy__assembler_free(mpy__assembler *assembler)
     MPY__CLEAR_OWN(assembler->compiler, &assembler->line_table);
 }
 
+/* A long unit gets about the room that it needs at once, and not by steps that leave holes. */
+static void reserve_for_long_unit(mpy__assembler *assembler, const mpy__unit *unit)
+{
+    enum { BYTES_PER_OPERATION = 2 };
+    uint32_t marks = 0;
+    for (uint32_t i = 0; i < unit->operation_count; i++)
+        marks += unit->operations[i].code == MPY__DO_MARK;
+    MPY__RESERVE_OWN(assembler->compiler, &assembler->lines, marks + OPERATIONS_AT_ONCE);
+    MPY__RESERVE_OWN(assembler->compiler, &assembler->draft,
+                     (size_t)unit->operation_count * BYTES_PER_OPERATION);
+}
+
 static void start_unit(mpy__assembler *assembler, const mpy__unit *unit)
 {
     assembler->unit = unit;
@@ -516,6 +528,8 @@ static void start_unit(mpy__assembler *assembler, const mpy__unit *unit)
     assembler->depth = assembler->greatest_depth = 0;
     assembler->is_dead = false;
     MPY__RESERVE_OWN(assembler->compiler, &assembler->labels, unit->label_count);
+    if (unit->operation_count >= LONG_UNIT)
+        reserve_for_long_unit(assembler, unit);
 }
 
 void mpy__emit_bytecode(mpy__assembler *assembler, const mpy__unit *unit)

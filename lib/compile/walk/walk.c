@@ -96,6 +96,23 @@ static void start_module(mpy__walker *walker, const mpy__node *first)
         mpy__start_annotations(walker, first);
 }
 
+/*
+ * The rest of a long script is likely to be as dense as its first `done` bytes. Making room for it
+ * in few steps matters in a small heap, where a vector that grows leaves holes that it cannot use.
+ */
+static void expect_rest_of_script(mpy__walker *walker, uint32_t done)
+{
+    enum { MOST_GROWTH = 32 };
+    uint64_t count = walker->operations.count, size = walker->compiler->source.size;
+    if (walker->operations.capacity - count > MANY_OPERATIONS / 2 || count < MANY_OPERATIONS ||
+        done == 0)
+        return;
+    uint64_t rest =
+        MPY__MIN(count * (size - done) / done, MPY__MIN(count * MOST_GROWTH, size - done));
+    MPY__RESERVE_OWN(walker->compiler, &walker->operations,
+                     (uint32_t)(rest + rest / 16) + MANY_OPERATIONS);
+}
+
 static void walk_module(mpy__walker *walker, struct mpy__parser *parser)
 {
     mpy__compiler *compiler = walker->compiler;
@@ -108,6 +125,8 @@ static void walk_module(mpy__walker *walker, struct mpy__parser *parser)
     for (; batch; batch = mpy__next_batch(parser)) {
         walker->region = &batch->region;
         const mpy__node *statement = batch->first;
+        if (compiler->walks_early && statement)
+            expect_rest_of_script(walker, statement->where.start);
         for (uint32_t i = 0; i < batch->count; i++, statement = statement->next)
             mpy__walk_statement(walker, statement);
         mpy__region_release(compiler, &batch->region);
@@ -184,7 +203,10 @@ static void hand_over_operations(mpy__walker *walker)
     if (unit->operation_count < MANY_OPERATIONS) {
         unit->operations = memcpy(mpy__own_allocate(walker->compiler, size), items, size);
     } else {
-        unit->operations = mpy__block_resize(walker->compiler, items, size);
+        /* Shrinking may need room for a copy, so it is only done where it gains much. */
+        bool is_loose =
+            walker->operations.capacity - unit->operation_count > unit->operation_count / 2;
+        unit->operations = is_loose ? mpy__block_resize(walker->compiler, items, size) : items;
         walker->operations.items = NULL;
         walker->operations.capacity = 0;
     }
