@@ -41,7 +41,7 @@ MPY__INLINE bool same_short_strs(mpy__obj left, mpy__obj right)
     const mpy__string *a = mpy__pointer(left);
     const mpy__string *b = mpy__pointer(right);
     return mpy__is_exactly(left, &mpy__type_str) && mpy__is_exactly(right, &mpy__type_str) &&
-           a->size == b->size && a->size <= LONGEST &&
+           a->size == b->size && a->size <= LONGEST && !(a->is_shared | b->is_shared) &&
            mpy__same_ends(a->bytes, b->bytes, LONGEST, sizeof(uint64_t));
 }
 

@@ -26,6 +26,7 @@ MPY__INLINE mpy__string *mpy__string_allocate(mpy_vm *vm, const mpy__type *type,
     bool has_marks = size != length && length >= MPY__MARK_INTERVAL;
     size_t total =
         offsetof(mpy__string, bytes) + (has_marks ? mpy__size_with_marks(size, length) : size);
+    total = MPY__MAX(total, (size_t)MPY__BLOCK_SIZE); /* Keys are compared by whole words. */
     bool is_builtin = type == &mpy__type_str || type == &mpy__type_bytes;
     mpy__string *string =
         is_builtin ? mpy__new_bytes(vm, total) : mpy__object_new_special(vm, type, total);

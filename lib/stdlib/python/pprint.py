@@ -309,7 +309,7 @@ class PrettyPrinter:
         self, object: Any, context: dict[int, int], maxlevels: int | None, level: int
     ) -> tuple[str, bool, bool]:
         """The text on one line, whether eval() could read it, and whether it holds itself."""
-        cls = type(object)
+        cls: Any = type(object)
         if cls in _SCALARS:
             return repr(object), True, False
         if cls is int or (isinstance(object, int) and cls.__repr__ is int.__repr__):
