@@ -1,4 +1,5 @@
 # dialect: python
+# no reference: CPython never ends
 # The callback would have woken a task. Logging its failure, as CPython does, would hang the program.
 import asyncio
 
