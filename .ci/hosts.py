@@ -39,6 +39,7 @@ class Host:
     features: str = ""
     debian_architecture: str = ""  # For the host's own libraries.
     conda: str = ""  # What to install from conda-forge.
+    optimization: int = 1  # The optimiser decides what the collector finds on the stack.
     lacks: str = "x64"  # What a test program may say that it needs.
     steps: str = "install build unit programs bytes"
 
@@ -84,7 +85,7 @@ HOSTS = [
         conda="--platform=win-64 --no-deps pcre2",
         lacks="x64 posix exact_sines",
     ),
-    Host("macos", "", conda="zig=0.15", steps="install build"),
+    Host("macos", "", conda="zig=0.15", optimization=0, steps="install build"),
 ]
 
 
@@ -142,8 +143,9 @@ def write_local_cross_file(host: Host) -> Path:
     folders.append(str(host.root / "conda/Library/lib/pkgconfig"))
     root = f"sys_root = '{host.root}'\n" if host.debian_architecture else ""
     path = host.root / "local.ini"
+    cache = [] if host.name == "macos" else ["ccache"]  # zig has one of its own.
     path.write_text(
-        f"[binaries]\nc = {['ccache', *binary(host, 'c')]}\npkgconfig = 'pkg-config'\n"
+        f"[binaries]\nc = {cache + binary(host, 'c')}\npkgconfig = 'pkg-config'\n"
         f"[properties]\n{root}pkg_config_libdir = {folders}\n"
         "needs_exe_wrapper = true\n"
     )
@@ -153,8 +155,11 @@ def write_local_cross_file(host: Host) -> Path:
 def build(host: Host) -> None:
     if not (host.build / "build.ninja").exists():
         files = [f"--cross-file={path}" for path in (host.cross_file, write_local_cross_file(host))]
-        options = "buildtype=custom optimization=1 debug=false werror=true tests=enabled"
-        options += " c_args=-Wno-maybe-uninitialized"  # GCC's guesses at -O1 are poor.
+        options = "buildtype=custom debug=false werror=true"
+        options += " tests=enabled" if "unit" in host.steps else " tests=disabled"
+        options += f" optimization={host.optimization}"
+        if host.optimization == 1:  # At this level, GCC's guesses are poor.
+            options += " c_args=-Wno-maybe-uninitialized"
         options += " auto_features=disabled frozen=enabled"
         options += "".join(f" {feature}=enabled" for feature in host.features.split())
         run("meson", "setup", host.build, *files, *(f"-D{option}" for option in options.split()))
@@ -222,7 +227,7 @@ def compile_all(mpyc: Path, flags: str, sources: Path) -> dict[Path, bytes]:
     """Some programs are refused with some flags. Then they must be refused on both sides."""
     output = sources.with_name("compiled")
     shutil.rmtree(output, ignore_errors=True)
-    command = [str(mpyc), *flags.split(), "-o", output.name, sources.name]
+    command = [str(mpyc), *flags.split(), "-q", "-o", output.name, sources.name]
     subprocess.run(command, cwd=sources.parent, stderr=subprocess.DEVNULL, check=False)
     return {path.relative_to(output): path.read_bytes() for path in output.rglob("*.mpy")}
 
@@ -255,7 +260,8 @@ STEPS: dict[str, Callable[[Host], None]] = {
 
 
 def prepare_environment(host: Host) -> None:
-    os.environ["PATH"] += f"{os.pathsep}{host.root / 'conda/bin'}"
+    os.environ["PATH"] += f":{host.root / 'conda/bin'}:{host.cross_file.parent}"
+    os.environ["MPY_PROGRAM_TIMEOUT"] = "900"
     if host.name == "windows":
         (host.root / "wine").mkdir(parents=True, exist_ok=True)
         libraries = [host.build / "lib", host.root / "conda/Library/bin", MINGW_LIBRARIES]

@@ -27,7 +27,7 @@ from functools import partial
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
-TIMEOUT = 120
+TIMEOUT = int(os.environ.get("MPY_PROGRAM_TIMEOUT", "120"))  # An emulator needs longer.
 ENVIRONMENT = os.environ | {
     "MICROPYPATH": f"{TESTS / 'support'}:.frozen",  # MicroPython keeps its asyncio there.
     "PYTHONPATH": str(TESTS / "support"),

@@ -43,7 +43,10 @@ typedef struct mpy_gc_options {
     size_t limit;                /**< The size of `buffer`, or the most to grow to; 0 is 256 MiB. */
     mpy_gc_finalise_fn finalise; /**< Optional. */
     void *finalise_userdata;     /**< Passed to `finalise`. */
-    uint64_t flags;              /**< MPY_GC_STRESS or 0. */
+#if UINTPTR_MAX == UINT32_MAX
+    uint32_t padding; /**< Must be 0. */
+#endif
+    uint64_t flags; /**< MPY_GC_STRESS or 0. */
 } mpy_gc_options;
 
 /**

@@ -85,6 +85,9 @@ typedef struct mpy_vm_options {
     uint32_t reserved;   /**< Must be 0. */
     /** For polling standard input; it gets `input_userdata`. NULL means always ready. @since 1.1 */
     mpy_ready_fn is_input_ready;
+#if UINTPTR_MAX == UINT32_MAX
+    uint32_t padding; /**< Must be 0. */
+#endif
 } mpy_vm_options;
 
 /**

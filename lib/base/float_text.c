@@ -157,7 +157,7 @@ size_t mpy__float_write(double number, const mpy__float_style *style, char *text
     int64_t places = (int64_t)style->precision;
     char *end;
     if (!isfinite(number)) {
-        end = mempcpy(text, isnan(number) ? "nan" : "inf", 3);
+        end = (char *)memcpy(text, isnan(number) ? "nan" : "inf", 3) + 3;
     } else if (style->type == 'f') {
         mpy__decimal_fixed(number, places, &decimal);
         end = write_plain(text, &decimal, decimal.point, places, style->keeps_point);

@@ -29,7 +29,7 @@ typedef struct mpy__append_buffer {
 } mpy__append_buffer;
 
 typedef struct mpy__shared_string {
-    char header[sizeof(mpy__string)];
+    char header[offsetof(mpy__string, bytes) + 1]; /* Its first byte tells a borrowed one. */
     void *buffer; /* An mpy__append_buffer, unless the string is borrowed. */
 } mpy__shared_string;
 
