@@ -134,7 +134,7 @@ static const option_spec options[] = {
     { 'O', NULL, "LEVEL", .take = set_level, .style = OPTION_OPTIONAL,
       .help = "Optimise: 1 drops assertions, 2 also docstrings, and 3 also line numbers." },
     { 0, "mount", "AT=SOURCE", .take = add_mount,
-      .help = "Show the script a SOURCE at the absolute path AT, even with -X sandbox: DIRECTORY "
+      .help = "Show the script a SOURCE at the absolute path AT, even in a sandbox: DIRECTORY "
               "(read-only), rw:DIRECTORY, memory:SIZE, or image:FILE for ROMFS, which also goes on "
               "sys.path." },
     { 'X', "dialect", "NAME", .take = set_dialect, .style = OPTION_KEYWORD,

@@ -69,6 +69,7 @@ mpy__obj mpy__frame_object_at(mpy_vm *vm, int64_t depth)
 mpy__obj mpy__frame_object_of(mpy_vm *vm, const mpy__traceback *entry)
 {
     frame_object *self = object_new(vm, entry->function);
+    self->entry = entry;
     self->offset = entry->offset;
     return MPY__OBJ(self);
 }
@@ -167,6 +168,26 @@ static bool frame_set_attr(mpy_vm *vm, mpy__obj object, mpy__obj name, mpy__obj 
     return true;
 }
 
+static mpy__obj identity_of(mpy__obj object)
+{
+    const frame_object *self = mpy__pointer(object);
+    return self->entry ? MPY__OBJ(self->entry) : object;
+}
+
+static mpy__obj frame_compare(MPY__UNUSED mpy_vm *vm, mpy__binary_op op, mpy__obj self,
+                              mpy__obj other)
+{
+    if ((op != MPY__OP_EQUAL && op != MPY__OP_NOT_EQUAL) ||
+        !mpy__is_exactly(other, &mpy__type_frame))
+        return MPY__NOT_IMPLEMENTED;
+    return mpy__bool((identity_of(self) == identity_of(other)) == (op == MPY__OP_EQUAL));
+}
+
+static int64_t frame_hash(mpy_vm *vm, mpy__obj self)
+{
+    return mpy__identity_hash(vm, identity_of(self));
+}
+
 static void frame_print(mpy_vm *vm, mpy__obj object, MPY__UNUSED mpy__print_style style,
                         mpy__writer *out)
 {
@@ -199,6 +220,8 @@ const mpy__type mpy__type_frame = {
     .name = MPY_QSTR_frame,
     .methods = frame_methods,
     .print = frame_print,
+    .hash = frame_hash,
+    .compare = frame_compare,
     .get_attr = frame_get_attr,
     .set_attr = frame_set_attr,
 };

@@ -13,6 +13,7 @@ typedef struct mpy__frame_object {
     const mpy__traced_function *function;
     mpy__frame *frame; /* NULL once it has ended. */
     mpy__generator *generator;
+    const mpy__traceback *entry; /* If it was made for a look at the tb_frame of that. */
     /* These two are kept for a debugger, if an exception ended the frame. */
     struct mpy__frame_object *caller;
     mpy__dict *locals;
