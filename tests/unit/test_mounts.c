@@ -392,8 +392,9 @@ static mpy_status stat_badly(void *userdata, mpy_vm *vm, const char *path, mpy_f
         mpy_vm_interrupt(vm, MPY_INTERRUPT_STOP);
     if (strcmp(path, "/unmount") == 0)
         return mpy_vm_unmount(vm, "/", NULL);
-    if (strcmp(path, "/again") == 0)
-        return mpy_vm_run(vm, "os.stat('again')", 16, NULL, NULL);
+    mpy_value again;
+    if (strcmp(path, "/again") == 0 && mpy_vm_get_global(vm, "again", &again, NULL) == MPY_OK)
+        return mpy_value_call(vm, again, NULL, 0, 0, NULL, NULL);
     if (strcmp(path, "/errno") == 0)
         return mpy_vm_raise_errno(vm, EACCES);
     return strcmp(path, "/raise") == 0 ? mpy_vm_raise(vm, "KeyError", "k") : MPY_ERR_RANGE;
@@ -415,7 +416,7 @@ static void a_callback_chooses_how_it_fails(void **state)
     assert_ok(mpy_vm_mount(f->vm, "/", &callbacks, NULL));
     assert_eval(f, "fails(read, 'errno'), fails(read, 'other')", "('EACCES', 'EIO')");
     expect_raised(f, "read('raise')", "KeyError");
-    expect_raised(f, "read('again')", "RuntimeError");
+    expect_raised(f, "again = lambda: os.stat('again')\nread('again')", "RuntimeError");
     expect_raised(f, "os.listdir()", "RuntimeError");
     expect(f, "fails(read, 'stop')", MPY_ERR_INTERRUPTED);
     assert_fails(f, "read, 'unmount'", "ENODEV");
