@@ -9,6 +9,7 @@ project(
 
 cc = meson.get_compiler('c')
 is_windows = host_machine.system() == 'windows'
+is_wasm = host_machine.system() == 'emscripten'
 python = find_program('python3')
 
 # A parent project installs only what its programs need in order to run.
@@ -28,11 +29,17 @@ if get_option('fuzzers')
   endif
 endif
 
+if is_wasm
+  # longjmp() as an exception of WebAssembly's own. The default goes through JavaScript.
+  add_project_arguments('-sSUPPORT_LONGJMP=wasm', language: 'c')
+  add_project_link_arguments('-sSUPPORT_LONGJMP=wasm', language: 'c')
+endif
+
 subdir('include')
 subdir('lib')
 subdir('examples')
 
-if not has_vm
+if not has_vm or is_wasm
   subdir_done()
 endif
 

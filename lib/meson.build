@@ -105,7 +105,7 @@ compact = static_library(
   dependencies: library_dependencies,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
-  pic: true,
+  pic: not is_wasm,
 )
 
 cold = static_library(
@@ -116,18 +116,19 @@ cold = static_library(
   dependencies: library_dependencies,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
-  pic: true,
+  pic: not is_wasm,
 )
 
+# Its recursion follows its input, so tail calls end. A web page has to download it.
+compiler_tuning = is_wasm ? ['-Os'] : ['-foptimize-sibling-calls']
 compiler = static_library(
   'compiler',
   compiler_sources,
-  # Its recursion follows its input, so tail calls end.
-  c_args: library_args + (optimization == '3' ? ['-foptimize-sibling-calls'] : []),
+  c_args: library_args + (optimization == '3' ? compiler_tuning : []),
   dependencies: library_dependencies,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
-  pic: true,
+  pic: not is_wasm,
 )
 
 if has_frozen
@@ -149,12 +150,19 @@ if get_option('packed_relocations')
   link_args += cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs')
 endif
 
+shared_settings = {
+  'link_args': link_args,
+  'link_depends': version_script,
+  'version': meson.project_version(),
+  'soversion': '1',
+}
 is_static_by_default = get_option('default_library') == 'static'
 # Without the VM it lacks exports, and so has a name of its own.
 library_name = has_vm ? 'mpy' : 'mpy-toolchain'
-libmpy = both_libraries(
+libmpy = build_target(
   library_name,
   sources,
+  target_type: is_wasm ? 'static_library' : 'both_libraries',
   objects: [
     compiler.extract_all_objects(recursive: false),
     compact.extract_all_objects(recursive: false),
@@ -164,17 +172,14 @@ libmpy = both_libraries(
   dependencies: linked_dependencies,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
-  link_args: link_args,
-  link_depends: version_script,
-  version: meson.project_version(),
-  soversion: '1',
+  kwargs: is_wasm ? {'pic': false} : shared_settings,
   build_by_default: installs_everything,
   install: installs_everything or not is_static_by_default,
 )
 
 libmpy_dep = declare_dependency(link_with: libmpy, include_directories: public_include)
 libmpy_static_dep = declare_dependency(
-  link_with: libmpy.get_static_lib(),
+  link_with: is_wasm ? libmpy : libmpy.get_static_lib(),
   include_directories: public_include,
 )
 

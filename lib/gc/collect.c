@@ -175,11 +175,11 @@ void mpy__gc_pause_ends(mpy_gc *gc, int64_t start)
     gc->pauses.longest = MPY__MAX(gc->pauses.longest, length);
 }
 
-MPY__NOINLINE static void collect_below_registers(mpy_gc *gc)
+MPY__NOINLINE static void collect_from(mpy_gc *gc, const void *stack_top)
 {
     mpy__marker marker;
     mpy__mark_start(gc, &marker);
-    mpy__mark_roots(gc, __builtin_frame_address(0));
+    mpy__mark_roots(gc, stack_top);
     mpy__mark_pinned(gc);
     mpy__mark_all(gc);
     if (gc->hooks.charge)
@@ -187,6 +187,12 @@ MPY__NOINLINE static void collect_below_registers(mpy_gc *gc)
     mpy__gc_finish_marking(gc);
     mpy__gc_finish_sweeping(gc);
     mpy__gc_shrink(gc, gc->allowance + gc->allowance / 2, SIZE_MAX);
+}
+
+/* The marker must not be scanned, and in WebAssembly a frame's address is below its variables. */
+MPY__NOINLINE static void collect_below_registers(mpy_gc *gc)
+{
+    collect_from(gc, __builtin_frame_address(0));
 }
 
 /* It starts afresh, so it relies on no barrier, and may happen in the middle of any built-in. */

@@ -1,6 +1,9 @@
 /*
  * Which parts of the C stack are the library's. The host's frames are never scanned: they may be
  * another thread's, or belong to a runtime with stacks of its own.
+ *
+ * WebAssembly has locals in place of registers. tools/wasm/frames.mjs rewrites the linked module so
+ * that they are on this stack during any call that can lead to a call through a pointer.
  */
 #include "gc/heap.h"
 
@@ -8,7 +11,9 @@ MPY__NOINLINE void mpy__gc_with_stack(mpy_gc *gc, void (*body)(void *context), v
 {
     mpy__stack_segment segment = { gc->segments, __builtin_frame_address(0), NULL };
     gc->segments = &segment;
-    body(context);
+    /* Binaryen ignores NOINLINE, and a body that it inlined would have its frame above the base. */
+    void (*volatile opaque_body)(void *context) = body;
+    opaque_body(context);
     gc->segments = segment.outer;
 }
 

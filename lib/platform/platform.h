@@ -15,10 +15,22 @@
 #define MPY__PLATFORM_NAME "darwin"
 #elif defined(_WIN32)
 #define MPY__PLATFORM_NAME "win32"
+#elif defined(__EMSCRIPTEN__)
+#define MPY__PLATFORM_NAME "emscripten"
 #elif defined(__linux__)
 #define MPY__PLATFORM_NAME "linux"
 #else
 #define MPY__PLATFORM_NAME "unix"
+#endif
+
+/*
+ * A WebAssembly engine optimises a function once it is hot, but a call that is in progress goes on
+ * in the slow code.
+ */
+#if defined(__wasm__)
+#define MPY__OPTIMISES_ON_ENTRY 1
+#else
+#define MPY__OPTIMISES_ON_ENTRY 0
 #endif
 
 /* Does this system run the x64 machine code of .mpy files, with its calling convention? */

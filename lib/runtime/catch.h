@@ -12,7 +12,7 @@
 typedef void *mpy__jump_target[5];
 #define mpy__set_jump __builtin_setjmp
 #define mpy__long_jump __builtin_longjmp
-#elif defined(_WIN32)
+#elif defined(_WIN32) || defined(__EMSCRIPTEN__)
 typedef jmp_buf mpy__jump_target;
 #define mpy__set_jump setjmp
 #define mpy__long_jump longjmp

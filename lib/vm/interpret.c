@@ -9,6 +9,7 @@
 #include "object/container/dict.h"
 #include "object/container/set.h"
 #include "object/number/float.h"
+#include "platform/platform.h"
 #include "runtime/catch.h"
 #include "vm/debug/tracer.h"
 #include "vm/dispatch.h"
@@ -23,6 +24,9 @@ __attribute__((optnone)) static mpy__obj interpret(mpy_vm *vm, mpy__catch_point 
                                                    bool can_pause);
 #endif
 #endif
+
+/* What the loop returns, now and then, so that it is entered anew. It is never a frame's result. */
+#define ENTER_AGAIN MPY__ABANDON
 
 /* The result of the frame that leaves to C; or MPY__NULL, to pause or with `point` to throw. */
 /* NOLINTNEXTLINE(readability-function-size) */
@@ -54,6 +58,8 @@ poll:
     mpy__poll_between_instructions(vm);
     if (can_pause && mpy__steps_used(vm) >= vm->pause_at)
         return MPY__NULL;
+    if (MPY__OPTIMISES_ON_ENTRY)
+        return ENTER_AGAIN;
     table = MPY__UNLIKELY(vm->is_tracing) ? tracing : handlers;
     DISPATCH();
 trace:
@@ -926,6 +932,8 @@ mpy__obj mpy__run_protected(mpy_vm *vm, mpy__obj *thrown, bool can_pause)
         point.link.exception = mpy__unwind(vm, point.link.exception, true);
     }
     mpy__obj result = point.link.exception ? MPY__NULL : interpret(vm, &point, can_pause);
+    while (MPY__OPTIMISES_ON_ENTRY && result == ENTER_AGAIN)
+        result = interpret(vm, &point, can_pause);
     mpy__catch_leave(vm, &point);
     *thrown = point.link.exception;
     return result;

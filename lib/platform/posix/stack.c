@@ -52,6 +52,15 @@ static bounds thread_bounds(void)
     return (bounds){ high - pthread_get_stacksize_np(pthread_self()), high };
 }
 
+#elif defined(__EMSCRIPTEN__)
+
+#include <emscripten/stack.h>
+
+static bounds thread_bounds(void)
+{
+    return (bounds){ emscripten_stack_get_end(), emscripten_stack_get_base() };
+}
+
 #else
 
 static bounds thread_bounds(void)

@@ -55,8 +55,9 @@ async def main():
     show_error(asyncio.run, nested)
     nested.close()
     fired = []
+    now = loop.time()
     for delay in 0.003, 0.001, 0.002:
-        loop.call_at(loop.time() - 1 + 100 * delay, fired.append, delay)
+        loop.call_at(now - 1 + 100 * delay, fired.append, delay)
     for _ in range(80):
         loop.call_later(0, fired.append, "cancelled").cancel()
     print(await asyncio.sleep(0.002, "slept"), fired)
