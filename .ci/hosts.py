@@ -8,6 +8,7 @@ The steps, in order:
     programs   tests/programs, from source
     bytes      its mpyc against that of the native build, in build/
     gcstress   tests/programs, with a collection at every allocation
+    package    for WebAssembly, tests/javascript on the npm package and its page
 """
 
 import argparse
@@ -86,6 +87,14 @@ HOSTS = [
         lacks="x64 posix exact_sines",
     ),
     Host("macos", "", conda="zig=0.15", optimization=0, steps="install build"),
+    Host(
+        "wasm",
+        "chromium",
+        conda="emscripten=4.0.9",
+        lacks="x64 posix socket",
+        optimization=3,  # It is what the package ships.
+        steps="install build programs bytes gcstress package",
+    ),
 ]
 
 
@@ -126,6 +135,8 @@ def install(host: Host) -> None:
     if host.conda:
         create = ["micromamba", "create", "-q", "-y", "-c", "conda-forge"]
         run(*create, "-p", host.root / "conda", *host.conda.split())
+        if host.name == "wasm":  # The Binaryen that this Emscripten pins is too old for it.
+            run(*create, "-p", host.root / "binaryen", "binaryen=121")
     done.touch()
 
 
@@ -143,7 +154,8 @@ def write_local_cross_file(host: Host) -> Path:
     folders.append(str(host.root / "conda/Library/lib/pkgconfig"))
     root = f"sys_root = '{host.root}'\n" if host.debian_architecture else ""
     path = host.root / "local.ini"
-    cache = [] if host.name == "macos" else ["ccache"]  # zig has one of its own.
+    # zig has a cache of its own, and emcc is a script that hides its compiler from ccache.
+    cache = [] if host.name in ("macos", "wasm") else ["ccache"]
     path.write_text(
         f"[binaries]\nc = {cache + binary(host, 'c')}\npkgconfig = 'pkg-config'\n"
         f"[properties]\n{root}pkg_config_libdir = {folders}\n"
@@ -186,7 +198,7 @@ def launcher(host: Host, program: str) -> Path:
     built = next(
         path
         for path in host.build.glob(f"examples/{program}*")
-        if path.stem == program and path.is_file()
+        if path.stem == program and path.suffix != ".wasm" and path.is_file()
     )
     warm_up(host)
     path = host.build / program
@@ -249,6 +261,12 @@ def compare_bytes(host: Host) -> None:
         sys.exit("\n".join(["These differ from the native build's:", *differences]))
 
 
+def test_package(host: Host) -> None:
+    os.environ["LIBMPY_WASM_BUILD"] = str(host.build)
+    tests = sorted(TOP.glob("tests/javascript/*.test.mjs"))
+    run("node", "--test", "--test-reporter=spec", *tests)
+
+
 STEPS: dict[str, Callable[[Host], None]] = {
     "install": install,
     "build": build,
@@ -256,12 +274,16 @@ STEPS: dict[str, Callable[[Host], None]] = {
     "programs": lambda host: run_programs(host, "source"),
     "bytes": compare_bytes,
     "gcstress": lambda host: run_programs(host, "gcstress"),
+    "package": test_package,
 }
 
 
 def prepare_environment(host: Host) -> None:
     os.environ["PATH"] += f":{host.root / 'conda/bin'}:{host.cross_file.parent}"
     os.environ["MPY_PROGRAM_TIMEOUT"] = "900"
+    if host.name == "wasm":
+        os.environ["EM_BINARYEN_ROOT"] = str(host.root / "binaryen")
+        os.environ["PATH"] = f"{host.root / 'binaryen/bin'}{os.pathsep}{os.environ['PATH']}"
     if host.name == "windows":
         (host.root / "wine").mkdir(parents=True, exist_ok=True)
         libraries = [host.build / "lib", host.root / "conda/Library/bin", MINGW_LIBRARIES]

@@ -10,6 +10,21 @@ if is_windows
   program_settings += {'sources': manifest, 'link_args': ['-static', '-Wl,--stack,8388608']}
 endif
 
+if is_wasm
+  # For Node, with its files. The package in javascript/ is linked in another way.
+  program_settings += {
+    'link_args': [
+      '-O1',
+      '-sNODERAWFS',
+      '-sEXIT_RUNTIME',
+      '-sALLOW_MEMORY_GROWTH',
+      '-sSTACK_SIZE=4MB',
+      '-sEXPORTED_FUNCTIONS=_main,_emscripten_stack_get_current',
+      '--pre-js=' + meson.project_source_root() / 'tools/wasm/environment.js',
+    ],
+  }
+endif
+
 example_support = static_library(
   'example_support',
   files('common/command_line.c', 'common/paths.c', 'common/process.c', 'common/support.c'),
@@ -43,7 +58,7 @@ mpyc = executable(
     'mpyc/text.c',
   ),
   has_vm ? files('mpyc/library_modules.c', 'mpyc/manifest.c') : files('mpyc/without_vm.c'),
-  dependencies: [libmpy_dep, dependency('threads')],
+  dependencies: [libmpy_dep, is_wasm ? [] : dependency('threads')],
   link_with: example_support,
   kwargs: program_settings,
 )
@@ -128,6 +143,11 @@ mpyrun = executable(
 
 if installs_everything
   install_man('../doc/mpyrun.1')
+endif
+
+if is_wasm
+  subdir('javascript')
+  subdir_done()
 endif
 
 # The short examples. tests/examples holds what each prints.

@@ -1,0 +1,3 @@
+foreach file : ['index.html', 'page.css', 'page.js']
+  import('fs').copyfile(file)
+endforeach
