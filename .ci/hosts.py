@@ -91,7 +91,7 @@ HOSTS = [
         "wasm",
         "chromium",
         conda="emscripten=4.0.9",
-        lacks="x64 posix socket",
+        lacks="x64 socket statvfs",
         optimization=3,  # It is what the package ships.
         steps="install build programs bytes gcstress package",
     ),

@@ -1,4 +1,5 @@
 # dialect: python
+# needs re
 # no reference: MicroPython has no pathlib, and CPython has no vfs.
 import errno
 import io

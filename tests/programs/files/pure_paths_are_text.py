@@ -1,4 +1,5 @@
 # dialect: python
+# needs re
 import os
 from pathlib import PurePath, PureWindowsPath
 

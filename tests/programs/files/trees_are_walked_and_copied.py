@@ -1,4 +1,5 @@
 # dialect: python
+# needs re
 # needs posix
 import glob
 import os

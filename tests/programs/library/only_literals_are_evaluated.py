@@ -1,4 +1,5 @@
 # dialect: python
+# needs re
 from ast import literal_eval
 
 from checks import show

@@ -1,3 +1,4 @@
+# needs deflate
 import zlib
 
 from checks import show, show_error

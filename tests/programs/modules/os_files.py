@@ -1,3 +1,4 @@
+# needs statvfs
 import errno
 import os
 
