@@ -29,4 +29,4 @@ build_machine_stack_source = stack_sources[build_machine.system() == 'windows' ?
 
 system = is_windows ? 'windows' : 'posix'
 compact_sources += stack_sources[system]
-compact_sources += has_vm ? system_sources[system] + files('errors.c', 'socket.c') : []
+compact_sources += system_sources[system] + files('errors.c', 'socket.c')
