@@ -1,7 +1,7 @@
 """tidy.py BUILD [PATH...]: runs clang-tidy once on each tracked C and C++ file under the paths.
 
 A file is checked with its flags in BUILD. One that BUILD does not compile, such as a fuzzer, gets
-those of its nearest neighbour.
+those of its nearest neighbour. Those for Windows are read with MinGW-w64's headers.
 """
 
 import json
@@ -23,6 +23,8 @@ def write_one_command_per_file(build: Path, folder: Path) -> None:
 
 def is_tidy(database: str, source: str) -> bool:
     command = ["clang-tidy", "--quiet", "--extra-arg=-w", "-p", database, source]
+    if "windows" in source:
+        command.append("--extra-arg=--target=x86_64-w64-mingw32")
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, end="", flush=True)

@@ -96,7 +96,8 @@ MPY__READS_ANY_WORD MPY__INLINE void mark_words(marker *m, word_range range)
 
 MPY__READS_ANY_WORD void mpy__gc_mark_range(mpy_gc *gc, const void *start, size_t size)
 {
-    mark_words(gc->marker, (word_range){ start, (const word *)start + size / sizeof(word) });
+    if (size != 0) /* An empty container may have no storage at all. */
+        mark_words(gc->marker, (word_range){ start, (const word *)start + size / sizeof(word) });
 }
 
 void mpy__gc_scan_again(mpy_gc *gc, const void *block)

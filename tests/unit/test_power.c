@@ -26,9 +26,11 @@ static void whole_powers_round_as_integers_do(void **state)
 
 static void square_roots_and_reciprocals_are_the_nearest_doubles(void **state)
 {
-    for (double x = DBL_MIN * 8; x < DBL_MAX / 8; x *= 1.0371) {
+    double x = DBL_MIN * 8;
+    while (x < DBL_MAX / 8) {
         assert_same_double(mpy__rounded_power(x, 0.5), sqrt(x));
         assert_same_double(mpy__rounded_power(x, -1), 1 / x);
+        x *= 1.0371;
     }
 }
 

@@ -4,9 +4,9 @@
 
 static const mpy_dialect dialects[] = { MPY_DIALECT_MICROPYTHON, MPY_DIALECT_PYTHON };
 
-#define EACH_DIALECT(f, grants_)                                                                 \
-    for (size_t d = 0;                                                                           \
-         d < 2 && (reopen(f, (mpy_vm_options){ .dialect = dialects[d], .grants = grants_ }), 1); \
+#define EACH_DIALECT(f, grants_)                                                                   \
+    for (size_t d = 0;                                                                             \
+         d < 2 && (reopen(f, (mpy_vm_options){ .dialect = dialects[d], .grants = (grants_) }), 1); \
          d++)
 
 static void answer(fixture *f, mpy_value promise, const char *expression)
