@@ -103,8 +103,9 @@ mpy__errno mpy__platform_seconds_of(const mpy__date_time *local, int is_dst, int
                         (int64_t)local->minute * MINUTE + local->second;
     /* The offset at a first guess is the right one, except in the hours around a change. */
     int offset = usual_offset(is_dst > 0);
-    if (!find_offset(as_if_utc - offset, &offset) || !find_offset(as_if_utc - offset, &offset))
-        return MPY__EOVERFLOW;
+    for (int guess = 0; guess < 2; guess++)
+        if (!find_offset(as_if_utc - offset, &offset))
+            return MPY__EOVERFLOW;
     *seconds = as_if_utc - offset;
     return 0;
 }
