@@ -35,3 +35,5 @@ class Disk:
 
 
 print(raises(OSError, vfs.mount, Disk(), "/libmpy_disk").errno == errno.ENODEV)
+
+# needs re

@@ -22,3 +22,5 @@ for pattern in ("*.html", "www/*", "/*/*", "**/*.html", "/srv/**", "/**/www/**/i
     print(pattern, path.match(pattern), path.full_match(pattern))
 print(sorted(map(PurePath, ("a-b", "a/b", "a"))), PureWindowsPath("A") == PureWindowsPath("a"))
 print(isinstance(path, os.PathLike), isinstance("", os.PathLike), os.fspath("x" / path))
+
+# needs re

@@ -56,3 +56,5 @@ with tempfile.TemporaryDirectory(dir=".") as folder:
         print(file.read(), file.fileno() == descriptor)
     show(os.close, descriptor)
 print(os.path.exists(folder))
+
+# needs re

@@ -23,3 +23,5 @@ print(memory.getvalue()[:20], gzip.decompress(memory.getvalue() + b"\0\0" + gzip
 packed = gzip.compress(b"text" * 9)
 for damaged in (b"plain", packed[:-3], packed[:12], packed[:-8] + bytes(8), packed[:-1] + b"\1"):
     show_error(gzip.GzipFile(fileobj=io.BytesIO(damaged), mode="r").read)
+
+# needs deflate

@@ -13,3 +13,5 @@ for source in [
     *["", "[1,", "1 2", "'open", "a = 1", 5],
 ]:
     show(literal_eval, source)
+
+# needs re

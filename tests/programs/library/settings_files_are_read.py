@@ -66,3 +66,5 @@ for text in ["a = 1\na = 2", "[a]\n[a]", "a", "a = ", "a = 01", "a = [1 2]", 'a 
     show_error(tomllib.loads, text)
 for text in ["a = {}\n[a.b]", "a = []\n[[a]]", "a.b = 1\n[a]", "a = {b = 1,}", "a = 2023-02-30"]:
     show(tomllib.loads, text)
+
+# needs re

@@ -23,3 +23,5 @@ print(template.safe_substitute(sum=5), template.get_identifiers())
 show(template.substitute, {})
 print(string.Formatter().format("{0[k]!r:>{w}} {{}}", {"k": "v"}, w=5), string.capwords("a  b"))
 print(fnmatch.filter(["a.py", "b.pyc", "[.py", "c.py"], "[!c]*.py"))
+
+# needs re

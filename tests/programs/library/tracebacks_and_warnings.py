@@ -40,3 +40,5 @@ with warnings.catch_warnings():
         old()
     except DeprecationWarning as error:
         print("raised", error)
+
+# needs re

@@ -21,3 +21,5 @@ for arguments in ["discover", "project"], ["discover", "-s", "project", "-p", "*
     runner = unittest.TextTestRunner(io.StringIO())
     result = unittest.main(None, None, ["x", *arguments], runner, unittest.TestLoader(), False).result
     print(result.testsRun, [test.id() for test, _ in result.errors])
+
+# needs re
