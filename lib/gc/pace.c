@@ -66,9 +66,8 @@ void mpy__gc_rest(mpy_gc *gc)
     gc->streak = 0;
     if (!has_swollen || gc->is_disabled || gc->is_fixed)
         return;
-    /* An area goes back once it has been empty from one collection to the next. */
     mpy__gc_collect(gc);
-    mpy__gc_collect(gc);
+    mpy__gc_shrink(gc, 0, SIZE_MAX);
     gc->streak = 0;
 }
 

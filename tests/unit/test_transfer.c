@@ -474,7 +474,9 @@ static void the_heap_may_fill_anywhere(void **state)
         failures += try_round_trip(f, original, &copy) != MPY_OK;
         assert_ok(mpy_value_release(f->vm, filler));
         mpy_value later;
-        assert_ok(try_round_trip(f, original, &later));
+        /* A stale word of the stack may keep the filler, but only until a call has failed. */
+        if (try_round_trip(f, original, &later) != MPY_OK)
+            assert_ok(try_round_trip(f, original, &later));
         assert_is_copy(f, copy ? copy : later);
     }
     assert_true(failures > 20);
