@@ -9,7 +9,7 @@ say how a program is run:
     # dialect: python   in the python dialect
     # for libmpy        compiled for libmpy, as it uses what a board's module cannot hold
     # heap: SIZE        in a heap of that size
-    # needs FEATURE     not where --without names that: a module, x64, posix or exact_sines
+    # needs FEATURE     not where --without names that: a module, x64, posix, statvfs or exact_sines
     # no WAY            never in that way, as in "# no gcstress"
     # no reference: WHY neither CPython nor MicroPython prints NAME.exp
 """
