@@ -37,7 +37,7 @@ static void put(const char *path, const char *text)
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
-    return remove(path);
+    return kind == FTW_DP ? rmdir(path) : remove(path);
 }
 
 static int enter_scratch(void **state)
@@ -56,9 +56,9 @@ static int leave_scratch(void **state)
 {
     char path[256];
     tear_down(state);
-    if (!getcwd(path, sizeof path) || !strstr(path, "/libmpy-mounts-") || chdir("/"))
+    if (!getcwd(path, sizeof path) || !strstr(path, "libmpy-mounts-") || chdir("/"))
         return -1;
-    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return nftw(path, remove_entry, 64, FTW_DEPTH | FTW_PHYS);
 }
 
 #define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
