@@ -36,4 +36,3 @@ class Disk:
 
 print(raises(OSError, vfs.mount, Disk(), "/libmpy_disk").errno == errno.ENODEV)
 
-# needs re

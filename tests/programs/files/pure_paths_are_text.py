@@ -23,4 +23,3 @@ for pattern in ("*.html", "www/*", "/*/*", "**/*.html", "/srv/**", "/**/www/**/i
 print(sorted(map(PurePath, ("a-b", "a/b", "a"))), PureWindowsPath("A") == PureWindowsPath("a"))
 print(isinstance(path, os.PathLike), isinstance("", os.PathLike), os.fspath("x" / path))
 
-# needs re

@@ -57,4 +57,3 @@ with tempfile.TemporaryDirectory(dir=".") as folder:
     show(os.close, descriptor)
 print(os.path.exists(folder))
 
-# needs re

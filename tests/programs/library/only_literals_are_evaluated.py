@@ -14,4 +14,3 @@ for source in [
 ]:
     show(literal_eval, source)
 
-# needs re

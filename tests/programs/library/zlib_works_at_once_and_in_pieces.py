@@ -26,4 +26,3 @@ show_error(zlib.compress, b"", 10)
 show(zlib.compressobj, 1, zlib.DEFLATED, 1000)
 show(zlib.compress, "text")
 
-# needs deflate
