@@ -85,6 +85,7 @@ HOSTS = [
         "zlib pcre2",
         conda="--platform=win-64 --no-deps pcre2",
         lacks="x64 posix exact_sines",
+        steps="install build unit programs bytes backslashes",
     ),
     Host("macos", "", conda="zig=0.15", optimization=0, steps="install build"),
     Host(
@@ -261,6 +262,20 @@ def compare_bytes(host: Host) -> None:
         sys.exit("\n".join(["These differ from the native build's:", *differences]))
 
 
+def try_backslashes(host: Host) -> None:
+    """Compiles a tree and runs the result, with paths as a user of Windows types them."""
+    mpyc, mpyrun = launcher(host, "mpyc"), launcher(host, "mpyrun")
+    folder = host.build / "backslashes"
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / "süß/日本").mkdir(parents=True)
+    (folder / "süß/日本/é.py").write_text("import beside", "utf-8")
+    (folder / "süß/日本/beside.py").write_text(r"open('out\\ü.txt', 'w').write('ran')", "utf-8")
+    run(mpyc, "-o", r"out\ö", "süß", cwd=folder)
+    run(mpyrun, r"out\ö\日本\é.mpy", cwd=folder)
+    if (folder / "out/ü.txt").read_text() != "ran":
+        sys.exit("the program did not write its file")
+
+
 def test_package(host: Host) -> None:
     os.environ["LIBMPY_WASM_BUILD"] = str(host.build)
     tests = sorted(TOP.glob("tests/javascript/*.test.mjs"))
@@ -274,6 +289,7 @@ STEPS: dict[str, Callable[[Host], None]] = {
     "programs": lambda host: run_programs(host, "source"),
     "bytes": compare_bytes,
     "gcstress": lambda host: run_programs(host, "gcstress"),
+    "backslashes": try_backslashes,
     "package": test_package,
 }
 

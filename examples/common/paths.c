@@ -138,9 +138,10 @@ bool make_directory(const char *path)
 
 void make_parent_directories(char *path)
 {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+    for (char *slash = path; (slash = strpbrk(slash + 1, SEPARATORS));) {
+        char separator = *slash;
         *slash = '\0';
         (void)create_directory(path);
-        *slash = '/';
+        *slash = separator;
     }
 }

@@ -103,8 +103,7 @@ static bool write_and_close(int descriptor, const char *bytes, size_t size)
 static int open_temporary(const char *path, char temporary[LONGEST_PATH])
 {
     static atomic_uint serial;
-    const char *slash = strrchr(path, '/');
-    int folder_size = slash ? (int)(slash + 1 - path) : 0;
+    int folder_size = (int)(last_name(path) - path);
     for (int attempt = 0; attempt < TEMPORARY_ATTEMPTS; attempt++) {
         if (snprintf(temporary, LONGEST_PATH, "%.*s.mpy-%ld-%u", folder_size, path, (long)getpid(),
                      atomic_fetch_add(&serial, 1)) >= LONGEST_PATH) {

@@ -10,7 +10,22 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/types.h>
+
+/* What may stand between the names of a path. */
+#ifdef _WIN32
+#define SEPARATORS "/\\"
+#else
+#define SEPARATORS "/"
+#endif
+
+static inline const char *last_name(const char *path)
+{
+    for (const char *separator; (separator = strpbrk(path, SEPARATORS));)
+        path = separator + 1;
+    return path;
+}
 
 #ifdef _WIN32
 #define O_CLOEXEC O_NOINHERIT

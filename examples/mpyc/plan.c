@@ -37,12 +37,6 @@ static char *compiled_name(const char *path)
     return name;
 }
 
-static const char *last_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Jobs */
 
 static job *add_job(const settings *chosen, job_list *jobs, job_kind kind, const char *input,

@@ -13,16 +13,10 @@ static bool out_of_memory(void)
     return false;
 }
 
-static const char *last_part(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The first input with another extension, in `path`. */
 static bool choose_output(request *wanted, file_contents *path)
 {
-    const char *input = wanted->files[0], *dot = strrchr(last_part(input), '.');
+    const char *input = wanted->files[0], *dot = strrchr(last_name(input), '.');
     const char *extension = wanted->preprocesses ? ".config.h" : ".mpy";
     if (append_to_contents(path, input, dot ? (size_t)(dot - input) : strlen(input)) != MPY_OK ||
         append_to_contents(path, extension, strlen(extension) + 1) != MPY_OK)
@@ -71,7 +65,7 @@ static bool describe(const request *wanted, const mpy_linker *linker)
 static bool link_objects(request *wanted, file_contents *file)
 {
     if (!wanted->options.source_name)
-        wanted->options.source_name = last_part(wanted->output);
+        wanted->options.source_name = last_name(wanted->output);
     mpy_linker *linker;
     mpy_module *module = NULL;
     mpy_error *error;
