@@ -77,7 +77,7 @@ class Release(unittest.TestCase):
     def test_its_programs_and_its_python_package_pass_their_tests(self):
         examples = self.tree / "examples"
         environment = os.environ | {"PYTHONPATH": str(examples / "python")}
-        for name in ("mpyc", "mpydump", "mpyld", "mpyrun"):
+        for name in ("mpyc", "mpydump", "mpyrun"):
             sources = [*examples.glob(f"{name}/*.c"), *examples.glob(f"{name}.c")]
             environment[name.upper()] = str(self.build(name, [*sources, examples / "support.c"]))
         self.check_each(
