@@ -12,7 +12,8 @@
 typedef void *mpy__jump_target[5];
 #define mpy__set_jump __builtin_setjmp
 #define mpy__long_jump __builtin_longjmp
-#elif defined(_WIN32) || defined(__EMSCRIPTEN__)
+#elif defined(__linux__) || defined(_WIN32) || defined(__EMSCRIPTEN__)
+/* These save no signal mask here, and ThreadSanitizer does not follow _longjmp(). */
 typedef jmp_buf mpy__jump_target;
 #define mpy__set_jump setjmp
 #define mpy__long_jump longjmp
