@@ -242,6 +242,18 @@ void print_problem(const char *program, const char *subject, const char *problem
     unlock_stream(stderr);
 }
 
+bool check_error(const char *program, const char *subject, mpy_error *error)
+{
+    if (!error)
+        return true;
+    (void)fflush(stdout);
+    /* A failure to write standard output is reported once, at the end. */
+    if (mpy_error_status(error) != MPY_ERR_IO)
+        print_problem(program, subject, mpy_error_message(error));
+    mpy_error_free(error);
+    return false;
+}
+
 void print_error(const mpy_error *error)
 {
     lock_stream(stderr);

@@ -45,6 +45,9 @@ void print_escaped(FILE *stream, const char *text);
 /* Prints "program: subject: problem" to standard error. `subject` may be NULL. */
 void print_problem(const char *program, const char *subject, const char *problem);
 
+/* True if `error` is NULL. Otherwise prints its message as such a problem, and frees it. */
+bool check_error(const char *program, const char *subject, mpy_error *error);
+
 /* Prints the report of `error` to standard error. */
 void print_error(const mpy_error *error);
 

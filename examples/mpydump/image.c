@@ -108,7 +108,8 @@ static mpy_status process_entry(void *userdata, const mpy_image_entry *entry)
     mpy_module *module;
     mpy_error *error;
     mpy_module_read(entry->contents, entry->size, NULL, &module, &error);
-    visit->has_failed |= !succeeded(path, error) || !process_module(visit->wanted, path, module);
+    visit->has_failed |=
+        !check_error(PROGRAM, path, error) || !process_module(visit->wanted, path, module);
     mpy_module_free(module);
     free(path);
     return MPY_OK;
@@ -166,7 +167,7 @@ bool process_image(const request *wanted, const char *path, const file_contents 
 {
     mpy_error *error;
     mpy_image_check(file->bytes, file->size, &error);
-    if (!succeeded(path, error))
+    if (!check_error(PROGRAM, path, error))
         return false;
     if (wanted->output || asks_for_edits(wanted)) {
         print_problem(PROGRAM, path, "an image cannot be changed: extract it, and build it again");

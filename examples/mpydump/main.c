@@ -22,7 +22,7 @@ static mpy_module *module_of(const char *path, file_contents file)
     mpy_error *error;
     mpy_module_read(file.bytes, file.size, NULL, &module, &error);
     free(file.bytes);
-    return succeeded(path, error) ? module : NULL;
+    return check_error(PROGRAM, path, error) ? module : NULL;
 }
 
 static mpy_module *read_module(const char *path)
@@ -64,7 +64,7 @@ static bool read_all(const request *wanted, mpy_module **modules)
         modules[i] = read_module(wanted->inputs[i]);
         if (modules[i])
             mpy_module_verify(modules[i], &error);
-        ok &= succeeded(wanted->inputs[i], error) && modules[i];
+        ok &= check_error(PROGRAM, wanted->inputs[i], error) && modules[i];
     }
     return ok;
 }
@@ -82,7 +82,7 @@ static bool process_merged(const request *wanted)
         mpy_module_merge((const mpy_module *const *)modules, wanted->input_count, NULL, &merged,
                          &error);
     const char *name = wanted->output ? wanted->output : wanted->inputs[0];
-    bool ok = succeeded(NULL, error) && merged && process_module(wanted, name, merged);
+    bool ok = check_error(PROGRAM, NULL, error) && merged && process_module(wanted, name, merged);
     mpy_module_free(merged);
     for (size_t i = 0; i < wanted->input_count; i++)
         mpy_module_free(modules[i]);

@@ -5,18 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool succeeded(const char *path, mpy_error *error)
-{
-    if (!error)
-        return true;
-    (void)fflush(stdout);
-    /* A failure to write standard output is reported once, at the end. */
-    if (mpy_error_status(error) != MPY_ERR_IO)
-        print_problem(PROGRAM, path, mpy_error_message(error));
-    mpy_error_free(error);
-    return false;
-}
-
 static bool show(const request *wanted, const char *path, const mpy_module *module)
 {
     static const mpy_view order[] = { MPY_VIEW_SUMMARY, MPY_VIEW_HEX, MPY_VIEW_DISASSEMBLY,
@@ -36,7 +24,7 @@ static bool show(const request *wanted, const char *path, const mpy_module *modu
         if ((left != 0 || wanted->has_many_files) && stdout_is_for_people(wanted))
             printf("\n");
     }
-    return succeeded(path, error);
+    return check_error(PROGRAM, path, error);
 }
 
 static bool give_verdict(const request *wanted, const char *path, mpy_error *error,
@@ -46,7 +34,7 @@ static bool give_verdict(const request *wanted, const char *path, mpy_error *err
         print_escaped(stdout, path);
         printf(": %s\n", verdict);
     }
-    return succeeded(path, error);
+    return check_error(PROGRAM, path, error);
 }
 
 static bool verify(const request *wanted, const char *path, const mpy_module *module)
@@ -71,7 +59,7 @@ static bool rewrite(const char *path, const mpy_module *module)
     file_contents contents = { 0 };
     mpy_error *error;
     mpy_module_write(module, append_to_contents, &contents, &error);
-    bool ok = succeeded(path, error);
+    bool ok = check_error(PROGRAM, path, error);
     if (ok && !(ok = write_file(path, contents.bytes, contents.size)))
         print_problem(PROGRAM, path, strerror(errno));
     free(contents.bytes);
@@ -83,7 +71,7 @@ static bool write_for_target(const request *wanted, const char *path, const mpy_
     mpy_module *converted;
     mpy_error *error;
     mpy_module_convert(module, wanted->target, &converted, &error);
-    bool ok = succeeded(path, error) && rewrite(wanted->output, converted) &&
+    bool ok = check_error(PROGRAM, path, error) && rewrite(wanted->output, converted) &&
               check_target(wanted, converted == module ? path : wanted->output, converted);
     mpy_module_free(converted);
     return ok;
@@ -107,7 +95,7 @@ bool process_module(const request *wanted, const char *path, const mpy_module *m
     mpy_module *edited;
     mpy_error *error;
     mpy_module_edit(module, &wanted->edit, &edited, &error);
-    bool ok = succeeded(path, error) && use(wanted, path, edited);
+    bool ok = check_error(PROGRAM, path, error) && use(wanted, path, edited);
     mpy_module_free(edited);
     return ok;
 }

@@ -30,9 +30,6 @@ bool asks_for_edits(const request *wanted);
 /* False if standard output carries JSON or a module, and so must carry nothing else. */
 bool stdout_is_for_people(const request *wanted);
 
-/* Reports and frees `error`, if there is one. */
-bool succeeded(const char *path, mpy_error *error);
-
 /* Changes, shows, checks and writes a module, as far as that is wanted. */
 bool process_module(const request *wanted, const char *path, const mpy_module *module);
 

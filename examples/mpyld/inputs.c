@@ -5,18 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool succeeded(const char *path, mpy_error *error)
-{
-    if (!error)
-        return true;
-    (void)fflush(stdout);
-    /* A failure to write standard output is reported once, at the end. */
-    if (mpy_error_status(error) != MPY_ERR_IO)
-        print_problem(PROGRAM, path, mpy_error_message(error));
-    mpy_error_free(error);
-    return false;
-}
-
 bool read_input(const char *path, file_contents *contents)
 {
     if (read_file(path, contents))
@@ -39,28 +27,28 @@ static bool add_header(mpy_linker *linker, const char *path, file_contents *file
 {
     mpy_error *error;
     mpy_linker_add_header(linker, file->bytes, file->size, &error);
-    return succeeded(path, error);
+    return check_error(PROGRAM, path, error);
 }
 
 static bool add_script(mpy_linker *linker, const char *path, file_contents *file)
 {
     mpy_error *error;
     mpy_linker_add_script(linker, file->bytes, file->size, &error);
-    return succeeded(path, error);
+    return check_error(PROGRAM, path, error);
 }
 
 static bool add_object(mpy_linker *linker, const char *path, file_contents *file)
 {
     mpy_error *error;
     mpy_linker_add_object(linker, path, file->bytes, file->size, &error);
-    return succeeded(NULL, error);
+    return check_error(PROGRAM, NULL, error);
 }
 
 static bool add_archive(mpy_linker *linker, const char *path, file_contents *file)
 {
     mpy_error *error;
     mpy_linker_add_archive(linker, path, file->bytes, file->size, &error);
-    return succeeded(NULL, error);
+    return check_error(PROGRAM, NULL, error);
 }
 
 static void blank_comments(char *script)

@@ -46,7 +46,7 @@ static bool preprocess(const request *wanted, file_contents *header)
     if (ok)
         mpy_link_preprocess(sources.bytes, sources.size, NULL, append_to_contents, header, &error);
     free(sources.bytes);
-    return ok && succeeded(NULL, error);
+    return ok && check_error(PROGRAM, NULL, error);
 }
 
 static bool describe(const request *wanted, const mpy_linker *linker)
@@ -59,7 +59,7 @@ static bool describe(const request *wanted, const mpy_linker *linker)
         mpy_linker_show(linker, MPY_LINK_VIEW_RELOCATIONS, write_to_stream, stream, &error);
     if (!error)
         mpy_linker_show(linker, MPY_LINK_VIEW_SIZES, write_to_stream, stream, &error);
-    return succeeded(NULL, error);
+    return check_error(PROGRAM, NULL, error);
 }
 
 static bool link_objects(request *wanted, file_contents *file)
@@ -70,11 +70,11 @@ static bool link_objects(request *wanted, file_contents *file)
     mpy_module *module = NULL;
     mpy_error *error;
     mpy_linker_new(&wanted->options, &linker, &error);
-    bool ok = succeeded(NULL, error) && add_inputs(wanted, linker);
+    bool ok = check_error(PROGRAM, NULL, error) && add_inputs(wanted, linker);
     if (ok) {
         if (mpy_linker_link(linker, &module, &error) == MPY_OK)
             mpy_module_write(module, append_to_contents, file, &error);
-        ok = succeeded(NULL, error) && describe(wanted, linker);
+        ok = check_error(PROGRAM, NULL, error) && describe(wanted, linker);
     }
     mpy_module_free(module);
     mpy_linker_free(linker);

@@ -25,7 +25,5 @@ parse_result parse_request(int argc, char **argv, request *wanted);
 
 /* inputs.c. These print what went wrong and return false. */
 
-/* Reports and frees `error`, if there is one. `path` may be NULL. */
-bool succeeded(const char *path, mpy_error *error);
 bool read_input(const char *path, file_contents *contents);
 bool add_inputs(const request *wanted, mpy_linker *linker);
