@@ -1,5 +1,6 @@
 /* Building modules from instructions, and putting back those of other modules. */
 #include "ledger.h"
+#include "module_files.h"
 #include "mpy_samples.h"
 
 #include <libmpy/libmpy.h>
@@ -65,26 +66,6 @@ static mpy_module *compile(const char *source, uint32_t flags)
     mpy_compile_options options = { sizeof options, .source_name = "ex.py", .flags = flags };
     assert_ok(mpy_compile(source, strlen(source), &options, &module, NULL));
     return module;
-}
-
-/* Frees the module. */
-static void expect_file(mpy_module *module, const void *bytes, size_t size)
-{
-    static capture file;
-    file.size = 0;
-    assert_ok(mpy_module_write(module, capture_write, &file, NULL));
-    assert_int_equal(file.size, size);
-    assert_memory_equal(file.text, bytes, size);
-    mpy_module_free(module);
-}
-
-static void expect_same_file(mpy_module *module, mpy_module *expected)
-{
-    static capture file;
-    file.size = 0;
-    assert_ok(mpy_module_write(expected, capture_write, &file, NULL));
-    expect_file(module, file.text, file.size);
-    mpy_module_free(expected);
 }
 
 /* Frees the module. */

@@ -1,5 +1,6 @@
 /* Changed copies of modules, merging, and converting for older firmware. */
 #include "ledger.h"
+#include "module_files.h"
 #include "mpy_samples.h"
 
 #include <libmpy/libmpy.h>
@@ -73,26 +74,7 @@ static void expect_no_conversion(mpy_module *module, uint32_t board, mpy_status 
     mpy_module_free(module);
 }
 
-static void expect_file(mpy_module *module, const void *bytes, size_t size)
-{
-    static capture file;
-    file.size = 0;
-    assert_ok(mpy_module_write(module, capture_write, &file, NULL));
-    assert_int_equal(file.size, size);
-    assert_memory_equal(file.text, bytes, size);
-    mpy_module_free(module);
-}
-
 #define EXPECT_FILE(module, literal) expect_file(module, literal, sizeof(literal) - 1)
-
-static void expect_same_file(mpy_module *module, mpy_module *expected)
-{
-    static capture file;
-    file.size = 0;
-    assert_ok(mpy_module_write(expected, capture_write, &file, NULL));
-    expect_file(module, file.text, file.size);
-    mpy_module_free(expected);
-}
 
 /* What it prints, and then its traceback. */
 static const char *output_of(mpy_module *module)
