@@ -38,9 +38,7 @@ MPY__INLINE void end_entry(entry *call, uintptr_t outer_floor, mpy__obj exceptio
     if (MPY__UNLIKELY(exception != MPY__NULL))
         call->status = mpy__report(vm, exception, call->error);
     vm->stack_floor = outer_floor;
-    if (vm->catch)
-        return;
-    if (MPY__UNLIKELY(vm->stop != MPY_OK)) {
+    if (!vm->catch && MPY__UNLIKELY(vm->stop != MPY_OK)) {
         vm->stop = MPY_OK;
         mpy__threads_abandon(vm);
         vm->roots.stop_traceback = NULL;

@@ -49,11 +49,6 @@ MPY__INLINE mpy__site mpy__frame_site(const mpy__frame *frame)
     return code->sites[frame->pc - code->entry];
 }
 
-MPY__INLINE size_t mpy__register_count(const mpy__frame *frame)
-{
-    return (frame->function->code->frame_size - sizeof *frame) / sizeof(mpy__obj);
-}
-
 /* `frame` or the nearest under it that runs Python code, and so is no continuation. Or NULL. */
 MPY__INLINE mpy__frame *mpy__python_frame(mpy__frame *frame)
 {
