@@ -10,6 +10,7 @@
 #include "vm/introspect/introspect.h"
 #include "vm/poll.h"
 #include "vm/thread.h"
+#include "vm/translate/eviction.h"
 
 enum {
     DEFAULT_STACK_LIMIT = 192 * 1024,
@@ -22,6 +23,7 @@ enum {
 static void mark_roots(void *context)
 {
     mpy__host *host = context;
+    mpy__evict_parked_code(&host->vm);
     mpy__frames_tidy(&host->vm);
     mpy__frames_stored(&host->vm);
     mpy__gc_mark_range(&host->vm.heap, &host->vm.roots, sizeof host->vm.roots);

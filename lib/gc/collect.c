@@ -61,6 +61,16 @@ void mpy__gc_set_finaliser(mpy_gc *gc, const void *block)
     place.area->groups[place.block / MPY__GROUP_BLOCKS].final |= mpy__bit_at(place);
 }
 
+void mpy__gc_each_finalisable(mpy_gc *gc, void (*visit)(void *context, void *block), void *context)
+{
+    for (size_t i = 0; i < gc->area_count; i++) {
+        mpy__area *area = gc->areas[i];
+        for (size_t g = 0; g < mpy__area_group_count(area); g++)
+            for (uint64_t bits = area->groups[g].final; bits != 0; bits &= bits - 1)
+                visit(context, mpy__address_at(mpy__lowest_place(area, g, bits)));
+    }
+}
+
 void *mpy__gc_next_finalisable(mpy_gc *gc)
 {
     for (size_t i = 0; gc->queued != 0; i = (i + 1) % gc->area_count) {

@@ -222,6 +222,9 @@ bool mpy__gc_is_marked(const mpy_gc *gc, const void *block);
 /* As if the allocation had been made with MPY_GC_FINALISE. */
 void mpy__gc_set_finaliser(mpy_gc *gc, const void *block);
 
+/* Visits every allocation that has a finaliser, reachable or not. `visit` must not allocate. */
+void mpy__gc_each_finalisable(mpy_gc *gc, void (*visit)(void *context, void *block), void *context);
+
 /* Takes one allocation off the finaliser queue, or returns NULL. */
 void *mpy__gc_next_finalisable(mpy_gc *gc);
 

@@ -64,6 +64,8 @@ struct mpy_vm {
     uintptr_t stack_base;
     size_t stack_budget;
     size_t frame_bytes;       /* In the chunks under the current one. */
+    size_t evictable_bytes;   /* Of register code. See vm/translate/eviction.h. */
+    size_t parked_at;         /* The heap's count of collections when code was last parked. */
     uint32_t recursion_limit; /* What sys.setrecursionlimit() was given, or 0. */
     const struct mpy__printing *printing;
     struct mpy__class_link *classes; /* All of them, weakly. */
@@ -88,6 +90,7 @@ struct mpy_vm {
     uint32_t resume_depth; /* Generators that are running. */
     bool wants_poll;
     bool is_polling;
+    bool has_parked_code;
     bool is_tracing; /* These two follow `roots.tracer`. See vm/debug/tracer.h. */
     bool is_ticking;
     bool is_in_thread;       /* One other than the main thread is running. */

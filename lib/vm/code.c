@@ -8,6 +8,7 @@
 #include "runtime/identity.h"
 #include "vm/introspect/introspect.h"
 #include "vm/native/native.h"
+#include "vm/translate/eviction.h"
 
 /* Literals compare fastest as qstrs, but those are never freed, so only so many become one. */
 enum { MAX_INTERNED_LITERALS = 4096, HEAP_PER_INTERNED_LITERAL = 4096, MAX_LITERAL_SIZE = 40 };
@@ -145,6 +146,14 @@ mpy__code_extras *mpy__code_extras_of(mpy_vm *vm, const mpy__code *code)
     return code->extras;
 }
 
+uint32_t mpy__code_direct_count(const mpy__code *code)
+{
+    const mpy__prelude *prelude = &code->raw->prelude;
+    if (mpy__parameter_count(prelude) != prelude->positional_count)
+        return MPY__NOT_DIRECT;
+    return MPY__MIN(prelude->positional_count - code->free_count, (uint32_t)MPY__NOT_DIRECT);
+}
+
 void mpy__code_name_parameters(mpy_vm *vm, mpy__code *code)
 {
     const mpy__prelude *prelude = &code->raw->prelude;
@@ -155,8 +164,7 @@ void mpy__code_name_parameters(mpy_vm *vm, mpy__code *code)
         names[i] =
             mpy__loaded_name(vm, code->loaded, prelude->parameter_names[code->free_count + i]);
     MPY__STORE(vm, code->parameter_names, names);
-    if (mpy__parameter_count(prelude) == prelude->positional_count)
-        code->direct_count = (uint32_t)MPY__MIN(named, (size_t)MPY__NOT_DIRECT);
+    code->direct_count = mpy__code_direct_count(code);
 }
 
 static void code_print(mpy_vm *vm, mpy__obj self, MPY__UNUSED mpy__print_style style,
@@ -177,4 +185,5 @@ const mpy__type mpy__type_code = {
     .name = MPY_QSTR_code,
     .print = code_print,
     .get_attr = mpy__code_get_attr,
+    .release = mpy__code_release,
 };

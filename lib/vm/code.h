@@ -70,6 +70,7 @@ typedef struct mpy__code {
     const mpy__site *sites;
     const mpy__try_block *blocks;
     const mpy__obj *parameter_names;
+    mpy__instruction *parked; /* In place of `entry`. See translate/eviction.h. */
 
     mpy__loaded_module *loaded;
     const mpy__raw_code *raw;
@@ -78,10 +79,10 @@ typedef struct mpy__code {
     uint32_t local_count;
     uint32_t unit_count;
     uint32_t free_count;
-    uint32_t cleared_locals; /* All its locals, if it clears them on entry for locals(). Or 0. */
-    bool uses_names;   /* As the body of a module or class does. Known once it is translated. */
-    bool is_hidden;    /* It runs in place of other code. See translate/sections.h. */
-    bool is_awaitable; /* types.coroutine() has made its generators so. */
+    bool clears_locals; /* All of them on entry, for locals(). */
+    bool uses_names;    /* As the body of a module or class does. Known once it is translated. */
+    bool is_hidden;     /* It runs in place of other code. See translate/sections.h. */
+    bool is_awaitable;  /* types.coroutine() has made its generators so. */
 } mpy__code;
 
 mpy__code *mpy__code_new(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_code *raw,
@@ -89,6 +90,9 @@ mpy__code *mpy__code_new(mpy_vm *vm, mpy__loaded_module *loaded, const mpy__raw_
 
 /* Made at first use. */
 mpy__code_extras *mpy__code_extras_of(mpy_vm *vm, const mpy__code *code);
+
+/* What `direct_count` is while it has an `entry`. */
+uint32_t mpy__code_direct_count(const mpy__code *code);
 
 /* Sets `parameter_names` and `direct_count`. Nothing may raise between this and setting `entry`. */
 void mpy__code_name_parameters(mpy_vm *vm, mpy__code *code);

@@ -294,7 +294,8 @@ op_GET_SUPER_METHOD:
 
 op_SET_PROPERTY:
     values[0] = R(pc->a);
-    if (!has_cached_type(CACHE, R(pc->b)) || MPY__UNLIKELY(values[0] == MPY__NULL))
+    if (!has_cached_type(CACHE, R(pc->b)) || MPY__UNLIKELY(values[0] == MPY__NULL) ||
+        !mpy__takes_directly(CACHE->function, 2))
         goto op_SET_ATTR;
     SAVE();
     mpy__frame_push_with(vm, mpy__pointer(CACHE->function), R(pc->b), values, 1)->exit |=

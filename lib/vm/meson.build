@@ -59,6 +59,7 @@ cold_sources += files(
   'introspect/locals.c',
   'native/load.c',
   'native/x64.c',
+  'translate/eviction.c',
 )
 
 if host_machine.cpu_family() == 'x86_64' and host_machine.system() == 'linux'

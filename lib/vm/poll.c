@@ -7,6 +7,7 @@
 #include "vm/debug/tracer.h"
 #include "vm/task/task.h"
 #include "vm/thread.h"
+#include "vm/translate/eviction.h"
 #include "vm/virtual_clock.h"
 
 typedef struct pending_call {
@@ -134,6 +135,8 @@ void mpy__poll_between_instructions(mpy_vm *vm)
         check_barriers(vm);
     else if (MPY__UNLIKELY(vm->heap.wants_step) && mpy__is_in_plain_loop(vm))
         mpy__gc_step(&vm->heap);
+    if (MPY__UNLIKELY(mpy__should_park_code(vm)) && mpy__is_in_plain_loop(vm))
+        mpy__park_idle_code(vm);
     mpy__poll(vm);
 }
 

@@ -65,6 +65,13 @@ mpy__dict *mpy__thread_frames(mpy_vm *vm)
     return frames;
 }
 
+void mpy__threads_each_stack(mpy_vm *vm, void (*visit)(mpy_vm *vm, mpy__frame *frame))
+{
+    const threads *all = vm->roots.threads;
+    for (const thread *each = all ? all->first : NULL; each; each = each->next)
+        visit(vm, each->stack.frame);
+}
+
 /* Starting */
 
 enum { FUNCTION, ARGUMENTS, KEYWORDS };

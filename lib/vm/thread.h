@@ -41,6 +41,9 @@ int64_t mpy__deadline_in(mpy_vm *vm, double nanoseconds);
 /* For mpy__poll(), once `vm->switch_at` has come. */
 void mpy__threads_take_turns(mpy_vm *vm);
 
+/* Gives `visit` the innermost frame of each stack that a thread holds. */
+void mpy__threads_each_stack(mpy_vm *vm, void (*visit)(mpy_vm *vm, mpy__frame *frame));
+
 /* Waits for the threads that `threading` started, as a program does at its end. */
 void mpy__threads_join(mpy_vm *vm);
 

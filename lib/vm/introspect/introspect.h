@@ -44,7 +44,7 @@ bool mpy__name_reads_locals(mpy__obj name);
 
 /*
  * A new dict of the variables of a function's frame, running or suspended. It is empty for the body
- * of a module or class, and for code without details. Unless the code has `cleared_locals`, a
+ * of a module or class, and for code without details. Unless the code has `clears_locals`, a
  * variable that only some paths bind, and that nothing then reads, is left out.
  */
 mpy__dict *mpy__frame_locals(mpy_vm *vm, mpy__frame *frame);

@@ -54,7 +54,7 @@ static const bool *readable_locals(mpy_vm *vm, const mpy__frame *frame, size_t c
         return memset(is_readable, true, count);
     bool is_at_start =
         frame->pc == code->entry || code->sites[frame->pc - code->entry - 1].block == MPY__PROLOGUE;
-    size_t first = is_at_start ? 0 : code->cleared_locals;
+    size_t first = is_at_start || !code->clears_locals ? 0 : code->local_count;
     first = MPY__MAX(first, (size_t)mpy__parameter_count(&code->raw->prelude));
     memset(is_readable, true, MPY__MIN(first, count));
     if (is_at_start)

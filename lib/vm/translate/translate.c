@@ -6,6 +6,7 @@
 #include "vm/import/load.h"
 #include "vm/intrinsic/intrinsics.h"
 #include "vm/introspect/introspect.h"
+#include "vm/translate/eviction.h"
 #include "vm/translate/translator.h"
 
 typedef mpy__translator translator;
@@ -565,12 +566,12 @@ static void clear_locals(translator *t, const mpy__prelude *prelude)
         if (mpy__flow_tests_local(instruction))
             is_needed[instruction->operand] = true;
         else if (reads_own_locals(t, instruction))
-            t->code->cleared_locals = t->flow.local_count;
+            t->code->clears_locals = true;
     }
     for (size_t i = 0; i < prelude->cells.size; i++)
         is_needed[(uint8_t)prelude->cells.bytes[i]] = true;
     for (uint32_t local = mpy__parameter_count(prelude); local < t->flow.local_count; local++)
-        if (is_needed[local] || t->code->cleared_locals != 0)
+        if (is_needed[local] || t->code->clears_locals)
             mpy__emit_move(t, mpy__local_register(t, local), mpy__constant_operand(MPY__NULL));
 }
 
@@ -761,7 +762,10 @@ static void translate(mpy_vm *vm, mpy__code *code, mpy__division *division)
 
 void mpy__translate(mpy_vm *vm, mpy__code *code)
 {
+    if (mpy__code_unpark(code))
+        return;
     translate(vm, code, NULL);
+    mpy__code_track(vm, code);
 }
 
 void mpy__translate_section(mpy_vm *vm, mpy__code *code, mpy__division *division)
