@@ -6,17 +6,20 @@ those of its nearest neighbour. Those for Windows are read with MinGW-w64's head
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+MINGW = "x86_64-w64-mingw32"
+
 
 def write_one_command_per_file(build: Path, folder: Path) -> None:
     commands = json.loads((build / "compile_commands.json").read_text())
-    for command in commands:  # Clang ignores GCC's other tuning flags, but refuses this one.
-        command["command"] = command["command"].replace(" -fno-reorder-blocks-and-partition", "")
+    for command in commands:  # Clang refuses some of GCC's tuning flags.
+        command["command"] = re.sub(r" -fno-\S+", "", command["command"])
     unique = {command["file"]: command for command in commands}
     (folder / "compile_commands.json").write_text(json.dumps(list(unique.values())))
 
@@ -24,7 +27,7 @@ def write_one_command_per_file(build: Path, folder: Path) -> None:
 def is_tidy(database: str, source: str) -> bool:
     command = ["clang-tidy", "--quiet", "--extra-arg=-w", "-p", database, source]
     if "windows" in source:
-        command.append("--extra-arg=--target=x86_64-w64-mingw32")
+        command += [f"--extra-arg=--target={MINGW}", f"--extra-arg=--sysroot=/usr/{MINGW}"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, end="", flush=True)
