@@ -87,6 +87,7 @@ if optimization == '3'
   library_args += ['-O2'] + cc.get_supported_arguments(
     '-falign-functions=8',
     '-falign-jumps=1',
+    '-fno-gcse', # It adds two useless instructions to every dispatch of the interpreter.
     '-fno-tree-slp-vectorize',
     '-fno-reorder-blocks-and-partition',
     '-ffunction-sections',

@@ -152,7 +152,7 @@ typedef struct schedule {
     uint64_t step_limit;
     uint64_t pause_at;
     uint64_t switch_at;
-    size_t frame_bytes;
+    size_t frame_bytes; /* That the probe is let off. */
     bool wants_poll;
     bool is_polling;
 } schedule;
@@ -160,14 +160,14 @@ typedef struct schedule {
 static schedule begin_probe(mpy_vm *vm, uint64_t steps)
 {
     mpy__drain_fuel(vm);
+    size_t frame_bytes = vm->roots.tracer->probes++ == 0 ? vm->frame_bytes : 0;
     schedule saved = { mpy__steps_used(vm), vm->step_limit, vm->pause_at,  vm->switch_at,
-                       vm->frame_bytes,     vm->wants_poll, vm->is_polling };
+                       frame_bytes,     vm->wants_poll, vm->is_polling };
     vm->step_limit = saved.steps_used + MPY__MIN(steps, UINT64_MAX - saved.steps_used);
     vm->pause_at = vm->switch_at = UINT64_MAX;
     vm->wants_poll = false;
     vm->is_polling = true; /* Finalisers and scheduled calls are the script's, and have to wait. */
-    if (vm->roots.tracer->probes++ == 0)
-        vm->frame_bytes = 0;
+    vm->frame_bytes -= frame_bytes;
     return saved;
 }
 
@@ -180,7 +180,7 @@ static void end_probe(mpy_vm *vm, const schedule *saved)
     vm->step_limit = saved->step_limit;
     vm->pause_at = saved->pause_at;
     vm->switch_at = has_started_thread ? saved->steps_used : saved->switch_at;
-    vm->frame_bytes = saved->frame_bytes;
+    vm->frame_bytes += saved->frame_bytes;
     vm->wants_poll |= saved->wants_poll;
     vm->is_polling = saved->is_polling;
 }

@@ -21,11 +21,18 @@ MPY__INLINE bool both_floats(mpy__obj left, mpy__obj right)
     return mpy__is_immediate_float(left) && mpy__is_immediate_float(right);
 }
 
+MPY__INLINE bool both_bools(mpy__obj left, mpy__obj right)
+{
+    return mpy__is_bool(left) && mpy__is_bool(right);
+}
+
 /* Are they of one class, such as a named tuple, that leaves the method `name` to tuple? */
 static bool both_act_as_tuples(mpy_vm *vm, mpy__obj left, mpy__obj right, mpy__obj name)
 {
     if (!mpy__is_tuple(left) || !mpy__is_exactly(right, mpy__pointer_type(left)))
         return false;
+    if (name == MPY_QSTR___eq__ && mpy__pointer_type(left)->flags & MPY__TYPE_CLASS)
+        return mpy__class_facts(vm, mpy__pointer_type(left))->equals_as_tuple;
     mpy__obj method = mpy__type_find(vm, mpy__pointer_type(left), name);
     return method && mpy__slot_owner(method, name) == &mpy__type_tuple;
 }
@@ -100,6 +107,8 @@ bool mpy__key_equal_slowly(mpy_vm *vm, mpy__obj left, mpy__obj right)
         return mpy__str_equal_inline(vm, left, right);
     if (both_floats(left, right))
         return mpy__immediate_float_value(left) == mpy__immediate_float_value(right);
+    if (both_bools(left, right))
+        return left == right;
     return mpy__compare(vm, MPY__OP_EQUAL, left, right);
 }
 
@@ -125,6 +134,8 @@ static MPY__NOINLINE bool compare_any(mpy_vm *vm, mpy__binary_op op, mpy__obj le
     }
     if (both_tuples(left, right))
         return compare_tuples(vm, op, mpy__pointer(left), mpy__pointer(right));
+    if (both_bools(left, right))
+        return op == MPY__OP_LESS ? left < right : left > right;
     if (both_strs(left, right))
         return mpy__order_satisfies(op, mpy__str_order(vm, left, right));
     if (both_act_as_tuples(vm, left, right, op == MPY__OP_LESS ? MPY_QSTR___lt__ : MPY_QSTR___gt__))
@@ -132,18 +143,22 @@ static MPY__NOINLINE bool compare_any(mpy_vm *vm, mpy__binary_op op, mpy__obj le
     return mpy__compare(vm, op, left, right);
 }
 
-/* Small ints at their start decide the order of most tuples, with no need of a stack frame. */
+/* Small ints or bools at their start decide the order of most tuples, with no need of a stack frame. */
 bool mpy__key_compare_slowly(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy__obj right)
 {
     enum { MAX_UNCHARGED = 4 };
     const mpy__tuple *a = mpy__pointer(left);
     const mpy__tuple *b = mpy__pointer(right);
     size_t common = both_tuples(left, right) ? MPY__MIN(a->count, b->count) : 0;
-    for (size_t i = 0;
-         i < MPY__MIN(common, (size_t)MAX_UNCHARGED) && mpy__is_small(a->items[i] & b->items[i]);
-         i++)
-        if (a->items[i] != b->items[i])
-            return ((int64_t)a->items[i] < (int64_t)b->items[i]) == (op == MPY__OP_LESS);
+    for (size_t i = 0; i < MPY__MIN(common, (size_t)MAX_UNCHARGED); i++) {
+        mpy__obj x = a->items[i];
+        mpy__obj y = b->items[i];
+        if (x == y)
+            continue;
+        if (!mpy__is_small(x & y) && !both_bools(x, y))
+            break;
+        return ((int64_t)x < (int64_t)y) == (op == MPY__OP_LESS);
+    }
     return compare_any(vm, op, left, right);
 }
 

@@ -36,6 +36,8 @@ static const mpy__signature interpolation_signature = {
     .names = { MPY_QSTR_value, MPY_QSTR_expression, MPY_QSTR_conversion, MPY_QSTR_format_spec },
 };
 
+_Static_assert(PART_COUNT % 2 == 0, "a constant tuple has no word to keep its hash in");
+
 static const mpy__tuple part_names = {
     &mpy__type_tuple,
     PART_COUNT,

@@ -378,13 +378,23 @@ bool mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj o
     return false;
 }
 
+void mpy__specialise_making(mpy__instruction *instruction, mpy__obj type)
+{
+    if (mpy__instructions[instruction->op].generic != MPY__I_CALL ||
+        instruction->c > MPY__SHORT_CALL || ((const mpy__type *)mpy__pointer(type))->flags & MPY__TYPE_CLASS)
+        return;
+    ((mpy__short_call *)mpy__payload(instruction))->builtin = type;
+    bool asks_for_type = type == MPY__OBJ(&mpy__type_type) && instruction->c == 1;
+    become(instruction, asks_for_type ? MPY__I_CALL_TYPE_OF : MPY__I_CALL_MAKE);
+}
+
 void mpy__specialise_call(mpy__instruction *instruction, mpy__obj builtin, size_t count)
 {
     mpy__function_fn function = ((const mpy__builtin *)mpy__pointer(builtin))->function;
     bool is_method = mpy__instruction_has(instruction, MPY__HAS_SELF);
     if (instruction->c + is_method > MPY__SHORT_CALL)
         return;
-    instruction[2].constant = builtin;
+    ((mpy__short_call *)mpy__payload(instruction))->builtin = builtin;
     if (!is_method)
         become(instruction, function == mpy__len_function ? MPY__I_CALL_LEN : MPY__I_CALL_BUILTIN);
     else if (count == instruction->c) /* There is no `self`, as for a function of a module. */

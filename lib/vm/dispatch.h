@@ -5,6 +5,7 @@
 #pragma once
 
 #include "object/class/module.h"
+#include "object/number/number.h"
 #include "vm/fast_paths.h"
 #include "vm/generator/generator.h"
 #include "vm/slow_paths.h"
@@ -14,7 +15,7 @@
 #define LISTED ((const uint32_t *)mpy__payload(pc))
 #define NAME_CACHE ((const mpy__name_cache *)mpy__payload(pc))
 #define CACHE ((const mpy__attribute_cache *)mpy__payload(pc))
-#define CALLEE (pc[2].constant)
+#define CALLEE (((const mpy__short_call *)mpy__payload(pc))->builtin)
 #define SAVE() (frame->pc = pc)
 
 #define DISPATCH() goto *table[pc->op] /* NOLINT(bugprone-macro-parentheses) */
@@ -64,6 +65,17 @@
             goto pushed;                   \
         R(pc->a) = x;                      \
         NEXT(MPY__CACHED_UNITS);           \
+    } while (0)
+
+/* Enters `x` if it is a function that just takes the `count` registers listed from `first` on. */
+#define CALL_SHORT(first, count)                                                     \
+    do {                                                                             \
+        if ((first) + (count) <= MPY__SHORT_CALL && mpy__takes_directly(x, count)) { \
+            SAVE();                                                                  \
+            frame = push_short(vm, frame, mpy__pointer(x), LISTED, first);           \
+            pc = predicted_entry(pc, mpy__pointer(x));                               \
+            STEP();                                                                  \
+        }                                                                            \
     } while (0)
 
 /* An instruction and its _K form: `body` gets the right operand and the size. */
@@ -249,9 +261,42 @@ MPY__INLINE void gather_short(mpy__obj *values, mpy__frame *frame, const uint32_
         values[i] = R(registers[i]);
 }
 
+/* Every frame has so many registers, and those that get no argument are written before they are read. */
+MPY__INLINE mpy__frame *push_short(mpy_vm *vm, mpy__frame *frame, const mpy__function *function,
+                                   const uint32_t *registers, size_t first)
+{
+    mpy__frame *callee = mpy__frame_push(vm, function);
+#pragma GCC unroll 4
+    for (size_t i = first; i < MPY__SHORT_CALL; i++)
+        callee->registers[i - first] = R(registers[i]);
+    return callee;
+}
+
+/*
+ * The entry of a function is at the end of a chain of loads, for which all of its instructions would
+ * wait. So a short call remembers how far it went last time, and the processor goes on from there
+ * while it checks. The distance is kept odd, so that the collector never takes it for a pointer.
+ */
+MPY__INLINE mpy__instruction *predicted_entry(mpy__instruction *call, const mpy__function *function)
+{
+    mpy__short_call *payload = mpy__payload(call);
+    uintptr_t distance = (uintptr_t)function->code->entry - (uintptr_t)call + 1;
+    uintptr_t guess = (uintptr_t)call + payload->distance - 1;
+    __asm__("" : "+r"(guess)); /* Or the compiler would use the value that it equals. */
+    if (MPY__LIKELY(payload->distance == distance))
+        return mpy__pointer(guess);
+    payload->distance = distance;
+    return function->code->entry;
+}
+
 MPY__INLINE mpy__obj call_builtin(mpy_vm *vm, mpy__obj builtin, size_t argc, const mpy__obj *argv)
 {
     return ((const mpy__builtin *)mpy__pointer(builtin))->function(vm, argc, argv);
+}
+
+MPY__INLINE mpy__obj make(mpy_vm *vm, const mpy__type *type, size_t argc, const mpy__obj *argv)
+{
+    return type->make(vm, type, &(mpy__args){ .count = argc, .values = argv });
 }
 
 MPY__INLINE bool is_true(mpy_vm *vm, mpy__frame *frame, mpy__instruction *pc, mpy__obj value)
@@ -265,6 +310,9 @@ MPY__INLINE bool is_true(mpy_vm *vm, mpy__frame *frame, mpy__instruction *pc, mp
     size_t length;
     if (mpy__fast_length(vm, value, &length))
         return length != 0;
+    const mpy__facts *facts = mpy__fast_facts(value);
+    if (facts && facts->is_always_true)
+        return true;
     SAVE();
     return mpy__is_true_slowly(vm, value);
 }
@@ -330,6 +378,11 @@ static inline mpy__obj operate(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy
 {
     if (mpy__op_plain(op) == MPY__OP_ADD && mpy__is_exact_str(left) && mpy__is_exact_str(right))
         return mpy__str_concat(vm, left, right);
+    double base;
+    double exponent;
+    if (op == MPY__OP_POWER && mpy__is_immediate_float(left) &&
+        mpy__fast_doubles(left, right, &base, &exponent))
+        return mpy__double_binary(vm, op, base, exponent);
     if (op > MPY__OP_EXCEPTION_MATCH && mpy__is_exactly(left, &mpy__type_int) &&
         (mpy__is_small(right) || mpy__is_exactly(right, &mpy__type_int))) {
         mpy__obj result = mpy__type_int.binary(vm, mpy__op_plain(op), left, right);

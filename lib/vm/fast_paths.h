@@ -5,6 +5,8 @@
 #pragma once
 
 #include "object/buffer/bytes.h"
+#include "object/buffer/typecode.h"
+#include "object/class/instance.h"
 #include "object/container/items.h"
 #include "object/container/set.h"
 
@@ -196,6 +198,24 @@ MPY__INLINE bool mpy__fast_length(mpy_vm *vm, mpy__obj value, size_t *length)
     return true;
 }
 
+/* What the class of `value` inherits, if it has a class and that is up to date. Otherwise NULL. */
+MPY__INLINE const mpy__facts *mpy__fast_facts(mpy__obj value)
+{
+    if (!mpy__is_pointer(value))
+        return NULL;
+    const mpy__class *class = (const mpy__class *)mpy__pointer_type(value);
+    return class->type.flags & MPY__TYPE_CLASS && class->facts.version == class->type.version
+               ? &class->facts
+               : NULL;
+}
+
+/* Is it equal to itself and to nothing else, unless the other operand says otherwise? */
+MPY__INLINE bool mpy__fast_is_unique(mpy__obj value)
+{
+    const mpy__facts *facts = mpy__fast_facts(value);
+    return facts ? facts->equals_only_itself : value == MPY__NONE;
+}
+
 /* Dicts that are used as records have the same key in the same entry. */
 MPY__INLINE bool mpy__fast_entry(mpy__obj container, uint32_t number, mpy__obj key,
                                  mpy__obj *result)
@@ -246,30 +266,29 @@ MPY__INLINE bool mpy__fast_get_item(mpy__obj container, mpy__obj key, mpy__obj *
     return true;
 }
 
-/* The element at `key` of an array of doubles, or NULL. */
-MPY__INLINE uint8_t *mpy__fast_double_place(mpy__obj container, mpy__obj key)
+/* Is `container` an array, and `key` within it? */
+MPY__INLINE bool mpy__fast_element(mpy__obj container, mpy__obj key, size_t *index)
 {
     const mpy__array *array = mpy__pointer(container);
-    size_t index;
-    return mpy__is_exactly(container, &mpy__type_array) && array->typecode == 'd' &&
-                   mpy__is_small(key) && mpy__fast_index(key, array->count, &index)
-               ? array->bytes + index * sizeof(double)
-               : NULL;
+    return MPY__LIKELY(mpy__is_exactly(container, &mpy__type_array) && mpy__is_small(key) &&
+                       mpy__fast_index(key, array->count, index));
 }
 
-MPY__INLINE bool mpy__fast_get_double(mpy__obj container, mpy__obj key, mpy__obj *result)
+MPY__INLINE bool mpy__fast_get_double(const mpy__array *array, size_t index, mpy__obj *result)
 {
-    const uint8_t *place = mpy__fast_double_place(container, key);
     double number;
-    return place && (memcpy(&number, place, sizeof number), mpy__fast_float(number, result));
+    if (array->typecode != 'd')
+        return false;
+    memcpy(&number, array->bytes + index * sizeof number, sizeof number);
+    return mpy__fast_float(number, result);
 }
 
-MPY__INLINE bool mpy__fast_set_double(mpy__obj container, mpy__obj key, mpy__obj value)
+MPY__INLINE bool mpy__fast_set_element(const mpy__array *array, size_t index, mpy__obj value)
 {
-    uint8_t *place = mpy__fast_double_place(container, key);
-    if (!place || !mpy__is_immediate_float(value))
-        return false;
-    memcpy(place, &(double){ mpy__immediate_float_value(value) }, sizeof(double));
+    if (array->typecode != 'd' || !mpy__is_immediate_float(value))
+        return mpy__typecode_try_store_at((char)array->typecode, value, array->bytes, index);
+    double number = mpy__immediate_float_value(value);
+    memcpy(array->bytes + index * sizeof number, &number, sizeof number);
     return true;
 }
 

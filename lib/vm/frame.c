@@ -90,6 +90,12 @@ void mpy__frame_stack_init(mpy_vm *vm, mpy__frame_stack *stack)
 void mpy__frame_stack_trim(mpy_vm *vm, mpy__frame_stack *stack)
 {
     chunk *self = stack->chunk;
+    while (self->below && stack->top == (char *)(self + 1)) {
+        self = self->below;
+        MPY__STORE(vm, stack->chunk, self);
+        stack->top = self->top;
+        stack->frame_bytes -= self->size;
+    }
     if (!stack->frame) {
         vm->roots.free_chunk = self;
         stack->chunk = NULL;
@@ -140,25 +146,29 @@ static uint64_t frame_bytes_limit(const mpy_vm *vm)
 }
 
 /*
- * Going from one chunk to the next is slow, and a hot call may happen to do it every time. Then the
- * end of the chunk moves down a little, again and again, until a colder call is the one to cross
- * it.
+ * Going from one chunk to the next is slow, and a short-lived caller may do it at every call. Then
+ * the end of the chunk moves down a little, again and again, until a lasting one is the last in it.
  */
-static void avoid_hot_boundary(mpy_vm *vm, chunk *self)
+static void avoid_hot_boundary(chunk *self)
 {
-    enum { CROSSINGS = 256, MOVE = 64, KEPT = TASK_CHUNK_SIZE / 2, MOST_UNUSED = 4096 };
+    enum { CROSSINGS = 256, MOVE = 64, MOST_UNUSED = 4096 };
     size_t unused = self->unused + MOVE;
-    if (++self->crossings % CROSSINGS == 0 && unused + KEPT <= self->size &&
-        unused <= MOST_UNUSED && vm->frame)
+    if (++self->crossings % CROSSINGS == 0 && unused < self->size && unused <= MOST_UNUSED)
         self->unused = (uint16_t)unused;
 }
 
-void mpy__frames_grow(mpy_vm *vm, size_t size)
+/* The innermost frame that is in a chunk, or NULL. */
+static mpy__frame *last_stacked(mpy_vm *vm)
 {
-    chunk *current = vm->roots.chunk;
-    avoid_hot_boundary(vm, current);
-    if (vm->frame_bytes + current->size > frame_bytes_limit(vm))
-        mpy__raise_recursion_error(vm);
+    mpy__frame *frame = vm->frame;
+    for (; frame && frame->exit & MPY__EXIT_GENERATOR; frame = frame->caller)
+        mpy__charge_later(vm, 1);
+    return frame;
+}
+
+/* The chunk to go on in, with `size` bytes free. */
+static chunk *next_chunk(mpy_vm *vm, chunk *current, size_t size)
+{
     size += sizeof(chunk);
     if (!current->spare && vm->roots.free_spare &&
         vm->roots.free_spare->size <= 2 * (size_t)current->size) {
@@ -170,23 +180,40 @@ void mpy__frames_grow(mpy_vm *vm, size_t size)
             vm, MPY__MAX(size, MPY__MIN(2 * (size_t)current->size, (size_t)LARGEST_CHUNK_SIZE)));
     if (current->spare->size - current->spare->unused < size)
         current->spare->unused = 0;
-    current->top = vm->frames_top;
-    current->spare->below = current;
-    vm->frame_bytes += current->size;
-    use_chunk(vm, current->spare, (char *)(current->spare + 1));
+    return current->spare;
 }
 
-void mpy__frame_clear(mpy__frame *frame)
+/*
+ * The stack stays in the new chunk until the last frame of the old one is left, so the further calls
+ * of that frame cost nothing extra.
+ */
+void mpy__frames_grow(mpy_vm *vm, size_t size)
 {
-    frame->scratch = MPY__NULL;
-    memset(frame->registers, 0, frame->function->code->frame_size - sizeof *frame);
+    chunk *current = vm->roots.chunk;
+    avoid_hot_boundary(current);
+    if (vm->frame_bytes + current->size > frame_bytes_limit(vm))
+        mpy__raise_recursion_error(vm);
+    chunk *next = next_chunk(vm, current, size);
+    mpy__frame *last = last_stacked(vm);
+    next->below = last ? current : NULL;
+    if (last) {
+        last->exit |= MPY__EXIT_CHUNK;
+        current->top = vm->frames_top;
+        vm->frame_bytes += current->size;
+    }
+    use_chunk(vm, next, (char *)(next + 1));
 }
 
-static void finish_generator(mpy_vm *vm, mpy__frame *frame)
+static void return_to_chunk_of(mpy_vm *vm, const mpy__frame *frame)
 {
-    mpy__frame_generator(frame)->state = MPY__GENERATOR_FINISHED;
-    mpy__frame_clear(frame);
-    vm->resume_depth--;
+    chunk *self = vm->roots.chunk;
+    while ((uintptr_t)frame - (uintptr_t)self >= self->size) {
+        mpy__gc_barrier_whole(&vm->heap, self);
+        self->spare = NULL;
+        self = self->below;
+        vm->frame_bytes -= self->size;
+    }
+    use_chunk(vm, self, (char *)frame);
 }
 
 void mpy__frame_pop(mpy_vm *vm)
@@ -200,13 +227,9 @@ void mpy__frame_pop(mpy_vm *vm)
         vm->handling = frame->outer_handling;
     }
     if (frame->exit & MPY__EXIT_GENERATOR) {
-        finish_generator(vm, frame);
+        mpy__generator_finish(vm, frame);
     } else if (frame->exit & MPY__EXIT_CHUNK) {
-        chunk *below = vm->roots.chunk->below;
-        mpy__gc_barrier_whole(&vm->heap, vm->roots.chunk);
-        vm->roots.chunk->spare = NULL;
-        vm->frame_bytes -= below->size;
-        use_chunk(vm, below, below->top);
+        return_to_chunk_of(vm, frame);
     } else {
         vm->frames_top = (char *)frame;
     }

@@ -13,7 +13,7 @@
 enum {
     MPY__EXIT_TO_C = 1,       /* Return from mpy__run(). */
     MPY__EXIT_INIT = 2,       /* The result is the instance in the caller's `scratch`. */
-    MPY__EXIT_CHUNK = 4,      /* It is the first in its chunk. */
+    MPY__EXIT_CHUNK = 4,      /* It is the last in its chunk, and the stack may be in a later one. */
     MPY__EXIT_GENERATOR = 8,  /* It is not in a chunk at all. */
     MPY__EXIT_CONSUMER = 16,  /* The generator's `consumer` sees what it yields first. */
     MPY__EXIT_STORE = 32,     /* The caller stores an attribute or item, and wants no result. */
@@ -87,7 +87,11 @@ void mpy__handling_start(mpy_vm *vm, mpy__frame *frame);
 /* For a generator's frame with MPY__EXIT_HANDLING, as it yields. */
 void mpy__handling_suspend(mpy_vm *vm, mpy__frame *frame);
 
-void mpy__frame_clear(mpy__frame *frame);
+MPY__INLINE void mpy__frame_clear(mpy__frame *frame)
+{
+    frame->scratch = MPY__NULL;
+    memset(frame->registers, 0, frame->function->code->frame_size - sizeof *frame);
+}
 
 /* A stack of frames that is not the running one. */
 typedef struct mpy__frame_stack {
@@ -130,16 +134,13 @@ MPY__INLINE bool mpy__has_room_for(const mpy_vm *vm, const mpy__code *code)
 MPY__INLINE mpy__frame *mpy__frame_push(mpy_vm *vm, const mpy__function *function)
 {
     size_t size = function->code->frame_size;
-    uintptr_t exit = 0;
-    if (MPY__UNLIKELY(!mpy__has_room_for(vm, function->code))) {
+    if (MPY__UNLIKELY(!mpy__has_room_for(vm, function->code)))
         mpy__frames_grow(vm, size);
-        exit = MPY__EXIT_CHUNK;
-    }
     mpy__frame *frame = (mpy__frame *)vm->frames_top;
     vm->frames_top += size;
     frame->caller = vm->frame;
     frame->function = function;
-    frame->exit = exit;
+    frame->exit = 0;
     vm->frame = frame;
     return frame;
 }
@@ -221,6 +222,14 @@ MPY__INLINE mpy__frame *mpy__generator_frame(mpy__generator *generator)
 MPY__INLINE mpy__generator *mpy__frame_generator(mpy__frame *frame)
 {
     return (mpy__generator *)frame - 1;
+}
+
+/* For a generator's frame that has just been left for good. */
+MPY__INLINE void mpy__generator_finish(mpy_vm *vm, mpy__frame *frame)
+{
+    mpy__frame_generator(frame)->state = MPY__GENERATOR_FINISHED;
+    mpy__frame_clear(frame);
+    vm->resume_depth--;
 }
 
 enum { MPY__MAX_RESUME_DEPTH = 20000 };

@@ -32,7 +32,7 @@ typedef enum mpy__payload_kind {
     MPY__PAYLOAD_CONSTANT,     /* A constant in a second unit. */
     MPY__PAYLOAD_CACHE,        /* An mpy__name_cache or mpy__attribute_cache. */
     MPY__PAYLOAD_LIST,         /* `c` registers. */
-    MPY__PAYLOAD_CALL,         /* The same, with room for the callee of a short call. */
+    MPY__PAYLOAD_CALL,         /* The same, with room for an mpy__short_call. */
     MPY__PAYLOAD_KEYWORD_CALL, /* An mpy__keyword_call, `c` registers, and one for each keyword. */
 } mpy__payload_kind;
 
@@ -139,7 +139,7 @@ typedef struct mpy__shared_cache {
     uint64_t answer;
 } mpy__shared_cache;
 
-enum { MPY__SHARED_CACHE_SIZE = 512 };
+enum { MPY__SHARED_CACHE_BITS = 9, MPY__SHARED_CACHE_SIZE = 1 << MPY__SHARED_CACHE_BITS };
 
 typedef struct mpy__keyword_call {
     const mpy__obj *names;
@@ -153,6 +153,12 @@ enum {
     MPY__SHORT_CALL = 4,   /* The registers that such a call lists in its second unit. */
     MPY__MAX_LISTED = 16,  /* Registers of BUILD_TUPLE, BUILD_LIST and UNPACK. */
 };
+
+typedef struct mpy__short_call {
+    uint32_t registers[MPY__SHORT_CALL];
+    uintptr_t distance; /* To the entry of the function that it called last. */
+    mpy__obj builtin;   /* The function or type that a specialised call expects. */
+} mpy__short_call;
 
 /* The registers that an instruction lists, and their number. */
 const uint32_t *mpy__listed_registers(const mpy__instruction *instruction, size_t *count);

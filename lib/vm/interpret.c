@@ -354,8 +354,7 @@ op_GET_ENTRY:
     goto op_GET_ITEM_K;
     BOTH_FORMS(GET_ITEM, GET_ITEM, c, mpy__fast_get_item);
 get_item:
-    if (mpy__fast_get_double(x, y, &R(pc->a)) ||
-        (mpy__is_qstr(x) && mpy__fast_qstr_item(vm, x, y, &R(pc->a))))
+    if (mpy__is_qstr(x) && mpy__fast_qstr_item(vm, x, y, &R(pc->a)))
         NEXT(pc->units);
     SAVE();
     if (mpy__is_exactly(x, &mpy__type_dict)) {
@@ -365,7 +364,7 @@ get_item:
             goto raise;
         }
         R(pc->a) = *value;
-        if (MPY__LIKELY(pc->op == MPY__I_GET_ITEM))
+        if (MPY__LIKELY(pc->units == 1))
             NEXT(1);
         pc->op = MPY__I_GET_ENTRY;
         pc->c = mpy__dict_entry_number(mpy__pointer(x), value);
@@ -379,12 +378,28 @@ get_item:
             ENTER();
         }
     }
+    if (pc->op == MPY__I_GET_ITEM && mpy__is_exactly(x, &mpy__type_array))
+        pc->op = MPY__I_GET_ELEMENT;
     R(pc->a) = mpy__get_item(vm, x, y);
     NEXT(pc->units);
+op_GET_ELEMENT : {
+    const mpy__array *array = mpy__pointer(R(pc->b));
+    if (!mpy__fast_element(R(pc->b), R(pc->c), &count))
+        goto op_GET_ITEM;
+    if (mpy__fast_get_double(array, count, &R(pc->a)))
+        NEXT(1);
+    SAVE();
+    R(pc->a) = mpy__typecode_load_at(vm, (char)array->typecode, array->bytes, count);
+    NEXT(1);
+}
+op_SET_ELEMENT:
+    if (mpy__fast_element(R(pc->b), R(pc->c), &count) &&
+        mpy__fast_set_element(mpy__pointer(R(pc->b)), count, R(pc->a)))
+        NEXT(1);
     BOTH_FORMS(SET_ITEM, SET_ITEM, c, );
 set_item:
-    if (mpy__fast_set_double(x, y, R(pc->a)))
-        NEXT(pc->units);
+    if (pc->op == MPY__I_SET_ITEM && mpy__is_exactly(x, &mpy__type_array))
+        pc->op = MPY__I_SET_ELEMENT;
     SAVE();
     if (mpy__is_exactly(x, &mpy__type_dict) && R(pc->a) != MPY__NULL && !mpy__is_slice(y))
         mpy__dict_set(vm, mpy__pointer(x), y, R(pc->a));
@@ -482,6 +497,8 @@ equate:
     }
     if (mpy__fast_doubles(x, y, &left, &other))
         BRANCH((left == other) == jumps_if_equal(pc), pc->units);
+    if (mpy__fast_is_unique(x) && mpy__fast_is_unique(y))
+        BRANCH((x == y) == jumps_if_equal(pc), pc->units);
 compare:
     SAVE();
     BRANCH(mpy__compare(vm, pc->operator, x, y) == pc->jumps_on_true, pc->units);
@@ -505,7 +522,8 @@ op_GET_DELEGATE:
     NEXT(1);
 op_GET_AWAITABLE:
     SAVE();
-    R(pc->a) = mpy__awaitable_of(vm, R(pc->b));
+    x = R(pc->b);
+    R(pc->a) = mpy__is_fresh_awaitable(x) ? x : mpy__awaitable_of(vm, x);
     NEXT(1);
 op_START_LOOP:
     SAVE();
@@ -573,8 +591,12 @@ op_UNPACK : {
     count = pc->c;
     const mpy__obj *items = mpy__fast_items(R(pc->b), count);
     if (MPY__LIKELY(items)) {
-        for (size_t i = 0; i < count; i++)
+#pragma GCC unroll 16
+        for (size_t i = 0; i < MPY__MAX_LISTED; i++) {
+            if (i == count)
+                break;
             R(LISTED[i]) = items[i];
+        }
         NEXT_USUALLY(2);
     }
     SAVE();
@@ -628,6 +650,18 @@ op_CALL_BUILTIN:
     SAVE();
     gather_short(values, frame, LISTED);
     FINISH_SHORT_CALL(call_builtin(vm, CALLEE, pc->c, values));
+op_CALL_TYPE_OF:
+    if (MPY__UNLIKELY(R(pc->b) != CALLEE))
+        goto op_CALL;
+    SAVE();
+    R(pc->a) = MPY__OBJ(mpy__shown_class(vm, R(LISTED[0])));
+    NEXT(MPY__CACHED_UNITS);
+op_CALL_MAKE:
+    if (MPY__UNLIKELY(R(pc->b) != CALLEE))
+        goto op_CALL;
+    SAVE();
+    gather_short(values, frame, LISTED);
+    FINISH_SHORT_CALL(make(vm, mpy__pointer(CALLEE), pc->c, values));
 op_CALL_APPEND:
     x = R(LISTED[0]);
     if (MPY__LIKELY(R(pc->b) == CALLEE && x != MPY__NULL &&
@@ -651,15 +685,19 @@ op_CALL_METHOD:
     x = R(pc->b);
     arguments = LISTED;
     count = pc->c + 1;
-    if (MPY__UNLIKELY(R(LISTED[0]) == MPY__NULL)) {
-        arguments++;
-        count--;
+    if (MPY__LIKELY(R(LISTED[0]) != MPY__NULL)) {
+        CALL_SHORT(0, count);
+        goto call;
     }
+    arguments++;
+    count--;
+    CALL_SHORT(1, count);
     goto call;
 op_CALL:
     x = R(pc->b);
     arguments = LISTED;
     count = pc->c;
+    CALL_SHORT(0, count);
 call:
     SAVE();
     if (mpy__takes_directly(x, count)) {
@@ -679,9 +717,9 @@ call:
         goto called;
     }
     if (mpy__is_exactly(x, &mpy__type_type) && is_made_simply(mpy__pointer(x), count)) {
+        mpy__specialise_making(pc, x);
         gather(values, frame, arguments, count);
-        const mpy__type *type = mpy__pointer(x);
-        x = type->make(vm, type, &(mpy__args){ .count = count, .values = values });
+        x = make(vm, mpy__pointer(x), count, values);
         goto called;
     }
     if (mpy__is_type(x) && (y = mpy__plain_initialiser(vm, x)) && takes_by_position(y, count + 1)) {
@@ -761,7 +799,10 @@ leave:
     NEXT_USUALLY(MPY__CACHED_UNITS);
 leave_specially:
     y = frame->exit;
-    if (y & (MPY__EXIT_CHUNK | MPY__EXIT_GENERATOR | MPY__EXIT_HANDLING | MPY__EXIT_WATCHED)) {
+    if (y == MPY__EXIT_GENERATOR && !frame->object) {
+        mpy__generator_finish(vm, frame);
+        vm->frame = frame->caller;
+    } else if (y & (MPY__EXIT_CHUNK | MPY__EXIT_GENERATOR | MPY__EXIT_HANDLING | MPY__EXIT_WATCHED)) {
         mpy__frame_pop(vm);
     } else {
         vm->frames_top = (char *)frame;

@@ -2,7 +2,7 @@
 #include "vm/slow_paths.h"
 
 #include "object/container/dict.h"
-#include "object/container/sequence.h"
+#include "object/container/items.h"
 #include "object/container/set.h"
 #include "object/text/string_storage.h"
 
@@ -41,12 +41,35 @@ MPY__INLINE bool is_plain_bound(mpy__obj bound)
     return mpy__is_small(bound) || bound == MPY__NONE;
 }
 
+/* For a walk backwards: the position after the one that `bound` names. */
+MPY__INLINE size_t clamp_after(mpy__obj bound, size_t length, size_t otherwise)
+{
+    int64_t index = mpy__small_value(bound);
+    if (bound == MPY__NONE)
+        return otherwise;
+    return index < 0 ? (size_t)MPY__MAX(index + 1 + (int64_t)length, 0)
+                     : MPY__MIN(mpy__saturated_size(index + 1), length);
+}
+
+static mpy__obj reversed_part(mpy_vm *vm, const mpy__list *list, const mpy__obj bounds[3])
+{
+    size_t end = clamp_after(bounds[0], list->count, list->count);
+    size_t count = end - MPY__MIN(clamp_after(bounds[1], list->count, 0), end);
+    mpy__list *part = mpy__list_new(vm, count, NULL);
+    for (size_t i = 0; i < count; i++)
+        part->items[i] = list->items[end - 1 - i];
+    return MPY__OBJ(part);
+}
+
 mpy__obj mpy__execute_get_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3])
 {
     const mpy__list *list = mpy__pointer(container);
     bool is_list = mpy__is_exactly(container, &mpy__type_list);
-    if (bounds[2] != MPY__NONE || !is_plain_bound(bounds[0]) || !is_plain_bound(bounds[1]) ||
-        !(is_list || mpy__is_exact_str(container)))
+    if (!is_plain_bound(bounds[0]) || !is_plain_bound(bounds[1]))
+        return get_any_slice(vm, container, bounds);
+    if (is_list && bounds[2] == MPY__SMALL(-1))
+        return reversed_part(vm, list, bounds);
+    if (bounds[2] != MPY__NONE || !(is_list || mpy__is_exact_str(container)))
         return get_any_slice(vm, container, bounds);
     size_t length = is_list ? list->count : mpy__str_length(vm, container);
     size_t start = clamp_bound(bounds[0], length, 0);
@@ -59,11 +82,35 @@ mpy__obj mpy__execute_get_slice(mpy_vm *vm, mpy__obj container, const mpy__obj b
     return mpy__str_of_length(vm, (mpy__text){ text.bytes + start, count }, count);
 }
 
-void mpy__execute_set_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3],
-                            mpy__obj value)
+static MPY__NOINLINE void set_any_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3],
+                                        mpy__obj value)
 {
     mpy__slice local;
     mpy__set_item(vm, container, slice_for(vm, container, bounds, &local), value);
+}
+
+/* False unless the items of another list just take the places of as many. */
+MPY__INLINE bool overwrite(mpy_vm *vm, mpy__list *list, const mpy__obj bounds[3],
+                           const mpy__list *source)
+{
+    if (bounds[2] != MPY__NONE || !is_plain_bound(bounds[0]) || !is_plain_bound(bounds[1]))
+        return false;
+    size_t start = clamp_bound(bounds[0], list->count, 0);
+    if (clamp_bound(bounds[1], list->count, list->count) != start + source->count || source == list)
+        return false;
+    mpy__charge_items(vm, source->count);
+    mpy__items_copy(list->items + start, source->items, source->count);
+    mpy__stored(vm, list->items + start, source->count);
+    return true;
+}
+
+void mpy__execute_set_slice(mpy_vm *vm, mpy__obj container, const mpy__obj bounds[3],
+                            mpy__obj value)
+{
+    bool are_lists = value != MPY__NULL && mpy__is_exactly(value, &mpy__type_list) &&
+                     mpy__is_exactly(container, &mpy__type_list);
+    if (!are_lists || !overwrite(vm, mpy__pointer(container), bounds, mpy__pointer(value)))
+        set_any_slice(vm, container, bounds, value);
 }
 
 mpy__obj mpy__build(mpy_vm *vm, mpy__op op, size_t count, const mpy__obj *items)

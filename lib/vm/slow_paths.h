@@ -19,6 +19,9 @@ mpy__method mpy__execute_get_super(mpy_vm *vm, mpy__instruction *instruction, mp
 bool mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj object,
                            mpy__obj value);
 
+/* For a CALL that is about to make an instance of a built-in type. */
+void mpy__specialise_making(mpy__instruction *instruction, mpy__obj type);
+
 /* For a call that is about to give `count` arguments to a built-in function. */
 void mpy__specialise_call(mpy__instruction *instruction, mpy__obj builtin, size_t count);
 
@@ -36,21 +39,21 @@ MPY__INLINE mpy__dict *mpy__attribute_dict(mpy_vm *vm, mpy__obj object)
 MPY__INLINE mpy__shared_cache *mpy__shared_cache_at(const mpy_vm *vm, const mpy__shape *shape,
                                                     uint32_t name, bool is_store)
 {
-    size_t mixed = ((uintptr_t)shape + ((uint64_t)name << 20)) * 0x9E3779B97F4A7C15 >> 40;
-    return &vm->roots.shared_caches[(2 * mixed + is_store) % MPY__SHARED_CACHE_SIZE];
+    uint32_t mixed = ((uint32_t)(uintptr_t)shape ^ name) * 0x9E3779B1;
+    return &vm->roots.shared_caches[(mixed >> (32 - MPY__SHARED_CACHE_BITS)) ^ is_store];
 }
 
-/* What is known of the instruction's name on `object`, or NULL. */
+/* What is known of the instruction's name on `object`, or NULL. No name matches an unused entry. */
 MPY__INLINE const mpy__shared_cache *mpy__shared_cache_find(const mpy_vm *vm,
                                                             const mpy__instruction *instruction,
                                                             mpy__obj object, bool is_store)
 {
-    if (!vm->roots.shared_caches || !mpy__has_layout(object, MPY__LAYOUT_INSTANCE))
+    if (!mpy__has_layout(object, MPY__LAYOUT_INSTANCE) || !vm->roots.shared_caches)
         return NULL;
     const mpy__shape *shape = ((const mpy__instance *)mpy__pointer(object))->shape;
     const mpy__shared_cache *entry = mpy__shared_cache_at(vm, shape, instruction->c, is_store);
     return MPY__LIKELY(entry->shape == shape && entry->name == instruction->c &&
-                       entry->version == mpy__pointer_type(object)->version && shape)
+                       entry->version == mpy__pointer_type(object)->version)
                ? entry
                : NULL;
 }

@@ -194,6 +194,12 @@ static bool has_items(mpy_vm *vm, mpy__obj value)
            type->length(vm, value) != 0;
 }
 
+static bool leaves_to(mpy_vm *vm, const mpy__type *type, mpy__obj name, const mpy__type *owner)
+{
+    mpy__obj method = mpy__type_find(vm, type, name);
+    return method && mpy__slot_owner(method, name) == owner;
+}
+
 void mpy__class_update_facts(mpy_vm *vm, mpy__class *self)
 {
     const mpy__type *type = &self->type;
@@ -213,6 +219,10 @@ void mpy__class_update_facts(mpy_vm *vm, mpy__class *self)
         .has_delattr = mpy__type_find_place(vm, type, MPY_QSTR___delattr__),
         .is_always_true = !mpy__type_find(vm, type, MPY_QSTR___bool__) &&
                           !mpy__type_find(vm, type, MPY_QSTR___len__),
+        .equals_only_itself = leaves_to(vm, type, MPY_QSTR___eq__, &mpy__type_object) &&
+                              leaves_to(vm, type, MPY_QSTR___ne__, &mpy__type_object),
+        .hashes_as_tuple = leaves_to(vm, type, MPY_QSTR___hash__, &mpy__type_tuple),
+        .equals_as_tuple = leaves_to(vm, type, MPY_QSTR___eq__, &mpy__type_tuple),
     };
     mpy__gc_barrier(&vm->heap, &self->facts, sizeof self->facts);
 }

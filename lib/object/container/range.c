@@ -147,6 +147,13 @@ static bool range_contains(mpy_vm *vm, mpy__obj self, mpy__obj item)
 
 static mpy__obj get_slice(mpy_vm *vm, const mpy__range *range, mpy__obj slice)
 {
+    const mpy__slice *bounds = mpy__pointer(slice);
+    if (mpy__range_is_small(range) && range->step == ONE && bounds->step == MPY__NONE &&
+        mpy__range_count(range) <= INT32_MAX) {
+        mpy__slice_indices part = mpy__slice_span(vm, slice, &(size_t){ (size_t)mpy__range_count(range) });
+        int64_t first = mpy__small_value(range->start);
+        return range_new(vm, mpy__small(first + part.start), mpy__small(first + part.stop), ONE);
+    }
     mpy__slice span = mpy__slice_resolve_wide(vm, slice, mpy__range_length(vm, range));
     return range_new(vm, item_at(vm, range, span.start), item_at(vm, range, span.stop),
                      mpy__binary(vm, MPY__OP_MULTIPLY, range->step, span.step));

@@ -29,10 +29,16 @@ static inline bool mpy__is_empty_tuple(mpy__obj value)
            ((const mpy__tuple *)mpy__pointer(value))->count == 0;
 }
 
+/* An odd number of items leaves a word of the last block over, which keeps the tuple's hash. */
+MPY__INLINE size_t mpy__tuple_size(size_t count)
+{
+    return mpy__array_size(sizeof(mpy__tuple), count + count % 2, sizeof(mpy__obj));
+}
+
 /* Its items are MPY__NULL, to be filled in before anything else sees them. */
 MPY__INLINE mpy__tuple *mpy__tuple_allocate(mpy_vm *vm, size_t count)
 {
-    mpy__tuple *tuple = mpy__new(vm, mpy__array_size(sizeof *tuple, count, sizeof(mpy__obj)));
+    mpy__tuple *tuple = mpy__new(vm, mpy__tuple_size(count));
     tuple->type = &mpy__type_tuple;
     tuple->count = count;
     return tuple;

@@ -197,19 +197,23 @@ static MPY__NOINLINE void add_absent(mpy_vm *vm, mpy__set *set, entry added)
         resize_generously(vm, set);
 }
 
+/* With no removed slot to reuse, a new key belongs in the `slot` where the search for it ended. */
+MPY__INLINE bool try_add_at(mpy_vm *vm, mpy__set *set, entry wanted, entry *slot)
+{
+    if (slot->key || set->filled != set->count || !can_hold(set->capacity, (size_t)set->count + 1))
+        return false;
+    MPY__STORE(vm, *slot, wanted);
+    set->filled = ++set->count;
+    return true;
+}
+
 void mpy__set_insert(mpy_vm *vm, mpy__set *set, mpy__set_entry wanted)
 {
     if (MPY__UNLIKELY(set->capacity == 0))
         allocate_first(vm, set);
     entry *slot = first_candidate(vm, set, wanted.hash);
-    /* With no removed slot to reuse, a new key belongs where the search for it ended. */
-    if (!slot->key && set->filled == set->count &&
-        can_hold(set->capacity, (size_t)set->count + 1)) {
-        MPY__STORE(vm, *slot, wanted);
-        set->filled = ++set->count;
-    } else if (!confirm(vm, set, wanted, slot)) {
+    if (!try_add_at(vm, set, wanted, slot) && !confirm(vm, set, wanted, slot))
         add_absent(vm, set, wanted);
-    }
 }
 
 static void remove_entry(mpy_vm *vm, mpy__set *set, entry *doomed)
@@ -303,13 +307,39 @@ static void copy_keys(mpy_vm *vm, mpy__set *set, const mpy__set *source)
     set->count = set->filled = source->count;
 }
 
+typedef struct adder {
+    mpy__consumer consumer;
+    mpy__set *set;
+    mpy_vm *vm;
+} adder;
+
+static bool takes_small_int(mpy__consumer *consumer, mpy__obj item)
+{
+    const adder *self = (const adder *)consumer;
+    if (!mpy__is_small(item) || self->set->capacity == 0)
+        return false;
+    entry wanted = { item, mpy__small_hash(mpy__small_value(item)) };
+    entry *slot = first_candidate(self->vm, self->set, wanted.hash);
+    return slot->key == item || try_add_at(self->vm, self->set, wanted, slot);
+}
+
+static void add_items(mpy_vm *vm, mpy__set *set, mpy__cursor *cursor)
+{
+    adder direct = { { takes_small_int }, set, vm };
+    for (mpy__obj key; (key = mpy__cursor_feed(vm, cursor, &direct.consumer));)
+        mpy__set_insert(vm, set, (entry){ key, mpy__set_element_hash(vm, key) });
+}
+
 static void add_all(mpy_vm *vm, mpy__set *set, mpy__obj iterable)
 {
     key_source source = keys_of(vm, iterable);
+    if (!source.set && !source.dict) {
+        add_items(vm, set, &source.cursor);
+        return;
+    }
     if (source.set && (source.set == set || source.set->count == 0))
         return;
-    if (source.set || source.dict)
-        reserve(vm, set, source.set ? source.set->count : source.dict->count);
+    reserve(vm, set, source.set ? source.set->count : source.dict->count);
     if (source.set && set->filled == 0) {
         copy_keys(vm, set, source.set);
         return;

@@ -94,10 +94,8 @@ MPY__INLINE bool hashes_as_tuple(mpy_vm *vm, mpy__obj value)
     if (!mpy__is_tuple(value))
         return false;
     const mpy__type *type = mpy__pointer_type(value);
-    if (type == &mpy__type_tuple)
-        return true;
-    mpy__obj method = mpy__type_find(vm, type, MPY_QSTR___hash__);
-    return method && mpy__slot_owner(method, MPY_QSTR___hash__) == &mpy__type_tuple;
+    return type == &mpy__type_tuple ||
+           (type->flags & MPY__TYPE_CLASS && mpy__class_facts(vm, type)->hashes_as_tuple);
 }
 
 static int64_t hash_from(mpy_vm *vm, const mpy__tuple *self, size_t first, uint64_t hash);
@@ -116,10 +114,10 @@ MPY__INLINE int64_t compute_hash(mpy_vm *vm, const mpy__tuple *self)
 
 MPY__INLINE int64_t hash_of(mpy_vm *vm, mpy__tuple *self)
 {
-    if (self->type == &mpy__type_tuple)
+    if (self->count % 2 == 0 && self->type == &mpy__type_tuple)
         return compute_hash(vm, self);
-    if (self->items[self->count] == 0) /* See mpy__tuple_new_as(). */
-        self->items[self->count] = (uint64_t)hash_from(vm, self, 0, PRIME_5);
+    if (self->items[self->count] == 0) /* See mpy__tuple_size() and mpy__tuple_new_as(). */
+        self->items[self->count] = (uint64_t)compute_hash(vm, self);
     return (int64_t)self->items[self->count];
 }
 

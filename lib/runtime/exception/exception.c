@@ -8,7 +8,7 @@
 static MPY__NOINLINE mpy__obj allocate_in_locked_heap(mpy_vm *vm, const mpy__type *type,
                                                       size_t argc, const mpy__obj *argv)
 {
-    mpy__tuple *args = mpy__new_internal(vm, mpy__array_size(sizeof *args, argc, sizeof *argv));
+    mpy__tuple *args = mpy__new_internal(vm, mpy__tuple_size(argc));
     *args = (mpy__tuple){ &mpy__type_tuple, argc };
     for (size_t i = 0; i < argc; i++)
         args->items[i] = argv[i];

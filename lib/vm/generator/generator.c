@@ -3,6 +3,7 @@
 
 #include "object/class/special.h"
 #include "object/class/type_hint.h"
+#include "object/container/items.h"
 #include "object/text/str.h"
 #include "runtime/exception/warning.h"
 #include "runtime/identity.h"
@@ -47,7 +48,7 @@ mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame)
     copy->pc = frame->pc;
     copy->exit = MPY__EXIT_GENERATOR;
     copy->names = code->uses_names ? frame->names : NULL;
-    memcpy(copy->registers, frame->registers, frame->pc->b - sizeof *frame);
+    mpy__items_copy(copy->registers, frame->registers, (frame->pc->b - sizeof *frame) / sizeof(mpy__obj));
     return MPY__OBJ(self);
 }
 

@@ -40,6 +40,14 @@ MPY__INLINE bool mpy__is_resumable(mpy__obj value)
            mpy__is_exactly(value, &mpy__type_async_step);
 }
 
+/* The usual operand of `await`, which mpy__awaitable_of() would give back as it is. */
+MPY__INLINE bool mpy__is_fresh_awaitable(mpy__obj value)
+{
+    if (!mpy__is_exactly(value, &mpy__type_coroutine))
+        return mpy__is_exactly(value, &mpy__type_async_step);
+    return ((const mpy__generator *)mpy__pointer(value))->state == MPY__GENERATOR_FRESH;
+}
+
 /* What the one who resumes an iterator wants to get. */
 typedef enum mpy__resume_mode {
     MPY__RESUME_AS_GENERATOR, /* A yield or a return, as from a generator's own frame. */

@@ -670,6 +670,7 @@ static void install(translator *t)
     code->blocks = block_table(t);
     code->sites = t->sites;
     code->frame_size = mpy__home(t, (size_t)t->flow.max_depth + SPARE_REGISTERS);
+    code->frame_size = MPY__MAX(code->frame_size, mpy__register_at(MPY__SHORT_CALL));
     code->unit_count = (uint32_t)t->count;
     code->local_count = t->flow.local_count;
     for (size_t unit = 0; MPY__ASSERTIONS && unit < t->count; unit += t->units[unit].units)

@@ -44,7 +44,8 @@ class Loop:
         self._watcher: Any = None  # Made when a stream is first waited for.
         self._tasks: dict[Task, None] = {}  # Those that are not done, oldest first.
         self._oversights: dict[int, Any] = {}
-        self._generators: Any = ()  # The asynchronous ones that have started, weakly.
+        self._generators: list[Any] = []  # Weak references to asynchronous ones that have started.
+        self._generator_room = 64  # When there are so many, the dead ones are dropped.
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} running={self._is_running} closed={self._is_closed}>"
@@ -253,11 +254,14 @@ class Loop:
     # Asynchronous generators
 
     def _adopt_generator(self, generator: Any) -> None:
-        if self._generators == ():
-            from weakref import WeakKeyDictionary
+        if not self._generators:
+            from weakref import ref
 
-            self._generators = WeakKeyDictionary()
-        self._generators[generator] = None
+            self._weak_reference = ref
+        if len(self._generators) >= self._generator_room:
+            self._generators = [each for each in self._generators if each() is not None]
+            self._generator_room = 64 + 2 * len(self._generators)
+        self._generators.append(self._weak_reference(generator))
 
     def _close_generator(self, generator: Any) -> None:
         if not self._is_closed:
@@ -273,8 +277,10 @@ class Loop:
             )
 
     async def shutdown_asyncgens(self) -> None:
-        generators, self._generators = list(self._generators), ()
-        for task in [self.create_task(self._finish_generator(each)) for each in generators]:
+        generators = [each() for each in self._generators]
+        self._generators = []
+        unfinished = [each for each in generators if each is not None and each.ag_frame is not None]
+        for task in [self.create_task(self._finish_generator(each)) for each in unfinished]:
             await task
 
     # Streams
