@@ -31,10 +31,17 @@ static bool both_act_as_tuples(mpy_vm *vm, mpy__obj left, mpy__obj right, mpy__o
 {
     if (!mpy__is_tuple(left) || !mpy__is_exactly(right, mpy__pointer_type(left)))
         return false;
-    if (name == MPY_QSTR___eq__ && mpy__pointer_type(left)->flags & MPY__TYPE_CLASS)
-        return mpy__class_facts(vm, mpy__pointer_type(left))->equals_as_tuple;
     mpy__obj method = mpy__type_find(vm, mpy__pointer_type(left), name);
     return method && mpy__slot_owner(method, name) == &mpy__type_tuple;
+}
+
+/* The same for __eq__, where `left` is some kind of tuple. */
+MPY__INLINE bool both_equal_as_tuples(mpy_vm *vm, mpy__obj left, mpy__obj right)
+{
+    const mpy__type *type = mpy__pointer_type(left);
+    return mpy__is_exactly(right, type) &&
+           (type == &mpy__type_tuple ||
+            (type->flags & MPY__TYPE_CLASS && mpy__class_facts(vm, type)->equals_as_tuple));
 }
 
 /*
@@ -62,8 +69,7 @@ static MPY__NOINLINE bool equal_from(mpy_vm *vm, const mpy__tuple *left, const m
     for (size_t i = first; i < left->count; i++) {
         mpy__obj a = left->items[i];
         mpy__obj b = right->items[i];
-        if (a != b && !same_short_strs(a, b) &&
-            !equal_within(vm, a, b, left->count <= MAX_NESTING ? levels - 1 : 0))
+        if (a != b && !equal_within(vm, a, b, left->count <= MAX_NESTING ? levels - 1 : 0))
             return false;
     }
     return true;
@@ -84,21 +90,23 @@ MPY__INLINE bool tuples_plainly_equal(mpy_vm *vm, const mpy__tuple *left, const 
 /* It looks into so many `levels` of tuples. */
 static MPY__NOINLINE bool equal_within(mpy_vm *vm, mpy__obj left, mpy__obj right, unsigned levels)
 {
+    if (mpy__is_tuple(left))
+        return levels > 0 && both_equal_as_tuples(vm, left, right) &&
+               tuples_plainly_equal(vm, mpy__pointer(left), mpy__pointer(right), levels);
     if (both_strs(left, right))
-        return mpy__str_equal_inline(vm, left, right);
-    if (mpy__is_exactly(left, &mpy__type_int) && mpy__is_exactly(right, &mpy__type_int))
-        return mpy__int_order(vm, left, right) == 0;
-    return levels > 0 &&
-           (both_tuples(left, right) || both_act_as_tuples(vm, left, right, MPY_QSTR___eq__)) &&
-           tuples_plainly_equal(vm, mpy__pointer(left), mpy__pointer(right), levels);
+        return same_short_strs(left, right) || mpy__str_equal_inline(vm, left, right);
+    return mpy__is_exactly(left, &mpy__type_int) && mpy__is_exactly(right, &mpy__type_int) &&
+           mpy__int_order(vm, left, right) == 0;
 }
 
 bool mpy__keys_plainly_equal(mpy_vm *vm, mpy__obj left, mpy__obj right)
 {
     enum { LEVELS = 4 };
-    if (both_tuples(left, right))
-        return tuples_plainly_equal(vm, mpy__pointer(left), mpy__pointer(right), LEVELS);
-    return same_short_strs(left, right) || equal_within(vm, left, right, LEVELS);
+    if (same_short_strs(left, right))
+        return true;
+    return both_tuples(left, right)
+               ? tuples_plainly_equal(vm, mpy__pointer(left), mpy__pointer(right), LEVELS)
+               : equal_within(vm, left, right, LEVELS);
 }
 
 bool mpy__key_equal_slowly(mpy_vm *vm, mpy__obj left, mpy__obj right)

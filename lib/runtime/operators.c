@@ -144,7 +144,8 @@ bool mpy__compare(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy__obj right)
             return mpy__str_equal(vm, left, right) == (op == MPY__OP_EQUAL);
         return mpy__order_satisfies(op, mpy__str_order(vm, left, right));
     }
-    return mpy__is_true(vm, rich_compare(vm, op, left, right));
+    mpy__obj result = rich_compare(vm, op, left, right);
+    return mpy__is_bool(result) ? result == MPY__TRUE : mpy__is_true(vm, result);
 }
 
 /* A subclass on the right goes first, if it has a reflected method of its own. */
