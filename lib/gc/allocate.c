@@ -10,7 +10,6 @@
 enum {
     SMALL_BLOCKS = 4,         /* The first size class, and the shortest run. */
     RUN_STARTING_BLOCKS = 16, /* A request of up to so many is small. */
-    LARGE_BLOCKS = 128 * 1024 / MPY__BLOCK_SIZE,
 };
 
 /* Free blocks that were found. */
@@ -139,15 +138,23 @@ static stretch search(mpy_gc *gc, size_t count)
     return found;
 }
 
+/* The smaller the limit, the more it matters that the room of a dead buffer can be used whole. */
+static bool is_large(const mpy_gc *gc, size_t count)
+{
+    enum { ALWAYS = 128 * 1024, NEVER_UNDER = 8 * 1024, LIMIT_PER_LARGE = 128 };
+    size_t size = count * MPY__BLOCK_SIZE;
+    return size >= NEVER_UNDER && size >= MPY__MIN(gc->limit / LIMIT_PER_LARGE, (size_t)ALWAYS);
+}
+
 static stretch search_or_grow(mpy_gc *gc, size_t count)
 {
-    mpy__area *single = count >= LARGE_BLOCKS ? mpy__gc_grow(gc, count, MPY__GROW_SINGLE) : NULL;
+    mpy__area *single = is_large(gc, count) ? mpy__gc_grow(gc, count, MPY__GROW_SINGLE) : NULL;
     if (single)
         return (stretch){ { single, 0 }, count };
     /* Starting a run costs too much to do for the smallest holes, until nothing else is left. */
     count = MPY__MAX(count, (size_t)SMALL_BLOCKS);
     stretch found = search(gc, count);
-    if (found.count == 0 && count < LARGE_BLOCKS && mpy__gc_grow(gc, count, MPY__GROW_AS_USUAL))
+    if (found.count == 0 && !is_large(gc, count) && mpy__gc_grow(gc, count, MPY__GROW_AS_USUAL))
         found = search(gc, count);
     return found;
 }

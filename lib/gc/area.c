@@ -4,6 +4,7 @@
 enum {
     SMALLEST_AREA = 8 * 1024,
     DOUBLE_UNTIL = 1024 * 1024,
+    LIMIT_PER_AREA = 32, /* So that little of a small limit is tied up in the newest area. */
     LARGEST_RESERVE = 256 * 1024,
     LARGEST_AREA = 8 * 1024 * 1024, /* Sweeping one, or giving it back, makes a short pause. */
     BYTES_PER_GROUP = MPY__GROUP_SIZE + sizeof(mpy__group),
@@ -108,6 +109,7 @@ mpy__area *mpy__gc_grow(mpy_gc *gc, size_t block_count, mpy__growth growth)
         return NULL;
     if (growth == MPY__GROW_AS_USUAL) {
         size_t usual = gc->held < DOUBLE_UNTIL ? gc->held / 2 : gc->held / 8;
+        usual = MPY__MIN(usual, gc->limit / LIMIT_PER_AREA);
         usual = MPY__MIN(MPY__MAX(usual, (size_t)SMALLEST_AREA), (size_t)LARGEST_AREA);
         block_count = MPY__MAX(block_count, MPY__MIN(usual / MPY__BLOCK_SIZE, growth_left));
     } else if (growth == MPY__GROW_BARELY) {

@@ -144,6 +144,20 @@ static void find_before_getattr(mpy_vm *vm, void *context)
                       : find_plainly(vm, job->object, job->name);
 }
 
+/* A slot or a plain method of an instance, which takes no Python code to find. Else MPY__NULL. */
+MPY__INLINE mpy__method find_quickly(mpy_vm *vm, mpy__obj object, mpy__obj name)
+{
+    const mpy__instance *self = mpy__pointer(object);
+    if (!mpy__has_layout(object, MPY__LAYOUT_INSTANCE) || !self->shape || !mpy__is_qstr(name) ||
+        mpy__class_facts(vm, self->type)->has_getattribute)
+        return attribute(MPY__NULL);
+    mpy__obj found = mpy__type_find(vm, self->type, name);
+    if (found && (!mpy__is_plain_method(found) || name == MPY_QSTR___new__))
+        return attribute(MPY__NULL);
+    int32_t slot = mpy__shape_find(self->shape, name);
+    return slot >= 0 ? attribute(self->slots[slot]) : (mpy__method){ found, object };
+}
+
 mpy__method mpy__find_method(mpy_vm *vm, mpy__obj object, mpy__obj name)
 {
     const mpy__type *type = mpy__type_of(object);
@@ -171,7 +185,8 @@ mpy__method mpy__get_method(mpy_vm *vm, mpy__obj object, mpy__obj name)
 
 mpy__obj mpy__get_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
 {
-    return mpy__method_object(vm, mpy__get_method(vm, object, name));
+    mpy__method method = find_quickly(vm, object, name);
+    return mpy__method_object(vm, method.function ? method : mpy__get_method(vm, object, name));
 }
 
 static void find_protected(mpy_vm *vm, void *context)
@@ -183,6 +198,9 @@ static void find_protected(mpy_vm *vm, void *context)
 mpy__obj mpy__find_attr(mpy_vm *vm, mpy__obj object, mpy__obj name)
 {
     search job = { .object = object, .name = name };
+    mpy__method method = find_quickly(vm, object, name);
+    if (method.function)
+        return mpy__method_object(vm, method);
     mpy__catch(vm, &mpy__type_AttributeError, find_protected, &job);
     return mpy__method_object(vm, job.result);
 }

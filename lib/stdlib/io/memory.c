@@ -10,7 +10,7 @@
 #include "object/text/string_storage.h"
 #include "runtime/identity.h"
 
-enum { FIRST_CAPACITY = 32, MARK_INTERVAL = 64 };
+enum { FIRST_CAPACITY = 32, MARK_INTERVAL = 64, LEAST_SHARED = 4096 };
 
 typedef struct memory_stream {
     mpy__stream stream;
@@ -23,6 +23,7 @@ typedef struct memory_stream {
     mpy__list *marks;
     /* A bytes object whose contents `bytes` are until the first change. `capacity` is then 0. */
     mpy__obj lender;
+    bool is_viewed; /* A memoryview may write to `bytes`. */
 } memory_stream;
 
 static mpy__text slice_of(const memory_stream *self, size_t start, size_t end)
@@ -248,6 +249,7 @@ static void borrow(mpy_vm *vm, memory_stream *self, mpy__obj bytes)
     MPY__STORE(vm, self->lender, bytes);
     self->bytes = (char *)text.bytes;
     self->size = text.size;
+    self->capacity = 0;
 }
 
 static void fill(mpy_vm *vm, memory_stream *self, mpy__obj contents)
@@ -298,12 +300,16 @@ static memory_stream *expect_open(mpy_vm *vm, mpy__obj value)
 
 static mpy__obj memory_getvalue(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__obj *argv)
 {
-    const memory_stream *self = expect_open(vm, argv[0]);
+    memory_stream *self = expect_open(vm, argv[0]);
     mpy__text all = slice_of(self, 0, self->size);
     if (self->lender && mpy__str_length(vm, self->lender) == all.size)
         return self->lender;
-    return self->stream.operations->is_text ? mpy__stream_str(vm, &self->stream, all)
-                                            : mpy__bytes_new(vm, all);
+    if (self->stream.operations->is_text)
+        return mpy__stream_str(vm, &self->stream, all);
+    mpy__obj value = mpy__bytes_new(vm, all);
+    if (all.size >= LEAST_SHARED && !self->is_viewed) /* So asking again copies nothing. */
+        borrow(vm, self, value);
+    return value;
 }
 
 /* The view goes stale, but stays valid, if the stream grows or is closed. */
@@ -312,6 +318,7 @@ static mpy__obj bytes_getbuffer(mpy_vm *vm, MPY__UNUSED size_t argc, const mpy__
     memory_stream *self = mpy__expect(vm, argv[0], &mpy__type_BytesIO);
     mpy__stream_check_open(vm, &self->stream);
     reserve(vm, self, 1);
+    self->is_viewed = true;
     return mpy__memoryview_new(
         vm, &(mpy__view){ (uint8_t *)self->bytes, self->size, self->bytes, 'B', true });
 }
