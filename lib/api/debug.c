@@ -162,7 +162,7 @@ static schedule begin_probe(mpy_vm *vm, uint64_t steps)
     mpy__drain_fuel(vm);
     size_t frame_bytes = vm->roots.tracer->probes++ == 0 ? vm->frame_bytes : 0;
     schedule saved = { mpy__steps_used(vm), vm->step_limit, vm->pause_at,  vm->switch_at,
-                       frame_bytes,     vm->wants_poll, vm->is_polling };
+                       frame_bytes,         vm->wants_poll, vm->is_polling };
     vm->step_limit = saved.steps_used + MPY__MIN(steps, UINT64_MAX - saved.steps_used);
     vm->pause_at = vm->switch_at = UINT64_MAX;
     vm->wants_poll = false;

@@ -381,7 +381,8 @@ bool mpy__execute_set_attr(mpy_vm *vm, mpy__instruction *instruction, mpy__obj o
 void mpy__specialise_making(mpy__instruction *instruction, mpy__obj type)
 {
     if (mpy__instructions[instruction->op].generic != MPY__I_CALL ||
-        instruction->c > MPY__SHORT_CALL || ((const mpy__type *)mpy__pointer(type))->flags & MPY__TYPE_CLASS)
+        instruction->c > MPY__SHORT_CALL ||
+        ((const mpy__type *)mpy__pointer(type))->flags & MPY__TYPE_CLASS)
         return;
     ((mpy__short_call *)mpy__payload(instruction))->builtin = type;
     bool asks_for_type = type == MPY__OBJ(&mpy__type_type) && instruction->c == 1;

@@ -261,7 +261,8 @@ MPY__INLINE void gather_short(mpy__obj *values, mpy__frame *frame, const uint32_
         values[i] = R(registers[i]);
 }
 
-/* Every frame has so many registers, and those that get no argument are written before they are read. */
+/* Every frame has so many registers, and those that get no argument are written before they are
+ * read. */
 MPY__INLINE mpy__frame *push_short(mpy_vm *vm, mpy__frame *frame, const mpy__function *function,
                                    const uint32_t *registers, size_t first)
 {
@@ -273,9 +274,10 @@ MPY__INLINE mpy__frame *push_short(mpy_vm *vm, mpy__frame *frame, const mpy__fun
 }
 
 /*
- * The entry of a function is at the end of a chain of loads, for which all of its instructions would
- * wait. So a short call remembers how far it went last time, and the processor goes on from there
- * while it checks. The distance is kept odd, so that the collector never takes it for a pointer.
+ * The entry of a function is at the end of a chain of loads, for which all of its instructions
+ * would wait. So a short call remembers how far it went last time, and the processor goes on from
+ * there while it checks. The distance is kept odd, so that the collector never takes it for a
+ * pointer.
  */
 MPY__INLINE mpy__instruction *predicted_entry(mpy__instruction *call, const mpy__function *function)
 {

@@ -184,8 +184,8 @@ static chunk *next_chunk(mpy_vm *vm, chunk *current, size_t size)
 }
 
 /*
- * The stack stays in the new chunk until the last frame of the old one is left, so the further calls
- * of that frame cost nothing extra.
+ * The stack stays in the new chunk until the last frame of the old one is left, so the further
+ * calls of that frame cost nothing extra.
  */
 void mpy__frames_grow(mpy_vm *vm, size_t size)
 {

@@ -11,12 +11,12 @@
 
 /* What leaving a frame takes, beyond handing the result to the caller's instruction. */
 enum {
-    MPY__EXIT_TO_C = 1,       /* Return from mpy__run(). */
-    MPY__EXIT_INIT = 2,       /* The result is the instance in the caller's `scratch`. */
-    MPY__EXIT_CHUNK = 4,      /* It is the last in its chunk, and the stack may be in a later one. */
-    MPY__EXIT_GENERATOR = 8,  /* It is not in a chunk at all. */
-    MPY__EXIT_CONSUMER = 16,  /* The generator's `consumer` sees what it yields first. */
-    MPY__EXIT_STORE = 32,     /* The caller stores an attribute or item, and wants no result. */
+    MPY__EXIT_TO_C = 1,      /* Return from mpy__run(). */
+    MPY__EXIT_INIT = 2,      /* The result is the instance in the caller's `scratch`. */
+    MPY__EXIT_CHUNK = 4,     /* It is the last in its chunk, and the stack may be in a later one. */
+    MPY__EXIT_GENERATOR = 8, /* It is not in a chunk at all. */
+    MPY__EXIT_CONSUMER = 16, /* The generator's `consumer` sees what it yields first. */
+    MPY__EXIT_STORE = 32,    /* The caller stores an attribute or item, and wants no result. */
     MPY__EXIT_HANDLING = 128, /* It is in the list that starts at `vm->handling`. */
     MPY__EXIT_OPERATOR = 64,  /* A result of NotImplemented leaves the other operand to be asked. */
     MPY__EXIT_CONTINUATION = 256, /* Its code is in C. See continuation.h. */

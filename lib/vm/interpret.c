@@ -802,7 +802,8 @@ leave_specially:
     if (y == MPY__EXIT_GENERATOR && !frame->object) {
         mpy__generator_finish(vm, frame);
         vm->frame = frame->caller;
-    } else if (y & (MPY__EXIT_CHUNK | MPY__EXIT_GENERATOR | MPY__EXIT_HANDLING | MPY__EXIT_WATCHED)) {
+    } else if (y &
+               (MPY__EXIT_CHUNK | MPY__EXIT_GENERATOR | MPY__EXIT_HANDLING | MPY__EXIT_WATCHED)) {
         mpy__frame_pop(vm);
     } else {
         vm->frames_top = (char *)frame;

@@ -49,6 +49,27 @@ static void tasks_take_turns_in_slices(void **state)
     assert_eval(f, "log[:4]", "['a', 'b', 'a', 'b']");
 }
 
+/* A stressed VM evicts the code of idle functions, and a paused one is not idle. */
+static void a_paused_task_keeps_its_code(void **state)
+{
+    fixture *f = *state;
+    run(f, "def inner(n):\n"
+           "    try: return sum([len([i]) for i in range(n)]) // 0\n"
+           "    except ZeroDivisionError: return n\n"
+           "def outer(): return [inner(40), inner(2)]\n"
+           "def churn():\n"
+           "    for i in range(9000): pass\n"
+           "    return [0] * 9");
+    mpy_value task = new_task(f, "outer");
+    mpy_value value;
+    mpy_task_state now;
+    do {
+        assert_ok(mpy_task_resume(f->vm, task, 0, 15, &now, &value, NULL));
+        assert_eval(f, "len(churn())", "9");
+    } while (now == MPY_TASK_READY);
+    assert_repr(f, value, "[40, 2]");
+}
+
 static void a_generator_yields_to_the_host_and_is_sent_values(void **state)
 {
     fixture *f = *state;
@@ -521,6 +542,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_STRESSED_VM(a_task_takes_arguments_and_keywords),
         WITH_STRESSED_VM(tasks_take_turns_in_slices),
+        WITH_STRESSED_VM(a_paused_task_keeps_its_code),
         WITH_STRESSED_VM(a_generator_yields_to_the_host_and_is_sent_values),
         WITH_STRESSED_VM(a_failure_ends_only_its_own_task),
         WITH_STRESSED_VM(a_plain_call_waits_for_its_answer),

@@ -43,8 +43,8 @@ typedef struct mpy__class_facts {
     bool has_getattribute;
     bool has_call;
     bool is_abstract;
-    bool may_claim_a_class; /* Its instances may have a __class__ other than their type. */
-    bool is_always_true;    /* It has neither __bool__ nor __len__. */
+    bool may_claim_a_class;  /* Its instances may have a __class__ other than their type. */
+    bool is_always_true;     /* It has neither __bool__ nor __len__. */
     bool equals_only_itself; /* It leaves __eq__ and __ne__ to `object`. */
     bool hashes_as_tuple;    /* It leaves __hash__ to `tuple`, */
     bool equals_as_tuple;    /* or __eq__. */

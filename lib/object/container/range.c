@@ -150,7 +150,8 @@ static mpy__obj get_slice(mpy_vm *vm, const mpy__range *range, mpy__obj slice)
     const mpy__slice *bounds = mpy__pointer(slice);
     if (mpy__range_is_small(range) && range->step == ONE && bounds->step == MPY__NONE &&
         mpy__range_count(range) <= INT32_MAX) {
-        mpy__slice_indices part = mpy__slice_span(vm, slice, &(size_t){ (size_t)mpy__range_count(range) });
+        mpy__slice_indices part =
+            mpy__slice_span(vm, slice, &(size_t){ (size_t)mpy__range_count(range) });
         int64_t first = mpy__small_value(range->start);
         return range_new(vm, mpy__small(first + part.start), mpy__small(first + part.stop), ONE);
     }

@@ -48,7 +48,8 @@ mpy__obj mpy__generator_new(mpy_vm *vm, const mpy__frame *frame)
     copy->pc = frame->pc;
     copy->exit = MPY__EXIT_GENERATOR;
     copy->names = code->uses_names ? frame->names : NULL;
-    mpy__items_copy(copy->registers, frame->registers, (frame->pc->b - sizeof *frame) / sizeof(mpy__obj));
+    mpy__items_copy(copy->registers, frame->registers,
+                    (frame->pc->b - sizeof *frame) / sizeof(mpy__obj));
     return MPY__OBJ(self);
 }
 

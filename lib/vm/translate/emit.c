@@ -1,4 +1,4 @@
-/* The translator's output. It grows in the heap, so that the constants in it stay alive. */
+/* The translator's output. It is on the C stack or in the heap, where its constants stay alive. */
 #include "vm/translate/translator.h"
 
 enum { COSTLY_WORK = 6 }; /* Counted in plain instructions. */
@@ -21,17 +21,22 @@ static void resize(mpy__translator *t, size_t capacity)
         memcpy(sites, t->sites, t->count * sizeof *sites);
     }
     /* Those of the section before are still its code's. */
-    if (t->units && t->units != t->code->entry) {
+    if (t->units && t->units != t->code->entry && !t->is_draft) {
         mpy__gc_deallocate(&t->vm->heap, t->units);
         mpy__gc_deallocate(&t->vm->heap, t->sites);
     }
     t->units = units;
     t->sites = sites;
     t->capacity = capacity;
+    t->is_draft = false;
 }
 
 void mpy__trim_units(mpy__translator *t)
 {
+    if (t->is_draft) {
+        resize(t, t->count);
+        return;
+    }
     mpy__gc_truncate(&t->vm->heap, t->units, t->count * sizeof *t->units);
     mpy__gc_truncate(&t->vm->heap, t->sites, t->count * sizeof *t->sites);
 }

@@ -20,11 +20,14 @@ void mpy__code_release(mpy_vm *vm, void *code);
 /* False if it is not parked. */
 bool mpy__code_unpark(mpy__code *code);
 
-/* Parking passes over the heap's tables, so it waits for enough code, and for each collection. */
+/*
+ * Parking passes over the heap's tables, so it waits for enough code, and for each collection.
+ * A heap that is stressed for a test always counts as short of room.
+ */
 MPY__INLINE bool mpy__should_park_code(const mpy_vm *vm)
 {
-    return vm->evictable_bytes > vm->heap.limit / 32 && vm->heap.live > vm->heap.limit / 2 &&
-           vm->parked_at != vm->heap.collections;
+    bool is_short = vm->evictable_bytes > vm->heap.limit / 32 && vm->heap.live > vm->heap.limit / 2;
+    return (is_short || vm->heap.is_stressed) && vm->parked_at != vm->heap.collections;
 }
 
 /* Only between two instructions of a plain loop, where no call is halfway to its frame. */

@@ -691,9 +691,17 @@ static void prepare(translator *t, mpy_status status, mpy_error *error)
     t->slots = scratch_array(t, t->flow.max_depth, sizeof *t->slots);
 }
 
+/* Most functions fit the draft, and then take one allocation of just their size. */
 static void translate_whole(mpy_vm *vm, void *context)
 {
+    enum { DRAFT_UNITS = 64 };
+    mpy__instruction units[DRAFT_UNITS] = { 0 };
+    mpy__site sites[DRAFT_UNITS] = { 0 };
     translator *t = context;
+    t->units = units;
+    t->sites = sites;
+    t->capacity = DRAFT_UNITS;
+    t->is_draft = true;
     const mpy__code *code = t->code;
     mpy_error *error = NULL;
     if (mpy__is_divisible(code->loaded->module, code->raw) && !vm->roots.tracer) {
@@ -707,8 +715,8 @@ static void translate_whole(mpy_vm *vm, void *context)
         prepare(t, status, error);
         translate_entry(t);
         translate_body(t);
-        mpy__trim_units(t);
     }
+    mpy__trim_units(t);
     install(t);
 }
 

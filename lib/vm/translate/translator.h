@@ -39,6 +39,7 @@ typedef struct mpy__translator {
     mpy__site *sites;
     size_t count;
     size_t capacity;
+    bool is_draft;    /* The units and sites are still on the C stack. */
     uint32_t *labels; /* The first unit of each bytecode instruction. */
     struct mpy__jump *jumps;
     uint32_t work;        /* Of the instructions since the last that surely took a step. */
@@ -80,7 +81,7 @@ mpy__instruction *mpy__emit_units(mpy__translator *t, mpy__op op, size_t payload
 mpy__instruction *mpy__emit(mpy__translator *t, mpy__op op, uint32_t a, uint32_t b, uint32_t c);
 void mpy__emit_move(mpy__translator *t, uint32_t destination, mpy__operand source);
 
-/* Gives back the room for units that were not needed. */
+/* Leaves the units in the heap, in no more room than they need. */
 void mpy__trim_units(mpy__translator *t);
 
 /* Makes a jump lead to the bytecode instruction at `target`. */
