@@ -82,7 +82,7 @@ static mpy_status call_on_frame(model *state, slot *made)
     mpy_value frame = take_handle(state);
     uint8_t number = take_byte(&state->input);
     const char *name;
-    switch (take_byte(&state->input) % 11) {
+    switch (take_byte(&state->input) % 13) {
     case 0:
         return mpy_vm_set_hook(vm, number % 128, hook, state, &state->error);
     case 1:
@@ -102,6 +102,15 @@ static mpy_status call_on_frame(model *state, slot *made)
         return mpy_vm_thread_frames(vm, &made->handle, &state->error);
     case 10:
         return mpy_vm_collect_for(vm, 0, NULL, &state->error);
+    case 11:
+        mpy_vm_get_stat(vm, number % 8);
+        mpy_vm_clear_pauses(vm);
+        REQUIRE(mpy_vm_get_stat(vm, MPY_VM_STAT_PAUSES) == 0);
+        mpy_vm_set_userdata(vm, made);
+        REQUIRE(mpy_vm_get_userdata(vm) == made);
+        return MPY_OK;
+    case 12:
+        return mpy_vm_check_main(vm, number % 2 ? "keyword" : "absent.part", &state->error);
     default:
         return getters[number % COUNT(getters)](vm, frame, &made->handle, &state->error);
     }

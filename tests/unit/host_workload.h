@@ -1,11 +1,13 @@
 /*
- * One use of each function for tasks, debuggers and host classes. It asserts nothing, so that it
- * can run on any thread and in a heap that is about to fill: the first failure is its status.
+ * One use of each function for tasks, debuggers, host classes and transfers. It asserts nothing, so
+ * that it can run on any thread and in a heap that is about to fill: the first failure is its
+ * status.
  */
 #pragma once
 
 #include <libmpy/libmpy.h>
 
+#include <stdbool.h>
 #include <string.h>
 
 #define TRY(call)                    \
@@ -17,7 +19,7 @@
 
 /* The handles that it has made, for mpy_value_release_all(). */
 typedef struct host_workload {
-    mpy_value handles[40];
+    mpy_value handles[48];
     size_t count;
     mpy_value *promise;
     int64_t result; /* 42 after a success. */
@@ -70,6 +72,48 @@ static inline mpy_status use_classes(mpy_vm *vm, host_workload *work, mpy_value 
     return mpy_vm_define_function(vm, space, "wait", 0, wait_in_workload, work, NULL);
 }
 
+typedef struct encoded {
+    char bytes[64];
+    size_t size;
+} encoded;
+
+static inline mpy_status keep_encoded(void *userdata, const char *bytes, size_t size)
+{
+    encoded *kept = userdata;
+    if (size > sizeof kept->bytes - kept->size)
+        return MPY_ERR_RANGE;
+    memcpy(kept->bytes + kept->size, bytes, size);
+    kept->size += size;
+    return MPY_OK;
+}
+
+static inline mpy_status use_transfer(mpy_vm *vm, host_workload *work)
+{
+    static const char source[] = "{'key': [1.5, b'bytes', 1 << 70]}";
+    mpy_value *original = next_handle(work);
+    encoded kept = { .size = 0 };
+    TRY(mpy_vm_eval(vm, source, strlen(source), original, NULL));
+    TRY(mpy_value_encode(vm, *original, NULL, keep_encoded, &kept, NULL));
+    return mpy_value_decode(vm, kept.bytes, kept.size, NULL, next_handle(work), NULL);
+}
+
+/* The functions that only look. MPY_ERR_INVALID is for a wrong answer about a waiting `task`. */
+static inline mpy_status use_queries(mpy_vm *vm, host_workload *work, mpy_value task)
+{
+    mpy_value current;
+    TRY(mpy_vm_collect_for(vm, 0, NULL, NULL));
+    TRY(mpy_vm_current_task(vm, &current, NULL));
+    mpy_vm_end_slice(vm);
+    mpy_vm_set_userdata(vm, work);
+    mpy_vm_clear_pauses(vm);
+    bool are_right = current == 0 && mpy_vm_get_userdata(vm) == work &&
+                     mpy_vm_get_stat(vm, MPY_VM_STAT_PAUSES) == 0 &&
+                     mpy_task_get_state(vm, task) == MPY_TASK_WAITING &&
+                     mpy_task_timeout(vm, task) == -1 &&
+                     !mpy_promise_is_abandoned(vm, *work->promise);
+    return are_right ? MPY_OK : MPY_ERR_INVALID;
+}
+
 static inline mpy_status use_debugger(mpy_vm *vm, host_workload *work, mpy_value task)
 {
     static const uint32_t line = 3;
@@ -112,6 +156,8 @@ static inline mpy_status run_host_workload(mpy_vm *vm, host_workload *work)
     TRY(mpy_task_new(vm, made[3], NULL, 0, 0, &made[4], NULL));
     TRY(mpy_task_new(vm, made[3], NULL, 0, 0, &made[5], NULL));
     TRY(mpy_task_resume(vm, made[5], 0, UINT64_MAX, NULL, NULL, NULL));
+    TRY(use_queries(vm, work, made[5]));
+    TRY(use_transfer(vm, work));
     TRY(mpy_promise_on_abandon(vm, *work->promise, NULL, NULL, NULL));
     TRY(mpy_task_cancel(vm, made[5], 1000, NULL));
     TRY(use_debugger(vm, work, made[4]));
