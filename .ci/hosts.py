@@ -31,6 +31,9 @@ MODULES = {"zlib": "deflate", "pcre2": "re", "libmd": "hashlib"}
 MINGW_LIBRARIES = "/usr/x86_64-w64-mingw32/lib"
 DEBIAN_LIBRARIES = """libgmp-dev libgmp10 zlib1g-dev zlib1g libpcre2-dev libpcre2-8-0
     libmd-dev libmd0"""
+# Nobody packages these for WebAssembly, so they are built from Debian's sources, with these options.
+AUTOCONF = "--host=wasm32-unknown-linux --disable-shared --disable-dependency-tracking"
+WASM_LIBRARIES = {"zlib": "--static", "pcre2": AUTOCONF, "libmd": AUTOCONF}
 
 
 @dataclass
@@ -90,7 +93,8 @@ HOSTS = [
     Host("macos", "", conda="zig=0.15", optimization=0, steps="install build"),
     Host(
         "wasm",
-        "chromium",
+        "chromium dpkg-dev",
+        "zlib pcre2 libmd",
         conda="emscripten=4.0.9",
         lacks="x64 socket statvfs",
         optimization=3,  # It is what the package ships.
@@ -103,13 +107,34 @@ def run(*command: str | Path, cwd: Path = TOP) -> None:
     subprocess.run(command, cwd=cwd, check=True)
 
 
-def unpack_debian_libraries(host: Host) -> None:
-    """It keeps package lists of its own, so that the system gains no foreign architecture."""
+def private_apt(host: Host) -> tuple[list[str], Path]:
+    """A command with package lists of its own, so that the system's stay as they are; its folder."""
     state = CACHE / "apt" / host.name
     shutil.rmtree(state, ignore_errors=True)
     (state / "lists/partial").mkdir(parents=True)
+    return ["apt-get", "-qq", f"-oDir::State::Lists={state}/lists", f"-oDir::Cache={state}"], state
+
+
+def build_wasm_libraries(host: Host) -> None:
+    apt, state = private_apt(host)
+    line = "--format=deb-src $(REPO_URI) $(RELEASE) main"
+    mirrors = ["apt-get", "indextargets", line, "Label: Debian", "Created-By: Packages"]
+    (state / "sources.list").write_bytes(subprocess.check_output(mirrors))
+    apt += [f"-oDir::Etc::SourceList={state}/sources.list", "-oDir::Etc::SourceParts=-"]
+    run(*apt, "update")
+    run(*apt, "source", *WASM_LIBRARIES, cwd=state)
+    places = [f"--prefix={host.root}/usr", f"--libdir={host.root}/usr/lib/wasm"]
+    for name, options in WASM_LIBRARIES.items():
+        (source,) = state.glob(f"{name}-*/")
+        configure = ["env", "CFLAGS=-Os", "./configure", *places, *options.split()]
+        run("emconfigure", *configure, cwd=source)
+        run("emmake", "make", "-s", f"-j{os.cpu_count()}", "install", cwd=source)
+    shutil.rmtree(state)
+
+
+def unpack_debian_libraries(host: Host) -> None:
+    apt, state = private_apt(host)
     architecture = host.debian_architecture
-    apt = ["apt-get", "-qq", f"-oDir::State::Lists={state}/lists", f"-oDir::Cache={state}"]
     apt += [f"-oAPT::Architecture={architecture}", f"-oAPT::Architectures={architecture}"]
     run(*apt, "update")
     run(*apt, "download", *DEBIAN_LIBRARIES.split(), cwd=state)
@@ -138,6 +163,7 @@ def install(host: Host) -> None:
         run(*create, "-p", host.root / "conda", *host.conda.split())
         if host.name == "wasm":  # The Binaryen that this Emscripten pins is too old for it.
             run(*create, "-p", host.root / "binaryen", "binaryen=121")
+            build_wasm_libraries(host)
     done.touch()
 
 
