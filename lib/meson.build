@@ -77,7 +77,7 @@ exact_float_args = ['-ffp-contract=off']
 x87_args = {'x86': ['-msse2', '-mfpmath=sse']}
 library_args = exact_float_args + x87_args.get(host_machine.cpu_family(), [])
 library_args += ['-D_GNU_SOURCE', '-D_TIME_BITS=64', '-fno-math-errno']
-library_args += cc.get_supported_arguments('-fno-semantic-interposition')
+library_args += is_wasm ? [] : cc.get_supported_arguments('-fno-semantic-interposition')
 # A DLL has no visibility: it exports what MPY_API marks.
 library_args += is_windows ? ['-DMPY_BUILDING_DLL', '-Wno-attributes'] : []
 # Recursion is bounded by the C stack that it uses, so a tail call could go on for ever.

@@ -1,12 +1,14 @@
 # However deeply iterators and callables are nested, using them raises instead of crashing.
 # no reference: CPython overflows its C stack on some of these
 # no gcstress
-# heap: 64M
+# heap: 128M
 import heapq
 import itertools as tools
 from functools import lru_cache, partial
 
 from checks import raises
+
+DEPTH = 50_000  # No host has frames so small that these fit its stack.
 
 
 def kept_apart(function):
@@ -32,13 +34,13 @@ ITERATORS = [
 ]
 for wrap in ITERATORS:
     iterator = iter([1])
-    for _ in range(10000):
+    for _ in range(DEPTH):
         iterator = wrap(iterator)
     raises(RecursionError, next, iterator)
 
 for wrap in (kept_apart, lru_cache(0)):
     function = int
-    for _ in range(10000):
+    for _ in range(DEPTH):
         function = wrap(function)
     raises(RecursionError, lambda: function())
 print("all raised")
