@@ -1,7 +1,7 @@
 # However deeply iterators and callables are nested, using them raises instead of crashing.
 # no reference: CPython overflows its C stack on some of these
 # no gcstress
-# heap: 128M
+# heap: 256M
 import heapq
 import itertools as tools
 from functools import lru_cache, partial
