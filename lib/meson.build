@@ -94,6 +94,10 @@ if optimization == '3'
     '-fdata-sections',
   )
 endif
+# A web page has to download it, and the engine unrolls what is worth it.
+library_args += is_wasm ? ['-fno-unroll-loops'] : []
+size_level = is_wasm ? '-Oz' : '-Os'
+for_size = optimization == '3' ? [size_level] : []
 # Nothing may unwind through the library, so these tables, a tenth of it, serve only backtraces.
 if optimization == '3' and not get_option('debug') and host_machine.system() == 'linux'
   library_args += ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
@@ -102,7 +106,7 @@ endif
 compact = static_library(
   'compact',
   compact_sources,
-  c_args: library_args + (optimization == '3' ? ['-Os'] : []),
+  c_args: library_args + for_size,
   dependencies: library_dependencies,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
@@ -113,15 +117,15 @@ cold = static_library(
   'cold',
   cold_sources,
   static_qstrs[0],
-  c_args: library_args + (optimization == '3' ? ['-Os'] : []),
+  c_args: library_args + for_size,
   dependencies: library_dependencies,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
   pic: not is_wasm,
 )
 
-# Its recursion follows its input, so tail calls end. A web page has to download it.
-compiler_tuning = is_wasm ? ['-Os'] : ['-foptimize-sibling-calls']
+# Its recursion follows its input, so tail calls end.
+compiler_tuning = is_wasm ? for_size : ['-foptimize-sibling-calls']
 compiler = static_library(
   'compiler',
   compiler_sources,
