@@ -50,6 +50,8 @@ foreach name, own_exports : exports
     link_args: [
       '--no-entry',
       '-O2',
+      # Else Binaryen merges code into huge functions, which an engine takes long to optimise.
+      '-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100',
       '-sALLOW_MEMORY_GROWTH',
       '-sINITIAL_HEAP=1MB',
       '-sSTACK_SIZE=512KB',
