@@ -23,6 +23,14 @@ test("it runs source and .mpy files", async () => {
   assert.throws(() => vm.run(new Uint8Array([77, 6, 0])), { status: "damaged" });
 });
 
+test("it has the modules that stand on other libraries", async () => {
+  const vm = await createVM({ dialect: "python" });
+  vm.run("import hashlib, re, zlib");
+  assert.deepEqual(vm.eval("re.findall(r'(?i)é\\w+', 'Été, éclair')"), ["Été", "éclair"]);
+  assert.equal(vm.eval("zlib.decompress(zlib.compress(b'ab' * 500)) == b'ab' * 500"), true);
+  assert.equal(vm.eval("hashlib.md5(b'').hexdigest()"), "d41d8cd98f00b204e9800998ecf8427e");
+});
+
 test("by default the console gets lines, and what is left at the end", async (t) => {
   const log = t.mock.method(console, "log", () => {});
   (await createVM()).run("print('a', 1)\nprint()\nprint('%s', end='')");
