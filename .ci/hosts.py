@@ -31,7 +31,7 @@ MODULES = {"zlib": "deflate", "pcre2": "re", "libmd": "hashlib"}
 MINGW_LIBRARIES = "/usr/x86_64-w64-mingw32/lib"
 DEBIAN_LIBRARIES = """libgmp-dev libgmp10 zlib1g-dev zlib1g libpcre2-dev libpcre2-8-0
     libmd-dev libmd0"""
-# Nobody packages these for WebAssembly, so they are built from Debian's sources, with these options.
+# Nobody packages these for WebAssembly, so they are built from Debian's sources with these options.
 AUTOCONF = "--host=wasm32-unknown-linux --disable-shared --disable-dependency-tracking"
 WASM_LIBRARIES = {"zlib": "--static", "pcre2": AUTOCONF, "libmd": AUTOCONF}
 
@@ -108,7 +108,7 @@ def run(*command: str | Path, cwd: Path = TOP) -> None:
 
 
 def private_apt(host: Host) -> tuple[list[str], Path]:
-    """A command with package lists of its own, so that the system's stay as they are; its folder."""
+    """The command, and the folder of its package lists. The system's stay as they are."""
     state = CACHE / "apt" / host.name
     shutil.rmtree(state, ignore_errors=True)
     (state / "lists/partial").mkdir(parents=True)

@@ -152,7 +152,7 @@ typedef struct schedule {
     uint64_t step_limit;
     uint64_t pause_at;
     uint64_t switch_at;
-    size_t frame_bytes; /* That the probe is let off. */
+    size_t frame_bytes; /* The script's, which do not count against the probe. */
     bool wants_poll;
     bool is_polling;
 } schedule;

@@ -151,8 +151,7 @@ static MPY__NOINLINE bool compare_any(mpy_vm *vm, mpy__binary_op op, mpy__obj le
     return mpy__compare(vm, op, left, right);
 }
 
-/* Small ints or bools at their start decide the order of most tuples, with no need of a stack
- * frame. */
+/* Small ints or bools at their start decide the order of most tuples, without a stack frame. */
 bool mpy__key_compare_slowly(mpy_vm *vm, mpy__binary_op op, mpy__obj left, mpy__obj right)
 {
     enum { MAX_UNCHARGED = 4 };

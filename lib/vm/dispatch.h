@@ -261,8 +261,10 @@ MPY__INLINE void gather_short(mpy__obj *values, mpy__frame *frame, const uint32_
         values[i] = R(registers[i]);
 }
 
-/* Every frame has so many registers, and those that get no argument are written before they are
- * read. */
+/*
+ * It copies MPY__SHORT_CALL registers whatever the number of arguments. Every frame has room for
+ * them, and writes those that are no parameters before it reads them.
+ */
 MPY__INLINE mpy__frame *push_short(mpy_vm *vm, mpy__frame *frame, const mpy__function *function,
                                    const uint32_t *registers, size_t first)
 {

@@ -65,11 +65,6 @@ void mpy__fail_expecting_token(mpy__parser *parser, mpy__token_kind kind)
     mpy__fail_expecting(parser, descriptions[kind]);
 }
 
-void mpy__fail_unsupported(mpy__parser *parser, const char *what)
-{
-    mpy__syntax_error(parser->compiler, parser->lexer.token.where, "%s not supported", what);
-}
-
 mpy__symbol *mpy__take_bound_name(mpy__parser *parser)
 {
     mpy__symbol *symbol = parser->lexer.token.symbol;

@@ -84,9 +84,6 @@ static inline bool mpy__is_at_word(const mpy__parser *parser, mpy__word word)
 void mpy__fail_expecting(mpy__parser *parser, const char *what) MPY__RAISES;
 void mpy__fail_expecting_token(mpy__parser *parser, mpy__token_kind kind) MPY__RAISES;
 
-/* Says that the current token starts `what`, which MicroPython lacks. */
-void mpy__fail_unsupported(mpy__parser *parser, const char *what) MPY__RAISES;
-
 static inline void mpy__expect(mpy__parser *parser, mpy__token_kind kind)
 {
     if (!mpy__accept(parser, kind))
