@@ -195,6 +195,24 @@ class Sandbox(unittest.TestCase):
         self.vm.interrupt()
         self.assertRaises(ValueError, function, [])
 
+    def test_garbage_can_be_collected_in_pieces_whose_pauses_are_counted(self):
+        with VM(heap_limit=64 << 20) as vm:
+            vm.run("rows = [[n] for n in range(200_000)]")
+            vm.collect()
+            vm.run("rows = [row + row for row in rows[:100_000]]")
+            before = vm.heap_used
+            vm.take_pauses()
+            pieces = 1
+            while vm.collect_for(0):
+                pieces += 1
+            self.assertLess(vm.heap_used, before)
+            self.assertGreater(pieces, 1)
+            vm.collect()
+            pauses = vm.take_pauses()
+            self.assertGreater(pauses.number, 0)
+            self.assertTrue(0 < pauses.longest <= pauses.total)
+            self.assertEqual(vm.take_pauses(), (0, 0, 0))
+
     def test_a_vm_and_its_callbacks_are_collected(self):
         vm = VM()
         vm["cycle"] = lambda vm=vm: vm

@@ -41,6 +41,40 @@ class Debugging(unittest.TestCase):
         self.assertEqual(ran, [5, 2, 3, 6, 7])
         self.assertEqual(self.debug.lines(self.main), [5, 6, 7])
 
+    def test_a_hook_sees_where_each_thread_is(self):
+        self.vm.run(
+            "import _thread\n"
+            "gate, started = _thread.allocate_lock(), _thread.allocate_lock()\n"
+            "gate.acquire(), started.acquire()\n"
+            "def worker():\n"
+            "    started.release()\n"
+            "    gate.acquire()\n"
+            "other, own = _thread.start_new_thread(worker, ()), _thread.get_ident()\n"
+            "started.acquire()\n"
+        )
+        seen = {}
+
+        def hook(event, frame, value):
+            seen.update((key, each.function) for key, each in self.debug.thread_frames().items())
+
+        self.debug.set_hook(hook, Event.BREAKPOINT)
+        self.debug.set_breakpoints("shapes.py", [3])
+        self.main()
+        self.assertEqual(seen, {self.vm["own"]: "area", self.vm["other"]: "worker"})
+
+    def test_a_probe_has_no_events_and_stops_alone(self):
+        self.vm.run("def endless():\n    while True: pass")
+        area, endless = self.vm["area"], self.vm["endless"]
+        seen = []
+
+        def hook(event, frame, value):
+            seen.append((frame.function, self.debug.probe(area, 4, 5)))
+            self.assertRaises(libmpy.Stopped, self.debug.probe, endless, steps=1000)
+
+        self.debug.set_hook(hook, Event.CALL)
+        self.assertEqual(self.main(), 7)
+        self.assertEqual(seen, [("main", 20), ("area", 20)])
+
     def test_a_task_pauses_at_a_breakpoint_and_can_be_changed(self):
         self.debug.set_breakpoints("shapes.py", [3])
         task = self.vm.task(self.main)

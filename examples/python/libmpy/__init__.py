@@ -13,7 +13,7 @@ from .module import Module, compile
 from .namespace import Namespace
 from .system import Clock, FileInfo, FileSystem, Grant, Package, VirtualClock
 from .task import Task, TaskState
-from .vm import VM
+from .vm import VM, Pauses
 
 __all__ = [
     "VM",
@@ -30,6 +30,7 @@ __all__ = [
     "Namespace",
     "Object",
     "Package",
+    "Pauses",
     "StackFrame",
     "Status",
     "Step",

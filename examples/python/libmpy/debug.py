@@ -1,12 +1,12 @@
 """Seeing what a script does: hooks, breakpoints, stepping and frames."""
 
 from collections.abc import Callable, Iterable
-from ctypes import byref, c_char_p, c_uint32
+from ctypes import byref, c_char_p, c_size_t, c_uint32
 from enum import IntEnum, IntFlag
 from typing import Any
 
 from ._bridge import Bridge
-from ._ffi import HOOK, c_data, c_name, library, unsigned
+from ._ffi import HOOK, c_data, c_name, c_value, library, unsigned
 from ._machine import Handle
 from ._object import Object
 from ._signals import call_host
@@ -181,6 +181,22 @@ class Debugger:
     def frame(self, task: Task | None = None) -> StackFrame | None:
         """The innermost frame of a task, or of the code that has called back."""
         return _frame_from(self._bridge, library.mpy_vm_frame, task._handle if task else 0)
+
+    def thread_frames(self) -> dict[int, StackFrame]:
+        """The innermost frame of each of the script's threads, by its _thread.get_ident()."""
+        frames, position, key = {}, c_size_t(), c_value()
+        with self._bridge.transfer() as transfer:
+            inputs = transfer.handle(library.mpy_vm_thread_frames), byref(position), byref(key)
+            while int(frame := transfer.lasting(library.mpy_value_next_pair, *inputs)):
+                frames[transfer.get(transfer.hold(key.value))] = StackFrame(self._bridge, frame)
+        return frames
+
+    def probe(self, function: Object, *arguments: object, steps: int = 100_000) -> Any:
+        """Calls a function aside from the script: with no events, and with steps of its own."""
+        with self._bridge.transfer() as transfer:
+            handles, count, _ = transfer.put_arguments(arguments, {})
+            inputs = transfer.put(function), handles, count, unsigned("steps", steps, 64)
+            return transfer.result(library.mpy_vm_probe, *inputs)
 
     def lines(self, function: Object) -> list[int]:
         """The lines that can have an event, in a function and all the code nested in it."""

@@ -3,9 +3,9 @@
 import codecs
 import os
 from collections.abc import Callable, Iterator
-from ctypes import sizeof, string_at
+from ctypes import c_int32, sizeof, string_at
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from . import _services
 from ._bridge import Bridge
@@ -21,6 +21,15 @@ from .system import Clock, FileSystem, Grant, Importer
 from .task import Task
 
 _DEFAULT_HEAP_LIMIT = 256 << 20  # What the library takes a limit of 0 for.
+_PAUSE_STATS = 3, 4, 5  # The MPY_VM_STAT_ codes of vm.h.
+
+
+class Pauses(NamedTuple):
+    """How often and for how long the collector has held up a VM. The times are in seconds."""
+
+    number: int
+    total: float
+    longest: float
 
 
 class VM:
@@ -261,6 +270,19 @@ class VM:
         """Collects garbage now, and so lets go of the host's objects that scripts have dropped."""
         with self._bridge.transfer() as transfer:
             transfer.call(library.mpy_vm_collect)
+
+    def collect_for(self, seconds: float) -> bool:
+        """Does the collector's work ahead of time, and tells whether more is worth doing."""
+        nanoseconds = unsigned("the time", round(max(seconds, 0) * 1e9), 64)
+        with self._bridge.transfer() as transfer:
+            return bool(transfer.output(library.mpy_vm_collect_for, nanoseconds, ctype=c_int32))
+
+    def take_pauses(self) -> Pauses:
+        """The collector's pauses since this was last called."""
+        with self._bridge.transfer() as transfer:
+            number, total, longest = (library.mpy_vm_get_stat(transfer.vm, n) for n in _PAUSE_STATS)
+            library.mpy_vm_clear_pauses(transfer.vm)
+        return Pauses(number, total / 1e9, longest / 1e9)
 
     def interrupt(self) -> None:
         """Stops the running script, or else the next one. Any thread may call it."""
