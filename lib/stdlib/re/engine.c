@@ -166,8 +166,7 @@ static bool has_stack_for(const mpy_vm *vm, size_t bytes)
     return (uintptr_t)__builtin_frame_address(0) >= vm->stack_floor + bytes;
 }
 
-/* If this fails, as where PCRE2 has no JIT or the system forbids one, the pattern is interpreted.
- */
+/* It fails where PCRE2 has no JIT or the system forbids one. The pattern is then interpreted. */
 static MPY__NOINLINE bool try_jit(mpy_vm *vm, pcre2_code *code)
 {
     size_t size = size_of_code(code);

@@ -13,6 +13,8 @@ enum {
     PROPERTY_UNITS = 2,
     PACE = 1 << 15,               /* The units that a paced repeat scans at a time. */
     MAX_TRANSLATION = 256 * 1024, /* More would not fit in the 64 KiB of a compiled pattern. */
+    MOST_COPIES = 16,             /* A group that is repeated more often becomes a subroutine. */
+    MAX_SUBROUTINES = 8,          /* Each is a group, and so makes backtracking dearer. */
 };
 
 typedef struct translator {
@@ -20,7 +22,10 @@ typedef struct translator {
     mpy__writer out;
     uint32_t highest; /* The highest character that the subject can have. */
     bool is_paced;
-    size_t unpaid; /* Units since the last callout. */
+    size_t unpaid;      /* Units since the last callout. */
+    size_t group_count; /* The pattern's own. Subroutines have the numbers after them. */
+    const mpy__re_node *subroutines[MAX_SUBROUTINES];
+    size_t subroutine_count;
     mpy__re_translation result;
 } translator;
 
@@ -244,6 +249,38 @@ static void emit_character_repeat(translator *self, const mpy__re_node *repeat)
     emit_callout(self, MPY__RE_CALLOUT_SCANNED + log2_above(units));
 }
 
+static const char *opening_of(const mpy__re_node *group)
+{
+    return group->kind == MPY__RE_CAPTURE ? "(" : group->kind == MPY__RE_ATOMIC ? "(?>" : "(?:";
+}
+
+static bool encloses_capture(mpy_vm *vm, const mpy__re_node *node)
+{
+    mpy__check_stack(vm);
+    mpy__charge(vm, 1);
+    for (const mpy__re_node *child = node->child; child; child = child->next)
+        if (child->kind == MPY__RE_CAPTURE || encloses_capture(vm, child))
+            return true;
+    return false;
+}
+
+/*
+ * A thousand copies of a group do not fit in a compiled pattern, but as many calls of it do. What
+ * a subroutine captures is forgotten when it returns, so the group must have no captures inside.
+ */
+static void emit_repeated_group(translator *self, const mpy__re_node *group, mpy__re_bounds bounds)
+{
+    uint32_t copies = bounds.most == MPY__RE_UNBOUNDED ? bounds.least : bounds.most;
+    if (copies <= MOST_COPIES || self->subroutine_count == MAX_SUBROUTINES ||
+        encloses_capture(self->vm, group)) {
+        emit_group(self, group);
+        return;
+    }
+    self->subroutines[self->subroutine_count++] = group;
+    mpy__write_format(&self->out, "%s(?%zu))", opening_of(group),
+                      self->group_count + self->subroutine_count);
+}
+
 static void emit_repeat(translator *self, const mpy__re_node *repeat)
 {
     mpy__re_kind kind = repeat->child->kind;
@@ -257,7 +294,7 @@ static void emit_repeat(translator *self, const mpy__re_node *repeat)
     size_t copies = repeat->bounds.most == MPY__RE_UNBOUNDED ? 0 : repeat->bounds.most;
     emit(self, is_bare ? "" : "(?:");
     if (is_bare)
-        emit_group(self, repeat->child);
+        emit_repeated_group(self, repeat->child, repeat->bounds);
     else
         emit_node(self, repeat->child);
     emit(self, is_bare ? "" : ")");
@@ -366,9 +403,7 @@ static void emit_group(translator *self, const mpy__re_node *node)
     if (node->kind == MPY__RE_CONDITION)
         mpy__write_format(&self->out, "(?(%u)", node->value);
     else
-        emit(self, node->kind == MPY__RE_CAPTURE  ? "("
-                   : node->kind == MPY__RE_ATOMIC ? "(?>"
-                                                  : "(?:");
+        emit(self, opening_of(node));
     emit_branches(self, node);
 }
 
@@ -404,17 +439,29 @@ static void emit_node(translator *self, mpy__re_node *node)
         mpy__re_raise_too_large(self->vm);
 }
 
+/* One may add others, which it calls. */
+static void define_subroutines(translator *self)
+{
+    for (size_t i = 0; i < self->subroutine_count; i++) {
+        emit(self, "(?(DEFINE)(");
+        emit_branches(self, self->subroutines[i]);
+        emit(self, ")");
+    }
+}
+
 mpy__re_translation mpy__re_translate(mpy_vm *vm, mpy__re_node *tree,
                                       const mpy__re_pattern *pattern, unsigned variant)
 {
     uint32_t highest_byte = pattern->is_text ? INT8_MAX : UINT8_MAX;
     translator self = { .vm = vm,
                         .highest = variant & MPY__RE_WIDE ? MPY__CODE_POINT_MAX : highest_byte,
-                        .is_paced = variant & MPY__RE_PACED };
+                        .is_paced = variant & MPY__RE_PACED,
+                        .group_count = pattern->group_count };
     mpy__writer_start(vm, &self.out);
     emit_node(&self, tree);
     if (pattern->group_count > 1)
         emit_callout(&self, MPY__RE_CALLOUT_FINISHED);
+    define_subroutines(&self);
     self.result.text = mpy__writer_bytes(&self.out);
     return self.result;
 }
