@@ -73,10 +73,10 @@ void mpy__gc_each_finalisable(mpy_gc *gc, void (*visit)(void *context, void *blo
 
 void *mpy__gc_next_finalisable(mpy_gc *gc)
 {
-    for (size_t i = 0; gc->queued != 0; i = (i + 1) % gc->area_count) {
-        mpy__area *area = gc->areas[i];
-        size_t count = mpy__area_group_count(area);
-        for (size_t g = area->first_queued < count ? area->first_queued : 0; g < count; g++) {
+    for (; gc->queued != 0; gc->queue_area++) {
+        gc->queue_area %= gc->area_count;
+        mpy__area *area = gc->areas[gc->queue_area];
+        for (size_t g = area->first_queued; g < mpy__area_group_count(area); g++) {
             uint64_t waiting = area->groups[g].final & area->groups[g].pinned;
             if (waiting == 0)
                 continue;
@@ -87,7 +87,7 @@ void *mpy__gc_next_finalisable(mpy_gc *gc)
             gc->queued--;
             return mpy__address_at(place);
         }
-        area->first_queued = SIZE_MAX;
+        area->first_queued = 0;
     }
     return NULL;
 }

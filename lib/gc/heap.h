@@ -97,7 +97,8 @@ struct mpy_gc {
     size_t root_work;  /* What a step may mark beyond its budget, in order to finish. */
     size_t threshold;  /* If not 0, a cap on `allowance`. */
     size_t collections;
-    size_t queued; /* Allocations that wait for their finaliser. */
+    size_t queued;     /* Allocations that wait for their finaliser. */
+    size_t queue_area; /* The search for them goes round the areas, and has come to this one. */
     uint32_t locks;
     uint8_t work_ratio; /* Bytes to mark for each that is allocated. */
     uint8_t streak;     /* Collections since mpy__gc_rest(), up to a few. */
