@@ -19,7 +19,6 @@ enum {
     MIN_PAIRS = 16,
     LARGE_BLOCK = 64 * 1024, /* Backtracking memory of this size is not kept for the next match. */
     SHORT_SEARCH = 2000, /* In a subject of this size, PCRE2 itself looks for a required byte. */
-    GROUPS_PER_STEP = 32,
     STEPS_PER_COMPILE = 16,
     STACK_TO_COMPILE = 24 * 1024,  /* PCRE2's work space, under which it may start a collection. */
     MAX_REFERENCE_WORK = 1 << 23,  /* References times the size of the translation. */
@@ -257,7 +256,7 @@ static bool wants_machine_code(const run *self)
 static int call_pcre2(const run *self, size_t start, uint32_t options, bool as_machine_code)
 {
     engine *owner = self->engine;
-    size_t fixed_steps = 1 + self->pattern->group_count / GROUPS_PER_STEP;
+    size_t fixed_steps = 1 + self->pattern->group_count / MPY__RE_GROUPS_PER_STEP;
     mpy__charge(self->vm, fixed_steps);
     owner->progress =
         (mpy__re_progress){ .vm = self->vm, .position = start, .fixed_steps = fixed_steps };

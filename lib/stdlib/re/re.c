@@ -193,12 +193,14 @@ static mpy__obj run_subn(mpy_vm *vm, job *self)
 
 /* Arguments */
 
-static job job_new(mpy_vm *vm, mpy__re_pattern *pattern, mpy__obj string)
+/* It is filled in place: a copy would have to wait for the stores that have just made it. */
+static void start_job(mpy_vm *vm, job *self, mpy__re_pattern *pattern, mpy__obj string)
 {
     pattern = mpy__re_pattern_for(vm, pattern, string);
-    mpy__re_request request = { .string = string,
-                                .range = { 0, mpy__expect_data(vm, string).size } };
-    return (job){ .pattern = pattern, .request = request, .matches_left = INT64_MAX };
+    size_t size = mpy__expect_data(vm, string).size;
+    *self = (job){ .pattern = pattern,
+                   .request = { .string = string, .range = { 0, size } },
+                   .matches_left = INT64_MAX };
 }
 
 static size_t clamped_offset(mpy_vm *vm, mpy__obj string, mpy__obj index_value)
@@ -221,47 +223,45 @@ static void limit_matches(mpy_vm *vm, job *self, mpy__obj count_value)
 }
 
 /* (pattern, string, flags=0) */
-static job bind_search_function(mpy_vm *vm, const mpy__args *args)
+static void bind_search_function(mpy_vm *vm, const mpy__args *args, job *self)
 {
     static const mpy__signature signature = {
         2, 0, 3, { MPY_QSTR_pattern, MPY_QSTR_string, MPY_QSTR_flags }
     };
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(0) };
     mpy__bind_args(vm, args, &signature, values);
-    return job_new(vm, mpy__re_pattern_of(vm, values[0], values[2]), values[1]);
+    start_job(vm, self, mpy__re_pattern_of(vm, values[0], values[2]), values[1]);
 }
 
 /* (self, string, pos=0, endpos=len(string)) */
-static job bind_search_method(mpy_vm *vm, const mpy__args *args)
+static void bind_search_method(mpy_vm *vm, const mpy__args *args, job *self)
 {
     static const mpy__signature signature = {
         2, 0, 4, { 0, MPY_QSTR_string, MPY_QSTR_pos, MPY_QSTR_endpos }
     };
     mpy__obj values[4] = { MPY__NULL };
     mpy__bind_args(vm, args, &signature, values);
-    job self = job_new(vm, mpy__expect(vm, values[0], &mpy__type_re_pattern), values[1]);
+    start_job(vm, self, mpy__expect(vm, values[0], &mpy__type_re_pattern), values[1]);
     if (values[2])
-        self.request.start = self.request.range.start = clamped_offset(vm, values[1], values[2]);
+        self->request.start = self->request.range.start = clamped_offset(vm, values[1], values[2]);
     if (values[3])
-        self.request.range.end = clamped_offset(vm, values[1], values[3]);
-    return self;
+        self->request.range.end = clamped_offset(vm, values[1], values[3]);
 }
 
 /* (pattern, string, maxsplit=0, flags=0) */
-static job bind_split(mpy_vm *vm, const mpy__args *args)
+static void bind_split(mpy_vm *vm, const mpy__args *args, job *self)
 {
     static const mpy__signature signature = {
         2, 0, 4, { MPY_QSTR_pattern, MPY_QSTR_string, MPY_QSTR_maxsplit, MPY_QSTR_flags }
     };
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__SMALL(0), MPY__SMALL(0) };
     mpy__bind_args(vm, args, &signature, values);
-    job self = job_new(vm, mpy__re_pattern_of(vm, values[0], values[3]), values[1]);
-    limit_matches(vm, &self, values[2]);
-    return self;
+    start_job(vm, self, mpy__re_pattern_of(vm, values[0], values[3]), values[1]);
+    limit_matches(vm, self, values[2]);
 }
 
 /* (pattern, repl, string, count=0, flags=0) */
-static job bind_sub(mpy_vm *vm, const mpy__args *args)
+static void bind_sub(mpy_vm *vm, const mpy__args *args, job *self)
 {
     static const mpy__signature signature = { 3,
                                               0,
@@ -270,16 +270,16 @@ static job bind_sub(mpy_vm *vm, const mpy__args *args)
                                                 MPY_QSTR_count, MPY_QSTR_flags } };
     mpy__obj values[] = { MPY__NULL, MPY__NULL, MPY__NULL, MPY__SMALL(0), MPY__SMALL(0) };
     mpy__bind_args(vm, args, &signature, values);
-    job self = job_new(vm, mpy__re_pattern_of(vm, values[0], values[4]), values[2]);
-    self.replacement = values[1];
-    limit_matches(vm, &self, values[3]);
-    return self;
+    start_job(vm, self, mpy__re_pattern_of(vm, values[0], values[4]), values[2]);
+    self->replacement = values[1];
+    limit_matches(vm, self, values[3]);
 }
 
 #define DEFINE_ENTRY(name, bind, run)                       \
     static mpy__obj name(mpy_vm *vm, const mpy__args *args) \
     {                                                       \
-        job self = bind(vm, args);                          \
+        job self;                                           \
+        bind(vm, args, &self);                              \
         return run(vm, &self);                              \
     }
 

@@ -4,6 +4,9 @@
  * There is one wherever matching can loop, or resume after backtracking. Between two of them, PCRE2
  * either does a step's worth of work, or has been paid in advance, or scans ahead in a repeat,
  * which the next callout pays for by distance and which is never longer than MPY__RE_LONGEST_SCAN.
+ *
+ * Most branches of a group fail at their first character, and a callout costs more than that test.
+ * So one branch pays in advance for the next few, whose own callouts wait until after the test.
  */
 #include "base/utf8.h"
 #include "stdlib/re/tree.h"
@@ -11,6 +14,8 @@
 enum {
     GROUP_UNITS = 8, /* For entering or leaving one, which saves a point to backtrack to. */
     PROPERTY_UNITS = 2,
+    BRANCH_UNITS = 2 * GROUP_UNITS, /* For one that fails before its first callout. */
+    BRANCHES_PER_PAYMENT = 16,
     PACE = 1 << 15,               /* The units that a paced repeat scans at a time. */
     MAX_TRANSLATION = 256 * 1024, /* More would not fit in the 64 KiB of a compiled pattern. */
     MOST_COPIES = 16,             /* A group that is repeated more often becomes a subroutine. */
@@ -22,6 +27,7 @@ typedef struct translator {
     mpy__writer out;
     uint32_t highest; /* The highest character that the subject can have. */
     bool is_paced;
+    bool owes_callout;  /* That of a branch, which has not yet tested a character. */
     size_t unpaid;      /* Units since the last callout. */
     size_t group_count; /* The pattern's own. Subroutines have the numbers after them. */
     const mpy__re_node *subroutines[MAX_SUBROUTINES];
@@ -56,6 +62,13 @@ static void emit_callout(translator *self, unsigned number)
     else
         mpy__write_format(&self->out, "(?C%u)", number);
     self->unpaid = 0;
+    self->owes_callout = false;
+}
+
+static void emit_owed_callout(translator *self)
+{
+    if (self->owes_callout)
+        emit_callout(self, MPY__RE_CALLOUT_SCANNED);
 }
 
 /* Before something that takes up to so many units, whether it matches or not. */
@@ -188,10 +201,11 @@ static void emit_single_character(translator *self, mpy__re_node *node)
     if (can_leave_folding(self, node)) {
         spend(self, 1);
         mpy__write_format(&self->out, "(?i)%c(?-i)", (char)node->value);
-        return;
+    } else {
+        spend(self, prepare_character(self, node));
+        emit_test(self, node);
     }
-    spend(self, prepare_character(self, node));
-    emit_test(self, node);
+    emit_owed_callout(self);
 }
 
 /* Repeats */
@@ -208,22 +222,23 @@ static void emit_bounds(translator *self, mpy__re_bounds bounds)
 }
 
 /* x{m,} as x{m}(?:x{n}(?C))*x{0,n-1}, which tries the same lengths in the same order. */
-static void emit_paced_repeat(translator *self, const mpy__re_node *repeat, uint32_t units)
+static void emit_paced_repeat(translator *self, const mpy__re_node *test, mpy__re_bounds bounds,
+                              uint32_t units)
 {
     uint32_t stride = MPY__MAX(PACE / units, 1U);
-    emit(self, repeat->bounds.manner == '+' ? "(?>" : "");
-    if (repeat->bounds.least > 0) {
-        emit_test(self, repeat->child);
-        mpy__write_format(&self->out, "{%u}", repeat->bounds.least);
+    emit(self, bounds.manner == '+' ? "(?>" : "");
+    if (bounds.least > 0) {
+        emit_test(self, test);
+        mpy__write_format(&self->out, "{%u}", bounds.least);
     }
     emit(self, "(?:");
-    emit_test(self, repeat->child);
+    emit_test(self, test);
     mpy__write_format(&self->out, "{%u}", stride);
     emit_callout(self, MPY__RE_CALLOUT_SCANNED + log2_above(units));
     emit(self, ")*");
-    emit_test(self, repeat->child);
+    emit_test(self, test);
     mpy__write_format(&self->out, "{0,%u}", stride - 1);
-    emit(self, repeat->bounds.manner == '+' ? ")" : "");
+    emit(self, bounds.manner == '+' ? ")" : "");
 }
 
 static void emit_character_repeat(translator *self, const mpy__re_node *repeat)
@@ -234,6 +249,13 @@ static void emit_character_repeat(translator *self, const mpy__re_node *repeat)
     if ((size_t)units * (is_unbounded ? bounds.least : bounds.most) >
         2 * (size_t)MPY__RE_LONGEST_SCAN)
         mpy__re_raise_too_large(self->vm);
+    if (self->owes_callout && bounds.least > 0) { /* As x(?C)x* in place of (?C)x+. */
+        spend(self, units);
+        emit_test(self, repeat->child);
+        bounds.least--;
+        bounds.most -= !is_unbounded;
+    }
+    emit_owed_callout(self);
     /* If there are too few, no callout follows to say how far it got. */
     spend(self, (size_t)units * MPY__MAX(bounds.least, 1U));
     /* A lazy repeat comes to the callout after every character. */
@@ -241,7 +263,7 @@ static void emit_character_repeat(translator *self, const mpy__re_node *repeat)
     if (scans)
         self->result.scan_cost = MPY__MAX(self->result.scan_cost, units);
     if (scans && self->is_paced) {
-        emit_paced_repeat(self, repeat, units);
+        emit_paced_repeat(self, repeat->child, bounds, units);
     } else {
         emit_test(self, repeat->child);
         emit_bounds(self, bounds);
@@ -288,6 +310,7 @@ static void emit_repeat(translator *self, const mpy__re_node *repeat)
         emit_character_repeat(self, repeat);
         return;
     }
+    emit_owed_callout(self);
     /* The others are written with callouts around them, which must be repeated too. */
     bool is_bare = kind == MPY__RE_GROUP || kind == MPY__RE_CAPTURE || kind == MPY__RE_ATOMIC;
     /* PCRE2 writes out a copy of the group for each count, and leaves them one by one. */
@@ -331,6 +354,7 @@ static void emit_reference(translator *self, const mpy__re_node *node)
 {
     bool ignores_case = node->flags & MPY__RE_IGNORECASE;
     bool is_restricted = ignores_case && is_wide(self) && !(node->flags & MPY__RE_UNICODE);
+    emit_owed_callout(self);
     mpy__write_format(&self->out, "(?C{%c%u})(?%s:\\g{%u})", is_restricted ? 'a' : 'g', node->value,
                       ignores_case ? "i" : "", node->value);
     self->unpaid = GROUP_UNITS;
@@ -351,13 +375,30 @@ static void emit_items(translator *self, const mpy__re_node *branch)
         emit_node(self, item);
 }
 
+/* `later` branches follow. With many groups, each point to backtrack to is larger. */
+static void start_branch(translator *self, size_t index, size_t later)
+{
+    if (index % BRANCHES_PER_PAYMENT != 0) {
+        self->unpaid = 0;
+        self->owes_callout = true;
+        return;
+    }
+    size_t units = MPY__MIN(later, (size_t)BRANCHES_PER_PAYMENT - 1) * BRANCH_UNITS;
+    units *= 1 + self->group_count / MPY__RE_GROUPS_PER_STEP;
+    emit_callout(self, units > MPY__RE_UNITS_PER_STEP ? MPY__RE_CALLOUT_PREPAY + log2_above(units)
+                                                      : MPY__RE_CALLOUT_SCANNED);
+}
+
 /* They end with the closing parenthesis. `units` are spent at the end of each. */
 static void emit_each_branch(translator *self, const mpy__re_node *group, size_t units)
 {
+    size_t count = count_branches(group);
+    size_t index = 0;
     size_t most_unpaid = 0;
-    for (const mpy__re_node *branch = group->child; branch; branch = branch->next) {
-        emit_callout(self, MPY__RE_CALLOUT_SCANNED);
+    for (const mpy__re_node *branch = group->child; branch; branch = branch->next, index++) {
+        start_branch(self, index, count - index - 1);
         emit_items(self, branch);
+        emit_owed_callout(self);
         spend(self, units);
         most_unpaid = MPY__MAX(most_unpaid, self->unpaid);
         emit(self, branch->next ? "|" : ")");
@@ -391,6 +432,7 @@ static void emit_lookaround(translator *self, const mpy__re_node *node)
         distance += (size_t)branch->width + GROUP_UNITS;
     if (distance > (size_t)MPY__RE_LONGEST_SCAN)
         mpy__re_raise_too_large(self->vm);
+    emit_owed_callout(self);
     spend(self, distance);
     mpy__write_format(&self->out, "(?%s%c", is_behind ? "<" : "", (char)node->value);
     emit_branches(self, node);
@@ -400,6 +442,7 @@ static void emit_lookaround(translator *self, const mpy__re_node *node)
 
 static void emit_group(translator *self, const mpy__re_node *node)
 {
+    emit_owed_callout(self);
     if (node->kind == MPY__RE_CONDITION)
         mpy__write_format(&self->out, "(?(%u)", node->value);
     else

@@ -57,6 +57,7 @@ mpy__re_node *mpy__re_parse(mpy_vm *vm, mpy__re_pattern *pattern);
  */
 enum {
     MPY__RE_UNITS_PER_STEP = 32,
+    MPY__RE_GROUPS_PER_STEP = 32,   /* Every point to backtrack to has a copy of their spans. */
     MPY__RE_LONGEST_SCAN = 1 << 21, /* In units: what a repeat may do between two callouts. */
 };
 
