@@ -14,10 +14,11 @@ SOURCES = TESTS / "c_modules"
 ENVIRONMENT = os.environ | {"MICROPYPATH": f".:{TESTS / 'support'}"}
 C_FLAGS = "-std=gnu99 -Os -fpic -fno-common -fno-stack-protector -U_FORTIFY_SOURCE -Wall -Werror"
 
-# Fills the heap, and gives it back a little at a time until each action has succeeded.
+# Fills the heap, and gives it back a little at a time until each action has succeeded. A module
+# whose mpy_init() fails stays loaded, so the heap has room for many of those.
 STARVED = """
 import io
-ballast = [None] * 6000
+ballast = [None] * 16000
 def starve(action, step=2):
     count = failures = 0
     for _ in (1, 2, 3):  # A first failure frees the VM's reserve.
@@ -139,7 +140,7 @@ class CModules(unittest.TestCase):
         )
 
     def test_running_out_of_memory_anywhere(self):
-        self.check(STARVED, "-X", "heapsize=350k", output="survived\n")
+        self.check(STARVED, "-X", "heapsize=1M", output="survived\n")
 
     def test_depth_is_limited(self):
         source = "import c_values as c\nx = []\nfor _ in range(10**5): x = [x]\nc.same(x)"
