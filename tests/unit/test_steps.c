@@ -89,6 +89,9 @@ static void regular_expressions_cost_steps(void **state)
           60000 },
         { "import re", "p = re.compile('(?<!.{2000})[xy]')\ns = '\\xe9' + 'x' * 1999",
           "p.findall(s)", 60000 },
+        /* 1,000 attempts, in each of which 320 branches fail at their first character. */
+        { "import re", "p = re.compile('.(?:' + 'b|' * 320 + 'a)(?<=x)')\ns = 'a' * 1001",
+          "p.search(s)", 150000 },
         /* 1,000 comparisons with a group of 9,999 characters, which each fail at the last. */
         { "import re",
           "p = re.compile(r'(a+)b(?:a|(?=\\1))*?c')\ns = 'a' * 9999 + 'b' + 'a' * 1000 + 'd' * "
