@@ -63,7 +63,10 @@ MPY_API mpy_status mpy_vm_mount_memory(mpy_vm *vm, const char *at, size_t quota,
 MPY_API mpy_status mpy_vm_mount_image(mpy_vm *vm, const char *at, const void *bytes, size_t size,
                                       mpy_error **error);
 
-/** What a path leads to. It is zero when your callback gets it. @since 1.1 */
+/**
+ * What a path leads to. It is zero when your callback gets it. The library owns this struct, and
+ * later versions may add to its end. @since 1.1
+ */
 typedef struct mpy_file_info {
     uint64_t size;         /**< Of a file, in bytes. */
     int64_t modified;      /**< In nanoseconds since 1970. */

@@ -45,12 +45,22 @@ class Changes(unittest.TestCase):
         self.insert_field(struct, len(struct))
         self.assertTrue(self.is_accepted())
 
+    def test_a_table_of_callbacks_may_grow(self):
+        struct = self.abi.find(".//class-decl[@name='mpy_file_system']")
+        self.insert_field(struct, len(struct))
+        self.assertTrue(self.is_accepted())
+
+    def test_a_private_struct_may_change(self):
+        self.insert_field(self.abi.find(".//class-decl[@name='mpy_linker']"), 1)
+        self.assertTrue(self.is_accepted())
+
     def test_an_option_may_not_be_inserted(self):
         self.insert_field(self.options, len(self.options) - 2)
         self.assertFalse(self.is_accepted())
 
     def test_an_option_may_not_change_its_type(self):
-        self.options[-1][0].set("type-id", self.options[0][0].get("type-id"))
+        size, flags = (self.options.find(f"*/var-decl[@name='{n}']") for n in ("size", "flags"))
+        flags.set("type-id", size.get("type-id"))
         self.assertFalse(self.is_accepted())
 
     def test_an_option_may_not_be_removed(self):
