@@ -1,6 +1,9 @@
 /*
  * The collector's pauses with 100 MB alive and changing, as a game would see them: the processor
- * time of each short call. Prints lines of: name, unit, in steps, in whole collections.
+ * time of each short call. Prints lines of: name, unit, figure.
+ *
+ * With the argument `whole`, no collection is done in steps. That takes a process of its own, since
+ * a second VM would get memory from malloc() that the first had paid for.
  */
 #include <libmpy/libmpy.h>
 
@@ -77,14 +80,13 @@ static figures measure(const char *set_up)
     return seen;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    figures steps = measure("");
-    figures whole = measure(in_whole_collections);
-    printf("longest call\tms\t%.2f\t%.2f\n", steps.longest, whole.longest);
-    printf("99.9th percentile\tms\t%.2f\t%.2f\n", steps.percentile, whole.percentile);
-    printf("all calls\tms\t%.0f\t%.0f\n", steps.total, whole.total);
-    printf("alive\tMB\t%.0f\t%.0f\n", steps.live, whole.live);
-    printf("held at most\tMB\t%.0f\t%.0f\n", steps.peak, whole.peak);
+    figures seen = measure(argc > 1 && strcmp(argv[1], "whole") == 0 ? in_whole_collections : "");
+    printf("longest call\tms\t%.2f\n", seen.longest);
+    printf("99.9th percentile\tms\t%.2f\n", seen.percentile);
+    printf("all calls\tms\t%.0f\n", seen.total);
+    printf("alive\tMB\t%.0f\n", seen.live);
+    printf("held at most\tMB\t%.0f\n", seen.peak);
     return 0;
 }

@@ -225,8 +225,12 @@ class Benchmark:
 
     def pauses(self):
         print_heading("collector", "unit", "in steps", "whole")
-        for line in self.measure([self.options.build / "tests/bench/pauses"]).output.splitlines():
-            print_row(*line.split("\t"))
+        program = self.options.build / "tests/bench/pauses"
+        commands = [program], [program, "whole"]
+        rounds = [[self.measure(each) for each in commands] for _ in range(self.options.rounds)]
+        tables = (min(samples).output.splitlines() for samples in zip(*rounds, strict=True))
+        for steps, whole in zip(*tables, strict=True):
+            print_row(*steps.split("\t"), whole.split("\t")[-1])
 
     def viper(self):
         print_heading("viper program", "mpyrun ms", "vs MicroPy", "vs bytecode")
