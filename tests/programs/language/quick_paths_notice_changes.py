@@ -93,4 +93,6 @@ print(sorted([(True, 1), (False, 2), (1, 0), (True, False), (0, True), (0.5, 0)]
 seen = {100}
 seen.update(len(seen) * n % 7 for n in range(20))
 print(seen, set(n for n in [1, 1.0, True, 9, 17, "a", 1, 25] if n != "a"))
-print([attempt(lambda: x**y) for x, y in [(2.0, 3), (0.0, -1), (-8.0, 0.5), (1e18, 99), (2, -1)]])
+print([attempt(lambda: x**y) for x, y in [(2.0, 3), (0.0, -1), (-8.0, 3.0), (1e18, 99), (2, -1)]])
+root = (lambda x, y: x**y)(-4.0, 0.5)
+print(round(root.real, 9), round(root.imag, 9))
