@@ -390,9 +390,9 @@ static void start_branch(translator *self, size_t index, size_t later)
 }
 
 /* They end with the closing parenthesis. `units` are spent at the end of each. */
-static void emit_each_branch(translator *self, const mpy__re_node *group, size_t units)
+static void emit_each_branch(translator *self, const mpy__re_node *group, size_t count,
+                             size_t units)
 {
-    size_t count = count_branches(group);
     size_t index = 0;
     size_t most_unpaid = 0;
     for (const mpy__re_node *branch = group->child; branch; branch = branch->next, index++) {
@@ -414,11 +414,11 @@ static void emit_branches(translator *self, const mpy__re_node *group)
 {
     size_t count = count_branches(group);
     if (count <= GROUP_UNITS || group->kind == MPY__RE_LOOKBEHIND) {
-        emit_each_branch(self, group, GROUP_UNITS + count);
+        emit_each_branch(self, group, count, GROUP_UNITS + count);
         return;
     }
     emit(self, "(?:");
-    emit_each_branch(self, group, 0);
+    emit_each_branch(self, group, count, 0);
     spend(self, (size_t)2 * GROUP_UNITS + count);
     emit(self, ")");
 }
